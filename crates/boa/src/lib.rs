@@ -1,0 +1,9 @@
+//! The [Boa](https://boajs.dev) JavaScript engine with jsrun's patches.
+//!
+//! `build.rs` applies `patches/` to the registry's source, and this file includes the result.
+//! The modules declared here are new code that the patches wire in.
+
+// Boa's own code answers to Boa's lints. Each module below turns ours back on.
+#![allow(clippy::all, rustdoc::all)]
+
+include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));

@@ -1,0 +1,3 @@
+//! Run, see and test JavaScript timer code.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! An embeddable JavaScript runtime: Boa on a Node-identical event loop.

@@ -1,0 +1,1 @@
+//! The real-time driver of jsrun's event loop, on mio.
