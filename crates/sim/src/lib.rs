@@ -1,1 +1,6 @@
-//! The virtual-time driver of jsrun's event loop, and the search over its schedules.
+//! The virtual-time driver of jsrun's event loop. It knows nothing of JavaScript or real time.
+
+mod clock;
+mod driver;
+
+pub use driver::VirtualDriver;

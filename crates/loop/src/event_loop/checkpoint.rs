@@ -1,0 +1,76 @@
+//! Ticks, and the checkpoint that drains them with microtasks between callbacks (rules 17 to 26).
+
+use super::{EventLoop, Task};
+use crate::{Completion, Host, Id, Kind};
+
+/// What a checkpoint does next.
+#[derive(Clone, Copy)]
+pub(super) enum Stage {
+    Ticks,
+    Microtasks,
+    Rejections,
+}
+
+impl<T> EventLoop<T> {
+    /// Queues a tick, which the next checkpoint runs.
+    pub fn next_tick(&self, callback: T) -> Id {
+        let id = self.announce(Kind::Tick);
+        self.ticks.borrow_mut().push_back(Task { id, callback });
+        id
+    }
+
+    /// Drops every queued tick, to break a recursion.
+    pub fn clear_ticks(&self) {
+        for Task { id, .. } in self.ticks.take() {
+            self.events.emit(crate::Event::Cancelled { id, kind: Kind::Tick });
+        }
+    }
+
+    /// Asks for a checkpoint before the next callback, after code that the loop did not call.
+    pub fn owe_checkpoint(&self) {
+        self.owed.set(self.owed.get().or(Some(Stage::Ticks)));
+    }
+
+    /// Runs a checkpoint now.
+    pub fn checkpoint<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
+        self.owe_checkpoint();
+        self.settle(host).map(drop)
+    }
+
+    /// Runs the checkpoint that is owed, if any. A throwing tick abandons it (rule 26).
+    #[inline]
+    pub(super) fn settle<H: Host<Callback = T>>(
+        &self,
+        host: &mut H,
+    ) -> Result<Completion, H::Stop> {
+        while let Some(stage) = self.owed.get() {
+            self.owed.set(match stage {
+                Stage::Ticks if self.run_ticks(host)? == Completion::Threw => {
+                    self.owed.set(None);
+                    return Ok(Completion::Threw);
+                }
+                Stage::Ticks => Some(Stage::Microtasks),
+                Stage::Microtasks => {
+                    host.drain_microtasks()?;
+                    let more_ticks = !self.ticks.borrow().is_empty();
+                    Some(if more_ticks { Stage::Ticks } else { Stage::Rejections })
+                }
+                Stage::Rejections => host.report_rejections()?.then_some(Stage::Ticks),
+            });
+        }
+        Ok(Completion::Returned)
+    }
+
+    fn run_ticks<H: Host<Callback = T>>(&self, host: &mut H) -> Result<Completion, H::Stop> {
+        while !self.ticks.borrow().is_empty() {
+            host.proceed()?;
+            let Some(mut tick) = self.ticks.borrow_mut().pop_front() else { break };
+            if self.call(host, &mut tick.callback, (tick.id, Kind::Tick, None))?
+                == Completion::Threw
+            {
+                return Ok(Completion::Threw);
+            }
+        }
+        Ok(Completion::Returned)
+    }
+}

@@ -1,0 +1,143 @@
+//! Real time and real I/O.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use jsrun_loop::{Driver, Id, Job, Notice, Reading, Ready, Remote, Time, Wait, Wake};
+use mio::event::Source;
+use mio::{Events, Interest, Poll, Token, Waker};
+
+use crate::alarm::Alarm;
+use crate::inbox::Inbox;
+use crate::pool::Pool;
+
+/// The waker and the alarm only end a wait. Every other token is a handle's id.
+const WAKE_UP: Token = Token(usize::MAX);
+const EVENTS_PER_POLL: usize = 1024;
+
+/// Drives the loop with the system's clock, a mio poll and a pool for file operations.
+pub struct OsDriver {
+    created: Instant,
+    /// The loop clock's zero: its first reading. The timers that a script starts together then
+    /// have a whole millisecond in which to get the same start.
+    zero: OnceCell<Instant>,
+    poll: RefCell<Poll>,
+    events: RefCell<Events>,
+    alarm: RefCell<Alarm>,
+    inbox: Arc<Inbox>,
+    pool: Pool,
+    registered: Cell<usize>,
+}
+
+impl OsDriver {
+    /// Opens the poll. It starts no thread.
+    pub fn new() -> io::Result<Self> {
+        let poll = Poll::new()?;
+        let inbox = Arc::new(Inbox::new(Waker::new(poll.registry(), WAKE_UP)?));
+        Ok(Self {
+            created: Instant::now(),
+            zero: OnceCell::new(),
+            alarm: RefCell::new(Alarm::new(poll.registry(), WAKE_UP)?),
+            poll: RefCell::new(poll),
+            events: RefCell::new(Events::with_capacity(EVENTS_PER_POLL)),
+            pool: Pool::new(inbox.clone()),
+            inbox,
+            registered: Cell::new(0),
+        })
+    }
+
+    /// Reports changes in the readiness of `source` to `handle`. They are edge-triggered.
+    pub fn register(
+        &self,
+        source: &mut impl Source,
+        handle: Id,
+        interest: Interest,
+    ) -> io::Result<()> {
+        self.poll.borrow().registry().register(source, Token(handle.0 as usize), interest)?;
+        self.registered.set(self.registered.get() + 1);
+        Ok(())
+    }
+
+    /// Undoes [`OsDriver::register`].
+    pub fn deregister(&self, source: &mut impl Source) -> io::Result<()> {
+        self.poll.borrow().registry().deregister(source)?;
+        self.registered.set(self.registered.get() - 1);
+        Ok(())
+    }
+
+    fn zero(&self) -> Instant {
+        *self.zero.get_or_init(Instant::now)
+    }
+
+    fn timeout(&self, wake: Wake) -> Option<Duration> {
+        match wake {
+            _ if self.inbox.was_woken() => Some(Duration::ZERO),
+            Wake::Now => Some(Duration::ZERO),
+            Wake::At(time) => {
+                let deadline = self.zero() + time.since_zero();
+                match deadline.saturating_duration_since(Instant::now()) {
+                    Duration::ZERO => Some(Duration::ZERO),
+                    left => self.alarm.borrow_mut().set(deadline, left),
+                }
+            }
+            Wake::Never => None,
+        }
+    }
+
+    fn poll(&self, timeout: Option<Duration>, ready: &mut VecDeque<Ready>) {
+        let mut events = self.events.borrow_mut();
+        if let Err(error) = self.poll.borrow_mut().poll(&mut events, timeout) {
+            // Only a signal can fail a poll that we own, and the loop will simply wait again.
+            assert!(error.kind() == io::ErrorKind::Interrupted, "poll failed: {error}");
+        }
+        ready.extend(events.iter().filter(|event| event.token() != WAKE_UP).map(|event| {
+            let readable = event.is_readable() || event.is_read_closed() || event.is_error();
+            let writable = event.is_writable() || event.is_write_closed() || event.is_error();
+            Ready {
+                id: Id(event.token().0 as u64),
+                notice: Notice::Readiness { readable, writable },
+            }
+        }));
+    }
+}
+
+impl Driver for OsDriver {
+    fn now(&self, _: Reading) -> Time {
+        self.zero().elapsed().into()
+    }
+
+    fn uptime(&self, _turn: u64) -> Duration {
+        self.created.elapsed()
+    }
+
+    fn date(&self, _turn: u64) -> i64 {
+        match SystemTime::now().duration_since(UNIX_EPOCH) {
+            Ok(since) => since.as_millis() as i64,
+            Err(before) => -(before.duration().as_millis() as i64),
+        }
+    }
+
+    fn sleep_until(&self, time: Time) {
+        std::thread::sleep(time.since_zero().saturating_sub(self.zero().elapsed()));
+    }
+
+    fn submit(&self, request: Id, job: Job) {
+        self.pool.submit(request, job);
+    }
+
+    fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
+        let timeout = self.timeout(wait.wake);
+        // With no descriptor to ask about, a poll that does not wait needs no system call.
+        if timeout != Some(Duration::ZERO) || self.registered.get() > 0 {
+            self.poll(timeout, ready);
+        }
+        self.inbox.take(ready);
+    }
+
+    fn remote(&self) -> Arc<dyn Remote> {
+        self.inbox.clone()
+    }
+}
