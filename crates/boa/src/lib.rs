@@ -7,3 +7,13 @@
 #![allow(clippy::all, rustdoc::all)]
 
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+#[warn(clippy::all)]
+mod interrupt;
+#[warn(clippy::all)]
+mod stack_frame;
+#[warn(clippy::all)]
+mod stack_guard;
+
+pub use interrupt::InterruptHandle;
+pub use stack_frame::StackFrame;

@@ -1,0 +1,60 @@
+//! Turns a native stack that is running out into a `RangeError`, on a thread of any size.
+
+use crate::{Context, JsError, JsNativeError, JsResult};
+
+const MESSAGE: &str = "Maximum call stack size exceeded";
+
+/// Bytes that must be left to run JavaScript or to recurse.
+const SCRIPT_RESERVE: usize = 160 * 1024;
+
+/// Bytes that must be left to call a native function. It is the smaller reserve, so that JavaScript
+/// at its limit can still do what the specification says cannot fail, such as rejecting a promise.
+const NATIVE_RESERVE: usize = 96 * 1024;
+
+#[inline]
+fn reserve(bytes: usize) -> JsResult<()> {
+    match stacker::remaining_stack() {
+        Some(left) if left < bytes => Err(JsError::stack_overflow()),
+        _ => Ok(()),
+    }
+}
+
+/// Checks that there is room to recurse.
+#[inline]
+pub(crate) fn check() -> JsResult<()> {
+    reserve(SCRIPT_RESERVE)
+}
+
+/// Checks that there is room for one native function.
+#[inline]
+pub(crate) fn check_native_call() -> JsResult<()> {
+    reserve(NATIVE_RESERVE)
+}
+
+impl Context {
+    /// Guards a native function that recurses as deep as a script's data goes. Call it at each
+    /// level.
+    ///
+    /// # Errors
+    ///
+    /// [`JsError::stack_overflow`] when the thread's stack is nearly used up.
+    #[inline]
+    pub fn check_stack(&self) -> JsResult<()> {
+        check()
+    }
+}
+
+impl JsError {
+    /// `RangeError: Maximum call stack size exceeded`.
+    #[cold]
+    #[must_use]
+    pub fn stack_overflow() -> Self {
+        JsNativeError::range().with_message(MESSAGE).into()
+    }
+
+    /// Whether this is [`JsError::stack_overflow`], and no script has caught it yet.
+    #[must_use]
+    pub fn is_stack_overflow(&self) -> bool {
+        self.as_native().is_some_and(|error| error.is_range() && error.message() == MESSAGE)
+    }
+}

@@ -1,0 +1,79 @@
+use boa_engine::{Context, JsValue, Module, NativeFunction, Source, js_string};
+
+use crate::support::{eval_in, run};
+
+/// A context in which `stop()` sets the flag, and returns as if nothing had happened.
+fn stoppable() -> Context {
+    let mut context = Context::default();
+    let stop = NativeFunction::from_fn_ptr(|_, _, context| {
+        context.interrupt_handle().interrupt();
+        Ok(JsValue::undefined())
+    });
+    context.register_global_builtin_callable(js_string!("stop"), 0, stop).unwrap();
+    eval_in(&mut context, "var seen = ''; function spin() { stop(); while (true) {} }");
+    context
+}
+
+#[test]
+fn nothing_catches_or_loses_an_interrupt() {
+    let context = &mut stoppable();
+    for source in [
+        "stop(); for (;;);",
+        "stop(); do continue; while (true);",
+        "try { spin(); } catch { seen += 'catch'; } finally { seen += 'finally'; }",
+        "[1].forEach(spin)",
+        "new Promise(spin)",
+        "Promise.resolve().then(spin)",
+        "Promise.resolve({ then: spin })",
+        "Promise.resolve({ get then() { spin(); } })",
+        "Promise.all({ [Symbol.iterator]: spin })",
+        "(async () => spin())()",
+        "(async () => { await 0; spin(); })()",
+        "(async () => { stop(); await 0; seen += 'resumed'; })()",
+        "(async () => ({ get then() { spin(); } }))()",
+        "(async () => { for await (const x of [1]) spin(); })()",
+        "(function* () { spin(); })().next()",
+        "(async function* () { spin(); })().next()",
+        "(async function* () { await 0; spin(); })().next()",
+        "(async function* () { yield { get then() { spin(); } }; })().next()",
+        "Array.fromAsync([1], spin)",
+        "Array.from({ [Symbol.iterator]: () => ({ next: () => ({}), return: spin }) }, () => x)",
+        "stop(); Array.prototype.includes.call({ length: 2 ** 53 }, 1)",
+        "eval('spin()')",
+    ] {
+        assert!(run(context, source).is_err_and(|error| error.is_interrupt()), "{source}");
+        assert!(run(context, "1").unwrap_err().is_interrupt(), "{source}");
+        context.interrupt_handle().clear();
+        assert_eq!(eval_in(context, "[seen].map((text) => text)"), "", "{source}");
+    }
+}
+
+#[test]
+fn modules_pass_it_on() {
+    for source in ["spin()", "spin(); await 0", "await 0; spin()"] {
+        let context = &mut stoppable();
+        let module = Module::parse(Source::from_bytes(source), None, context).unwrap();
+        module.load_link_evaluate(context);
+        assert!(context.run_jobs().unwrap_err().is_interrupt(), "{source}");
+    }
+}
+
+#[test]
+fn another_thread_can_interrupt() {
+    let context = &mut Context::default();
+    let handle = context.interrupt_handle();
+    std::thread::spawn(move || handle.interrupt());
+    assert!(run(context, "while (true) {}").unwrap_err().is_interrupt());
+}
+
+#[test]
+fn the_first_place_is_kept() {
+    let context = &mut stoppable();
+    run(context, "function busy() {\n  stop();\n  while (true) {}\n}\nbusy();").unwrap_err();
+    run(context, "spin()").unwrap_err();
+    let frames = context.interrupted_at();
+    assert_eq!(frames[0].function_name(), "busy");
+    assert_eq!(frames.iter().map(|frame| frame.line().unwrap()).collect::<Vec<_>>(), [3, 5]);
+    context.forget_interrupt();
+    assert!(context.interrupted_at().is_empty());
+}

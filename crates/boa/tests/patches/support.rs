@@ -1,0 +1,39 @@
+//! Ways to run JavaScript in a test.
+
+use std::fs;
+use std::path::Path;
+
+use boa_engine::{Context, JsResult, JsValue, Source};
+
+/// Evaluates `source` as the script `test.js`, then runs its promise jobs.
+pub fn run(context: &mut Context, source: &str) -> JsResult<JsValue> {
+    let value = context.eval(Source::from_bytes(source).with_path(Path::new("test.js")))?;
+    context.run_jobs()?;
+    Ok(value)
+}
+
+/// The value of `source` in `context`, as a string.
+#[track_caller]
+pub fn eval_in(context: &mut Context, source: &str) -> String {
+    let value = run(context, source).unwrap_or_else(|error| panic!("{error}"));
+    value.to_string(context).unwrap().to_std_string_escaped()
+}
+
+/// Checks that `scripts/NAME.js` logs `scripts/NAME.out`, which is recorded from Node.
+#[track_caller]
+pub fn assert_matches_node(name: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/patches/scripts").join(name);
+    let read = |extension| fs::read_to_string(path.with_extension(extension)).unwrap();
+    let context = &mut Context::default();
+    eval_in(
+        context,
+        "var logged = '';
+         var console = { log(...values) { logged += values.map(String).join(' ') + '\\n'; } };",
+    );
+    run(context, &read("js")).unwrap_or_else(|error| panic!("{error}"));
+    let (actual, expected) = (eval_in(context, "logged"), read("out"));
+    for (number, (actual, expected)) in actual.lines().zip(expected.lines()).enumerate() {
+        assert_eq!(actual, expected, "{name}.out:{}", number + 1);
+    }
+    assert_eq!(actual.lines().count(), expected.lines().count(), "lines of {name}.out");
+}
