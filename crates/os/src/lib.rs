@@ -2,10 +2,12 @@
 //! system. It knows nothing of JavaScript.
 
 mod alarm;
+mod disk;
 mod driver;
 mod inbox;
 mod pool;
 mod stdio;
 
+pub use disk::Disk;
 pub use driver::OsDriver;
 pub use stdio::{Stdio, Stream};

@@ -2,5 +2,7 @@
 
 mod clock;
 mod driver;
+mod overlay;
 
 pub use driver::VirtualDriver;
+pub use overlay::Overlay;

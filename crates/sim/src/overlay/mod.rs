@@ -1,0 +1,185 @@
+//! A file system that reads another and keeps its own writes in memory.
+
+mod file;
+mod tree;
+
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use libc::{EACCES, EEXIST, EINVAL, EISDIR, ELOOP, ENOTDIR, ENOTEMPTY, EPERM};
+use libc::{O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC};
+
+use file::OverlayFile;
+use tree::Tree;
+
+/// Shows the files of a base, and never changes them, so that a script can run many times from
+/// the same start. The same calls always give the same names and times.
+///
+/// Permission bits are kept but restrict no write. What is written to a device or pipe is dropped.
+#[derive(Clone)]
+pub struct Overlay(Arc<Mutex<Tree>>);
+
+impl Overlay {
+    /// An overlay with no changes yet, which dates the first at `now`.
+    #[must_use]
+    pub fn new(base: Arc<dyn FileSystem>, now: Timestamp) -> Self {
+        Self(Arc::new(Mutex::new(Tree::new(base, now))))
+    }
+
+    fn tree(&self) -> MutexGuard<'_, Tree> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl FileSystem for Overlay {
+    fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Arc<dyn File>> {
+        let has = |flag| flags & flag == flag;
+        let writes = flags & O_ACCMODE != O_RDONLY;
+        let exclusive = has(O_CREAT | O_EXCL);
+        let links = if exclusive || has(O_NOFOLLOW) { Links::Keep } else { Links::Follow };
+        let mut tree = self.tree();
+        let place = tree.locate(path, links)?;
+        let node = if exclusive || has(O_CREAT) && place.node.is_none() {
+            if path.as_os_str().as_bytes().ends_with(b"/") {
+                return Err(errno(EISDIR));
+            }
+            tree.create(&place, Kind::File, mode)?
+        } else {
+            place.existing()?
+        };
+        match tree.kind(node) {
+            Kind::Symlink => return Err(errno(ELOOP)),
+            Kind::Directory if writes || has(O_CREAT) => return Err(errno(EISDIR)),
+            Kind::Directory => {}
+            _ if has(O_DIRECTORY) => return Err(errno(ENOTDIR)),
+            Kind::File if has(O_TRUNC) => {
+                tree.node(node).origin = None;
+                tree.edit(node, Vec::clear)?;
+            }
+            _ => {}
+        }
+        Ok(Arc::new(OverlayFile::new(self.clone(), node, flags)))
+    }
+
+    fn stat(&self, path: &Path, links: Links) -> io::Result<Stat> {
+        let mut tree = self.tree();
+        let node = tree.find(path, links)?;
+        Ok(tree.node(node).stat)
+    }
+
+    fn access(&self, path: &Path, mode: i32) -> io::Result<()> {
+        let executable = self.stat(path, Links::Follow)?.mode & 0o111 != 0;
+        if mode & libc::X_OK == 0 || executable { Ok(()) } else { Err(errno(EACCES)) }
+    }
+
+    fn change(&self, path: &Path, links: Links, change: Change) -> io::Result<()> {
+        let mut tree = self.tree();
+        let node = tree.find(path, links)?;
+        tree.change(node, change);
+        Ok(())
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<(OsString, Kind)>> {
+        let mut tree = self.tree();
+        let node = tree.find(path, Links::Follow)?;
+        tree.list(node)
+    }
+
+    fn make_dir(&self, path: &Path, mode: u32) -> io::Result<()> {
+        let mut tree = self.tree();
+        let place = tree.locate(path, Links::Keep)?;
+        tree.create(&place, Kind::Directory, mode).map(drop)
+    }
+
+    fn make_temp_dir(&self, prefix: &Path) -> io::Result<PathBuf> {
+        for number in 0..1_000_000 {
+            let mut path = prefix.as_os_str().to_owned();
+            path.push(format!("{number:06}"));
+            match self.make_dir(path.as_ref(), 0o700) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                result => return result.map(|()| path.into()),
+            }
+        }
+        Err(errno(EEXIST))
+    }
+
+    fn remove_dir(&self, path: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let place = tree.locate(path, Links::Keep)?;
+        if !tree.list(place.existing()?)?.is_empty() {
+            return Err(errno(ENOTEMPTY));
+        }
+        tree.put(&place, None);
+        Ok(())
+    }
+
+    fn remove_file(&self, path: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let place = tree.locate(path, Links::Keep)?;
+        if tree.kind(place.existing()?) == Kind::Directory {
+            return Err(errno(EISDIR));
+        }
+        tree.put(&place, None);
+        Ok(())
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let (from, to) = (tree.locate(from, Links::Keep)?, tree.locate(to, Links::Keep)?);
+        let node = from.existing()?;
+        if to.node == Some(node) {
+            return Ok(());
+        }
+        if to.real_path.starts_with(&from.real_path) {
+            return Err(errno(EINVAL));
+        }
+        if let Some(replaced) = to.node {
+            if tree.kind(node) == Kind::Directory {
+                if !tree.list(replaced)?.is_empty() {
+                    return Err(errno(ENOTEMPTY));
+                }
+            } else if tree.kind(replaced) == Kind::Directory {
+                return Err(errno(EISDIR));
+            }
+        }
+        tree.put(&to, Some(node));
+        tree.put(&from, None);
+        Ok(())
+    }
+
+    fn link(&self, existing: &Path, path: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let node = tree.find(existing, Links::Keep)?;
+        let place = tree.locate(path, Links::Keep)?;
+        if place.node.is_some() {
+            return Err(errno(EEXIST));
+        }
+        if tree.kind(node) == Kind::Directory {
+            return Err(errno(EPERM));
+        }
+        tree.put(&place, Some(node));
+        Ok(())
+    }
+
+    fn symlink(&self, target: &Path, path: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let place = tree.locate(path, Links::Keep)?;
+        let node = tree.create(&place, Kind::Symlink, 0o777)?;
+        tree.edit(node, |bytes| bytes.extend(target.as_os_str().as_bytes()))
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut tree = self.tree();
+        let node = tree.find(path, Links::Keep)?;
+        if tree.kind(node) == Kind::Symlink { tree.link_target(node) } else { Err(errno(EINVAL)) }
+    }
+
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let place = self.tree().locate(path, Links::Follow)?;
+        place.existing().map(|_| place.real_path)
+    }
+}

@@ -1,0 +1,256 @@
+//! The overlay's files: a tree of nodes, each copied from the base when a path first reaches it.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use jsrun_fs::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use libc::{EEXIST, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR};
+
+/// The most that one file may hold once it is written to, since it then lives in memory.
+pub(super) const MAX_FILE_SIZE: u64 = 1 << 30;
+const MAX_LINKS_FOLLOWED: usize = 40;
+const MAX_NAME_LENGTH: usize = 255;
+const UMASK: u32 = 0o022;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct NodeId(usize);
+
+const ROOT: NodeId = NodeId(0);
+
+pub(super) struct Node {
+    pub stat: Stat,
+    /// Where the base has this node's content, until the overlay takes a copy.
+    pub origin: Option<PathBuf>,
+    /// A file's bytes or a link's target, once there is no origin.
+    pub bytes: Vec<u8>,
+    /// What a directory has in place of its origin's entries. `None` hides one.
+    entries: BTreeMap<OsString, Option<NodeId>>,
+}
+
+/// Where a path leads: to a name in a directory, which may be free.
+pub(super) struct Place {
+    pub directory: NodeId,
+    pub name: OsString,
+    pub node: Option<NodeId>,
+    pub real_path: PathBuf,
+}
+
+impl Place {
+    pub fn existing(&self) -> io::Result<NodeId> {
+        self.node.ok_or_else(|| errno(ENOENT))
+    }
+}
+
+pub(super) struct Tree {
+    pub base: Arc<dyn FileSystem>,
+    nodes: Vec<Node>,
+    now: Timestamp,
+}
+
+impl Tree {
+    pub fn new(base: Arc<dyn FileSystem>, now: Timestamp) -> Self {
+        let directory = Stat { mode: Kind::Directory as u32 | 0o755, ..Stat::default() };
+        let stat = base.stat(Path::new("/"), Links::Keep).unwrap_or(directory);
+        let mut tree = Self { base, nodes: Vec::new(), now };
+        tree.add(stat, Some("/".into()));
+        tree
+    }
+
+    pub fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.0]
+    }
+
+    pub fn kind(&self, id: NodeId) -> Kind {
+        self.nodes[id.0].stat.kind()
+    }
+
+    fn add(&mut self, stat: Stat, origin: Option<PathBuf>) -> NodeId {
+        self.nodes.push(Node { stat, origin, bytes: Vec::new(), entries: BTreeMap::new() });
+        NodeId(self.nodes.len() - 1)
+    }
+
+    pub fn find(&mut self, path: &Path, links: Links) -> io::Result<NodeId> {
+        self.locate(path, links)?.existing()
+    }
+
+    pub fn locate(&mut self, path: &Path, links: Links) -> io::Result<Place> {
+        if path.as_os_str().is_empty() {
+            return Err(errno(ENOENT));
+        }
+        let wants_directory = path.as_os_str().as_bytes().ends_with(b"/");
+        let mut ahead = Vec::new();
+        push_steps(&mut ahead, path);
+        if path.is_relative() {
+            push_steps(&mut ahead, &self.base.real_path(Path::new("."))?);
+        }
+        let mut trail = vec![ROOT];
+        let mut real_path = PathBuf::from("/");
+        let mut followed = 0;
+        while let Some(step) = ahead.pop() {
+            let directory = trail[trail.len() - 1];
+            if self.kind(directory) != Kind::Directory {
+                return Err(errno(ENOTDIR));
+            }
+            if step == "/" {
+                trail.truncate(1);
+                real_path = step.into();
+            } else if step == ".." {
+                trail.truncate((trail.len() - 1).max(1));
+                real_path.pop();
+            } else if let Some(node) = self.child(directory, &step)? {
+                let follow = links == Links::Follow || wants_directory || !ahead.is_empty();
+                if self.kind(node) == Kind::Symlink && follow {
+                    followed += 1;
+                    if followed > MAX_LINKS_FOLLOWED {
+                        return Err(errno(ELOOP));
+                    }
+                    push_steps(&mut ahead, &self.link_target(node)?);
+                } else {
+                    trail.push(node);
+                    real_path.push(step);
+                }
+            } else if ahead.is_empty() {
+                real_path.push(&step);
+                return Ok(Place { directory, name: step, node: None, real_path });
+            } else {
+                return Err(errno(ENOENT));
+            }
+        }
+        let node = trail[trail.len() - 1];
+        if wants_directory && self.kind(node) != Kind::Directory {
+            return Err(errno(ENOTDIR));
+        }
+        let name = real_path.file_name().unwrap_or_default().to_owned();
+        let directory = trail[trail.len().saturating_sub(2)];
+        Ok(Place { directory, name, node: Some(node), real_path })
+    }
+
+    fn child(&mut self, directory: NodeId, name: &OsStr) -> io::Result<Option<NodeId>> {
+        if name.len() > MAX_NAME_LENGTH {
+            return Err(errno(ENAMETOOLONG));
+        }
+        let parent = self.node(directory);
+        if let Some(&known) = parent.entries.get(name) {
+            return Ok(known);
+        }
+        let Some(origin) = parent.origin.as_ref().map(|origin| origin.join(name)) else {
+            return Ok(None);
+        };
+        let child = match self.base.stat(&origin, Links::Keep) {
+            Ok(stat) => Some(self.add(stat, Some(origin))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        self.node(directory).entries.insert(name.to_owned(), child);
+        Ok(child)
+    }
+
+    pub fn link_target(&self, id: NodeId) -> io::Result<PathBuf> {
+        let node = &self.nodes[id.0];
+        match &node.origin {
+            Some(origin) => self.base.read_link(origin),
+            None => Ok(OsStr::from_bytes(&node.bytes).into()),
+        }
+    }
+
+    pub fn list(&self, directory: NodeId) -> io::Result<Vec<(OsString, Kind)>> {
+        if self.kind(directory) != Kind::Directory {
+            return Err(errno(ENOTDIR));
+        }
+        let node = &self.nodes[directory.0];
+        let mut entries = BTreeMap::new();
+        if let Some(origin) = &node.origin {
+            entries.extend(self.base.read_dir(origin)?);
+        }
+        for (name, child) in &node.entries {
+            match child {
+                Some(child) => entries.insert(name.clone(), self.kind(*child)),
+                None => entries.remove(name),
+            };
+        }
+        Ok(entries.into_iter().collect())
+    }
+
+    /// Makes an empty node at a free place.
+    pub fn create(&mut self, place: &Place, kind: Kind, mode: u32) -> io::Result<NodeId> {
+        if place.node.is_some() {
+            return Err(errno(EEXIST));
+        }
+        let now = self.tick();
+        let stat = Stat {
+            // Far from the numbers that a disk gives out.
+            ino: (1 << 48) + self.nodes.len() as u64,
+            mode: kind as u32 | mode & 0o7777 & if kind == Kind::Symlink { !0 } else { !UMASK },
+            nlink: u64::from(kind == Kind::Directory),
+            size: 0,
+            blocks: 0,
+            atime: now,
+            mtime: now,
+            birthtime: now,
+            ..self.node(place.directory).stat
+        };
+        let node = self.add(stat, None);
+        self.put(place, Some(node));
+        Ok(node)
+    }
+
+    /// Points a place at `node`, or frees it.
+    pub fn put(&mut self, place: &Place, node: Option<NodeId>) {
+        let now = self.tick();
+        for (id, gain) in [(place.node, -1), (node, 1)] {
+            if let Some(id) = id {
+                let stat = &mut self.node(id).stat;
+                stat.nlink = stat.nlink.saturating_add_signed(gain);
+                stat.ctime = now;
+            }
+        }
+        let directory = self.node(place.directory);
+        directory.entries.insert(place.name.clone(), node);
+        (directory.stat.mtime, directory.stat.ctime) = (now, now);
+    }
+
+    /// Changes a node's bytes, which are in memory from then on.
+    pub fn edit(&mut self, id: NodeId, edit: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
+        if let Some(origin) = self.node(id).origin.clone() {
+            let file = self.base.open(&origin, libc::O_RDONLY, 0)?;
+            self.node(id).bytes = file.read_to_end(MAX_FILE_SIZE)?;
+        }
+        let now = self.tick();
+        let node = self.node(id);
+        node.origin = None;
+        edit(&mut node.bytes);
+        node.stat.size = node.bytes.len() as u64;
+        node.stat.blocks = node.stat.size.div_ceil(512);
+        (node.stat.mtime, node.stat.ctime) = (now, now);
+        Ok(())
+    }
+
+    pub fn change(&mut self, id: NodeId, change: Change) {
+        let now = self.tick();
+        let stat = &mut self.node(id).stat;
+        stat.ctime = now;
+        match change {
+            Change::Mode(mode) => stat.mode = stat.kind() as u32 | mode & 0o7777,
+            Change::Owner(user, group) => {
+                (stat.uid, stat.gid) = (user.unwrap_or(stat.uid), group.unwrap_or(stat.gid));
+            }
+            Change::Times(accessed, modified) => (stat.atime, stat.mtime) = (accessed, modified),
+        }
+    }
+
+    /// The time of a change: a microsecond after the last, so that times tell changes apart.
+    fn tick(&mut self) -> Timestamp {
+        self.now.0 += 1000;
+        self.now
+    }
+}
+
+/// Puts a path's steps on a stack, so that they come off in order.
+fn push_steps(stack: &mut Vec<OsString>, path: &Path) {
+    let steps = path.components().rev().filter(|step| *step != Component::CurDir);
+    stack.extend(steps.map(|step| step.as_os_str().to_owned()));
+}
