@@ -17,3 +17,8 @@ mod stack_guard;
 
 pub use interrupt::InterruptHandle;
 pub use stack_frame::StackFrame;
+
+#[warn(clippy::all)]
+mod promises;
+#[warn(clippy::all)]
+mod property_cache;

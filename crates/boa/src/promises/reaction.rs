@@ -1,0 +1,143 @@
+//! What waits on a promise, and how settling the promise turns that into jobs.
+
+use boa_gc::{Finalize, Gc, Trace};
+use thin_vec::ThinVec;
+
+use super::{Gathering, PromiseJob, Suspension};
+use crate::builtins::Promise;
+use crate::builtins::promise::{OperationType, PromiseCapability, PromiseState};
+use crate::{Context, JsObject, JsResult, JsValue};
+
+/// How a promise settled.
+#[derive(Debug, Clone)]
+pub(crate) enum Outcome {
+    Fulfilled(JsValue),
+    Rejected(JsValue),
+}
+
+impl Outcome {
+    /// Turns an exception into a rejection. An error that scripts cannot catch stays an error.
+    #[inline]
+    pub(crate) fn of(result: JsResult<JsValue>, context: &mut Context) -> JsResult<Self> {
+        match result {
+            Ok(value) => Ok(Self::Fulfilled(value)),
+            Err(error) => error.into_opaque(context).map(Self::Rejected),
+        }
+    }
+}
+
+/// The promise that takes a handler's result.
+#[derive(Debug, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) enum Derived {
+    None,
+    /// A promise that only this reaction can resolve, so it needs no resolving functions.
+    Own(JsObject<Promise>),
+    Capability(Box<PromiseCapability>),
+}
+
+impl Derived {
+    #[inline]
+    pub(super) fn complete(self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+        match self {
+            Self::None => Ok(()),
+            Self::Own(promise) => Promise::complete(&promise, outcome, context),
+            Self::Capability(capability) => {
+                let (function, value) = match outcome {
+                    Outcome::Fulfilled(value) => (capability.resolve(), value),
+                    Outcome::Rejected(reason) => (capability.reject(), reason),
+                };
+                function.call(&JsValue::undefined(), &[value], context).map(drop)
+            }
+        }
+    }
+}
+
+/// The specification's pair of `PromiseReaction` records, one for each outcome.
+#[derive(Debug, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) enum Handler {
+    Then { on_fulfilled: Option<JsObject>, on_rejected: Option<JsObject>, derived: Derived },
+    Await(Box<Suspension>),
+    Element(Gc<Gathering>, usize),
+}
+
+#[derive(Debug, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+struct Reaction {
+    handler: Handler,
+    async_context: Option<JsObject>,
+}
+
+/// A pending promise's reactions in order. Most promises have just one.
+#[derive(Debug, Default, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Reactions {
+    first: Option<Reaction>,
+    rest: ThinVec<Reaction>,
+}
+
+impl Handler {
+    /// Queues the job that reacts to `outcome`, in the current async context.
+    #[inline]
+    pub(super) fn enqueue(self, outcome: Outcome, context: &mut Context) {
+        Reaction { handler: self, async_context: context.async_context().cloned() }
+            .enqueue(outcome, context);
+    }
+}
+
+impl Reaction {
+    #[inline]
+    fn enqueue(self, outcome: Outcome, context: &mut Context) {
+        context.enqueue_job(PromiseJob::reaction(self.handler, outcome, self.async_context).into());
+    }
+}
+
+impl Promise {
+    /// [`PerformPromiseThen`](https://tc39.es/ecma262/#sec-performpromisethen)
+    pub(crate) fn subscribe(promise: &JsObject<Self>, handler: Handler, context: &mut Context) {
+        let mut object = promise.borrow_mut();
+        let this = object.data_mut();
+        let was_handled = std::mem::replace(&mut this.handled, true);
+        let outcome = match &this.state {
+            PromiseState::Fulfilled(value) => Outcome::Fulfilled(value.clone()),
+            PromiseState::Rejected(reason) => Outcome::Rejected(reason.clone()),
+            PromiseState::Pending => {
+                let reaction = Reaction { handler, async_context: context.async_context().cloned() };
+                match this.reactions.first {
+                    None => this.reactions.first = Some(reaction),
+                    Some(_) => this.reactions.rest.push(reaction),
+                }
+                return;
+            }
+        };
+        drop(object);
+        if !was_handled && matches!(outcome, Outcome::Rejected(_)) {
+            context.host_hooks().promise_rejection_tracker(promise, OperationType::Handle, context);
+        }
+        handler.enqueue(outcome, context);
+    }
+
+    /// [`FulfillPromise`](https://tc39.es/ecma262/#sec-fulfillpromise) or
+    /// [`RejectPromise`](https://tc39.es/ecma262/#sec-rejectpromise).
+    pub(crate) fn settle(promise: &JsObject<Self>, outcome: Outcome, context: &mut Context) {
+        let mut object = promise.borrow_mut();
+        let this = object.data_mut();
+        debug_assert!(matches!(this.state, PromiseState::Pending));
+        this.state = match outcome.clone() {
+            Outcome::Fulfilled(value) => PromiseState::Fulfilled(value),
+            Outcome::Rejected(reason) => PromiseState::Rejected(reason),
+        };
+        let unhandled = !this.handled && matches!(outcome, Outcome::Rejected(_));
+        let Reactions { first, rest } = std::mem::take(&mut this.reactions);
+        drop(object);
+        if let Some(first) = first {
+            first.enqueue(outcome.clone(), context);
+            for reaction in rest {
+                reaction.enqueue(outcome.clone(), context);
+            }
+        } else if unhandled {
+            context.host_hooks().promise_rejection_tracker(promise, OperationType::Reject, context);
+        }
+    }
+}
