@@ -103,7 +103,8 @@ impl Promise {
             PromiseState::Fulfilled(value) => Outcome::Fulfilled(value.clone()),
             PromiseState::Rejected(reason) => Outcome::Rejected(reason.clone()),
             PromiseState::Pending => {
-                let reaction = Reaction { handler, async_context: context.async_context().cloned() };
+                let reaction =
+                    Reaction { handler, async_context: context.async_context().cloned() };
                 match this.reactions.first {
                     None => this.reactions.first = Some(reaction),
                     Some(_) => this.reactions.rest.push(reaction),

@@ -68,7 +68,8 @@ impl Suspension {
         outcome: Outcome,
         context: &mut Context,
     ) -> JsResult<()> {
-        if let Some((ticket, listed)) = self.ticket.take().zip(context.vm.suspensions.listed.as_mut())
+        if let Some((ticket, listed)) =
+            self.ticket.take().zip(context.vm.suspensions.listed.as_mut())
         {
             listed.remove(&ticket);
         }

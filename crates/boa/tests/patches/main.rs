@@ -1,6 +1,8 @@
 //! Tests of the patches to Boa, a module for each topic.
 
 mod interrupts;
+mod promises;
 mod properties;
+mod property_cache;
 mod stack;
 mod support;
