@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+// Paths are relative to the repository's root, where scripts/lint-js runs.
+export default [
+  {
+    ignores: [
+      'target/',
+      // Scripts that are meant not to parse.
+      '**/*syntax-error*',
+      '**/broken/',
+      // Every line of it is a mistake.
+      'js-tests/engine/error-messages.js',
+    ],
+  },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.nodeBuiltin },
+    rules: {
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_' }],
+    },
+  },
+  {
+    files: ['**/*.js', '**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs', globals: globals.node },
+  },
+  {
+    files: ['crates/cli/src/**', 'js-tests/browser/**'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+  {
+    files: ['crates/jsrun/js/**', 'crates/cli/src/**'],
+    rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'no-var': 'error', 'prefer-const': 'error' },
+  },
+  {
+    // Tests and workloads probe the language's odd corners on purpose.
+    files: ['js-tests/**', 'crates/*/tests/**', 'scripts/workloads/**'],
+    rules: {
+      'no-constant-condition': 'off',
+      'no-empty': 'off',
+      'no-regex-spaces': 'off',
+      'no-sparse-arrays': 'off',
+      'no-unassigned-vars': 'off',
+      'no-unused-private-class-members': 'off',
+      'no-unused-vars': 'off',
+      'no-useless-assignment': 'off',
+      'preserve-caught-error': 'off',
+      'require-yield': 'off',
+    },
+  },
+];
