@@ -1,1 +1,12 @@
 //! An embeddable JavaScript runtime: Boa on a Node-identical event loop.
+
+mod api;
+mod bind;
+mod modules;
+mod runtime;
+
+pub use jsrun_os::Stream;
+pub use modules::Entry;
+pub use runtime::{
+    Builder, Clock, Error, Exception, Frame, Handle, Outcome, Output, Runtime, StandardOutput,
+};

@@ -1,0 +1,19 @@
+//! Stops a script from outside, since one that never returns to the loop cannot stop itself.
+
+use std::thread;
+use std::time::Duration;
+
+/// How long an interrupted runtime gets to report before the process ends without it. Only a
+/// built-in that cannot be interrupted, such as a runaway regular expression, needs this.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Interrupts the runtime after `delay`, and exits with `code` if it does not respond.
+pub fn start(handle: jsrun::Handle, delay: Duration, code: u8) {
+    thread::spawn(move || {
+        thread::sleep(delay);
+        handle.interrupt();
+        thread::sleep(GRACE);
+        eprintln!("jsrun: stopped inside a built-in that did not return");
+        std::process::exit(code.into());
+    });
+}

@@ -1,0 +1,83 @@
+//! How a script ends its program, or keeps an exception from ending it.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+
+use super::Process;
+use crate::bind::{self, Members, errors};
+use crate::runtime::State;
+
+pub(super) fn add(members: Members<'_>) -> Members<'_> {
+    members
+        .method("exit", 1, exit)
+        .accessor(
+            "exitCode",
+            |_, _, context| {
+                Ok(State::of(context).exit_code.get().map(JsValue::from).unwrap_or_default())
+            },
+            Some(set_exit_code),
+        )
+        .accessor("_exiting", |_, _, context| Ok(State::of(context).exiting.get().into()), None)
+        .method("setUncaughtExceptionCaptureCallback", 1, set_capture_callback)
+        .method("hasUncaughtExceptionCaptureCallback", 0, |_, _, context| {
+            Ok(capture_callback(context).is_some().into())
+        })
+}
+
+/// Emits `exit`, unless that has already begun.
+pub(crate) fn emit_exit(context: &mut Context) -> JsResult<()> {
+    let state = State::of(context);
+    if !state.exiting.replace(true) {
+        super::emit("exit", &[state.exit_code.get().unwrap_or(0).into()], context)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn capture_callback(context: &Context) -> Option<JsObject> {
+    bind::existing::<Process>(context)?.capture.borrow().clone()
+}
+
+fn exit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !arguments.is_empty() {
+        set_exit_code(this, arguments, context)?;
+    }
+    emit_exit(context)?;
+    let state = State::of(context);
+    Err(state.end(Ok(state.exit_code.get().unwrap_or(0))))
+}
+
+fn set_exit_code(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let given = arguments.get_or_undefined(0);
+    let code = match given.as_string() {
+        _ if given.is_null_or_undefined() => None,
+        Some(text) if !text.is_empty() && !text.to_number().is_nan() => Some(text.to_number()),
+        _ => Some(errors::expect_number("code", given, context)?),
+    };
+    if let Some(code) = code.filter(|code| code.fract() != 0.0) {
+        return Err(errors::out_of_range("code", "an integer", &code.into(), context));
+    }
+    State::of(context).exit_code.set(code.map(|code| code as i64 as i32));
+    Ok(JsValue::undefined())
+}
+
+fn set_capture_callback(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let given = arguments.get_or_undefined(0);
+    let callback = given.as_callable();
+    if callback.is_none() && !given.is_null() {
+        return Err(errors::invalid_arg_type("fn", "of type function or null", given, context));
+    }
+    if callback.is_some() && capture_callback(context).is_some() {
+        let message = "`process.setupUncaughtExceptionCapture()` was called while a capture \
+                       callback was already active";
+        return Err(errors::error(
+            "ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET",
+            message.into(),
+            context,
+        ));
+    }
+    super::process(context)?.capture.replace(callback);
+    Ok(JsValue::undefined())
+}

@@ -1,0 +1,88 @@
+//! What a script can learn about its process.
+
+use boa_engine::object::builtins::{JsArray, JsProxy};
+use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+
+use crate::bind::{self, Members, errors};
+use crate::runtime::State;
+
+/// The Node release whose behaviour jsrun follows, for packages that check.
+const NODE_VERSION: &str = "26.10.0";
+
+pub(super) fn add(members: Members<'_>) -> Members<'_> {
+    members
+        .value("title", js_string!("jsrun"))
+        .lazy("version", |_| Ok(js_string!(format!("v{NODE_VERSION}")).into()))
+        .lazy("versions", |context| {
+            let versions = Members::new(context).value("node", js_string!(NODE_VERSION));
+            Ok(versions.value("jsrun", js_string!(env!("CARGO_PKG_VERSION"))).finish().into())
+        })
+        .lazy("release", |context| {
+            Ok(Members::new(context).value("name", js_string!("node")).finish().into())
+        })
+        .value("platform", js_string!(platform()))
+        .value("arch", js_string!(arch()))
+        .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
+        .lazy("argv", |context| {
+            let state = State::of(context);
+            let argv = state.settings.argv.iter().map(|text| js_string!(text.as_str()).into());
+            Ok(JsArray::from_iter(argv, context).into())
+        })
+        .lazy("execArgv", |context| Ok(JsArray::from_iter([], context).into()))
+        .lazy("execPath", program)
+        .lazy("argv0", program)
+        .lazy("env", env)
+        .method("cwd", 0, cwd)
+}
+
+pub(crate) fn platform() -> &'static str {
+    match std::env::consts::OS {
+        "macos" => "darwin",
+        other => other,
+    }
+}
+
+pub(crate) fn arch() -> &'static str {
+    match std::env::consts::ARCH {
+        "x86_64" => "x64",
+        "aarch64" => "arm64",
+        other => other,
+    }
+}
+
+/// Fixed on the virtual clock, where every run must give the same bytes.
+pub(super) fn pid(state: &State) -> u32 {
+    if state.os.is_some() { std::process::id() } else { 1 }
+}
+
+fn program(context: &mut Context) -> JsResult<JsValue> {
+    Ok(js_string!(State::of(context).settings.argv.first().map_or("jsrun", String::as_str)).into())
+}
+
+fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !State::of(context).settings.files {
+        return Ok(js_string!("/").into());
+    }
+    match std::env::current_dir() {
+        Ok(folder) => Ok(js_string!(&*folder.to_string_lossy()).into()),
+        Err(error) => Err(errors::error("ENOENT", format!("process.cwd failed: {error}"), context)),
+    }
+}
+
+/// A copy, so that runtimes in one process stay apart. As in Node, it holds only strings.
+fn env(context: &mut Context) -> JsResult<JsValue> {
+    let variables = bind::object(context);
+    if State::of(context).settings.environment {
+        for (name, value) in std::env::vars_os() {
+            let [name, value] = [name, value].map(|text| js_string!(&*text.to_string_lossy()));
+            variables.create_data_property(name, value, context)?;
+        }
+    }
+    let env = JsProxy::builder(variables).set(|_, arguments, context| {
+        let name = arguments.get_or_undefined(1).to_string(context)?;
+        let value = arguments.get_or_undefined(2).to_string(context)?;
+        let variables = arguments.get_or_undefined(0).to_object(context)?;
+        Ok(variables.create_data_property(name, value, context)?.into())
+    });
+    Ok(env.build(context)?.into())
+}

@@ -1,0 +1,94 @@
+//! The `process` object.
+
+mod clocks;
+mod exit;
+mod facts;
+mod stdio;
+mod warnings;
+
+use std::cell::RefCell;
+use std::iter::repeat_n;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use jsrun_loop::Kind;
+
+use crate::bind::{self, Members, errors};
+use crate::runtime::{Callback, State};
+pub(crate) use exit::{capture_callback, emit_exit};
+pub(crate) use warnings::warn;
+
+struct Process {
+    object: JsObject,
+    /// Takes uncaught exceptions in place of the `uncaughtException` listeners.
+    capture: RefCell<Option<JsObject>>,
+}
+
+pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+    Ok(process(context)?.object.clone().into())
+}
+
+fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
+    bind::local(context, |context| {
+        let emitter = super::export("events", "prototype", context)?;
+        let (_, prototype) = bind::class("process", 0, errors::illegal_constructor, context);
+        prototype.set_prototype(emitter.as_object());
+        let object = bind::object(context);
+        object.set_prototype(Some(prototype));
+        let members = Members::of(&object, context)
+            .method("nextTick", 1, next_tick)
+            .method("getActiveResourcesInfo", 0, active_resources)
+            .method("emitWarning", 4, warnings::emit_warning);
+        [facts::add, clocks::add, exit::add, stdio::add]
+            .into_iter()
+            .fold(members, |members, add| add(members))
+            .hidden()
+            .keyed(JsSymbol::to_string_tag(), js_string!("process"));
+        let print = bind::function("onWarning", 1, warnings::print, context);
+        bind::invoke(
+            &object,
+            js_string!("on"),
+            &[js_string!("warning").into(), print.into()],
+            context,
+        )?;
+        Ok(Process { object, capture: RefCell::default() })
+    })
+}
+
+/// `process.emit(event, ...arguments)`. A script that never touched `process` has no listeners.
+pub(crate) fn emit(event: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<bool> {
+    let Some(process) = bind::existing::<Process>(context) else { return Ok(false) };
+    let arguments = [&[js_string!(event).into()], arguments].concat();
+    Ok(bind::invoke(&process.object, js_string!("emit"), &arguments, context)?.to_boolean())
+}
+
+/// Queues a tick, unless the program is exiting (rule 27).
+#[inline]
+pub(crate) fn queue_tick(callback: Callback, context: &Context) {
+    let state = State::of(context);
+    if !state.exiting.get() {
+        state.event_loop.next_tick(callback);
+    }
+}
+
+fn next_tick(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
+    queue_tick(Callback::call(function, &arguments[1..], context), context);
+    Ok(JsValue::undefined())
+}
+
+fn active_resources(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let event_loop = &State::of(context).event_loop;
+    let (mut requests, mut handles, mut immediates) = (Vec::new(), Vec::new(), 0);
+    event_loop.visit_pending(|work| match work.kind {
+        _ if !work.referenced => {}
+        Kind::Request => requests.extend(work.label),
+        Kind::Handle => handles.extend(work.label),
+        Kind::Immediate => immediates += 1,
+        _ => {}
+    });
+    let names = (requests.into_iter().chain(handles))
+        .chain(repeat_n("Timeout", event_loop.referenced_timers()))
+        .chain(repeat_n("Immediate", immediates));
+    Ok(JsArray::from_iter(names.map(|name| js_string!(name).into()), context).into())
+}

@@ -1,0 +1,102 @@
+//! Filling an object with properties.
+
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+
+use super::Native;
+
+/// Adds writable, configurable properties to an object. They are enumerable, as on a module's
+/// exports, until [`Members::hidden`] makes the rest like a class's methods.
+pub(crate) struct Members<'a> {
+    object: JsObject,
+    enumerable: bool,
+    context: &'a Context,
+}
+
+impl<'a> Members<'a> {
+    /// Starts from `{}`.
+    pub fn new(context: &'a Context) -> Self {
+        Self::of(&super::object(context), context)
+    }
+
+    pub fn of(object: &JsObject, context: &'a Context) -> Self {
+        Self { object: object.clone(), enumerable: true, context }
+    }
+
+    pub fn hidden(self) -> Self {
+        Self { enumerable: false, ..self }
+    }
+
+    pub fn value(self, name: &str, value: impl Into<JsValue>) -> Self {
+        self.keyed(JsString::from(name), value)
+    }
+
+    /// A value under any key, such as a symbol.
+    pub fn keyed(self, key: impl Into<PropertyKey>, value: impl Into<JsValue>) -> Self {
+        self.object.insert_property(key, data(value.into(), self.enumerable));
+        self
+    }
+
+    pub fn method(self, name: &str, length: usize, body: Native) -> Self {
+        let function = super::function(name, length, body, self.context);
+        self.value(name, function)
+    }
+
+    pub fn accessor(self, name: &str, get: Native, set: Option<Native>) -> Self {
+        let get = super::function("get", 0, get, self.context);
+        let set = set.map(|set| super::function("set", 1, set, self.context));
+        self.define_accessor(JsString::from(name).into(), get, set)
+    }
+
+    /// A value that is built when it is first read.
+    pub fn lazy(
+        self,
+        name: &str,
+        build: impl Fn(&mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        self.lazy_keyed(JsString::from(name), build)
+    }
+
+    pub fn lazy_keyed(
+        self,
+        key: impl Into<PropertyKey>,
+        build: impl Fn(&mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let (key, enumerable) = (key.into(), self.enumerable);
+        let captures = (self.object.clone(), JsValue::from(&key));
+        let accessor = |is_getter: bool| {
+            let body = move |_: &JsValue,
+                             arguments: &[JsValue],
+                             (object, key): &(JsObject, JsValue),
+                             context: &mut Context| {
+                let value =
+                    if is_getter { build(context)? } else { arguments.get_or_undefined(0).clone() };
+                let key = key.to_property_key(context)?;
+                object.define_property_or_throw(key, data(value.clone(), enumerable), context)?;
+                Ok(value)
+            };
+            let body =
+                boa_engine::NativeFunction::from_copy_closure_with_captures(body, captures.clone());
+            super::named("", 0, body, self.context)
+        };
+        let (get, set) = (accessor(true), accessor(false));
+        self.define_accessor(key, get, Some(set))
+    }
+
+    pub fn finish(self) -> JsObject {
+        self.object
+    }
+
+    fn define_accessor(self, key: PropertyKey, get: JsObject, set: Option<JsObject>) -> Self {
+        let accessor = PropertyDescriptor::builder()
+            .get(get)
+            .set(set.map_or_else(JsValue::undefined, Into::into));
+        self.object.insert_property(key, accessor.enumerable(self.enumerable).configurable(true));
+        self
+    }
+}
+
+fn data(value: JsValue, enumerable: bool) -> PropertyDescriptor {
+    let data = PropertyDescriptor::builder().value(value).writable(true);
+    data.enumerable(enumerable).configurable(true).build()
+}

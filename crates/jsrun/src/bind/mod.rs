@@ -1,0 +1,90 @@
+//! Tools for writing built-ins in Rust.
+
+pub(crate) mod errors;
+mod members;
+
+use std::rc::Rc;
+
+use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
+use boa_engine::{Trace, js_string};
+
+pub(crate) use members::Members;
+
+/// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
+pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
+
+pub(crate) fn function(name: &str, length: usize, body: Native, context: &Context) -> JsObject {
+    named(name, length, NativeFunction::from_fn_ptr(body), context)
+}
+
+/// A function that carries `captures`, which the collector can see through.
+pub(crate) fn closure<T: Trace + 'static>(
+    name: &str,
+    captures: T,
+    body: fn(&JsValue, &[JsValue], &T, &mut Context) -> JsResult<JsValue>,
+    context: &Context,
+) -> JsObject {
+    named(name, 0, NativeFunction::from_copy_closure_with_captures(body, captures), context)
+}
+
+fn named(name: &str, length: usize, body: NativeFunction, context: &Context) -> JsObject {
+    FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build().into()
+}
+
+/// A constructor and its prototype.
+pub(crate) fn class(
+    name: &str,
+    length: usize,
+    construct: Native,
+    context: &mut Context,
+) -> (JsObject, JsObject) {
+    let mut builder = ConstructorBuilder::new(context, NativeFunction::from_fn_ptr(construct));
+    builder.name(name).length(length);
+    let class = builder.build();
+    (class.constructor(), class.prototype())
+}
+
+/// `{}`.
+pub(crate) fn object(context: &Context) -> JsObject {
+    let prototype = context.intrinsics().constructors().object().prototype();
+    let data = boa_engine::builtins::object::OrdinaryObject;
+    JsObject::new(context.root_shape(), prototype, data).upcast()
+}
+
+/// Calls `object[name](...arguments)`.
+pub(crate) fn invoke(
+    object: &JsObject,
+    name: JsString,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let method = object.get(name.clone(), context)?;
+    let method = errors::expect_function(&name.to_std_string_lossy(), &method, context)?;
+    method.call(&object.clone().into(), arguments, context)
+}
+
+/// `Symbol.for(key)`.
+pub(crate) fn registered_symbol(key: &str, context: &mut Context) -> JsResult<JsSymbol> {
+    let constructor = context.intrinsics().constructors().symbol().constructor();
+    let symbol = invoke(&constructor, js_string!("for"), &[JsString::from(key).into()], context)?;
+    symbol.as_symbol().ok_or_else(|| errors::invalid_arg_type("key", "a symbol", &symbol, context))
+}
+
+/// An area's own state in this runtime, made on first use. Objects in it live as long as it does.
+pub(crate) fn local<T: 'static>(
+    context: &mut Context,
+    create: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<Rc<T>> {
+    if let Some(state) = existing(context) {
+        return Ok(state);
+    }
+    let state = Rc::new(create(context)?);
+    context.insert_data(Rc::clone(&state));
+    Ok(state)
+}
+
+/// What [`local`] has made, if it has.
+pub(crate) fn existing<T: 'static>(context: &Context) -> Option<Rc<T>> {
+    context.get_data::<Rc<T>>().cloned()
+}

@@ -1,0 +1,156 @@
+//! Setting up a runtime.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use boa_engine::Context;
+use boa_engine::context::time::JsInstant;
+use jsrun_loop::{Driver, EventLoop};
+use jsrun_os::OsDriver;
+use jsrun_sim::VirtualDriver;
+
+use super::jobs::Jobs;
+use super::rejections::Rejections;
+use super::state::Settings;
+use super::{Error, Output, Runtime, StandardOutput, State};
+use crate::api;
+use crate::bind::{self, Members};
+
+/// Where a runtime's time comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    /// The system's clock.
+    #[default]
+    Real,
+    /// A clock that jumps whenever the loop would sleep.
+    Virtual {
+        /// The date at which it starts, in milliseconds since the Unix epoch.
+        start: i64,
+    },
+}
+
+impl Clock {
+    /// The virtual clock from its default date, 2025-01-01T00:00:00Z.
+    pub const VIRTUAL: Self = Self::Virtual { start: 1_735_689_600_000 };
+}
+
+/// Sets up a [`Runtime`]. Scripts get no files, sockets or environment unless granted here.
+#[derive(Default)]
+pub struct Builder {
+    clock: Clock,
+    seed: Option<u64>,
+    output: Option<Box<dyn Output>>,
+    settings: Settings,
+}
+
+impl Builder {
+    /// Chooses the clock. The default is the real one.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Seeds `Math.random`. On the virtual clock the default seed is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Sends the script's output to `output` instead of the process's own streams.
+    pub fn output(self, output: impl Output + 'static) -> Self {
+        Self { output: Some(Box::new(output)), ..self }
+    }
+
+    /// Sets `process.argv`, which in Node starts with the program and the script's path.
+    pub fn argv(mut self, argv: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.argv = argv.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Lets scripts read and write files, and load modules from them.
+    pub fn allow_files(mut self) -> Self {
+        self.settings.files = true;
+        self
+    }
+
+    /// Lets scripts open sockets, which needs the real clock.
+    pub fn allow_network(mut self) -> Self {
+        self.settings.network = true;
+        self
+    }
+
+    /// Lets scripts use the process: its environment variables, standard input and signals.
+    pub fn allow_environment(mut self) -> Self {
+        self.settings.environment = true;
+        self
+    }
+
+    /// Creates the runtime.
+    pub fn build(self) -> Result<Runtime, Error> {
+        let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
+        let (driver, os): (Rc<dyn Driver>, _) = match self.clock {
+            Clock::Real => {
+                let os = Rc::new(OsDriver::new().map_err(|error| failed(&error))?);
+                (os.clone(), Some(os))
+            }
+            Clock::Virtual { start } => (Rc::new(VirtualDriver::new(start)), None),
+        };
+        let (jobs, rejections) = (Rc::new(Jobs::default()), Rc::new(Rejections::default()));
+        let clock = Rc::new(LoopClock::default());
+        let mut context = Context::builder()
+            .job_executor(jobs.clone())
+            .host_hooks(rejections.clone())
+            .clock(clock.clone())
+            .build()
+            .map_err(|error| failed(&error))?;
+        let seed = self.seed.or(os.is_none().then_some(0));
+        let state = Rc::new(State {
+            event_loop: EventLoop::new(driver),
+            os,
+            jobs,
+            rejections,
+            output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),
+            settings: self.settings,
+            sources: RefCell::default(),
+            exit_code: Cell::new(None),
+            exiting: Cell::new(false),
+            ending: RefCell::default(),
+            interrupt: context.interrupt_handle(),
+        });
+        clock.0.get_or_init(|| Rc::downgrade(&state));
+        context.insert_data(Rc::clone(&state));
+        api::install_globals(&mut context);
+        if let Some(seed) = seed {
+            seed_random(seed, &mut context);
+        }
+        Ok(Runtime { context, state })
+    }
+}
+
+/// Gives `Date` and `Temporal.Now` the loop's time.
+#[derive(Default)]
+struct LoopClock(OnceCell<Weak<State>>);
+
+impl LoopClock {
+    fn read<T: Default>(&self, read: impl FnOnce(&State) -> T) -> T {
+        self.0.get().and_then(Weak::upgrade).map(|state| read(&state)).unwrap_or_default()
+    }
+}
+
+impl boa_engine::context::Clock for LoopClock {
+    fn now(&self) -> JsInstant {
+        let uptime = self.read(|state| state.event_loop.uptime());
+        JsInstant::new(uptime.as_secs(), uptime.subsec_nanos())
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        self.read(|state| state.event_loop.date())
+    }
+}
+
+fn seed_random(seed: u64, context: &mut Context) {
+    context.insert_data(Rc::new(RefCell::new(fastrand::Rng::with_seed(seed))));
+    let math = context.intrinsics().objects().math();
+    Members::of(&math, context).hidden().method("random", 0, |_, _, context| {
+        let generator = bind::local(context, |_| Ok(RefCell::new(fastrand::Rng::new())))?;
+        Ok(generator.borrow_mut().f64().into())
+    });
+}

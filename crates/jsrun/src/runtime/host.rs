@@ -1,0 +1,86 @@
+//! Boa as the loop's host.
+
+use boa_engine::{Context, JsError, JsResult};
+use jsrun_loop::{Cause, Completion, Host};
+
+use super::uncaught::{self, Origin};
+use super::{Callback, State};
+
+pub(crate) struct BoaHost<'a> {
+    pub context: &'a mut Context,
+    pub state: &'a State,
+}
+
+/// Why the loop stopped early.
+pub(crate) enum Stop {
+    /// The engine's interrupt flag is set, by a handle or because the program ended.
+    Interrupt,
+}
+
+// `uncaught` deals with every error but an interrupt.
+impl From<JsError> for Stop {
+    fn from(_: JsError) -> Self {
+        Self::Interrupt
+    }
+}
+
+impl BoaHost<'_> {
+    /// Deals with the result of running script code from the top.
+    #[inline]
+    pub fn conclude(&mut self, result: JsResult<()>) -> Result<Completion, Stop> {
+        let completion = uncaught::catch(result, Origin::Exception, self.context);
+        self.context.replace_async_context(None);
+        Ok(completion?)
+    }
+
+    /// The same, for code that the loop did not call.
+    pub fn conclude_own(&mut self, result: JsResult<()>) -> Result<(), Stop> {
+        if self.conclude(result)? == Completion::Threw {
+            self.state.event_loop.exception_was_handled();
+        }
+        Ok(())
+    }
+}
+
+impl Host for BoaHost<'_> {
+    type Callback = Callback;
+    type Stop = Stop;
+
+    #[inline]
+    fn proceed(&mut self) -> Result<(), Stop> {
+        if self.state.interrupt.is_set() { Err(Stop::Interrupt) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn call(&mut self, callback: &mut Callback, cause: Cause) -> Result<Completion, Stop> {
+        let result = callback.run(cause, self.context);
+        self.conclude(result)
+    }
+
+    fn drain_microtasks(&mut self) -> Result<(), Stop> {
+        let jobs = &self.state.jobs;
+        loop {
+            while !jobs.microtasks.borrow().is_empty() {
+                self.proceed()?;
+                let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+                let result = job.call(self.context).map(drop);
+                self.conclude_own(result)?;
+            }
+            if !jobs.has_loads() {
+                self.context.clear_kept_objects();
+                return Ok(());
+            }
+            let result = jobs.run_loads(self.context);
+            self.conclude_own(result)?;
+        }
+    }
+
+    #[inline]
+    fn report_rejections(&mut self) -> Result<bool, Stop> {
+        let any = self.state.rejections.any();
+        if any {
+            self.state.rejections.report(self.context)?;
+        }
+        Ok(any)
+    }
+}

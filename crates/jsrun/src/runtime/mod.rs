@@ -1,0 +1,131 @@
+//! The runtime: one Boa context bound to one loop.
+
+mod builder;
+mod callback;
+mod error;
+mod exception;
+mod handle;
+mod host;
+mod jobs;
+mod output;
+mod rejections;
+mod state;
+pub(crate) mod uncaught;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::Context;
+use jsrun_loop::{End, Host, Limit, Reading};
+use jsrun_os::Stream;
+
+use crate::api::process;
+use crate::modules::{self, Entry};
+pub use builder::{Builder, Clock};
+pub(crate) use callback::{Call, Callback};
+pub use error::Error;
+pub use exception::{Exception, Frame};
+pub use handle::Handle;
+use host::{BoaHost, Stop};
+pub use output::{Output, StandardOutput};
+pub(crate) use state::State;
+
+/// Node's exit code for a top-level `await` that can never settle.
+const UNSETTLED_AWAIT: i32 = 13;
+
+/// A JavaScript program and its event loop. It stays on the thread that built it.
+pub struct Runtime {
+    context: Context,
+    state: Rc<State>,
+}
+
+/// Where a program stands when the runtime returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Nothing keeps the loop alive. The program can still be given more to do.
+    Idle,
+    /// Work is pending.
+    Pending,
+    /// A [`Handle`] stopped it in these frames, innermost first, or in none if no script was
+    /// running. The callback that was stopped is abandoned, and the rest can go on.
+    Interrupted(Vec<Frame>),
+    /// The program ended with this exit code, by `process.exit` or at its natural end.
+    Exited(i32),
+}
+
+impl Runtime {
+    /// Starts to set up a runtime.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// A way to reach this runtime from other threads.
+    pub fn handle(&self) -> Handle {
+        let remote = self.state.event_loop.driver().remote();
+        Handle { interrupt: self.state.interrupt.clone(), remote }
+    }
+
+    /// The time on the loop's clock.
+    pub fn now(&self) -> Duration {
+        self.state.event_loop.driver().now(Reading::Peek).since_zero()
+    }
+
+    /// Runs a whole program as `node` does: the entry script, the loop, then the events
+    /// `beforeExit` and `exit`. With `until`, it stops at that loop time if work is still pending.
+    pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
+        let result = modules::run_entry(entry, &mut self.context)?;
+        let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
+        self.drive(|host| {
+            host.conclude_own(result)?;
+            host.state.event_loop.owe_checkpoint();
+            run_to_exit(host, limit)
+        })
+    }
+
+    fn drive(
+        &mut self,
+        run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
+    ) -> Result<Outcome, Error> {
+        let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
+        let flushed = self.state.output.flush().map_err(state::output_failure);
+        let outcome = match (self.state.ending.borrow().clone(), end) {
+            (Some(ending), _) => Outcome::Exited(ending?),
+            (None, Ok(End::Drained)) => Outcome::Idle,
+            (None, Ok(End::Limit)) => Outcome::Pending,
+            (None, Err(Stop::Interrupt)) => {
+                let frames = Frame::all(self.context.interrupted_at());
+                self.context.forget_interrupt();
+                Outcome::Interrupted(frames)
+            }
+        };
+        flushed.map(|()| outcome)
+    }
+}
+
+/// Rule 27.
+fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
+    let (state, event_loop) = (host.state, &host.state.event_loop);
+    loop {
+        if event_loop.run(host, limit)? == End::Limit {
+            return Ok(End::Limit);
+        }
+        host.proceed()?;
+        let code = state.exit_code.get().unwrap_or(0);
+        let result = process::emit("beforeExit", &[code.into()], host.context);
+        host.conclude_own(result.map(drop))?;
+        event_loop.checkpoint(host)?;
+        if !event_loop.is_alive() {
+            break;
+        }
+    }
+    if state.exit_code.get().is_none()
+        && let Some(warning) = modules::unsettled_entry(host.context)
+    {
+        state.write(Stream::Err, warning.as_bytes())?;
+        state.exit_code.set(Some(UNSETTLED_AWAIT));
+    }
+    let result = process::emit_exit(host.context);
+    host.conclude_own(result)?;
+    event_loop.checkpoint(host)?;
+    Err(state.end(Ok(state.exit_code.get().unwrap_or(0))).into())
+}
