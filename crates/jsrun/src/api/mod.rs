@@ -27,6 +27,35 @@ pub(crate) const MODULES: &[Builtin] = &[
     // Files, bytes and names.
 
     // Streams and sockets.
+    script!("stream"),
+    script!("stream/consumers"),
+    script!("stream/promises"),
+    script!("string_decoder"),
+    script!("internal/inherit"),
+    script!("internal/validate"),
+    script!("internal/stream/abort"),
+    script!("internal/stream/base"),
+    script!("internal/stream/compose"),
+    script!("internal/stream/duplex"),
+    script!("internal/stream/duplex_from"),
+    script!("internal/stream/errors"),
+    script!("internal/stream/finished"),
+    script!("internal/stream/from"),
+    script!("internal/stream/iterate"),
+    script!("internal/stream/legacy"),
+    script!("internal/stream/lifecycle"),
+    script!("internal/stream/operators"),
+    script!("internal/stream/pair"),
+    script!("internal/stream/pipe"),
+    script!("internal/stream/pipeline"),
+    script!("internal/stream/queue"),
+    script!("internal/stream/read_side"),
+    script!("internal/stream/readable"),
+    script!("internal/stream/side"),
+    script!("internal/stream/status"),
+    script!("internal/stream/transform"),
+    script!("internal/stream/writable"),
+    script!("internal/stream/write_side"),
 ];
 
 /// Globals that are a module's export of the same name: the module, then the names.

@@ -1,0 +1,41 @@
+'use strict';
+// Stopping a stream from outside.
+
+const { abortError } = require('internal/errors');
+const errors = require('internal/stream/errors');
+const finished = require('internal/stream/finished');
+const status = require('internal/stream/status');
+const { checkSignal } = require('internal/validate');
+
+/**
+ * Destroys any kind of stream. If it still had work to do, that is an error.
+ * @type {(stream: any, error?: any) => void}
+ */
+function destroyStream(stream, error) {
+  if (!stream || status.isDestroyed(stream)) return;
+  if (!error && (status.isReadable(stream) || status.isWritable(stream))) error = abortError();
+  if (typeof stream.destroy === 'function') {
+    stream.destroy(error);
+  } else if (typeof stream.close === 'function') {
+    stream.close();
+  } else {
+    if (error) process.nextTick(() => stream.emit('error', error));
+    process.nextTick(() => stream.emit('close'));
+  }
+}
+
+/** @type {(signal: AbortSignal, stream: any) => any} */
+function addAbortSignal(signal, stream) {
+  checkSignal(signal ?? null, 'signal');
+  if (!status.isStream(stream)) throw errors.notAStream(stream);
+  const abort = () => stream.destroy(abortError(signal.reason));
+  if (signal.aborted) {
+    abort();
+  } else {
+    signal.addEventListener('abort', abort, { once: true });
+    finished(stream, () => signal.removeEventListener('abort', abort));
+  }
+  return stream;
+}
+
+module.exports = { addAbortSignal, destroyStream };

@@ -1,0 +1,186 @@
+'use strict';
+// `Duplex.from`: whatever can produce or consume chunks, as one duplex stream.
+
+const { abortError, invalidArgType } = require('internal/errors');
+const { destroyStream } = require('internal/stream/abort');
+const Duplex = require('internal/stream/duplex');
+const errors = require('internal/stream/errors');
+const finished = require('internal/stream/finished');
+const from = require('internal/stream/from');
+const status = require('internal/stream/status');
+
+/** @typedef {(error?: any) => void} Callback */
+
+/** A duplex stream that writes to one stream and reads from another. Either may be absent. */
+class Bridge extends Duplex {
+  /** @type {any} */
+  #sink;
+  /** @type {any} */
+  #source;
+  /**
+   * The callback of a write that waits for the sink to drain.
+   * @type {Callback | null}
+   */
+  #held = null;
+
+  /**
+   * @param {any} sink
+   * @param {any} source
+   */
+  constructor(sink, source) {
+    super({
+      writable: Boolean(sink),
+      readable: Boolean(source),
+      writableObjectMode: sink?.writableObjectMode,
+      readableObjectMode: source?.readableObjectMode,
+    });
+    this.#sink = sink;
+    this.#source = source;
+    sink?.on('drain', () => {
+      const done = this.#held;
+      this.#held = null;
+      done?.();
+    });
+    source?.on('data', (/** @type {any} */ chunk) => this.push(chunk) || source.pause());
+    source?.on('end', () => this.push(null));
+    source?.pause();
+  }
+
+  _read() {
+    this.#source.resume();
+  }
+
+  /** @type {(chunk: any, encoding: string, done: Callback) => void} */
+  _write(chunk, encoding, done) {
+    if (this.#sink.write(chunk, encoding)) done();
+    else this.#held = done;
+  }
+
+  /** @param {Callback} done */
+  _final(done) {
+    this.#sink.end();
+    finished(this.#sink, { readable: false }, (/** @type {any} */ error) => error || done());
+  }
+}
+
+/**
+ * Joins two streams into one, which shares their fate.
+ * @type {(sink: any, source: any) => any}
+ */
+function join(sink, source) {
+  if (source && typeof source.read !== 'function')
+    source = require('internal/stream/legacy').adopt(source);
+  const bridge = /** @type {any} */ (
+    new Bridge(status.isWritable(sink) ? sink : null, status.isReadable(source) ? source : null)
+  );
+  const parts = [...new Set([sink, source])].filter(Boolean);
+  for (const part of parts)
+    finished(part, (/** @type {any} */ error) => error && bridge.destroy(error));
+  /** @type {(error: any, done: Callback) => void} */
+  bridge._destroy = (error, done) => {
+    if (!error && (bridge.readableAborted || bridge.writableAborted)) error = abortError();
+    for (const part of parts) destroyStream(part, error);
+    done(error);
+  };
+  return bridge;
+}
+
+/** Hands the chunks written to a stream to an async generator or function, one at a time. */
+class Inlet {
+  constructor() {
+    this.controller = new AbortController();
+    /** @type {PromiseWithResolvers<{ chunk?: any, done: Callback, last: boolean }>} */
+    this.next = Promise.withResolvers();
+    this.options = {
+      objectMode: true,
+      /** @type {(chunk: any, encoding: string, done: Callback) => void} */
+      write: (chunk, _encoding, done) => this.next.resolve({ chunk, done, last: false }),
+      /** @param {Callback} done */
+      final: (done) => this.next.resolve({ done, last: true }),
+    };
+  }
+
+  async *chunks() {
+    const { signal } = this.controller;
+    for (;;) {
+      const { chunk, done, last } = await this.next.promise;
+      process.nextTick(done);
+      if (signal.aborted) throw abortError(signal.reason);
+      if (last) return;
+      this.next = Promise.withResolvers();
+      yield chunk;
+    }
+  }
+
+  /** @param {any} stream */
+  closeWith(stream) {
+    const destroy = stream._destroy;
+    /** @type {(error: any, done: Callback) => void} */
+    stream._destroy = (error, done) => {
+      this.controller.abort();
+      this.next.resolve({ done() {}, last: true });
+      destroy.call(stream, error, done);
+    };
+    return stream;
+  }
+}
+
+/** @type {(body: Function, name: string) => any} */
+function fromFunction(body, name) {
+  const inlet = new Inlet();
+  const result = body(inlet.chunks(), { signal: inlet.controller.signal });
+  if (status.hasReadSide(result) && status.hasWriteSide(result)) return result;
+  if (status.isIterable(result)) return inlet.closeWith(from(Duplex, result, inlet.options));
+  const { then } = result ?? {};
+  if (typeof then !== 'function') {
+    throw errors.invalidReturn('Iterable, AsyncIterable or AsyncFunction', name, result);
+  }
+  const stream = new Duplex({
+    ...inlet.options,
+    readable: false,
+    /** @param {Callback} done */
+    final: (done) => inlet.options.final(() => consumed.then(() => process.nextTick(done))),
+  });
+  const consumed = new Promise((resolve, reject) => then.call(result, resolve, reject))
+    .then((value) => {
+      if (value != null) throw errors.invalidReturn('nully', 'body', value);
+    })
+    .catch((error) => destroyStream(stream, error));
+  return inlet.closeWith(stream);
+}
+
+/** @type {(promise: any) => any} */
+function fromPromise(promise) {
+  const stream = new Duplex({ objectMode: true, writable: false, read() {} });
+  promise.then(
+    (/** @type {any} */ value) => {
+      if (value != null) stream.push(value);
+      stream.push(null);
+    },
+    (/** @type {any} */ error) => destroyStream(stream, error),
+  );
+  return stream;
+}
+
+/** @type {(body: any, name: string) => any} */
+function duplexFrom(body, name) {
+  if (status.isStream(body)) {
+    const [reads, writes] = [status.hasReadSide(body), status.hasWriteSide(body)];
+    return reads && writes ? body : join(writes ? body : null, reads ? body : null);
+  }
+  if (typeof body === 'function') return fromFunction(body, name);
+  if (status.isIterable(body)) return from(Duplex, body, { writable: false });
+  if (typeof body?.writable === 'object' || typeof body?.readable === 'object') {
+    const [sink, source] = [body.writable, body.readable].map((part) =>
+      part && !status.isStream(part) ? duplexFrom(part, name) : part,
+    );
+    return join(sink, source);
+  }
+  if (typeof body?.then === 'function') return fromPromise(body);
+  const expected =
+    'of type function or an instance of Blob, ReadableStream, WritableStream, Stream, Iterable, ' +
+    'AsyncIterable, or Promise or { readable, writable } pair';
+  throw invalidArgType(name, expected, body);
+}
+
+module.exports = { Bridge: /** @type {any} */ (Bridge), duplexFrom };

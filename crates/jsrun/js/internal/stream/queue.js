@@ -1,0 +1,53 @@
+'use strict';
+
+/** Spent slots are given back once there are this many, and they outnumber the rest. */
+const SLACK = 1024;
+
+/**
+ * First in, first out, in constant amortised time, which `Array.prototype.shift` is not.
+ * @template T
+ */
+class Queue {
+  constructor() {
+    /** @type {(T | undefined)[]} */
+    this.slots = [];
+    this.head = 0;
+    this.size = 0;
+  }
+
+  /** @param {T} item */
+  push(item) {
+    this.slots[this.head + this.size++] = item;
+  }
+
+  /** @param {T} item */
+  unshift(item) {
+    if (this.head > 0) this.slots[--this.head] = item;
+    else this.slots.unshift(item);
+    this.size++;
+  }
+
+  /** The oldest item, of a queue that is not empty. */
+  peek() {
+    return /** @type {T} */ (this.slots[this.head]);
+  }
+
+  /** Removes the oldest item, of a queue that is not empty. */
+  shift() {
+    const { slots, head } = this;
+    const item = /** @type {T} */ (slots[head]);
+    slots[head] = undefined;
+    this.head = --this.size === 0 ? 0 : head + 1;
+    if (head > SLACK && head > this.size) {
+      this.slots = this.toArray();
+      this.head = 0;
+    }
+    return item;
+  }
+
+  toArray() {
+    return /** @type {T[]} */ (this.slots.slice(this.head, this.head + this.size));
+  }
+}
+
+module.exports = Queue;

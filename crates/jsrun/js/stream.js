@@ -1,0 +1,72 @@
+'use strict';
+
+const { extend } = require('internal/inherit');
+const { Stream } = require('internal/stream/base');
+const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/side');
+const { checkType } = require('internal/validate');
+
+/** @param {any[]} stages The stages, and then the callback. */
+function pipeline(...stages) {
+  const callback = stages.pop();
+  checkType(callback, 'streams[stream.length - 1]', 'function');
+  return require('internal/stream/pipeline')(stages, callback);
+}
+
+/** @param {any[]} args */
+function finished(...args) {
+  return require('internal/stream/finished')(...args);
+}
+
+for (const method of [pipeline, finished]) {
+  Object.defineProperty(method, Symbol.for('nodejs.util.promisify.custom'), {
+    enumerable: true,
+    get: () => require('stream/promises')[method.name],
+  });
+}
+
+extend(Stream, { Stream, finished, getDefaultHighWaterMark, pipeline, setDefaultHighWaterMark });
+
+/**
+ * Each of these is loaded when first asked for.
+ * @type {Record<string, () => unknown>}
+ */
+const LAZY = {
+  Readable: () => require('internal/stream/readable'),
+  Writable: () => require('internal/stream/writable').Writable,
+  Duplex: () => require('internal/stream/duplex'),
+  Transform: () => require('internal/stream/transform').Transform,
+  PassThrough: () => require('internal/stream/transform').PassThrough,
+  addAbortSignal: () => require('internal/stream/abort').addAbortSignal,
+  compose: () => require('internal/stream/compose').compose,
+  destroy: () => require('internal/stream/abort').destroyStream,
+  duplexPair: () => require('internal/stream/pair'),
+  isDestroyed: () => require('internal/stream/status').isDestroyed,
+  isDisturbed: () => require('internal/stream/status').isDisturbed,
+  isErrored: () => require('internal/stream/status').isErrored,
+  isReadable: () => require('internal/stream/status').isReadable,
+  isWritable: () => require('internal/stream/status').isWritable,
+  promises: () => require('stream/promises'),
+};
+
+for (const [name, load] of Object.entries(LAZY)) {
+  /** @type {unknown} */
+  let loaded;
+  Object.defineProperty(Stream, name, {
+    configurable: true,
+    enumerable: true,
+    get: () => (loaded ??= load()),
+    set(value) {
+      // Every stream class inherits from Stream, and an assignment to one of them is its own.
+      if (this === Stream) loaded = value;
+      else
+        Object.defineProperty(this, name, {
+          value,
+          configurable: true,
+          enumerable: true,
+          writable: true,
+        });
+    },
+  });
+}
+
+module.exports = /** @type {any} */ (Stream);
