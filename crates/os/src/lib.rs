@@ -4,10 +4,12 @@
 mod alarm;
 mod disk;
 mod driver;
+mod errno;
 mod inbox;
 mod pool;
 mod stdio;
 
 pub use disk::Disk;
 pub use driver::OsDriver;
+pub use errno::Errno;
 pub use stdio::{Stdio, Stream};

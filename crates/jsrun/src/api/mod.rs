@@ -5,6 +5,10 @@ pub(crate) mod console;
 
 pub(crate) mod inspect;
 
+pub(crate) mod buffer;
+pub(crate) mod fs;
+pub(crate) mod url;
+
 pub(crate) mod process;
 
 pub(crate) mod timers;
@@ -25,7 +29,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     // Events, signals and measuring.
     script!("events"),
     // Files, bytes and names.
-
+    Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.
     script!("stream"),
     script!("stream/consumers"),

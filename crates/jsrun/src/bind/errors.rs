@@ -127,6 +127,24 @@ pub(crate) fn expect_number(name: &str, value: &JsValue, context: &mut Context) 
     value.as_number().ok_or_else(|| invalid_arg_type(name, "of type number", value, context))
 }
 
+/// Adds an enumerable property to an error.
+pub(crate) fn with_property(
+    error: JsError,
+    key: &str,
+    value: impl Into<JsValue>,
+    context: &mut Context,
+) -> JsError {
+    match error.into_opaque(context) {
+        Ok(error) => {
+            if let Some(object) = error.as_object() {
+                Members::of(&object, context).value(key, value);
+            }
+            JsError::from_opaque(error)
+        }
+        Err(uncatchable) => uncatchable,
+    }
+}
+
 /// Changes the name at the head of an error's stack.
 pub(crate) fn retitle(
     error: &JsObject,

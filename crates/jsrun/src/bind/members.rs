@@ -42,6 +42,18 @@ impl<'a> Members<'a> {
         self.value(name, function)
     }
 
+    /// Functions of `owner` that Node has and jsrun lacks, each of which throws to say so.
+    pub fn unsupported(self, owner: &str, names: &[&str]) -> Self {
+        let refuse = |_: &JsValue, _: &[JsValue], name: &JsString, context: &mut Context| {
+            Err(super::errors::unsupported(&name.to_std_string_lossy(), context))
+        };
+        names.iter().fold(self, |members, name| {
+            let full_name = JsString::from(format!("{owner}.{name}"));
+            let function = super::closure(name, full_name, refuse, members.context);
+            members.value(name, function)
+        })
+    }
+
     pub fn accessor(self, name: &str, get: Native, set: Option<Native>) -> Self {
         let get = super::function("get", 0, get, self.context);
         let set = set.map(|set| super::function("set", 1, set, self.context));

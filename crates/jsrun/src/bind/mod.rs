@@ -64,6 +64,12 @@ pub(crate) fn invoke(
     method.call(&object.clone().into(), arguments, context)
 }
 
+/// `Symbol(description)`.
+pub(crate) fn symbol(description: &str) -> JsResult<JsSymbol> {
+    let exhausted = || boa_engine::JsNativeError::range().with_message("too many symbols").into();
+    JsSymbol::new(Some(description.into())).ok_or_else(exhausted)
+}
+
 /// `Symbol.for(key)`.
 pub(crate) fn registered_symbol(key: &str, context: &mut Context) -> JsResult<JsSymbol> {
     let constructor = context.intrinsics().constructors().symbol().constructor();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use nodejs_built_in_modules::{BUILTINS, BUILTINS_WITH_MANDATORY_NODE_PREFIX};
 use rustc_hash::FxHashMap;
 
 use crate::api::MODULES;
@@ -46,6 +47,31 @@ pub(crate) use script;
 #[derive(Default)]
 struct Loaded(std::cell::RefCell<FxHashMap<&'static str, JsObject>>);
 
+/// The id in a specifier that means a built-in, whether or not there is one of that id.
+pub(super) fn id_of(specifier: &str) -> Option<&str> {
+    specifier.strip_prefix("node:").or_else(|| BUILTINS.contains(&specifier).then_some(specifier))
+}
+
+/// Whether Node has a built-in of this id.
+pub(super) fn is_in_node(id: &str) -> bool {
+    let needs_prefix = |name: &&str| name.trim_start_matches("node:") == id;
+    BUILTINS.contains(&id) || BUILTINS_WITH_MANDATORY_NODE_PREFIX.iter().any(needs_prefix)
+}
+
+/// The ids of the built-ins that scripts can load.
+pub(super) fn public_ids() -> impl Iterator<Item = &'static str> {
+    MODULES.iter().map(|builtin| builtin.id).filter(|id| is_in_node(id))
+}
+
+/// [`require`], for a script.
+pub(super) fn require_public(id: &str, context: &mut Context) -> JsResult<JsValue> {
+    if !is_in_node(id) {
+        let message = format!("No such built-in module: node:{id}");
+        return Err(errors::error("ERR_UNKNOWN_BUILTIN_MODULE", message, context));
+    }
+    require(id, context)
+}
+
 /// The exports of the built-in with this id, which has no `node:` prefix.
 pub(crate) fn require(id: &str, context: &mut Context) -> JsResult<JsValue> {
     let loaded = bind::local(context, |_| Ok(Loaded::default()))?;
@@ -74,7 +100,7 @@ fn evaluate(builtin: &Builtin, module: &JsObject, context: &mut Context) -> JsRe
         }
         Definition::Script(source) => {
             let path = format!("node:{}", builtin.id);
-            let body = super::compile(source, Path::new(&path), context)?;
+            let body = super::compile::commonjs(Path::new(&path), source, context)?;
             let require = bind::function("require", 1, require_by_id, context);
             let exports = module.get(js_string!("exports"), context)?;
             body.call(
@@ -87,11 +113,7 @@ fn evaluate(builtin: &Builtin, module: &JsObject, context: &mut Context) -> JsRe
     Ok(())
 }
 
-pub(super) fn require_by_id(
-    _: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn require_by_id(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let id = errors::expect_string("id", arguments.get_or_undefined(0), context)?;
     let id = id.to_std_string_lossy();
     require(id.strip_prefix("node:").unwrap_or(&id), context)

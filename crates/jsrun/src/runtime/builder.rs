@@ -2,9 +2,11 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use boa_engine::Context;
 use boa_engine::context::time::JsInstant;
+use jsrun_fs::FileSystem;
 use jsrun_loop::{Driver, EventLoop};
 use jsrun_os::OsDriver;
 use jsrun_sim::VirtualDriver;
@@ -66,8 +68,13 @@ impl Builder {
     }
 
     /// Lets scripts read and write files, and load modules from them.
-    pub fn allow_files(mut self) -> Self {
-        self.settings.files = true;
+    pub fn allow_files(self) -> Self {
+        self.file_system(Arc::new(jsrun_os::Disk))
+    }
+
+    /// Gives scripts these files in place of the disk, such as a [`jsrun_sim::Overlay`] on it.
+    pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
+        self.settings.files = Some(files);
         self
     }
 
@@ -97,6 +104,7 @@ impl Builder {
         let clock = Rc::new(LoopClock::default());
         let mut context = Context::builder()
             .job_executor(jobs.clone())
+            .module_loader(Rc::new(crate::modules::Loader))
             .host_hooks(rejections.clone())
             .clock(clock.clone())
             .build()

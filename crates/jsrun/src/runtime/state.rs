@@ -4,8 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use boa_engine::{Context, InterruptHandle, JsError, JsResult};
+use jsrun_fs::FileSystem;
 use jsrun_loop::EventLoop;
 use jsrun_os::{OsDriver, Stream};
 use rustc_hash::FxHashMap;
@@ -39,7 +41,7 @@ pub(crate) struct Settings {
     pub argv: Vec<String>,
     /// Whether scripts see the process's environment variables, and may signal and read from it.
     pub environment: bool,
-    pub files: bool,
+    pub files: Option<Arc<dyn FileSystem>>,
     pub network: bool,
 }
 

@@ -60,7 +60,7 @@ fn program(context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if !State::of(context).settings.files {
+    if State::of(context).settings.files.is_none() {
         return Ok(js_string!("/").into());
     }
     match std::env::current_dir() {

@@ -16,6 +16,7 @@ use jsrun_loop::Kind;
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
 pub(crate) use exit::{capture_callback, emit_exit};
+pub(crate) use facts::{arch, platform};
 pub(crate) use warnings::warn;
 
 struct Process {
@@ -24,7 +25,7 @@ struct Process {
     capture: RefCell<Option<JsObject>>,
 }
 
-pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Ok(process(context)?.object.clone().into())
 }
 
@@ -37,6 +38,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
         object.set_prototype(Some(prototype));
         let members = Members::of(&object, context)
             .method("nextTick", 1, next_tick)
+            .method("getBuiltinModule", 1, crate::modules::node_module::get_builtin_module)
             .method("getActiveResourcesInfo", 0, active_resources)
             .method("emitWarning", 4, warnings::emit_warning);
         [facts::add, clocks::add, exit::add, stdio::add]

@@ -1,0 +1,5 @@
+//! `node:fs`.
+
+mod failure;
+
+pub(crate) use failure::{granted, system_error};

@@ -1,0 +1,5 @@
+//! The native half of `node:url`.
+
+mod file;
+
+pub(crate) use file::{as_url, href_of, path_of};

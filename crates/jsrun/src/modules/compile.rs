@@ -1,0 +1,169 @@
+//! Decides what kind of module a file is, and compiles it.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Module, Source, js_string};
+use jsrun_fs::FileSystem;
+use rustc_hash::FxHashMap;
+
+use super::source::{self, Unreadable};
+use crate::bind::{self, errors};
+use crate::runtime::State;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    CommonJs,
+    Module,
+    /// Its syntax will tell.
+    Unstated,
+}
+
+pub(super) enum Compiled {
+    /// A function of `exports`, `require`, `module`, `__filename` and `__dirname`.
+    CommonJs(JsObject),
+    Module(Module),
+}
+
+/// The format that the nearest `package.json` states, for each folder seen.
+#[derive(Default)]
+struct PackageTypes(RefCell<FxHashMap<PathBuf, Format>>);
+
+pub(super) fn format_of(
+    path: &Path,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> JsResult<Format> {
+    match path.extension().map(|extension| extension.as_encoded_bytes()) {
+        Some(b"cjs") => return Ok(Format::CommonJs),
+        Some(b"mjs") => return Ok(Format::Module),
+        Some(b"js") | None => {}
+        Some(_) => return Ok(Format::Unstated),
+    }
+    let known = bind::local(context, |_| Ok(PackageTypes::default()))?;
+    let folder = super::folder_of(path);
+    let mut format = Format::Unstated;
+    for folder in folder.ancestors().take_while(|folder| !folder.ends_with("node_modules")) {
+        let found = known.0.borrow().get(folder).copied();
+        let found = match found {
+            None => package_type(&folder.join("package.json"), files, context)?,
+            found => found,
+        };
+        if let Some(found) = found {
+            format = found;
+            break;
+        }
+    }
+    known.0.borrow_mut().insert(folder.to_owned(), format);
+    Ok(format)
+}
+
+fn package_type(
+    path: &Path,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> JsResult<Option<Format>> {
+    #[derive(serde::Deserialize)]
+    struct Package {
+        #[serde(default)]
+        r#type: serde_json::Value,
+    }
+    let package = match source::read(files, path) {
+        Err(Unreadable::Io(_)) => return Ok(None),
+        Err(reason) => Err(reason.to_string()),
+        Ok(text) => serde_json::from_str::<Package>(&text).map_err(|error| error.to_string()),
+    };
+    let package = package.map_err(|reason| invalid_package(path, &reason, context))?;
+    Ok(Some(match package.r#type.as_str() {
+        Some("module") => Format::Module,
+        Some("commonjs") => Format::CommonJs,
+        _ => Format::Unstated,
+    }))
+}
+
+pub(super) fn invalid_package(path: &Path, reason: &str, context: &mut Context) -> JsError {
+    let message = format!("Invalid package config {}: {reason}", path.display());
+    errors::error("ERR_INVALID_PACKAGE_CONFIG", message, context)
+}
+
+/// The text of a module that a script asked for.
+pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
+    let files = super::files(&path.to_string_lossy(), context)?;
+    source::read(&*files, path).map_err(|reason| match reason {
+        Unreadable::Io(error) => crate::api::fs::system_error(&error, "open", &[path], context),
+        _ => {
+            let message = format!("Cannot load {}: {reason}", path.display());
+            errors::error("ERR_JSRUN_UNREADABLE_SOURCE", message, context)
+        }
+    })
+}
+
+pub(super) fn file(path: &Path, source: &str, context: &mut Context) -> JsResult<Compiled> {
+    let format = match State::of(context).settings.files.clone() {
+        Some(files) => format_of(path, &*files, context)?,
+        None => Format::Unstated,
+    };
+    as_format(format, path, source, context)
+}
+
+pub(super) fn as_format(
+    format: Format,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Compiled> {
+    remember(path, source, context);
+    match format {
+        Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
+        Format::Module => module(path, source, context).map(Compiled::Module),
+        Format::Unstated => match commonjs(path, source, context) {
+            Ok(body) => Ok(Compiled::CommonJs(body)),
+            Err(error) => module_instead(error, path, source, context).map(Compiled::Module),
+        },
+    }
+}
+
+/// Keeps a source to quote in reports.
+pub(super) fn remember(path: &Path, source: &str, context: &Context) {
+    State::of(context).sources.borrow_mut().insert(path.to_owned(), source.into());
+}
+
+/// Tries as an ES module a source that failed as a script with `error`.
+pub(super) fn module_instead(
+    error: JsError,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Module> {
+    let declares = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+    module(path, source, context)
+        .map_err(|module_error| if source.lines().any(declares) { module_error } else { error })
+}
+
+pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
+    Module::parse(Source::from_bytes(source).with_path(path), None, context)
+}
+
+pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
+    let source = source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
+    let wrapped =
+        format!("(function (exports, require, module, __filename, __dirname) {{{source}\n}})");
+    let body = context.eval(Source::from_bytes(&wrapped).with_path(path))?;
+    errors::expect_function("module", &body, context)
+}
+
+/// Parses a JSON module. `name` goes into the message of a syntax error.
+pub(super) fn json(name: &Path, source: &str, context: &mut Context) -> JsResult<JsValue> {
+    let json = context.intrinsics().objects().json();
+    let text = JsString::from(source).into();
+    bind::invoke(&json, js_string!("parse"), &[text], context).map_err(|error| {
+        match error.as_native().filter(|error| error.is_syntax()) {
+            Some(error) => {
+                let message = format!("{}: {}", name.display(), error.message());
+                JsNativeError::syntax().with_message(message).into()
+            }
+            None => error,
+        }
+    })
+}

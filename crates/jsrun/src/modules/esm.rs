@@ -1,0 +1,302 @@
+//! ES modules: the engine's loader, and running a graph of them at once.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{
+    Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, Module, js_string,
+};
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::commonjs::{require_stack, show_stack};
+use super::compile::{self, Compiled};
+use super::{facade, folder_of, path_value, resolve};
+use crate::api::buffer::Encoding;
+use crate::api::url::href_of;
+use crate::bind::{self, Members, errors};
+use crate::runtime::State;
+
+/// Every module that `import` has reached, so that each URL is loaded once.
+#[derive(Default)]
+pub(super) struct Registry {
+    by_url: RefCell<FxHashMap<String, Module>>,
+    /// The URL of each module that is written as an ES module.
+    urls: RefCell<FxHashMap<Module, String>>,
+    pub main: RefCell<Option<Module>>,
+}
+
+impl Registry {
+    pub fn of(context: &mut Context) -> JsResult<Rc<Self>> {
+        bind::local(context, |_| Ok(Self::default()))
+    }
+
+    pub fn get(&self, href: &str) -> Option<Module> {
+        self.by_url.borrow().get(href).cloned()
+    }
+
+    pub fn add_source(&self, href: &str, module: &Module) {
+        self.by_url.borrow_mut().insert(href.to_owned(), module.clone());
+        self.urls.borrow_mut().insert(module.clone(), href.to_owned());
+    }
+
+    fn href(&self, module: &Module) -> Option<String> {
+        self.urls.borrow().get(module).cloned()
+    }
+}
+
+/// The ES module at `path`, if it has been compiled.
+pub(super) fn source_module(path: &Path, context: &mut Context) -> JsResult<Option<Module>> {
+    let registry = Registry::of(context)?;
+    Ok(registry.get(&href_of(path)).filter(|module| registry.href(module).is_some()))
+}
+
+pub(crate) struct Loader;
+
+impl ModuleLoader for Loader {
+    async fn load_imported_module(
+        self: Rc<Self>,
+        referrer: Referrer,
+        request: ModuleRequest,
+        context: &RefCell<&mut Context>,
+    ) -> JsResult<Module> {
+        import(&referrer, &request, &mut context.borrow_mut())
+    }
+
+    fn init_import_meta(self: Rc<Self>, meta: &JsObject, module: &Module, context: &mut Context) {
+        let Some(registry) = bind::existing::<Registry>(context) else { return };
+        let href = js_string!(registry.href(module).unwrap_or_default());
+        let mut members = Members::of(meta, context);
+        if let Some(path) = module.path().filter(|path| path.is_absolute()) {
+            members = members
+                .value("dirname", path_value(folder_of(path)))
+                .value("filename", path_value(path));
+        }
+        members
+            .value("main", registry.main.borrow().as_ref() == Some(module))
+            .value("resolve", bind::closure("resolve", href.clone(), meta_resolve, context))
+            .value("url", href);
+    }
+}
+
+fn meta_resolve(
+    _: &JsValue,
+    arguments: &[JsValue],
+    base: &JsString,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let specifier = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let base = parse_url(&base.to_std_string_lossy())?;
+    Ok(js_string!(resolve::import(&specifier, &base, context)?.as_str()).into())
+}
+
+fn parse_url(href: &str) -> JsResult<Url> {
+    Url::parse(href).map_err(JsError::from_rust)
+}
+
+fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
+    let registry = Registry::of(context)?;
+    let base = match referrer {
+        Referrer::Module(module) if let Some(href) = registry.href(module) => href,
+        _ => {
+            let path = referrer.path().unwrap_or(Path::new("[eval]"));
+            href_of(&super::working_directory(context).join(path))
+        }
+    };
+    let base = parse_url(&base)?;
+    let url = resolve::import(&request.specifier().to_std_string_lossy(), &base, context)?;
+    let (href, origin) = locate(&url, &base, context)?;
+    check_attributes(request, &href, &origin, context)?;
+    registry.get(&href).map_or_else(|| create(&href, &origin, &registry, context), Ok)
+}
+
+/// Where a module's content is.
+enum Origin {
+    Builtin(String),
+    Script(PathBuf),
+    Json(PathBuf),
+    InlineScript(String),
+    InlineJson(String),
+}
+
+/// A URL's one spelling in the registry, and what it leads to.
+fn locate(url: &Url, base: &Url, context: &mut Context) -> JsResult<(String, Origin)> {
+    let origin = match url.scheme() {
+        "node" => Origin::Builtin(url.path().to_owned()),
+        "data" => inline(url, context)?,
+        "file" => {
+            let path = resolve::existing_file(url, base, context)?;
+            let href = href_of(&path) + &url[url::Position::AfterPath..];
+            return match path.extension().map(|extension| extension.to_string_lossy()).as_deref() {
+                None | Some("js" | "mjs" | "cjs") => Ok((href, Origin::Script(path))),
+                Some("json") => Ok((href, Origin::Json(path))),
+                Some(other) => {
+                    let message =
+                        format!("Unknown file extension \".{other}\" for {}", path.display());
+                    Err(errors::type_error("ERR_UNKNOWN_FILE_EXTENSION", message, context))
+                }
+            };
+        }
+        scheme => {
+            let message = format!(
+                "Only URLs with a scheme in: file and data are supported by the default ESM \
+                 loader. Received protocol '{scheme}:'"
+            );
+            return Err(errors::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message, context));
+        }
+    };
+    Ok((url.to_string(), origin))
+}
+
+fn inline(url: &Url, context: &mut Context) -> JsResult<Origin> {
+    let content = &url[url::Position::BeforePath..url::Position::AfterQuery];
+    let (header, body) = content.split_once(',').unwrap_or((content, ""));
+    let mut text = percent_encoding::percent_decode_str(body).decode_utf8_lossy().into_owned();
+    if header.ends_with(";base64") {
+        text = String::from_utf8_lossy(&Encoding::Base64.encode(&text.into())).into_owned();
+    }
+    match header.split(';').next().unwrap_or_default() {
+        "text/javascript" | "application/javascript" => Ok(Origin::InlineScript(text)),
+        "application/json" => Ok(Origin::InlineJson(text)),
+        other => {
+            let message = format!("Unknown module format: {other} for URL {url}");
+            Err(errors::range_error("ERR_UNKNOWN_MODULE_FORMAT", message, context))
+        }
+    }
+}
+
+fn check_attributes(
+    request: &ModuleRequest,
+    href: &str,
+    origin: &Origin,
+    context: &mut Context,
+) -> JsResult<()> {
+    let attributes = request.attributes();
+    let is_json = matches!(origin, Origin::Json(_) | Origin::InlineJson(_));
+    let (code, message) =
+        match attributes.iter().find(|it| it.key() != "type" || it.value() != "json") {
+            Some(unknown) => {
+                let (key, value) = (unknown.key().display_lossy(), unknown.value().display_lossy());
+                let message = format!(
+                    "Import attribute \"{key}\" with value \"{value}\" is not supported in {href}"
+                );
+                ("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message)
+            }
+            None if is_json != attributes.is_empty() => return Ok(()),
+            None if is_json => (
+                "ERR_IMPORT_ATTRIBUTE_MISSING",
+                format!("Module \"{href}\" needs an import attribute of \"type: json\""),
+            ),
+            None => (
+                "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE",
+                format!("Module \"{href}\" is not of type \"json\""),
+            ),
+        };
+    Err(errors::type_error(code, message, context))
+}
+
+fn create(
+    href: &str,
+    origin: &Origin,
+    registry: &Registry,
+    context: &mut Context,
+) -> JsResult<Module> {
+    let as_source = |module| {
+        registry.add_source(href, &module);
+        Ok(module)
+    };
+    let module = match origin {
+        Origin::Builtin(id) => facade::of_builtin(id, context)?,
+        Origin::Json(path) => facade::of_json(path, context)?,
+        Origin::InlineJson(text) => {
+            Module::from_value_as_default(compile::json(href.as_ref(), text, context)?, context)
+        }
+        Origin::InlineScript(source) => {
+            return as_source(compile::module(href.as_ref(), source, context)?);
+        }
+        Origin::Script(path) => {
+            let source = compile::read(path, context)?;
+            match compile::file(path, &source, context)? {
+                Compiled::Module(module) => return as_source(module),
+                Compiled::CommonJs(body) => {
+                    facade::of_commonjs(href, path, &source, body, context)?
+                }
+            }
+        }
+    };
+    registry.by_url.borrow_mut().insert(href.to_owned(), module.clone());
+    Ok(module)
+}
+
+/// Loads all that `module` imports, with no wait.
+pub(super) fn load(module: &Module, context: &mut Context) -> JsResult<()> {
+    let loading = module.load(context);
+    State::of(context).jobs.run_loads(context)?;
+    outcome(&loading, context).map(drop)
+}
+
+/// Takes a promise's rejection, if it has one, as an exception. Gives whether it is settled.
+pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<bool> {
+    match promise.state() {
+        PromiseState::Pending => Ok(false),
+        PromiseState::Fulfilled(_) => Ok(true),
+        PromiseState::Rejected(reason) => {
+            let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
+            promise.then(None, JsValue::from(ignore).as_function(), context)?;
+            Err(JsError::from_opaque(reason))
+        }
+    }
+}
+
+/// Runs an ES module for `require`, and gives what that returns.
+pub(super) fn require(
+    module: &Module,
+    path: &Path,
+    parent: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let registry = Registry::of(context)?;
+    let href = href_of(path);
+    registry.add_source(&href, module);
+    load(module, context)?;
+    if registry.main.borrow().as_ref() == Some(module) {
+        let from = require_stack(parent, context)?.into_iter().next().unwrap_or_default();
+        let message = format!(
+            "Cannot require() ES Module {} in a cycle. (from {})",
+            path.display(),
+            from.display()
+        );
+        return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
+    }
+    module.link(context)?;
+    if !outcome(&module.evaluate(context)?, context)? {
+        let message = format!(
+            "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
+             Required module: {}{}",
+            path.display(),
+            show_stack(&require_stack(parent, context)?)
+        );
+        return Err(errors::error("ERR_REQUIRE_ASYNC_MODULE", message, context));
+    }
+    let namespace = module.namespace(context);
+    let mut has = |name: JsString| namespace.has_property(name, context);
+    if has(js_string!("module.exports"))? {
+        return namespace.get(js_string!("module.exports"), context);
+    }
+    if !has(js_string!("default"))? || has(js_string!("__esModule"))? {
+        return Ok(namespace.into());
+    }
+    // Code that was translated to CommonJS looks for this mark before it takes `default`.
+    let marked = format!(
+        "export * from {href:?}; export {{ default }} from {href:?}; export const __esModule = true"
+    );
+    let marked = compile::module(path, &marked, context)?;
+    load(&marked, context)?;
+    marked.link(context)?;
+    outcome(&marked.evaluate(context)?, context)?;
+    Ok(marked.namespace(context).into())
+}

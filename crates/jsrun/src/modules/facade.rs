@@ -1,0 +1,122 @@
+//! The ES modules through which `import` sees built-ins, JSON and CommonJS.
+
+use std::path::{Path, PathBuf};
+
+use boa_engine::job::PromiseJob;
+use boa_engine::module::{SyntheticModule, SyntheticModuleInitializer};
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Module, js_string};
+use rustc_hash::FxHashSet;
+
+use super::commonjs::{CommonJs, Role};
+use super::esm::{self, Registry};
+use super::resolve::{self, Required};
+use super::{builtin, compile, export_names, folder_of, path_value};
+
+pub(super) fn of_builtin(id: &str, context: &mut Context) -> JsResult<Module> {
+    let exports = builtin::require_public(id, context)?.to_object(context)?;
+    let mut names = enumerable_names(&exports, context)?;
+    names.push(js_string!("default"));
+    let set_exports = |module: &SyntheticModule,
+                       (exports, names): &(JsObject, Vec<JsString>),
+                       context: &mut Context| {
+        for name in names {
+            module.set_export(name, exports.get(name.clone(), context)?)?;
+        }
+        module.set_export(&js_string!("default"), exports.clone().into())
+    };
+    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
+        set_exports,
+        (exports, names.clone()),
+    );
+    Ok(Module::synthetic(&names, steps, None, None, context))
+}
+
+fn enumerable_names(object: &JsObject, context: &mut Context) -> JsResult<Vec<JsString>> {
+    let keys = object.own_property_keys(context)?;
+    let object = object.borrow();
+    let is_enumerable =
+        |key: &PropertyKey| object.properties().get(key).and_then(|it| it.enumerable());
+    let name = |key: &PropertyKey| match key {
+        PropertyKey::String(name) if is_enumerable(key) == Some(true) => Some(name.clone()),
+        _ => None,
+    };
+    Ok(keys.iter().filter_map(name).collect())
+}
+
+/// Shares its value with `require`.
+pub(super) fn of_json(path: &Path, context: &mut Context) -> JsResult<Module> {
+    Ok(Module::from_value_as_default(run(&path_value(path), context)?, context))
+}
+
+fn run(filename: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    CommonJs::of(context)?.load(filename, &JsValue::undefined(), Role::Dependency, context)
+}
+
+/// The CommonJS module runs in its turn among the graph's ES modules, as `body`.
+pub(super) fn of_commonjs(
+    href: &str,
+    path: &Path,
+    source: &str,
+    body: JsObject,
+    context: &mut Context,
+) -> JsResult<Module> {
+    CommonJs::of(context)?.compiled.borrow_mut().insert(path.to_owned(), body);
+    let names = commonjs_names(path, source, context);
+    let whole = [js_string!("default"), js_string!("module.exports")];
+    let all = [&names[..], &whole].concat();
+    let evaluate =
+        |module: &SyntheticModule,
+         (href, filename, names, whole): &(JsString, JsValue, Vec<JsString>, [JsString; 2]),
+         context: &mut Context| {
+            let exports = run(filename, context).inspect_err(|_| silence(href, context))?;
+            if let Some(object) = exports.as_object() {
+                for name in names {
+                    // A getter that throws leaves its export undefined.
+                    if object.has_own_property(name.clone(), context).unwrap_or(false) {
+                        module.set_export(
+                            name,
+                            object.get(name.clone(), context).unwrap_or_default(),
+                        )?;
+                    }
+                }
+            }
+            whole.iter().try_for_each(|name| module.set_export(name, exports.clone()))
+        };
+    let captures = (js_string!(href), path_value(path), names, whole);
+    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(evaluate, captures);
+    Ok(Module::synthetic(&all, steps, Some(path.to_owned()), None, context))
+}
+
+/// A facade that fails rejects a promise of its own, besides the importer's. That one is no news.
+fn silence(href: &JsString, context: &mut Context) {
+    let href = href.to_std_string_lossy();
+    let job = PromiseJob::new(move |context| {
+        if let Some(module) = Registry::of(context)?.get(&href) {
+            esm::outcome(&module.evaluate(context)?, context).ok();
+        }
+        Ok(JsValue::undefined())
+    });
+    context.enqueue_job(job.into());
+}
+
+/// The names that a source exports, with those of the modules that it passes on.
+fn commonjs_names(path: &Path, source: &str, context: &mut Context) -> Vec<JsString> {
+    let mut names = FxHashSet::default();
+    let mut seen = FxHashSet::<PathBuf>::default();
+    let mut waiting = vec![(path.to_owned(), source.to_owned())];
+    while let Some((path, source)) = waiting.pop() {
+        let found = export_names::scan(&source);
+        names.extend(found.names.into_iter().map(JsString::from));
+        for specifier in found.reexports {
+            if let Ok(Some(Required::File(file))) =
+                resolve::require(specifier, folder_of(&path), context)
+                && seen.insert(file.clone())
+                && let Ok(source) = compile::read(&file, context)
+            {
+                waiting.push((file, source));
+            }
+        }
+    }
+    names.into_iter().collect()
+}
