@@ -1,0 +1,45 @@
+//! The `jsrun` command. It is a library only so that its tests can use its parts.
+
+mod args;
+pub mod golden;
+mod run;
+mod text;
+mod units;
+mod watchdog;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+
+use args::{Args, Command};
+
+/// Room for Node's depth of recursion when each frame passes through a built-in. Only the pages
+/// that a script touches cost memory.
+const STACK_SIZE: usize = 256 << 20;
+const USAGE_ERROR: u8 = 2;
+
+/// Does what the process's arguments ask.
+pub fn main() -> ExitCode {
+    let Args { options, script, command } = Args::parse();
+    let result = stacker::grow(STACK_SIZE, || match command {
+        None => Ok(run::run(&script, &options)),
+        Some(Command::Test(args)) => golden::run(args, &options),
+        Some(Command::Completions { shell }) => print_completions(shell),
+    });
+    result.unwrap_or_else(|error| {
+        // After a broken pipe, as with `| head`, the reader has all that it wanted.
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            run::say(&format!("jsrun: {error}"));
+        }
+        ExitCode::from(USAGE_ERROR)
+    })
+}
+
+fn print_completions(shell: Shell) -> io::Result<ExitCode> {
+    // The generator panics if a write fails, so it gets memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "jsrun", &mut script);
+    io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS)
+}
