@@ -1,9 +1,10 @@
 //! What scripts get: the table of built-in modules, and the globals that come from them.
 //! Nothing here is built until a script first uses it.
 
+pub(crate) mod assert;
 pub(crate) mod console;
-
 pub(crate) mod inspect;
+pub(crate) mod util;
 
 pub(crate) mod buffer;
 pub(crate) mod fs;
@@ -25,7 +26,27 @@ pub(crate) const MODULES: &[Builtin] = &[
     Builtin::native("process", process::module),
     Builtin::native("timers", timers::module),
     // Showing and comparing values.
+    script!("assert"),
+    script!("assert/strict"),
     Builtin::native("console", console::module),
+    script!("util"),
+    Builtin::native("util/types", util::types::module),
+    Builtin::native("internal/assert/binding", assert::binding),
+    script!("internal/assert/diff"),
+    script!("internal/assert/error"),
+    script!("internal/assert/exceptions"),
+    script!("internal/assert/failure"),
+    script!("internal/assert/message"),
+    Builtin::native("internal/clone", util::clone::module),
+    script!("internal/console"),
+    Builtin::native("internal/console/binding", console::binding),
+    Builtin::native("internal/inspect", inspect::module),
+    Builtin::native("internal/util/binding", util::binding),
+    script!("internal/util/debuglog"),
+    script!("internal/util/parse_args"),
+    script!("internal/util/parse_env"),
+    script!("internal/util/system"),
+    script!("internal/util/terminal"),
     // Events, signals and measuring.
     script!("events"),
     // Files, bytes and names.
@@ -65,7 +86,7 @@ pub(crate) const MODULES: &[Builtin] = &[
 /// Globals that are a module's export of the same name: the module, then the names.
 const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Showing and comparing values.
-
+    ("internal/clone", &["structuredClone"]),
     // Events, signals and measuring.
 
     // Files, bytes and names.

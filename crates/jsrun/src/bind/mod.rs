@@ -1,10 +1,13 @@
 //! Tools for writing built-ins in Rust.
 
 pub(crate) mod errors;
+pub(crate) mod introspect;
 mod members;
+pub(crate) mod reflect;
 
 use std::rc::Rc;
 
+use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
@@ -28,7 +31,13 @@ pub(crate) fn closure<T: Trace + 'static>(
     named(name, 0, NativeFunction::from_copy_closure_with_captures(body, captures), context)
 }
 
-fn named(name: &str, length: usize, body: NativeFunction, context: &Context) -> JsObject {
+/// A function from any native body, such as a Rust closure.
+pub(crate) fn named(
+    name: &str,
+    length: usize,
+    body: NativeFunction,
+    context: &Context,
+) -> JsObject {
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build().into()
 }
 
@@ -68,6 +77,20 @@ pub(crate) fn invoke(
 pub(crate) fn symbol(description: &str) -> JsResult<JsSymbol> {
     let exhausted = || boa_engine::JsNativeError::range().with_message("too many symbols").into();
     JsSymbol::new(Some(description.into())).ok_or_else(exhausted)
+}
+
+/// An own property's value, unless it is from [`Members::lazy`] and nobody has read or set it.
+pub(crate) fn settled(
+    object: &JsObject,
+    key: JsString,
+    context: &mut Context,
+) -> JsResult<Option<JsValue>> {
+    let Some(own) = object.borrow().properties().get(&key.clone().into()) else { return Ok(None) };
+    match own.get().and_then(JsValue::as_object) {
+        Some(getter) if getter.is::<NativeFunctionObject>() => Ok(None),
+        Some(_) => object.get(key, context).map(Some),
+        None => Ok(own.value().cloned()),
+    }
 }
 
 /// `Symbol.for(key)`.

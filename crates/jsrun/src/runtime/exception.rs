@@ -7,7 +7,7 @@ use boa_engine::{Context, JsError, JsValue, StackFrame, js_string};
 use unicode_width::UnicodeWidthChar;
 
 use super::State;
-use crate::api::inspect;
+use crate::api::{console, inspect};
 
 /// So many characters of a long line are shown on each side of the caret.
 const CONTEXT_WIDTH: usize = 120;
@@ -76,8 +76,7 @@ impl Exception {
     pub(crate) fn new(error: &JsError, value: &JsValue, context: &mut Context) -> Self {
         let state = State::of(context);
         let frames = Frame::all(&error.frames());
-        let colors = state.output.terminal(crate::Stream::Err).is_some()
-            && std::env::var_os("NO_COLOR").is_none();
+        let colors = console::wants_colour(crate::Stream::Err, context).unwrap_or_default();
         let shown = match value.as_string() {
             Some(text) => text.to_std_string_lossy(),
             None => inspect::to_styled(value, colors, context)

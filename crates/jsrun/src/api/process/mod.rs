@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::iter::repeat_n;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use jsrun_loop::Kind;
 
 use crate::bind::{self, Members, errors};
@@ -62,6 +62,12 @@ pub(crate) fn emit(event: &str, arguments: &[JsValue], context: &mut Context) ->
     let Some(process) = bind::existing::<Process>(context) else { return Ok(false) };
     let arguments = [&[js_string!(event).into()], arguments].concat();
     Ok(bind::invoke(&process.object, js_string!("emit"), &arguments, context)?.to_boolean())
+}
+
+/// `process[key]`, if a script has made it come into being.
+pub(crate) fn settled(key: JsString, context: &mut Context) -> JsResult<Option<JsValue>> {
+    let Some(process) = bind::existing::<Process>(context) else { return Ok(None) };
+    bind::settled(&process.object, key, context)
 }
 
 /// Queues a tick, unless the program is exiting (rule 27).

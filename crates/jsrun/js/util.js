@@ -1,0 +1,204 @@
+'use strict';
+// node:util. What few scripts need is in internal/util/, loaded on first use.
+
+const { coded, invalidArgType, unsupported } = require('internal/errors');
+const { inspect, format, formatWithOptions } = require('internal/inspect');
+const { callSites, markPromiseAsHandled } = require('internal/util/binding');
+const { strictEqual, structuralEqual } = require('internal/assert/binding');
+const { checkInteger, checkObject, checkType } = require('internal/validate');
+const types = require('util/types');
+
+const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
+
+/** On a built-in whose callback gets several results: their names in the promised object. */
+const RESULT_NAMES = Symbol.for('jsrun.promisify.results');
+
+/**
+ * @param {any} original
+ * @returns {Function}
+ */
+function promisify(original) {
+  checkType(original, 'original', 'function');
+  const promisified = original[CUSTOM] || promising(original);
+  checkType(promisified, 'util.promisify.custom', 'function');
+  return Object.defineProperty(promisified, CUSTOM, { value: promisified, configurable: true });
+}
+promisify.custom = CUSTOM;
+
+/** @param {any} original */
+function promising(original) {
+  /** @type {string[] | undefined} */
+  const names = original[RESULT_NAMES];
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   */
+  function promisified(...args) {
+    return new Promise((resolve, reject) => {
+      args.push((/** @type {unknown} */ error, /** @type {unknown[]} */ ...results) => {
+        if (error) reject(error);
+        else if (names && results.length > 1) resolve(Object.fromEntries(names.map((name, at) => [name, results[at]])));
+        else resolve(results[0]);
+      });
+      if (types.isPromise(Reflect.apply(original, this, args))) {
+        const mistake = 'Calling promisify on a function that returns a Promise is likely a mistake.';
+        process.emitWarning(mistake, 'DeprecationWarning', 'DEP0174');
+      }
+    });
+  }
+  Object.setPrototypeOf(promisified, Object.getPrototypeOf(original));
+  return Object.defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
+}
+
+/** @param {Function} original */
+function callbackify(original) {
+  checkType(original, 'original', 'function');
+  /**
+   * @this {unknown}
+   * @param {any[]} args
+   */
+  function callbackified(...args) {
+    const last = args.pop();
+    checkType(last, 'last argument', 'function');
+    const callback = last.bind(this);
+    const falsy = (/** @type {unknown} */ reason) =>
+      Object.assign(coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+    Reflect.apply(original, this, args).then(
+      (/** @type {unknown} */ value) => process.nextTick(callback, null, value),
+      (/** @type {unknown} */ reason) => process.nextTick(() => callback(reason || falsy(reason))),
+    );
+  }
+  const descriptors = Object.getOwnPropertyDescriptors(original);
+  if (typeof descriptors.length?.value === 'number') descriptors.length.value++;
+  if (typeof descriptors.name?.value === 'string') descriptors.name.value += 'Callbackified';
+  return Object.defineProperties(callbackified, descriptors);
+}
+
+/**
+ * @param {Function} child
+ * @param {Function} parent
+ */
+function inherits(child, parent) {
+  if (child === undefined || child === null) throw invalidArgType('ctor', 'of type function', child);
+  if (parent === undefined || parent === null) throw invalidArgType('superCtor', 'of type function', parent);
+  if (parent.prototype === undefined) throw invalidArgType('superCtor.prototype', 'of type object', undefined);
+  Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true });
+  Object.setPrototypeOf(child.prototype, parent.prototype);
+}
+
+/** Deprecations that have been warned of, by code or else by function. */
+const warned = new Set();
+
+/**
+ * @param {Function} original
+ * @param {string} message
+ * @param {string} [code]
+ * @param {{ modifyPrototype?: boolean }} [options]
+ */
+function deprecate(original, message, code, { modifyPrototype = true } = {}) {
+  if (code !== undefined) checkType(code, 'code', 'string');
+  const key = code ?? Symbol();
+  /**
+   * @this {unknown}
+   * @param {unknown[]} args
+   */
+  function deprecated(...args) {
+    if (!warned.has(key) && !process.noDeprecation) {
+      warned.add(key);
+      process.emitWarning(message, 'DeprecationWarning', code);
+    }
+    return new.target ? Reflect.construct(original, args, new.target) : Reflect.apply(original, this, args);
+  }
+  if (modifyPrototype) {
+    Object.setPrototypeOf(deprecated, original);
+    deprecated.prototype = original.prototype ?? deprecated.prototype;
+    Object.defineProperty(deprecated, 'length', { value: original.length });
+  }
+  return deprecated;
+}
+
+/**
+ * @param {unknown} a
+ * @param {unknown} b
+ * @param {unknown} [skipPrototype]
+ */
+function isDeepStrictEqual(a, b, skipPrototype) {
+  return skipPrototype ? structuralEqual(a, b) : strictEqual(a, b);
+}
+
+/**
+ * @param {any} [frameCount]
+ * @param {unknown} [options]
+ */
+function getCallSites(frameCount = 10, options) {
+  if (typeof frameCount === 'object' && options === undefined) [frameCount, options] = [10, frameCount];
+  if (options !== undefined) checkObject(options, 'options');
+  checkInteger(frameCount, 'frameCount', 1, 200);
+  return callSites(frameCount);
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {unknown} resource
+ */
+async function aborted(signal, resource) {
+  if (!(signal instanceof AbortSignal)) throw invalidArgType('signal', 'an instance of AbortSignal', signal);
+  if (Object(resource) !== resource) throw invalidArgType('resource', 'of type object', resource);
+  if (!signal.aborted) return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+}
+
+/**
+ * Stands in for a function of another module until that is needed.
+ * @param {string} id
+ * @param {string} name
+ */
+const deferred = (id, name) => ({ [name]: (/** @type {unknown[]} */ ...args) => require(id)[name](...args) });
+
+/** @param {string} name */
+const missing = (name) => ({
+  [name]: function () {
+    throw unsupported(`util.${name}`);
+  },
+});
+
+module.exports = {
+  _extend: deprecate(
+    (/** @type {object} */ target, /** @type {unknown} */ source) => Object.assign(target, typeof source === 'object' ? source : null),
+    'The `util._extend` API is deprecated. Please use Object.assign() instead.',
+    'DEP0060',
+  ),
+  aborted,
+  callbackify,
+  deprecate,
+  format,
+  formatWithOptions,
+  getCallSites,
+  inherits,
+  inspect,
+  isArray: deprecate(Array.isArray, 'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.', 'DEP0044'),
+  isDeepStrictEqual,
+  markPromiseAsHandled,
+  promisify,
+  toUSVString: (/** @type {unknown} */ text) => `${text}`.toWellFormed(),
+  types,
+  ...deferred('internal/assert/diff', 'diff'),
+  ...deferred('internal/util/debuglog', 'debuglog'),
+  ...deferred('internal/util/parse_args', 'parseArgs'),
+  ...deferred('internal/util/parse_env', 'parseEnv'),
+  ...deferred('internal/util/system', 'convertProcessSignalToExitCode'),
+  ...deferred('internal/util/system', 'getSystemErrorMap'),
+  ...deferred('internal/util/system', 'getSystemErrorMessage'),
+  ...deferred('internal/util/system', 'getSystemErrorName'),
+  ...deferred('internal/util/terminal', 'stripVTControlCharacters'),
+  ...deferred('internal/util/terminal', 'styleText'),
+  ...missing('MIMEParams'),
+  ...missing('MIMEType'),
+  ...missing('setTraceSigInt'),
+  ...missing('transferableAbortController'),
+  ...missing('transferableAbortSignal'),
+};
+module.exports.debug = module.exports.debuglog;
+
+for (const name of ['TextDecoder', 'TextEncoder']) {
+  Object.defineProperty(module.exports, name, { value: Reflect.get(globalThis, name), writable: true, enumerable: true, configurable: true });
+}

@@ -1,0 +1,126 @@
+//! What an object is called: its class and its `Symbol.toStringTag`.
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
+
+use super::options::Options;
+use super::printer::Printer;
+use super::text;
+use crate::bind::reflect::{self, Kind};
+
+/// The names of an object.
+pub(super) struct Identity {
+    /// The name of its constructor. It has none if its prototype is null.
+    pub class: Option<String>,
+    pub tag: Option<String>,
+}
+
+impl Identity {
+    pub(super) fn is(&self, class: &str) -> bool {
+        self.class.as_deref() == Some(class)
+    }
+
+    /// ` [Tag]`, unless the tag only repeats `class`.
+    pub(super) fn tag_beside(&self, class: Option<&str>) -> String {
+        let tag = self.tag.as_deref().filter(|&tag| Some(tag) != class);
+        tag.map(|tag| format!(" [{tag}]")).unwrap_or_default()
+    }
+
+    /// `Queue(3) [Set]`, or `[Set(3): null prototype]` from the name of the built-in class.
+    pub(super) fn label(&self, built_in: &str, size: Option<u64>) -> String {
+        let size = size.map(|size| format!("({size})")).unwrap_or_default();
+        match &self.class {
+            Some(class) => format!("{class}{size}{}", self.tag_beside(Some(class))),
+            None => {
+                format!("[{built_in}{size}: null prototype]{}", self.tag_beside(Some(built_in)))
+            }
+        }
+    }
+
+    /// What stands for an object that is too deep to show.
+    pub(super) fn abbreviated(&self, kind: Kind) -> String {
+        let label =
+            self.label(if kind == Kind::Namespace { "Object" } else { kind.class_name() }, None);
+        if self.class.is_some() { format!("[{label}]") } else { label }
+    }
+}
+
+impl Printer<'_> {
+    pub(super) fn identify(&mut self, object: &JsObject, kind: Kind) -> JsResult<Identity> {
+        Ok(Identity { class: self.class_of(object, kind)?, tag: self.tag_of(object)? })
+    }
+
+    fn class_of(&mut self, object: &JsObject, kind: Kind) -> JsResult<Option<String>> {
+        let key = js_string!("constructor").into();
+        for current in reflect::lineage(object) {
+            if current != *object && self.is_plain_prototype(&current) {
+                return Ok(Some(if current.is_array() { "Array" } else { "Object" }.into()));
+            }
+            let class = reflect::own_value(&current, &key, self.context)?;
+            if let Some(class) = class.filter(JsValue::is_callable)
+                && self.attempt(|this| {
+                    JsValue::ordinary_has_instance(&class, &object.clone().into(), this.context)
+                })? == Some(true)
+            {
+                let name = class.to_object(self.context)?.get(js_string!("name"), self.context)?;
+                let name = self.coerce(&name)?;
+                if !name.is_empty() {
+                    return Ok(Some(name));
+                }
+            }
+        }
+        object.prototype().map(|prototype| self.class_by_prototype(&prototype, kind)).transpose()
+    }
+
+    fn is_plain_prototype(&self, object: &JsObject) -> bool {
+        let classes = self.context.intrinsics().constructors();
+        *object == classes.object().prototype() || *object == classes.array().prototype()
+    }
+
+    /// Where no constructor claims an object, its prototype is shown instead.
+    fn class_by_prototype(&mut self, prototype: &JsObject, kind: Kind) -> JsResult<String> {
+        self.context.check_stack()?;
+        let described = if self.too_deep() {
+            "Complex prototype".into()
+        } else {
+            self.level += 1;
+            let class = self.class_of(prototype, Kind::of(prototype));
+            self.level -= 1;
+            match class? {
+                Some(class) => class,
+                None => {
+                    let options = Options {
+                        custom_inspect: false,
+                        depth: Some(-1.0),
+                        ..self.options.clone()
+                    };
+                    Printer::new(&options, self.context).value(&prototype.clone().into())?
+                }
+            }
+        };
+        Ok(format!("{} <{described}>", kind.class_name()))
+    }
+
+    fn tag_of(&mut self, object: &JsObject) -> JsResult<Option<String>> {
+        let key = PropertyKey::from(JsSymbol::to_string_tag());
+        let tag = self.attempt(|this| object.get(key.clone(), this.context))?;
+        let Some(tag) = tag.and_then(|tag| tag.as_string()).filter(|tag| !tag.is_empty()) else {
+            return Ok(None);
+        };
+        let own = reflect::own_property(object, &key, self.context)?;
+        let listed =
+            own.is_some_and(|own| self.options.show_hidden || own.enumerable() == Some(true));
+        Ok((!listed).then(|| text::plain(&tag)))
+    }
+
+    /// Runs a step that the output can do without, should a script make it throw.
+    pub(super) fn attempt<T>(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> JsResult<T>,
+    ) -> JsResult<Option<T>> {
+        match step(self) {
+            Ok(result) => Ok(Some(result)),
+            Err(error) => error.into_opaque(self.context).map(|_| None),
+        }
+    }
+}
