@@ -1,5 +1,68 @@
 'use strict';
-module.exports = class EventEmitter {
-  on(name, listener) { ((this._events ??= {})[name] ??= []).push(listener); return this; }
-  emit(name, ...args) { const all = [...this._events?.[name] ?? []]; for (const f of all) f.apply(this, args); return all.length > 0; }
-};
+// The EventEmitter constructor and its statics. The methods are in src/api/events.
+
+const emitter = require('internal/events/emitter');
+const { prototype, kCapture } = emitter;
+
+/**
+ * @this {object}
+ * @param {{ captureRejections?: boolean }} [options]
+ */
+function EventEmitter(options) {
+  statics.init.call(this, options);
+}
+EventEmitter.prototype = prototype;
+Object.defineProperty(prototype, 'constructor', { value: EventEmitter, writable: true });
+
+/**
+ * A function that loads its module when it is first called.
+ * @param {string} name
+ * @param {number} length
+ * @param {string} [file]
+ */
+function deferred(name, length, file = 'targets') {
+  /** @type {Function | undefined} */
+  let loaded;
+  /** @param {unknown[]} args */
+  const forward = (...args) =>
+    Reflect.apply((loaded ??= require(`internal/events/${file}`)[name]), undefined, args);
+  return Object.defineProperties(forward, { name: { value: name }, length: { value: length } });
+}
+
+const statics = Object.assign(EventEmitter, {
+  addAbortListener: deferred('addAbortListener', 2),
+  once: deferred('once', 2, 'awaiting'),
+  on: deferred('on', 2, 'awaiting'),
+  getEventListeners: deferred('getEventListeners', 2),
+  getMaxListeners: deferred('getMaxListeners', 1),
+  listenerCount: deferred('listenerCount', 2),
+  setMaxListeners: deferred('setMaxListeners', 0),
+  EventEmitter,
+  usingDomains: false,
+  captureRejectionSymbol: Symbol.for('nodejs.rejection'),
+  errorMonitor: emitter.errorMonitor,
+  init: emitter.init,
+});
+
+module.exports = Object.defineProperties(statics, {
+  captureRejections: {
+    enumerable: true,
+    get: () => prototype[kCapture],
+    set(value) {
+      require('internal/validate').checkType(value, 'EventEmitter.captureRejections', 'boolean');
+      prototype[kCapture] = value;
+    },
+  },
+  defaultMaxListeners: {
+    enumerable: true,
+    get: () => emitter.defaultLimit,
+    set(limit) {
+      emitter.defaultLimit = limit;
+    },
+  },
+  EventEmitterAsyncResource: {
+    enumerable: true,
+    configurable: true,
+    get: () => require('internal/events/resource'),
+  },
+});

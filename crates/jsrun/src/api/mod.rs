@@ -3,6 +3,8 @@
 
 pub(crate) mod assert;
 pub(crate) mod console;
+pub(crate) mod events;
+
 pub(crate) mod inspect;
 pub(crate) mod util;
 
@@ -49,6 +51,10 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/util/terminal"),
     // Events, signals and measuring.
     script!("events"),
+    Builtin::native("internal/events/emitter", events::module),
+    script!("internal/events/awaiting"),
+    script!("internal/events/faults"),
+    script!("internal/events/targets"),
     // Files, bytes and names.
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.

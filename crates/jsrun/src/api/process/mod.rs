@@ -31,9 +31,9 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
 
 fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
     bind::local(context, |context| {
-        let emitter = super::export("events", "prototype", context)?;
+        let emitter = super::events::prototype(context)?;
         let (_, prototype) = bind::class("process", 0, errors::illegal_constructor, context);
-        prototype.set_prototype(emitter.as_object());
+        prototype.set_prototype(Some(emitter));
         let object = bind::object(context);
         object.set_prototype(Some(prototype));
         let members = Members::of(&object, context)

@@ -1,0 +1,55 @@
+'use strict';
+// The rare paths of emitters and event targets: rejected listeners and suspected leaks.
+
+const { kCapture } = require('internal/events/emitter');
+
+/**
+ * Routes the rejection of a listener's result back to its emitter.
+ * @param {any} emitter
+ * @param {any} result
+ * @param {unknown[]} event The name and then the arguments.
+ */
+function captureRejection(emitter, result, event) {
+  /** @param {unknown} error */
+  const deliver = (error) => {
+    const hook = emitter[Symbol.for('nodejs.rejection')];
+    if (typeof hook === 'function') {
+      hook.call(emitter, error, ...event);
+      return;
+    }
+    // An `error` listener that itself rejects must not come back here.
+    const setting = emitter[kCapture];
+    emitter[kCapture] = false;
+    try {
+      emitter.emit('error', error);
+    } finally {
+      emitter[kCapture] = setting;
+    }
+  };
+  try {
+    const { then } = result;
+    if (typeof then !== 'function') return;
+    then.call(result, undefined, (/** @type {unknown} */ error) => process.nextTick(deliver, error));
+  } catch (error) {
+    emitter.emit('error', error);
+  }
+}
+
+/**
+ * @param {object} source
+ * @param {string | symbol} type
+ * @param {number} count
+ * @param {number} limit
+ * @param {'EventEmitter' | 'EventTarget'} [kind]
+ */
+function warnOfLeak(source, type, count, limit, kind = 'EventEmitter') {
+  const shown = require('util').inspect(source, { depth: -1 });
+  const [owner, field] = kind === 'EventEmitter' ? ['emitter', 'emitter'] : ['events', 'target'];
+  const message =
+    `Possible ${kind} memory leak detected. ${count} ${String(type)} listeners added to ${shown}. ` +
+    `MaxListeners is ${limit}. Use ${owner}.setMaxListeners() to increase limit`;
+  const name = 'MaxListenersExceededWarning';
+  process.emitWarning(Object.assign(new Error(message), { name, [field]: source, type, count }));
+}
+
+module.exports = { captureRejection, warnOfLeak };

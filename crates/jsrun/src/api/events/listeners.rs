@@ -1,0 +1,137 @@
+//! Where an emitter keeps its listeners.
+//!
+//! Packages read and write these fields, so they are laid out as in Node: `_events` maps each name
+//! to a function or an array of functions, and `_eventsCount` counts the names.
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+
+pub(super) const EVENTS: JsString = js_string!("_events");
+pub(super) const COUNT: JsString = js_string!("_eventsCount");
+/// Where a wrapper keeps the function that it stands for.
+pub(super) const ORIGINAL: JsString = js_string!("listener");
+
+/// An emitter's `_events`.
+pub(super) struct Registry(JsObject);
+
+/// One event's entry.
+pub(super) enum Listeners {
+    None,
+    One(JsObject),
+    Many(JsArray),
+}
+
+impl Registry {
+    /// Absent until the constructor has run or a listener has been added.
+    #[inline]
+    pub fn of(emitter: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {
+        Ok(emitter.get(EVENTS, context)?.as_object().map(Self))
+    }
+
+    /// Gives the emitter an empty one.
+    pub fn reset(emitter: &JsObject, context: &mut Context) -> JsResult<Self> {
+        let events = JsObject::with_null_proto();
+        emitter.set(EVENTS, events.clone(), true, context)?;
+        emitter.set(COUNT, 0, true, context)?;
+        Ok(Self(events))
+    }
+
+    #[inline]
+    pub fn get(&self, name: impl Into<PropertyKey>, context: &mut Context) -> JsResult<Listeners> {
+        Ok(match self.0.get(name, context)?.as_object() {
+            Some(function) if function.is_callable() => Listeners::One(function),
+            Some(list) => Listeners::Many(JsArray::from_object(list)?),
+            None => Listeners::None,
+        })
+    }
+
+    pub fn has(&self, name: JsString, context: &mut Context) -> JsResult<bool> {
+        Ok(!matches!(self.get(name, context)?, Listeners::None))
+    }
+
+    pub fn replace(
+        &self,
+        name: PropertyKey,
+        entry: JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        self.0.set(name, entry, true, context).map(drop)
+    }
+
+    /// Adds an event that had no listeners.
+    pub fn insert(
+        &self,
+        emitter: &JsObject,
+        name: PropertyKey,
+        listener: JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        self.replace(name, listener, context)?;
+        change_count(emitter, 1, context)
+    }
+
+    /// Removes an event that has listeners.
+    pub fn delete(
+        &self,
+        emitter: &JsObject,
+        name: PropertyKey,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        self.0.delete_property_or_throw(name, context)?;
+        change_count(emitter, -1, context)
+    }
+
+    /// The events that have listeners.
+    pub fn names(&self, context: &mut Context) -> JsResult<Vec<JsValue>> {
+        let mut names = Vec::new();
+        for key in self.0.own_property_keys(context)? {
+            if !self.0.get(key.clone(), context)?.is_undefined() {
+                names.push(key.into());
+            }
+        }
+        Ok(names)
+    }
+}
+
+fn change_count(emitter: &JsObject, change: i32, context: &mut Context) -> JsResult<()> {
+    let count = emitter.get(COUNT, context)?.to_i32(context)?;
+    emitter.set(COUNT, count.saturating_add(change), true, context).map(drop)
+}
+
+impl Listeners {
+    pub fn len(&self, context: &mut Context) -> JsResult<u64> {
+        match self {
+            Self::None => Ok(0),
+            Self::One(_) => Ok(1),
+            Self::Many(list) => list.length(context),
+        }
+    }
+
+    /// A copy, which ends at the first hole in an array that a script has stretched.
+    pub fn to_vec(&self, context: &mut Context) -> JsResult<Vec<JsValue>> {
+        let list = match self {
+            Self::None => return Ok(Vec::new()),
+            Self::One(listener) => return Ok(vec![listener.clone().into()]),
+            Self::Many(list) => list,
+        };
+        (0..list.length(context)?)
+            .map(|index| list.get(index, context))
+            .take_while(|listener| !listener.as_ref().is_ok_and(JsValue::is_undefined))
+            .collect()
+    }
+}
+
+/// The function that the script gave, if `listener` wraps one.
+pub(super) fn original(listener: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let wrapped = listener.to_object(context)?.get(ORIGINAL, context)?;
+    Ok(if wrapped.is_callable() { wrapped } else { listener.clone() })
+}
+
+pub(super) fn stands_for(
+    listener: &JsValue,
+    wanted: &JsValue,
+    context: &mut Context,
+) -> JsResult<bool> {
+    Ok(listener.strict_equals(wanted) || original(listener, context)?.strict_equals(wanted))
+}

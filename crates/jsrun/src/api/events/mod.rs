@@ -1,0 +1,214 @@
+//! `EventEmitter.prototype`, which `process` uses without loading `js/events.js`.
+//!
+//! The constructor is in that script, because a native one does not see the `this` of
+//! `EventEmitter.call(this)`.
+
+mod emit;
+mod listeners;
+mod subscribe;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+
+use crate::bind::{self, Members, errors};
+use crate::modules::builtin;
+use listeners::{COUNT, EVENTS, Registry};
+use subscribe::Place;
+
+struct Emitters {
+    prototype: JsObject,
+    default_limit: Cell<f64>,
+    error_monitor: JsSymbol,
+    /// The key of an emitter's `captureRejections` setting.
+    capture: JsSymbol,
+    /// The key of a field that is here only so that emitters print as Node's do.
+    shape_mode: JsSymbol,
+}
+
+pub(crate) fn prototype(context: &mut Context) -> JsResult<JsObject> {
+    Ok(emitters(context)?.prototype.clone())
+}
+
+/// `internal/events/emitter`.
+pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+    let emitters = emitters(context)?;
+    let exports = Members::new(context)
+        .value("prototype", emitters.prototype.clone())
+        .value("errorMonitor", emitters.error_monitor.clone())
+        .value("kCapture", emitters.capture.clone())
+        .method("init", 1, init)
+        .method("checkLimit", 2, |_, arguments, context| {
+            let name = arguments.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
+            Ok(expect_limit(&name, arguments, context)?.into())
+        })
+        .accessor(
+            "defaultLimit",
+            |_, _, context| Ok(self::emitters(context)?.default_limit.get().into()),
+            Some(|_, arguments, context| {
+                let limit = expect_limit("defaultMaxListeners", arguments, context)?;
+                self::emitters(context)?.default_limit.set(limit);
+                Ok(JsValue::undefined())
+            }),
+        );
+    Ok(exports.finish().into())
+}
+
+fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
+    bind::local(context, |context| {
+        let symbol = |name: &str| JsSymbol::new(Some(name.into())).expect("fewer than 2⁶⁴ symbols");
+        let capture = symbol("kCapture");
+        let on = |this: &_, arguments: &_, context: &mut _| {
+            subscribe::add(this, arguments, Place::Last, context)
+        };
+        let on = bind::function("addListener", 2, on, context);
+        let off = bind::function("removeListener", 2, subscribe::remove, context);
+        let prototype = Members::new(context)
+            .hidden()
+            .lazy("constructor", |context| builtin::require("events", context))
+            .keyed(capture.clone(), false)
+            .finish();
+        Members::of(&prototype, context)
+            .keyed(EVENTS, JsValue::undefined())
+            .keyed(COUNT, 0)
+            .value("_maxListeners", JsValue::undefined())
+            .method("setMaxListeners", 1, set_limit)
+            .method("getMaxListeners", 0, |this, _, context| {
+                limit(&this.to_object(context)?, context)
+            })
+            .method("emit", 1, emit::emit)
+            .value("addListener", on.clone())
+            .value("on", on)
+            .method("prependListener", 2, |this, arguments, context| {
+                subscribe::add(this, arguments, Place::First, context)
+            })
+            .method("once", 2, |this, arguments, context| {
+                subscribe::add_once(this, arguments, js_string!("on"), context)
+            })
+            .method("prependOnceListener", 2, |this, arguments, context| {
+                subscribe::add_once(this, arguments, js_string!("prependListener"), context)
+            })
+            .value("removeListener", off.clone())
+            .value("off", off)
+            .method("removeAllListeners", 1, subscribe::remove_all)
+            .method("listeners", 1, |this, arguments, context| {
+                let raw = raw_listeners(this, arguments, context)?;
+                let originals = raw.iter().map(|listener| listeners::original(listener, context));
+                Ok(JsArray::from_iter(originals.collect::<JsResult<Vec<_>>>()?, context).into())
+            })
+            .method("rawListeners", 1, |this, arguments, context| {
+                Ok(JsArray::from_iter(raw_listeners(this, arguments, context)?, context).into())
+            })
+            .method("listenerCount", 2, listener_count)
+            .method("eventNames", 0, event_names);
+        Ok(Emitters {
+            prototype,
+            default_limit: Cell::new(10.0),
+            error_monitor: symbol("events.errorMonitor"),
+            capture,
+            shape_mode: symbol("shapeMode"),
+        })
+    })
+}
+
+fn init(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (emitter, emitters) = (this.to_object(context)?, emitters(context)?);
+    // Listeners added before the constructor ran stay, but a prototype's are not shared.
+    let events = emitter.get(EVENTS, context)?;
+    let is_fresh = match emitter.prototype() {
+        _ if events.is_undefined() => true,
+        Some(prototype) => prototype.get(EVENTS, context)?.strict_equals(&events),
+        None => false,
+    };
+    if is_fresh {
+        Registry::reset(&emitter, context)?;
+    }
+    let limit = Some(emitter.get(js_string!("_maxListeners"), context)?);
+    let limit = limit.filter(JsValue::to_boolean).unwrap_or_default();
+    emitter.set(js_string!("_maxListeners"), limit, true, context)?;
+    emitter.set(emitters.shape_mode.clone(), !is_fresh, true, context)?;
+
+    let options = arguments.get_or_undefined(0).as_object();
+    let asked = options.map(|options| options.get(js_string!("captureRejections"), context));
+    let capture = match asked.transpose()?.filter(JsValue::to_boolean) {
+        Some(asked) if asked.is_boolean() => asked,
+        Some(asked) => {
+            let name = "options.captureRejections";
+            return Err(errors::invalid_arg_type(name, "of type boolean", &asked, context));
+        }
+        None => emitters.prototype.get(emitters.capture.clone(), context)?,
+    };
+    emitter.set(emitters.capture.clone(), capture, true, context)?;
+    Ok(JsValue::undefined())
+}
+
+fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<f64> {
+    let given = arguments.get_or_undefined(0);
+    let limit = errors::expect_number(name, given, context)?;
+    if limit >= 0.0 { Ok(limit) } else { Err(errors::out_of_range(name, ">= 0", given, context)) }
+}
+
+fn set_limit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let limit = expect_limit("setMaxListeners", arguments, context)?;
+    this.to_object(context)?.set(js_string!("_maxListeners"), limit, true, context)?;
+    Ok(this.clone())
+}
+
+/// How many listeners an event may have before a leak is suspected.
+fn limit(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let own = emitter.get(js_string!("_maxListeners"), context)?;
+    Ok(if own.is_undefined() { emitters(context)?.default_limit.get().into() } else { own })
+}
+
+/// The listeners of the event that the first argument names.
+fn named(
+    this: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<listeners::Listeners> {
+    match Registry::of(&this.to_object(context)?, context)? {
+        Some(registry) => {
+            registry.get(arguments.get_or_undefined(0).to_property_key(context)?, context)
+        }
+        None => Ok(listeners::Listeners::None),
+    }
+}
+
+fn raw_listeners(
+    this: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<Vec<JsValue>> {
+    named(this, arguments, context)?.to_vec(context)
+}
+
+fn listener_count(
+    this: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (all, wanted) = (named(this, arguments, context)?, arguments.get_or_undefined(1));
+    if wanted.is_null_or_undefined() {
+        return Ok(all.len(context)?.into());
+    }
+    let mut count = 0;
+    for listener in all.to_vec(context)? {
+        count += u32::from(listeners::stands_for(&listener, wanted, context)?);
+    }
+    Ok(count.into())
+}
+
+fn event_names(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let registry = Registry::of(&this.to_object(context)?, context)?;
+    let names = registry.map(|registry| registry.names(context)).transpose()?;
+    Ok(JsArray::from_iter(names.unwrap_or_default(), context).into())
+}
+
+/// Calls a function of `js/internal/events/faults.js`.
+#[cold]
+fn fault(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let faults = builtin::require("internal/events/faults", context)?.to_object(context)?;
+    bind::invoke(&faults, name.into(), arguments, context)
+}
