@@ -200,5 +200,6 @@ module.exports = {
 module.exports.debug = module.exports.debuglog;
 
 for (const name of ['TextDecoder', 'TextEncoder']) {
-  Object.defineProperty(module.exports, name, { value: Reflect.get(globalThis, name), writable: true, enumerable: true, configurable: true });
+  const get = () => Reflect.get(require('internal/text/codecs'), name);
+  Object.defineProperty(module.exports, name, { get, enumerable: true, configurable: true });
 }

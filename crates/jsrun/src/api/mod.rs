@@ -56,6 +56,10 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/events/faults"),
     script!("internal/events/targets"),
     // Files, bytes and names.
+    Builtin::native("buffer", buffer::module),
+    script!("internal/text/codecs"),
+    Builtin::native("internal/text/native", buffer::text_module),
+    script!("internal/web_interface"),
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.
     script!("stream"),
@@ -96,6 +100,8 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Events, signals and measuring.
 
     // Files, bytes and names.
+    ("buffer", &["Buffer", "atob", "btoa"]),
+    ("internal/text/codecs", &["TextEncoder", "TextDecoder"]),
 ];
 
 pub(crate) fn install_globals(context: &mut Context) {

@@ -127,6 +127,21 @@ pub(crate) fn expect_number(name: &str, value: &JsValue, context: &mut Context) 
     value.as_number().ok_or_else(|| invalid_arg_type(name, "of type number", value, context))
 }
 
+pub(crate) fn expect_integer(
+    name: &str,
+    value: &JsValue,
+    range: std::ops::RangeInclusive<i64>,
+    context: &mut Context,
+) -> JsResult<i64> {
+    let number = expect_number(name, value, context)?;
+    let must_be = match number as i64 {
+        _ if number.fract() != 0.0 => "an integer".to_owned(),
+        integer if range.contains(&integer) => return Ok(integer),
+        _ => format!(">= {} && <= {}", range.start(), range.end()),
+    };
+    Err(out_of_range(name, &must_be, value, context))
+}
+
 /// Adds an enumerable property to an error.
 pub(crate) fn with_property(
     error: JsError,

@@ -42,6 +42,24 @@ impl<'a> Members<'a> {
         self.value(name, function)
     }
 
+    /// A method whose body carries plain data.
+    pub fn closure(
+        self,
+        name: &str,
+        length: usize,
+        body: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let body = boa_engine::NativeFunction::from_copy_closure(body);
+        let function = super::named(name, length, body, self.context);
+        self.value(name, function)
+    }
+
+    /// Another name for a value that was added before.
+    pub fn alias(self, name: &str, of: &str) -> Self {
+        let original = self.object.borrow().properties().get(&JsString::from(of).into());
+        self.value(name, original.and_then(|it| it.value().cloned()).unwrap_or_default())
+    }
+
     /// Functions of `owner` that Node has and jsrun lacks, each of which throws to say so.
     pub fn unsupported(self, owner: &str, names: &[&str]) -> Self {
         let refuse = |_: &JsValue, _: &[JsValue], name: &JsString, context: &mut Context| {
