@@ -10,6 +10,7 @@ pub(crate) mod util;
 
 pub(crate) mod buffer;
 pub(crate) mod fs;
+pub(crate) mod path;
 pub(crate) mod url;
 
 pub(crate) mod process;
@@ -57,6 +58,20 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/events/targets"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
+    Builtin::native("fs", fs::module),
+    Builtin::native("fs/promises", fs::promises_module),
+    Builtin::native("path", path::module),
+    Builtin::native("path/posix", path::posix_module),
+    Builtin::native("path/win32", path::windows_module),
+    script!("querystring"),
+    script!("url"),
+    script!("internal/fs/composed"),
+    script!("internal/fs/handle"),
+    Builtin::native("internal/fs/native", fs::native_module),
+    script!("internal/fs/streams"),
+    script!("internal/url/legacy"),
+    Builtin::native("internal/url/native", url::native_module),
+    script!("internal/url/whatwg"),
     script!("internal/text/codecs"),
     Builtin::native("internal/text/native", buffer::text_module),
     script!("internal/web_interface"),
@@ -102,6 +117,7 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Files, bytes and names.
     ("buffer", &["Buffer", "atob", "btoa"]),
     ("internal/text/codecs", &["TextEncoder", "TextDecoder"]),
+    ("internal/url/whatwg", &["URL", "URLSearchParams"]),
 ];
 
 pub(crate) fn install_globals(context: &mut Context) {

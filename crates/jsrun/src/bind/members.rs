@@ -54,6 +54,28 @@ impl<'a> Members<'a> {
         self.value(name, function)
     }
 
+    /// An accessor whose two bodies carry plain data.
+    pub fn closure_accessor(
+        self,
+        name: &str,
+        get: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+        set: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let get = super::named(
+            "get",
+            0,
+            boa_engine::NativeFunction::from_copy_closure(get),
+            self.context,
+        );
+        let set = super::named(
+            "set",
+            1,
+            boa_engine::NativeFunction::from_copy_closure(set),
+            self.context,
+        );
+        self.define_accessor(JsString::from(name).into(), get, Some(set))
+    }
+
     /// Another name for a value that was added before.
     pub fn alias(self, name: &str, of: &str) -> Self {
         let original = self.object.borrow().properties().get(&JsString::from(of).into());

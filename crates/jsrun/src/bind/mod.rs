@@ -56,9 +56,13 @@ pub(crate) fn class(
 
 /// `{}`.
 pub(crate) fn object(context: &Context) -> JsObject {
-    let prototype = context.intrinsics().constructors().object().prototype();
+    instance(&context.intrinsics().constructors().object().prototype(), context)
+}
+
+/// `Object.create(prototype)`.
+pub(crate) fn instance(prototype: &JsObject, context: &Context) -> JsObject {
     let data = boa_engine::builtins::object::OrdinaryObject;
-    JsObject::new(context.root_shape(), prototype, data).upcast()
+    JsObject::new(context.root_shape(), prototype.clone(), data).upcast()
 }
 
 /// Calls `object[name](...arguments)`.

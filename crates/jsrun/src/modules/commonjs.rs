@@ -65,8 +65,7 @@ impl CommonJs {
     fn create(&self, id: &JsValue, parent: &JsValue, context: &mut Context) -> JsResult<JsObject> {
         let path = PathBuf::from(id.to_string(context)?.to_std_string_lossy());
         let folder = Some(folder_of(&path)).filter(|folder| *folder != "").unwrap_or(".".as_ref());
-        let module = bind::object(context);
-        module.set_prototype(Some(self.prototype.clone()));
+        let module = bind::instance(&self.prototype, context);
         let children = JsArray::from_iter([], context);
         Members::of(&module, context)
             .value("id", id.clone())

@@ -28,7 +28,7 @@ fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {
 }
 
 /// Where code that has no file finds its modules.
-fn working_directory(context: &Context) -> PathBuf {
+pub(crate) fn working_directory(context: &Context) -> PathBuf {
     let current = State::of(context).settings.files.as_ref().map(|_| std::env::current_dir());
     current.and_then(Result::ok).unwrap_or_else(|| "/".into())
 }

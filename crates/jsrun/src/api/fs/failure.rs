@@ -4,10 +4,11 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use boa_engine::{Context, JsError, JsNativeError, JsResult, js_string};
+use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, js_string};
 use jsrun_fs::FileSystem;
 use jsrun_os::Errno;
 
+use super::work::Failure;
 use crate::bind::{Members, errors};
 use crate::runtime::State;
 
@@ -39,4 +40,29 @@ pub(crate) fn system_error(
         members = members.value(key, js_string!(&*path));
     }
     JsError::from_opaque(error.into())
+}
+
+pub(super) fn to_error(failure: Failure, context: &mut Context) -> JsError {
+    match failure {
+        Failure::System { error, syscall, paths } => system_error(&error, syscall, &paths, context),
+        Failure::TooLarge(size) => {
+            let message = format!("File size ({size}) is greater than 2 GiB");
+            errors::range_error("ERR_FS_FILE_TOO_LARGE", message, context)
+        }
+        Failure::Directory(path) => {
+            let path = path.to_string_lossy();
+            let message =
+                format!("Path is a directory: rm returned EISDIR (is a directory) {path}");
+            let error = errors::error("ERR_FS_EISDIR", message, context);
+            let fields = [
+                ("name", JsValue::from(js_string!("SystemError"))),
+                ("errno", libc::EISDIR.into()),
+                ("syscall", js_string!("rm").into()),
+                ("path", js_string!(&*path).into()),
+            ];
+            fields.into_iter().fold(error, |error, (key, value)| {
+                errors::with_property(error, key, value, context)
+            })
+        }
+    }
 }

@@ -1,0 +1,239 @@
+'use strict';
+// fs.ReadStream and fs.WriteStream. They are functions, since packages extend them with `call`.
+
+const { Buffer } = require('buffer');
+const fs = require('fs');
+const { Readable, Writable, finished } = require('stream');
+const { invalidArgType, outOfRange } = require('internal/errors');
+const { checkInteger, checkType } = require('internal/validate');
+const { checkEncoding, checkPath } = require('internal/fs/native');
+
+/** @typedef {(error?: Error | null) => void} Done */
+/** @typedef {Record<PropertyKey, any>} FileStream */
+
+/** The functions through which a stream reaches its file. */
+const FILES = Symbol('files');
+/** Whether a read or write is in flight, or else what to do once it ends. */
+const BUSY = Symbol('busy');
+const FLUSH = Symbol('flush');
+
+/**
+ * Sets the fields that both kinds of stream have, and returns the options for the base class.
+ * @param {FileStream} stream
+ * @param {unknown} path
+ * @param {any} given
+ * @param {string} flags
+ */
+function attach(stream, path, given, flags) {
+  checkEncoding(given);
+  const options = typeof given === 'string' ? { encoding: given } : { ...given };
+  const { fd, start } = options;
+  stream[FILES] = options.fs ?? fs;
+  stream[BUSY] = false;
+  if (fd === undefined || fd === null) {
+    stream.fd = null;
+    stream.path = checkPath(path);
+    stream.flags = options.flags ?? flags;
+    stream.mode = options.mode ?? 0o666;
+    checkType(stream[FILES].open, 'options.fs.open', 'function');
+  } else if (typeof fd === 'number') {
+    stream.fd = fd;
+  } else if (fd instanceof require('internal/fs/handle').FileHandle) {
+    stream.fd = fd.fd;
+    /** @type {(fd: number, done: Done) => void} */
+    const close = (_, done) => fd.close().then(() => done(), done);
+    stream[FILES] = { ...pick(fs, ['read', 'write', 'writev', 'fsync']), close };
+    fd.once('close', () => stream.destroy());
+  } else {
+    throw invalidArgType('options.fd', 'of type number or an instance of FileHandle', fd);
+  }
+  if (start !== undefined) checkInteger(start, 'start', 0);
+  stream.start = stream.pos = start;
+  return { ...options, autoDestroy: options.autoClose ?? true };
+}
+
+/** @type {(object: Record<string, any>, keys: string[]) => object} */
+const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
+
+/**
+ * Ends a read or write. Returns false if the stream was destroyed meanwhile.
+ * @param {FileStream} stream
+ * @param {Error | null} error
+ */
+function release(stream, error) {
+  const waiting = stream[BUSY];
+  stream[BUSY] = false;
+  if (typeof waiting === 'function') waiting(error);
+  return !stream.destroyed;
+}
+
+/** @type {ThisType<FileStream> & Record<string, unknown>} */
+const shared = {
+  /** @param {Done} done */
+  _construct(done) {
+    if (this.fd !== null) return done();
+    this[FILES].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+      if (error) return done(error);
+      this.fd = fd;
+      done();
+      this.emit('open', fd);
+      this.emit('ready');
+    });
+  },
+
+  /**
+   * @param {Error | null} reason
+   * @param {Done} done
+   */
+  _destroy(reason, done) {
+    const { fd, [FILES]: files } = this;
+    /** @type {Done} */
+    const close = (earlier) => {
+      this.fd = null;
+      files.close(fd, (/** @type {Error} */ error) => done(error || reason || earlier));
+    };
+    /** @type {Done} */
+    const flushAndClose = (earlier) => (this[FLUSH] ? files.fsync(fd, close) : close(earlier));
+    if (fd === null) done(reason);
+    else if (this[BUSY]) this[BUSY] = flushAndClose;
+    else flushAndClose();
+  },
+
+  get pending() {
+    return this.fd === null;
+  },
+
+  get autoClose() {
+    return (this._readableState ?? this._writableState).autoDestroy;
+  },
+
+  set autoClose(value) {
+    (this._readableState ?? this._writableState).autoDestroy = value;
+  },
+};
+
+/**
+ * @param {Function} stream
+ * @param {Function} base
+ * @param {ThisType<FileStream> & Record<string, unknown>} own
+ */
+function define(stream, base, own) {
+  Object.setPrototypeOf(stream, base);
+  Object.setPrototypeOf(stream.prototype, base.prototype);
+  for (const members of [shared, own]) {
+    Object.defineProperties(stream.prototype, Object.getOwnPropertyDescriptors(members));
+  }
+}
+
+/**
+ * @this {FileStream}
+ * @param {unknown} path
+ * @param {unknown} [given]
+ * @returns {any}
+ */
+function ReadStream(path, given) {
+  if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
+  const options = attach(this, path, given, 'r');
+  const { start, end = Infinity } = options;
+  if (end !== Infinity) checkInteger(end, 'end', 0);
+  if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
+  this.end = end;
+  this.bytesRead = 0;
+  Reflect.apply(Readable, this, [{ ...options, highWaterMark: options.highWaterMark ?? 64 * 1024 }]);
+}
+
+define(ReadStream, Readable, {
+  /** @param {number} size */
+  _read(size) {
+    const length = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
+    if (length <= 0) return void this.push(null);
+    const buffer = Buffer.allocUnsafeSlow(length);
+    this[BUSY] = true;
+    this[FILES].read(this.fd, buffer, 0, length, this.pos, (/** @type {Error} */ error, /** @type {number} */ count) => {
+      if (!release(this, error)) return;
+      if (error) return void (this.autoClose ? this.destroy(error) : this.emit('error', error));
+      if (count === 0) return void this.push(null);
+      if (this.pos !== undefined) this.pos += count;
+      this.bytesRead += count;
+      // A short chunk is copied, so that it does not hold on to the whole buffer.
+      this.push(count === length ? buffer : Buffer.from(buffer.subarray(0, count)));
+    });
+  },
+
+  /** @param {Done} [callback] */
+  close(callback) {
+    if (typeof callback === 'function') finished(/** @type {any} */ (this), callback);
+    this.destroy();
+  },
+});
+
+/**
+ * @this {FileStream}
+ * @param {unknown} path
+ * @param {unknown} [given]
+ * @returns {any}
+ */
+function WriteStream(path, given) {
+  if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
+  const options = attach(this, path, given, 'w');
+  this[FLUSH] = options.flush ?? false;
+  if (typeof this[FLUSH] !== 'boolean') throw invalidArgType('options.flush', 'of type boolean', options.flush);
+  this.bytesWritten = 0;
+  if (!this[FILES].writev) this._writev = null;
+  Reflect.apply(Writable, this, [{ ...options, decodeStrings: true }]);
+  if (options.encoding) this.setDefaultEncoding(options.encoding);
+}
+
+/**
+ * Makes the callback of a write that is starting.
+ * @param {FileStream} stream
+ * @param {Done} done
+ * @returns {(error: Error | null, count: number) => void}
+ */
+function whenWritten(stream, done) {
+  stream[BUSY] = true;
+  return (error, count) => {
+    if (!error) stream.bytesWritten += count;
+    if (!error && stream.pos !== undefined) stream.pos += count;
+    release(stream, error);
+    done(error);
+  };
+}
+
+define(WriteStream, Writable, {
+  /**
+   * @param {Buffer} chunk
+   * @param {string} _encoding
+   * @param {Done} done
+   */
+  _write(chunk, _encoding, done) {
+    this[FILES].write(this.fd, chunk, 0, chunk.length, this.pos, whenWritten(this, done));
+  },
+
+  /**
+   * @param {{ chunk: Buffer }[]} batch
+   * @param {Done} done
+   */
+  _writev(batch, done) {
+    this[FILES].writev(this.fd, batch.map(({ chunk }) => chunk), this.pos, whenWritten(this, done));
+  },
+
+  /** @param {Done} [callback] */
+  close(callback) {
+    if (callback && this.closed) return process.nextTick(callback);
+    if (callback) this.on('close', callback);
+    if (!this.autoClose) this.on('finish', this.destroy);
+    this.end();
+  },
+
+  destroySoon: Writable.prototype.end,
+});
+
+module.exports = {
+  ReadStream,
+  WriteStream,
+  /** @type {(path: unknown, options?: unknown) => unknown} */
+  createReadStream: (path, options) => Reflect.construct(fs.ReadStream, [path, options]),
+  /** @type {(path: unknown, options?: unknown) => unknown} */
+  createWriteStream: (path, options) => Reflect.construct(fs.WriteStream, [path, options]),
+};

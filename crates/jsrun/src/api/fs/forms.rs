@@ -1,0 +1,239 @@
+//! Runs an operation in each of its forms: synchronously, with a callback, or for a promise.
+
+use std::sync::Arc;
+
+use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
+use jsrun_loop::Notice;
+
+use super::arguments::Arguments;
+use super::files::Files;
+use super::work::{Failure, Outcome, Step, Work, work};
+use super::{failure, outcomes};
+use crate::api::buffer::ByteView;
+use crate::bind::{self, Members, errors};
+use crate::runtime::{Callback, State};
+
+/// Checks a call's arguments and says what there is to do.
+pub(super) type Operation = fn(&mut Arguments) -> JsResult<Task>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Sync,
+    Callback,
+    Promise,
+}
+
+pub(super) struct Task {
+    pub work: Work,
+    pub transfer: Option<Transfer>,
+    /// Checked between round trips.
+    pub signal: Option<JsObject>,
+}
+
+/// The caller's side of a `read` or a `write`.
+pub(super) struct Transfer {
+    /// What the caller passed, which it gets back beside the count.
+    pub given: JsValue,
+    /// Where bytes that are read go. A write has none.
+    pub targets: Option<Vec<ByteView>>,
+}
+
+impl Task {
+    pub fn new<T: Into<Step>>(
+        run: impl FnOnce(&Files) -> Result<T, Failure> + Send + 'static,
+    ) -> JsResult<Self> {
+        Ok(Self { work: work(run), transfer: None, signal: None })
+    }
+}
+
+fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
+    let files = bind::local(context, |context| {
+        let system = failure::granted(&format!("use fs.{name}"), context)?;
+        let may_read_input = State::of(context).settings.environment;
+        let input = may_read_input.then(jsrun_os::Disk::standard_input).and_then(Result::ok);
+        Ok(Arc::new(Files::new(system, input)))
+    })?;
+    Ok(Arc::clone(&files))
+}
+
+pub(super) fn call(
+    name: &'static str,
+    operation: Operation,
+    form: Form,
+    values: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let prepare = |values, context: &mut Context| -> JsResult<_> {
+        let task = operation(&mut Arguments { values, form, context })?;
+        Ok((task, files(name, context)?))
+    };
+    match form {
+        Form::Sync => {
+            let (task, files) = prepare(values, context)?;
+            run_now(task, &files, context)
+        }
+        Form::Callback => {
+            let at = values.iter().rposition(JsValue::is_callable);
+            let (task, files) = prepare(&values[..at.unwrap_or(values.len())], context)?;
+            let callback = match at {
+                None if name == "close" && values.len() == 1 => {
+                    bind::function("", 1, rethrow, context)
+                }
+                _ => errors::expect_function(
+                    "cb",
+                    &at.map(|at| values[at].clone()).unwrap_or_default(),
+                    context,
+                )?,
+            };
+            Request { name, files, reply: Reply::Callback(callback) }.advance(task, context)?;
+            Ok(JsValue::undefined())
+        }
+        Form::Promise => {
+            let (promise, functions) = JsPromise::new_pending(context);
+            let reply = Reply::Promise(functions);
+            match prepare(values, context) {
+                Ok((task, files)) => Request { name, files, reply }.advance(task, context)?,
+                Err(error) => reply.fail(error, context)?,
+            }
+            Ok(promise.into())
+        }
+    }
+}
+
+/// The callback of a `close` that was given none.
+fn rethrow(_: &JsValue, arguments: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let error = arguments.first().filter(|error| !error.is_null());
+    error.map_or(Ok(JsValue::undefined()), |error| Err(JsError::from_opaque(error.clone())))
+}
+
+fn run_now(task: Task, files: &Files, context: &mut Context) -> JsResult<JsValue> {
+    let mut step = (task.work)(files);
+    let outcome = loop {
+        match step {
+            Ok(Step::Next(work)) => step = work(files),
+            Ok(Step::Done(outcome)) => break Ok(outcome),
+            Err(failure) => break Err(failure),
+        }
+    };
+    conclude(outcome, task.transfer.as_ref(), files, context)
+}
+
+fn conclude(
+    outcome: Result<Outcome, Failure>,
+    transfer: Option<&Transfer>,
+    files: &Files,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    for (stream, bytes) in files.take_printed() {
+        State::of(context).write(stream, &bytes)?;
+    }
+    let targets = transfer.and_then(|transfer| transfer.targets.as_deref());
+    match outcome {
+        Ok(outcome) => outcomes::to_value(outcome, targets.unwrap_or_default(), context),
+        Err(failure) => Err(failure::to_error(failure, context)),
+    }
+}
+
+/// An operation under way on the pool.
+struct Request {
+    name: &'static str,
+    files: Arc<Files>,
+    reply: Reply,
+}
+
+impl Request {
+    /// Starts the task's next round trip.
+    fn advance(self, Task { work, transfer, signal }: Task, context: &mut Context) -> JsResult<()> {
+        if let Some(signal) = &signal
+            && signal.get(js_string!("aborted"), context)?.to_boolean()
+        {
+            let reason = signal.get(js_string!("reason"), context)?;
+            return self.reply.fail(errors::abort_error(Some(reason), context), context);
+        }
+        let (name, files) = (self.name, Arc::clone(&self.files));
+        let function =
+            if let Reply::Callback(function) = &self.reply { Some(function.clone()) } else { None };
+        let mut waiting = Some((self, transfer, signal));
+        let callback = Callback::native(function, context, move |notice, context| {
+            let (Some(Notice::Message(message)), Some((request, transfer, signal))) =
+                (notice, waiting.take())
+            else {
+                return Ok(());
+            };
+            match message.downcast::<Result<Step, Failure>>().map(|step| *step) {
+                Ok(Ok(Step::Next(work))) => {
+                    request.advance(Task { work, transfer, signal }, context)
+                }
+                Ok(Ok(Step::Done(outcome))) => request.finish(Ok(outcome), transfer, context),
+                Ok(Err(failure)) => request.finish(Err(failure), transfer, context),
+                Err(_) => Ok(()),
+            }
+        });
+        State::of(context).event_loop.submit(
+            name,
+            Box::new(move || Box::new(work(&files))),
+            callback,
+        );
+        Ok(())
+    }
+
+    fn finish(
+        self,
+        outcome: Result<Outcome, Failure>,
+        transfer: Option<Transfer>,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let value = match conclude(outcome, transfer.as_ref(), &self.files, context) {
+            Ok(value) => value,
+            Err(error) => return self.reply.fail(error, context),
+        };
+        let (function, arguments) = match (self.reply, transfer) {
+            (Reply::Callback(callback), None) if value.is_boolean() => (callback, vec![value]),
+            (Reply::Callback(callback), None) if value.is_undefined() => {
+                (callback, vec![JsValue::null()])
+            }
+            (Reply::Callback(callback), None) => (callback, vec![JsValue::null(), value]),
+            (Reply::Callback(callback), Some(transfer)) => {
+                (callback, vec![JsValue::null(), value, transfer.given])
+            }
+            (Reply::Promise(functions), None) => (functions.resolve.clone().into(), vec![value]),
+            (Reply::Promise(functions), Some(transfer)) => {
+                let [count, given] = transfer.keys();
+                let result = Members::of(&JsObject::with_null_proto(), context);
+                (
+                    functions.resolve.clone().into(),
+                    vec![result.value(count, value).value(given, transfer.given).finish().into()],
+                )
+            }
+        };
+        function.call(&JsValue::undefined(), &arguments, context).map(drop)
+    }
+}
+
+impl Transfer {
+    /// What a promise calls the count, and what the caller passed.
+    fn keys(&self) -> [&'static str; 2] {
+        let is_list = self.given.as_object().is_some_and(|given| given.is_array());
+        [
+            if self.targets.is_some() { "bytesRead" } else { "bytesWritten" },
+            if is_list { "buffers" } else { "buffer" },
+        ]
+    }
+}
+
+enum Reply {
+    Callback(JsObject),
+    Promise(ResolvingFunctions),
+}
+
+impl Reply {
+    fn fail(&self, error: JsError, context: &mut Context) -> JsResult<()> {
+        let function: &JsObject = match self {
+            Self::Callback(callback) => callback,
+            Self::Promise(functions) => &functions.reject,
+        };
+        function.call(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
+    }
+}

@@ -1,0 +1,98 @@
+//! File operations that take several calls of the file system.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jsrun_fs::{Change, FileSystem, Kind, Links, errno};
+
+use super::work::{During, Entry, Failure};
+
+/// Creates a directory and its missing parents, and returns the outermost that it created.
+pub(super) fn make_dirs(
+    fs: &dyn FileSystem,
+    path: &Path,
+    mode: u32,
+) -> io::Result<Option<PathBuf>> {
+    let is_directory =
+        |path| fs.stat(path, Links::Follow).is_ok_and(|stat| stat.kind() == Kind::Directory);
+    let mut missing = vec![path];
+    let mut first = None;
+    let mut descending = false;
+    while let Some(directory) = missing.pop() {
+        match fs.make_dir(directory, mode) {
+            Ok(()) => first = first.or(Some(directory)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !descending => {
+                missing.extend([directory, directory.parent().ok_or(error)?]);
+                continue;
+            }
+            Err(_) if is_directory(directory) => {}
+            Err(error) => return Err(error),
+        }
+        descending = true;
+    }
+    Ok(first.map(PathBuf::from))
+}
+
+/// Everything under a directory, outer levels first. Links are listed but not followed.
+pub(super) fn walk(fs: &dyn FileSystem, root: &Path, depth: Depth) -> Result<Vec<Entry>, Failure> {
+    let mut found = Vec::new();
+    let mut waiting = VecDeque::from([(root.to_owned(), PathBuf::new())]);
+    while let Some((directory, relative)) = waiting.pop_front() {
+        for (name, kind) in fs.read_dir(&directory).during("scandir", &[&directory])? {
+            let path = relative.join(&name);
+            if kind == Kind::Directory && depth == Depth::All {
+                waiting.push_back((directory.join(name), path.clone()));
+            }
+            found.push(Entry { path, kind });
+        }
+    }
+    Ok(found)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    One,
+    All,
+}
+
+/// Removes a file, or a directory with all that it holds. What is already gone is no error.
+pub(super) fn remove(fs: &dyn FileSystem, root: &Path, kind: Kind) -> Result<(), Failure> {
+    let inside = if kind == Kind::Directory { walk(fs, root, Depth::All)? } else { Vec::new() };
+    let inside = inside.into_iter().rev().map(|entry| (root.join(entry.path), entry.kind));
+    for (path, kind) in inside.chain([(root.to_owned(), kind)]) {
+        let (result, syscall) = match kind {
+            Kind::Directory => (fs.remove_dir(&path), "rmdir"),
+            _ => (fs.remove_file(&path), "unlink"),
+        };
+        if !result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            result.during(syscall, &[&path])?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies a file's bytes and permissions. `flags` are added to those that open the copy.
+pub(super) fn copy(fs: &dyn FileSystem, from: &Path, to: &Path, flags: i32) -> io::Result<()> {
+    let source = fs.open(from, libc::O_RDONLY, 0)?;
+    let stat = source.stat()?;
+    if stat.kind() == Kind::Directory {
+        return Err(errno(libc::EISDIR));
+    }
+    let target = fs.open(to, libc::O_WRONLY | libc::O_CREAT | flags, stat.mode)?;
+    let old = target.stat()?;
+    if (old.dev, old.ino) == (stat.dev, stat.ino) {
+        return Ok(());
+    }
+    if old.kind() == Kind::File {
+        target.set_len(0)?;
+        target.change(Change::Mode(stat.mode))?;
+    }
+    let mut buffer = vec![0; stat.size.clamp(4096, 1 << 20) as usize];
+    loop {
+        match source.read(&mut buffer, None)? {
+            0 => return Ok(()),
+            count => target.write(&buffer[..count], None)?,
+        }
+    }
+}
