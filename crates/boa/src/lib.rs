@@ -19,6 +19,16 @@ pub use interrupt::InterruptHandle;
 pub use stack_frame::StackFrame;
 
 #[warn(clippy::all)]
+mod bindings;
+#[warn(clippy::all)]
+mod calls;
+#[warn(clippy::all)]
+mod dense_arrays;
+#[warn(clippy::all)]
+mod interpreter;
+#[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]
 mod property_cache;
+#[warn(clippy::all)]
+mod small_list;

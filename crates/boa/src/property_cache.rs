@@ -146,6 +146,11 @@ pub(crate) enum Stored {
 }
 
 impl Route<'_> {
+    /// Whether it leads to a data property of the object itself.
+    pub(crate) fn is_own(&self) -> bool {
+        matches!(self.action, Action::Own(_))
+    }
+
     /// Follows a route found for [`Access::Get`].
     #[inline(always)]
     pub(crate) fn read(self) -> Found {
@@ -189,6 +194,16 @@ fn insert(object: &mut ErasedObject, key: &PropertyKey, value: JsValue) {
 }
 
 impl Found {
+    /// The property's value, unless that takes a getter.
+    #[inline(always)]
+    pub(crate) fn data(self) -> Option<JsValue> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Nothing => Some(JsValue::undefined()),
+            Self::Getter(_) => None,
+        }
+    }
+
     /// The property's value, from its getter if it has one.
     #[inline]
     pub(crate) fn value(self, receiver: &JsValue, context: &mut Context) -> JsResult<JsValue> {
@@ -439,7 +454,11 @@ impl JsObject {
         receiver: &JsValue,
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
+        if let PropertyKey::Index(index) = key {
+            if let Some(value) = self.dense_element(index.get()) {
+                return Ok(value);
+            }
+        } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
             return route.read().value(receiver, context);
         }
         self.__get__(key, receiver.clone(), &mut InternalMethodPropertyContext::new(context))
@@ -452,7 +471,11 @@ impl JsObject {
         value: JsValue,
         context: &mut Context,
     ) -> JsResult<bool> {
-        if let Some(route) = context.vm.property_cache.route(self, key, Access::Set) {
+        if let PropertyKey::Index(index) = key {
+            if self.store_dense_element(index.get(), &value, Access::Set, context).is_some() {
+                return Ok(true);
+            }
+        } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Set) {
             return route.write(key, value).finish(self, context);
         }
         let context = &mut InternalMethodPropertyContext::new(context);

@@ -1,13 +1,10 @@
 //! Making and resolving promises.
 
-use std::ptr::fn_addr_eq;
-
 use boa_gc::{Finalize, Trace};
 
 use super::{Outcome, PromiseJob};
 use crate::builtins::Promise;
 use crate::builtins::promise::ResolvingFunctions;
-use crate::native_function::{NativeFunctionObject, NativeFunctionPointer};
 use crate::object::{CONSTRUCTOR, FunctionObjectBuilder};
 use crate::property::PropertyKey;
 use crate::property_cache::{Access, Found};
@@ -46,7 +43,7 @@ impl Promise {
     /// A pending promise of the current realm, for its maker to [`complete`](Self::complete) once.
     #[inline]
     pub(crate) fn pending(context: &Context) -> JsObject<Self> {
-        let promise = context.intrinsics().templates().promise().create(Self::new(), Vec::new());
+        let promise = context.intrinsics().templates().promise().create(Self::new(), []);
         // SAFETY: the object was made with this data just above.
         unsafe { promise.downcast_unchecked() }
     }
@@ -106,7 +103,7 @@ impl Promise {
             && Self::is_intrinsic(&constructor, context)
             && let Some(Found::Getter(getter)) = peek(&constructor, JsSymbol::species().into())
         {
-            return getter.as_object().is_some_and(|getter| is_native(&getter, Self::get_species));
+            return getter.as_object().is_some_and(|getter| getter.is_native(Self::get_species));
         }
         false
     }
@@ -118,7 +115,7 @@ impl Promise {
         context: &Context,
     ) -> Option<JsObject<Self>> {
         let promise = thenable.clone().downcast().ok()?;
-        (is_native(then, Self::then) && Self::has_intrinsic_species(thenable, context))
+        (then.is_native(Self::then) && Self::has_intrinsic_species(thenable, context))
             .then_some(promise)
     }
 }
@@ -135,9 +132,4 @@ fn then_of(
         return Err(JsNativeError::typ().with_message(message).into());
     }
     Ok(object.cached_get(&PropertyKey::String(THEN), as_value, context)?.as_callable())
-}
-
-fn is_native(function: &JsObject, code: NativeFunctionPointer) -> bool {
-    let native = function.downcast_ref::<NativeFunctionObject>();
-    native.and_then(|native| native.f.as_fn_ptr()).is_some_and(|own| fn_addr_eq(own, code))
 }

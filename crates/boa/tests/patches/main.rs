@@ -1,5 +1,7 @@
 //! Tests of the patches to Boa, a module for each topic.
 
+mod calls;
+mod interpreter;
 mod interrupts;
 mod promises;
 mod properties;
