@@ -26,7 +26,9 @@ pub(crate) fn call_from_bytecode(
 ) -> JsResult<()> {
     if !callee.is::<NativeFunctionObject>() {
         let inner = &mut InternalMethodCallContext::new(context);
-        return (callee.vtable().__call__)(callee, argument_count, inner)?.resolve(context).map(drop);
+        return (callee.vtable().__call__)(callee, argument_count, inner)?
+            .resolve(context)
+            .map(drop);
     }
     // `f.call(..)` and `f.apply(..)` go straight to `f`, with no nested interpreter.
     let target = context.vm.stack.calling_convention_get_function(argument_count + 1);
@@ -36,7 +38,8 @@ pub(crate) fn call_from_bytecode(
             return target.__call__(argument_count - 1).resolve(context).map(drop);
         }
         let list = context.vm.stack.calling_convention_get_function(0);
-        if argument_count == 2 && list.is_object() && callee.is_native(BuiltInFunctionObject::apply) {
+        if argument_count == 2 && list.is_object() && callee.is_native(BuiltInFunctionObject::apply)
+        {
             let arguments = context.vm.stack.pop().create_list_from_array_like(&[], context)?;
             context.vm.stack.calling_convention_forward(1);
             context.vm.stack.calling_convention_push_arguments(&arguments);

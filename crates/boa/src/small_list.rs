@@ -27,7 +27,11 @@ impl<T> SmallList<T> {
     #[inline(always)]
     fn as_mut_ptr(&mut self) -> *mut T {
         // SAFETY: `capacity` tells which field is in use.
-        if self.capacity == INLINE { (&raw mut self.items).cast() } else { unsafe { self.items.heap } }
+        if self.capacity == INLINE {
+            (&raw mut self.items).cast()
+        } else {
+            unsafe { self.items.heap }
+        }
     }
 
     #[inline(always)]

@@ -4,11 +4,11 @@ use boa_ast::scope::{BindingLocator, BindingLocatorScope};
 
 use super::Machine;
 use super::machine::Next;
+use crate::JsValue;
 use crate::environments::DeclarativeEnvironment;
 use crate::property::PropertyKey;
 use crate::property_cache::{Access, Found, Stored};
 use crate::vm::opcode::{IndexOperand, RegisterOperand};
-use crate::JsValue;
 
 impl Machine<'_> {
     #[inline(always)]
@@ -90,7 +90,8 @@ fn assign_global(
     context: &crate::Context,
 ) -> Option<Next> {
     let key = PropertyKey::String(locator.name().clone());
-    let route = context.vm.property_cache.route(context.realm().global_object(), &key, Access::Set)?;
+    let route =
+        context.vm.property_cache.route(context.realm().global_object(), &key, Access::Set)?;
     (route.is_own() && matches!(route.write(&key, value.clone()), Stored::Done))
         .then_some(Next::Following)
 }
