@@ -9,11 +9,23 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
+mod collections;
+#[warn(clippy::all)]
+pub mod heap;
+#[warn(clippy::all)]
 mod interrupt;
+#[warn(clippy::all)]
+mod json;
+#[warn(clippy::all)]
+mod lazy;
+#[warn(clippy::all)]
+mod regexp;
 #[warn(clippy::all)]
 mod stack_frame;
 #[warn(clippy::all)]
 mod stack_guard;
+#[warn(clippy::all)]
+mod text;
 
 pub use interrupt::InterruptHandle;
 pub use stack_frame::StackFrame;

@@ -24,7 +24,7 @@ use crate::object::shape::{Shape, SharedShape};
 use crate::object::{ErasedObject, ErasedVTableObject};
 use crate::property::{PropertyDescriptor, PropertyKey};
 use crate::string::StaticJsStrings;
-use crate::{Context, JsObject, JsResult, JsString, JsValue};
+use crate::{Context, JsObject, JsResult, JsString, JsValue, heap, lazy};
 
 thread_local! {
     // Like the heap that the shapes live in, these belong to the thread.
@@ -180,6 +180,7 @@ impl Route<'_> {
                 // SAFETY: the table ends the epoch before it lets go of the shape.
                 object.properties.shape = unsafe { SharedShape::clone_from_raw(next) }.into();
                 object.properties.storage.push(value);
+                heap::charge(heap::VALUE);
             }
             Action::Insert if object.extensible => insert(&mut object, key, value),
             _ => return Stored::Refused,
@@ -333,6 +334,9 @@ impl Table {
         }
         let shape = object.borrow().shape().clone();
         if let Some(slot) = shape.lookup(key) {
+            if lazy::is_unbuilt(object, slot) {
+                return None;
+            }
             return own_action(slot, key, access);
         }
         let mut next = if access == Access::Define { None } else { shape.prototype() };
@@ -345,7 +349,9 @@ impl Table {
                 next = layout.prototype();
                 continue;
             };
-            if slot.attributes.is_accessor_descriptor() {
+            if lazy::is_unbuilt(&prototype, slot) {
+                return None;
+            } else if slot.attributes.is_accessor_descriptor() {
                 let index = accessor_index(slot, access)?;
                 return Some(Action::InheritedAccessor(index, Holder::new(&prototype)));
             } else if access == Access::Get {

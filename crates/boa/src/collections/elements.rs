@@ -1,0 +1,157 @@
+//! Inserts and removes the elements of plain arrays in bulk, for `shift`, `unshift` and `splice`.
+//!
+//! Moving a short array costs less than a second kind of storage would. A long one that changes
+//! near its front becomes a ring buffer, so that using it as a queue takes constant time.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::ops::Range;
+
+use thin_vec::ThinVec;
+
+use crate::object::IndexedProperties;
+use crate::{Context, JsObject, JsValue, heap};
+
+/// The most elements worth moving rather than changing to a ring buffer.
+const MOST_MOVED: usize = 128;
+
+impl IndexedProperties {
+    /// The number of elements, if they run from index 0 with no holes and no special attributes.
+    #[inline]
+    pub(crate) fn dense_len(&self) -> Option<usize> {
+        match self {
+            Self::DenseI32(elements) => Some(elements.len()),
+            Self::DenseF64(elements) => Some(elements.len()),
+            Self::DenseElement(elements) => Some(elements.len()),
+            Self::Ring(elements) => Some(elements.len()),
+            Self::SparseElement(_) | Self::SparseProperty(_) => None,
+        }
+    }
+
+    /// An estimate of the bytes that the elements take.
+    #[inline]
+    pub(crate) fn weight(&self) -> usize {
+        match self {
+            Self::SparseElement(map) => map.len() * heap::VALUE * 2,
+            Self::SparseProperty(map) => map.len() * heap::ENTRY,
+            _ => self.dense_len().unwrap_or(0) * heap::VALUE,
+        }
+    }
+
+    /// Changes a ring buffer back to the storage that the rarer operations know.
+    pub(crate) fn straighten(&mut self) {
+        if let Self::Ring(ring) = self {
+            *self = Self::DenseElement(mem::take(&mut **ring).into_iter().collect());
+        }
+    }
+
+    /// Goes back to dense storage if the holes of an array of this length have all been filled.
+    fn densify(&mut self, len: usize) {
+        if let Self::SparseElement(map) = self
+            && map.len() == len
+            && let Some(values) = (0..len as u32).map(|index| map.get(&index).cloned()).collect()
+        {
+            *self = Self::DenseElement(values);
+        }
+    }
+
+    /// Replaces `range` of dense elements with `items`.
+    fn splice(&mut self, range: Range<usize>, items: &[JsValue]) {
+        let moved = self.dense_len().unwrap_or(0) - range.end;
+        if moved > MOST_MOVED && range.start < moved / 8 && !matches!(self, Self::Ring(_)) {
+            *self = Self::Ring(Box::new(self.take_values().into_iter().collect()));
+        }
+        match self {
+            Self::DenseI32(elements) if items.iter().all(|item| item.as_i32().is_some()) => {
+                elements.splice(range, items.iter().filter_map(JsValue::as_i32));
+            }
+            Self::DenseF64(elements) if items.iter().all(JsValue::is_number) => {
+                elements.splice(range, items.iter().filter_map(JsValue::as_number));
+            }
+            Self::Ring(ring) => splice_ring(ring, range, items),
+            _ => {
+                let mut values = self.take_values();
+                values.splice(range, items.iter().cloned());
+                *self = Self::DenseElement(values);
+            }
+        }
+    }
+
+    fn take_values(&mut self) -> ThinVec<JsValue> {
+        match self {
+            Self::DenseI32(elements) => elements.iter().copied().map(JsValue::from).collect(),
+            Self::DenseF64(elements) => elements.iter().copied().map(JsValue::from).collect(),
+            Self::DenseElement(elements) => mem::take(elements),
+            _ => unreachable!("only a vector changes its kind of storage"),
+        }
+    }
+}
+
+fn splice_ring(ring: &mut VecDeque<JsValue>, range: Range<usize>, items: &[JsValue]) {
+    let start = range.start;
+    ring.drain(range);
+    if let [item] = items {
+        ring.insert(start, item.clone());
+    } else if !items.is_empty() {
+        ring.rotate_left(start);
+        ring.extend(items.iter().cloned());
+        ring.rotate_right(start + items.len());
+    }
+    if ring.len() < ring.capacity() / 8 {
+        ring.shrink_to(MOST_MOVED.max(ring.len() * 2));
+    }
+}
+
+/// Replaces `range` of an array of length `len` with `items`, and updates its length. Does nothing
+/// and returns false if a script could tell that from moving the elements one by one.
+pub(crate) fn splice(
+    array: &JsObject,
+    len: u64,
+    range: Range<u64>,
+    items: &[JsValue],
+    context: &Context,
+) -> bool {
+    let new_len = len - (range.end - range.start) + items.len() as u64;
+    if array.is_array() {
+        array.borrow_mut().properties_mut().indexed_properties.densify(len as usize);
+    }
+    if !is_plain(array, len) || new_len >= u64::from(u32::MAX) {
+        return false;
+    }
+    if new_len > len && inherits_elements(array, context) {
+        return false;
+    }
+    heap::charge(items.len() * heap::VALUE);
+    let mut array = array.borrow_mut();
+    let properties = array.properties_mut();
+    properties.indexed_properties.splice(range.start as usize..range.end as usize, items);
+    properties.storage[0] = new_len.into();
+    true
+}
+
+/// Whether `object` is an array of `len` ordinary elements that may grow and shrink.
+fn is_plain(object: &JsObject, len: u64) -> bool {
+    let borrowed = object.borrow();
+    let properties = borrowed.properties();
+    let length = || properties.get(&crate::string::StaticJsStrings::LENGTH.into());
+    object.is_array()
+        && borrowed.extensible
+        && properties.indexed_properties.dense_len() == Some(len as usize)
+        && properties.storage[0].as_number() == Some(len as f64)
+        && length().is_some_and(|length| length.expect_writable())
+}
+
+/// Whether a prototype might intercept the write of a new element.
+fn inherits_elements(array: &JsObject, context: &Context) -> bool {
+    let constructors = context.intrinsics().constructors();
+    let mut prototype = array.prototype();
+    for expected in [constructors.array().prototype(), constructors.object().prototype()] {
+        if prototype.as_ref() != Some(&expected)
+            || expected.borrow().properties().index_property_keys().len() > 0
+        {
+            return true;
+        }
+        prototype = expected.prototype();
+    }
+    false
+}

@@ -1,0 +1,7 @@
+//! Things built on first use, so that a context costs only what its scripts touch.
+
+mod intrinsic;
+mod property;
+
+pub(crate) use intrinsic::{BundledIcuData, Lazy, LazyTemplate};
+pub(crate) use property::{get_own_property, is_unbuilt};

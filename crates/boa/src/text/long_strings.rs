@@ -1,0 +1,268 @@
+//! The thread's register of the memory behind long strings.
+//!
+//! A `JsString` is a flat block or a slice of another string, and has no room for anything else.
+//! Knowing the blocks by address gives four things:
+//!
+//! - their bytes count towards collection;
+//! - a block can have spare room at either end, into which concatenation writes, so that building
+//!   a string piece by piece is linear;
+//! - a slice of a slice can point straight at the block, rather than at a chain of its parents;
+//! - a Latin-1 block is widened for the regular expression engine only once.
+//!
+//! Strings stay immutable because of two invariants. A block with spare room is only ever handed
+//! out as slices of its `used` range, and only what lies outside that range is written.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::slice;
+
+use super::builder::fits_latin1;
+use crate::string::{JsStr, JsStrVariant, Latin1JsStringBuilder, Utf16JsStringBuilder};
+use crate::{JsString, heap};
+
+/// Shorter strings are cheaper to copy than to look up.
+pub(crate) const LONG: usize = 512;
+
+thread_local! {
+    static REGISTER: RefCell<Register> = RefCell::default();
+}
+
+#[derive(Default)]
+struct Register {
+    /// By the address of their first code unit.
+    blocks: BTreeMap<usize, Block>,
+    /// Bytes added since unused blocks were last dropped.
+    added: usize,
+    /// The bytes in use that the heap has been told of.
+    charged: usize,
+}
+
+struct Block {
+    string: JsString,
+    used: Range<usize>,
+    /// Only a string that came from a concatenation is likely to be added to again.
+    concatenated: bool,
+    /// Empty until a regular expression needs it, and then a copy of the whole block.
+    wide: Vec<u16>,
+}
+
+fn addresses(text: JsStr<'_>) -> Range<usize> {
+    match text.variant() {
+        JsStrVariant::Latin1(bytes) => bytes.as_ptr().addr()..bytes.as_ptr_range().end.addr(),
+        JsStrVariant::Utf16(units) => units.as_ptr().addr()..units.as_ptr_range().end.addr(),
+    }
+}
+
+fn total_length(parts: &[JsStr<'_>]) -> usize {
+    parts.iter().map(JsStr::len).sum()
+}
+
+impl Block {
+    fn full(string: JsString) -> Self {
+        Self { used: 0..string.len(), string, concatenated: false, wide: Vec::new() }
+    }
+
+    /// A block that holds `parts`, with this much room before and after them.
+    fn with_room(front: usize, parts: &[JsStr<'_>], back: usize) -> Self {
+        const CHUNK: usize = 1024;
+        let length = front + total_length(parts) + back;
+        let chunks = (0..length).step_by(CHUNK).map(|start| CHUNK.min(length - start));
+        let string = if parts.iter().copied().all(fits_latin1) {
+            let mut zeros = Latin1JsStringBuilder::with_capacity(length);
+            chunks.for_each(|count| zeros.extend_from_slice(&[0; CHUNK][..count]));
+            // SAFETY: zero is a Latin-1 character.
+            unsafe { zeros.build_as_latin1() }
+        } else {
+            let mut zeros = Utf16JsStringBuilder::with_capacity(length);
+            chunks.for_each(|count| zeros.extend_from_slice(&[0; CHUNK][..count]));
+            zeros.build()
+        };
+        let mut block = Self { used: front..front, concatenated: true, ..Self::full(string) };
+        block.extend(&[], parts);
+        block
+    }
+
+    fn bytes(&self) -> usize {
+        addresses(self.string.as_str()).len() + self.wide.len() * 2
+    }
+
+    /// Whether `before` and `after` can be written directly around `range`.
+    fn has_room(&self, before: &[JsStr<'_>], range: &Range<usize>, after: &[JsStr<'_>]) -> bool {
+        let (front, back) = (total_length(before), total_length(after));
+        (front == 0 || (range.start == self.used.start && front <= range.start))
+            && (back == 0 || (range.end == self.used.end && range.end + back <= self.string.len()))
+            && (!self.string.as_str().is_latin1()
+                || before.iter().chain(after).copied().all(fits_latin1))
+    }
+
+    /// Writes `before` and `after` around the used range, and makes them part of it.
+    fn extend(&mut self, before: &[JsStr<'_>], after: &[JsStr<'_>]) {
+        for &part in before.iter().rev() {
+            self.used.start -= part.len();
+            self.write(self.used.start, part);
+        }
+        for &part in after {
+            self.write(self.used.end, part);
+            self.used.end += part.len();
+        }
+    }
+
+    fn write(&mut self, start: usize, text: JsStr<'_>) {
+        let range = start..start + text.len();
+        let target = self.string.as_str().get_expect(range.clone());
+        let header = self.string.clone().into_raw();
+        // SAFETY: this takes back the handle that `into_raw` has just let go of.
+        drop(unsafe { JsString::from_raw(header) });
+        // Unlike a pointer from `as_str`, the allocation's own pointer may be written through.
+        let pointer = header.as_ptr().with_addr(addresses(target).start);
+        // SAFETY: `get_expect` has checked the bounds, and the callers write only spare room, which
+        // is initialised, and which no string but this block's private handle covers.
+        unsafe {
+            if target.is_latin1() {
+                copy_to_latin1(text, slice::from_raw_parts_mut(pointer.cast(), text.len()));
+            } else {
+                copy_to_utf16(text, slice::from_raw_parts_mut(pointer.cast(), text.len()));
+            }
+        }
+        if !self.wide.is_empty() {
+            copy_to_utf16(text, &mut self.wide[range]);
+        }
+    }
+
+    fn slice(&self, range: Range<usize>) -> JsString {
+        self.string.slice(range.start, range.end)
+    }
+}
+
+fn copy_to_latin1(text: JsStr<'_>, target: &mut [u8]) {
+    match text.variant() {
+        JsStrVariant::Latin1(bytes) => target.copy_from_slice(bytes),
+        JsStrVariant::Utf16(units) => {
+            target.iter_mut().zip(units).for_each(|(byte, &unit)| *byte = unit as u8);
+        }
+    }
+}
+
+fn copy_to_utf16(text: JsStr<'_>, target: &mut [u16]) {
+    match text.variant() {
+        JsStrVariant::Utf16(units) => target.copy_from_slice(units),
+        JsStrVariant::Latin1(bytes) => {
+            target.iter_mut().zip(bytes).for_each(|(unit, &byte)| *unit = byte.into());
+        }
+    }
+}
+
+impl Register {
+    /// The block that holds `text`, and where in it.
+    fn find(&mut self, text: JsStr<'_>) -> Option<(&mut Block, Range<usize>)> {
+        let wanted = addresses(text);
+        let (&base, block) = self.blocks.range_mut(..=wanted.start).next_back()?;
+        let start = (wanted.start - base) >> usize::from(!text.is_latin1());
+        (wanted.end <= addresses(block.string.as_str()).end)
+            .then_some((block, start..start + text.len()))
+    }
+
+    fn insert(&mut self, block: Block) {
+        // A sweep visits every block, so it waits for bytes in proportion.
+        if self.added > (self.blocks.len() * 64).max(128 << 10) {
+            let in_use = self.sweep();
+            heap::charge(in_use.saturating_sub(self.charged));
+            self.charged = self.charged.max(in_use);
+        }
+        self.added += block.bytes();
+        self.blocks.insert(addresses(block.string.as_str()).start, block);
+    }
+
+    /// Drops the blocks that nothing else holds, and returns the bytes of the rest.
+    fn sweep(&mut self) -> usize {
+        self.added = 0;
+        self.blocks.retain(|_, block| block.string.refcount() > Some(1));
+        self.blocks.values().map(Block::bytes).sum()
+    }
+}
+
+/// Frees what a collection has let go of, and returns the bytes still in use.
+pub(crate) fn sweep() -> usize {
+    let sweep = |register: &RefCell<Register>| {
+        let mut register = register.borrow_mut();
+        register.charged = register.sweep();
+        register.charged
+    };
+    REGISTER.try_with(sweep).unwrap_or(0)
+}
+
+/// Registers a string as it first becomes a value. The result is equal to it.
+#[inline]
+pub(crate) fn adopt(string: JsString) -> JsString {
+    if string.len() >= LONG && string.refcount() == Some(1) { adopt_long(string) } else { string }
+}
+
+#[inline(never)]
+fn adopt_long(string: JsString) -> JsString {
+    let flat = REGISTER.try_with(|register| {
+        let mut register = register.borrow_mut();
+        let flat = register.find(string.as_str()).map(|(block, range)| block.slice(range));
+        if flat.is_none() {
+            register.insert(Block::full(string.clone()));
+        }
+        flat
+    });
+    flat.ok().flatten().unwrap_or(string)
+}
+
+/// Joins `parts`, which together are long.
+pub(super) fn concat(parts: &[JsStr<'_>]) -> JsString {
+    let longest = (0..parts.len()).max_by_key(|&index| parts[index].len()).unwrap_or(0);
+    let (before, after) = (&parts[..longest], &parts[longest + 1..]);
+    let (front, back) = (total_length(before), total_length(after));
+    REGISTER.with_borrow_mut(|register| {
+        let block = match register.find(parts[longest]) {
+            Some((block, range)) if block.has_room(before, &range, after) => {
+                block.extend(before, after);
+                return block.slice(range.start - front..range.end + back);
+            }
+            // A string that someone else has already added to is a common prefix, not a buffer.
+            Some((block, range))
+                if block.concatenated && (back == 0 || range.end == block.used.end) =>
+            {
+                let had_front = block.used.start > 0;
+                let had_back = block.used.end < block.string.len();
+                let room = |wanted: bool| if wanted { total_length(parts) / 2 } else { 0 };
+                Block::with_room(room(front > 0 || had_front), parts, room(back > 0 || had_back))
+            }
+            _ => Block { concatenated: true, ..Block::full(JsString::concat_array(parts)) },
+        };
+        let is_full = block.used.len() == block.string.len();
+        let joined = if is_full { block.string.clone() } else { block.slice(block.used.clone()) };
+        register.insert(block);
+        joined
+    })
+}
+
+/// Calls `read`, which must not make strings, with the code units of `string`.
+pub(crate) fn with_utf16<R>(string: &JsString, read: impl FnOnce(&[u16]) -> R) -> R {
+    let text = string.as_str();
+    if let JsStrVariant::Utf16(units) = text.variant() {
+        return read(units);
+    }
+    if text.len() < LONG {
+        let units = &mut [0; LONG][..text.len()];
+        copy_to_utf16(text, units);
+        return read(units);
+    }
+    REGISTER.with_borrow_mut(|register| {
+        if register.find(text).is_none() {
+            register.insert(Block::full(string.clone()));
+        }
+        let (block, range) = register.find(text).expect("the string has just been registered");
+        let mut added = 0;
+        if block.wide.is_empty() {
+            block.wide = block.string.to_vec();
+            added = block.wide.len() * 2;
+        }
+        let result = read(&block.wide[range]);
+        register.added += added;
+        result
+    })
+}

@@ -1,0 +1,43 @@
+// Seeded random concatenations and slices. Every earlier string must stay as it was.
+let seed = 1;
+const random = (n) => (seed = (seed * 48271) % 2147483647) % n;
+let digest = 0;
+const note = (value) => {
+  const text = String(value);
+  for (let i = 0; i < text.length; i++) digest = (digest * 31 + text.charCodeAt(i)) | 0;
+};
+
+for (const pieces of [["a", "bc", "def".repeat(30)], ["é", "x", "ÿ€".slice(0, 1)], ["a", "b", "€"]]) {
+  const piece = () => pieces[random(pieces.length)];
+  const pool = ["", "s".repeat(500), "t".repeat(700)];
+  const kept = [];
+  for (let step = 0; step < 3000; step++) {
+    const from = random(pool.length);
+    const text = pool[from];
+    const results = [
+      () => text + piece(),
+      () => text + piece() + step,
+      () => piece() + text,
+      () => `(${text})${piece()}`,
+      () => text.concat(piece(), piece()),
+      () => text.slice(random(40)),
+      () => text.slice(0, text.length - random(3)),
+      () => (text.length < 1000 ? text + text : text.slice(text.length / 2)),
+    ];
+    const result = results[random(results.length)]();
+    pool[random(10) ? from : random(pool.length)] = result;
+    note(/(.{0,5})$/.exec(result.slice(-600))[1]);
+    if (step % 25 === 0) kept.push(result);
+  }
+  kept.forEach(note);
+  console.log(digest);
+}
+
+for (const text of ["abcabc", "ab€ab€"]) {
+  const wanted = ["", "b", "bc", "€a", "€b".slice(1), "abcabcd"];
+  console.log(wanted.map((part) => [0, 2, 6, 9].map((start) => text.indexOf(part, start))).join(" "));
+}
+
+let rest = "x".repeat(200000);
+while (rest.length > 1000) rest = rest.slice(1);
+console.log(rest.length);
