@@ -3,30 +3,25 @@
 //! An element in dense storage is always a writable data property. Each function here gives up,
 //! having changed nothing, when the full algorithm might do anything else.
 
-use crate::object::{ErasedObject, IndexedProperties};
+use crate::object::ErasedObject;
 use crate::property_cache::Access;
 use crate::{Context, JsObject, JsValue};
 
 #[inline(always)]
 fn dense_len(object: &ErasedObject) -> Option<usize> {
-    match &object.properties.indexed_properties {
-        IndexedProperties::DenseI32(items) => Some(items.len()),
-        IndexedProperties::DenseF64(items) => Some(items.len()),
-        IndexedProperties::DenseElement(items) => Some(items.len()),
-        IndexedProperties::SparseElement(_) | IndexedProperties::SparseProperty(_) => None,
-    }
+    object.properties.indexed_properties.dense_len()
 }
 
 /// The length of an array that is as a literal makes it: `length` is writable and its only name.
 #[inline(always)]
-fn plain_length(array: &ErasedObject, context: &Context) -> Option<usize> {
+pub(crate) fn plain_length(array: &ErasedObject, context: &Context) -> Option<usize> {
     let plain = array.shape().id() == context.intrinsics().templates().array().shape().id();
     usize::try_from(plain.then(|| array.properties.storage[0].as_i32())??).ok()
 }
 
 /// Whether no setter or read-only element can be inherited from `Array.prototype`.
 #[inline]
-fn inherits_no_elements(context: &Context) -> bool {
+pub(crate) fn inherits_no_elements(context: &Context) -> bool {
     let constructors = context.intrinsics().constructors();
     let (array, object) = (constructors.array().prototype(), constructors.object().prototype());
     let array = array.borrow();

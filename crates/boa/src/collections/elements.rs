@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use thin_vec::ThinVec;
 
+use crate::dense_arrays::{inherits_no_elements, plain_length};
 use crate::object::IndexedProperties;
+use crate::string::StaticJsStrings;
 use crate::{Context, JsObject, JsValue, heap};
 
 /// The most elements worth moving rather than changing to a ring buffer.
@@ -115,7 +117,7 @@ pub(crate) fn splice(
     if array.is_array() {
         array.borrow_mut().properties_mut().indexed_properties.densify(len as usize);
     }
-    if !is_plain(array, len) || new_len >= u64::from(u32::MAX) {
+    if !is_plain(array, len, context) || new_len >= u64::from(u32::MAX) {
         return false;
     }
     if new_len > len && inherits_elements(array, context) {
@@ -130,28 +132,21 @@ pub(crate) fn splice(
 }
 
 /// Whether `object` is an array of `len` ordinary elements that may grow and shrink.
-fn is_plain(object: &JsObject, len: u64) -> bool {
+fn is_plain(object: &JsObject, len: u64, context: &Context) -> bool {
     let borrowed = object.borrow();
     let properties = borrowed.properties();
-    let length = || properties.get(&crate::string::StaticJsStrings::LENGTH.into());
+    let writable_length = || {
+        let length = properties.get(&StaticJsStrings::LENGTH.into())?;
+        Some(length.value().filter(|_| length.expect_writable())?.as_number()? as usize)
+    };
     object.is_array()
         && borrowed.extensible
         && properties.indexed_properties.dense_len() == Some(len as usize)
-        && properties.storage[0].as_number() == Some(len as f64)
-        && length().is_some_and(|length| length.expect_writable())
+        && plain_length(&borrowed, context).or_else(writable_length) == Some(len as usize)
 }
 
 /// Whether a prototype might intercept the write of a new element.
 fn inherits_elements(array: &JsObject, context: &Context) -> bool {
-    let constructors = context.intrinsics().constructors();
-    let mut prototype = array.prototype();
-    for expected in [constructors.array().prototype(), constructors.object().prototype()] {
-        if prototype.as_ref() != Some(&expected)
-            || expected.borrow().properties().index_property_keys().len() > 0
-        {
-            return true;
-        }
-        prototype = expected.prototype();
-    }
-    false
+    let prototype = context.intrinsics().constructors().array().prototype();
+    !array.borrow().shape().has_prototype(&prototype) || !inherits_no_elements(context)
 }
