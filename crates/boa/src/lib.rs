@@ -9,16 +9,38 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
+mod collections;
+#[warn(clippy::all)]
+pub mod heap;
+#[warn(clippy::all)]
 mod interrupt;
+#[warn(clippy::all)]
+mod json;
+#[warn(clippy::all)]
+mod lazy;
+#[warn(clippy::all)]
+mod regexp;
 #[warn(clippy::all)]
 mod stack_frame;
 #[warn(clippy::all)]
 mod stack_guard;
+#[warn(clippy::all)]
+mod text;
 
 pub use interrupt::InterruptHandle;
 pub use stack_frame::StackFrame;
 
 #[warn(clippy::all)]
+mod bindings;
+#[warn(clippy::all)]
+mod calls;
+#[warn(clippy::all)]
+mod dense_arrays;
+#[warn(clippy::all)]
+mod interpreter;
+#[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]
 mod property_cache;
+#[warn(clippy::all)]
+mod small_list;

@@ -24,7 +24,7 @@ use crate::object::shape::{Shape, SharedShape};
 use crate::object::{ErasedObject, ErasedVTableObject};
 use crate::property::{PropertyDescriptor, PropertyKey};
 use crate::string::StaticJsStrings;
-use crate::{Context, JsObject, JsResult, JsString, JsValue};
+use crate::{Context, JsObject, JsResult, JsString, JsValue, heap, lazy};
 
 thread_local! {
     // Like the heap that the shapes live in, these belong to the thread.
@@ -146,6 +146,11 @@ pub(crate) enum Stored {
 }
 
 impl Route<'_> {
+    /// Whether it leads to a data property of the object itself.
+    pub(crate) fn is_own(&self) -> bool {
+        matches!(self.action, Action::Own(_))
+    }
+
     /// Follows a route found for [`Access::Get`].
     #[inline(always)]
     pub(crate) fn read(self) -> Found {
@@ -175,6 +180,7 @@ impl Route<'_> {
                 // SAFETY: the table ends the epoch before it lets go of the shape.
                 object.properties.shape = unsafe { SharedShape::clone_from_raw(next) }.into();
                 object.properties.storage.push(value);
+                heap::charge(heap::VALUE);
             }
             Action::Insert if object.extensible => insert(&mut object, key, value),
             _ => return Stored::Refused,
@@ -189,6 +195,16 @@ fn insert(object: &mut ErasedObject, key: &PropertyKey, value: JsValue) {
 }
 
 impl Found {
+    /// The property's value, unless that takes a getter.
+    #[inline(always)]
+    pub(crate) fn data(self) -> Option<JsValue> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Nothing => Some(JsValue::undefined()),
+            Self::Getter(_) => None,
+        }
+    }
+
     /// The property's value, from its getter if it has one.
     #[inline]
     pub(crate) fn value(self, receiver: &JsValue, context: &mut Context) -> JsResult<JsValue> {
@@ -318,6 +334,9 @@ impl Table {
         }
         let shape = object.borrow().shape().clone();
         if let Some(slot) = shape.lookup(key) {
+            if lazy::is_unbuilt(object, slot) {
+                return None;
+            }
             return own_action(slot, key, access);
         }
         let mut next = if access == Access::Define { None } else { shape.prototype() };
@@ -330,7 +349,9 @@ impl Table {
                 next = layout.prototype();
                 continue;
             };
-            if slot.attributes.is_accessor_descriptor() {
+            if lazy::is_unbuilt(&prototype, slot) {
+                return None;
+            } else if slot.attributes.is_accessor_descriptor() {
                 let index = accessor_index(slot, access)?;
                 return Some(Action::InheritedAccessor(index, Holder::new(&prototype)));
             } else if access == Access::Get {
@@ -439,7 +460,11 @@ impl JsObject {
         receiver: &JsValue,
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
+        if let PropertyKey::Index(index) = key {
+            if let Some(value) = self.dense_element(index.get()) {
+                return Ok(value);
+            }
+        } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
             return route.read().value(receiver, context);
         }
         self.__get__(key, receiver.clone(), &mut InternalMethodPropertyContext::new(context))
@@ -452,7 +477,11 @@ impl JsObject {
         value: JsValue,
         context: &mut Context,
     ) -> JsResult<bool> {
-        if let Some(route) = context.vm.property_cache.route(self, key, Access::Set) {
+        if let PropertyKey::Index(index) = key {
+            if self.store_dense_element(index.get(), &value, Access::Set, context).is_some() {
+                return Ok(true);
+            }
+        } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Set) {
             return route.write(key, value).finish(self, context);
         }
         let context = &mut InternalMethodPropertyContext::new(context);
