@@ -20,7 +20,7 @@ Object.defineProperty(prototype, 'constructor', { value: EventEmitter, writable:
  * @param {number} length
  * @param {string} [file]
  */
-function deferred(name, length, file = 'targets') {
+function deferred(name, length, file = 'statics') {
   /** @type {Function | undefined} */
   let loaded;
   /** @param {unknown[]} args */

@@ -2,8 +2,12 @@
 //! Nothing here is built until a script first uses it.
 
 pub(crate) mod assert;
+pub(crate) mod async_context;
 pub(crate) mod console;
+
 pub(crate) mod events;
+
+pub(crate) mod performance;
 
 pub(crate) mod inspect;
 pub(crate) mod util;
@@ -53,9 +57,27 @@ pub(crate) const MODULES: &[Builtin] = &[
     // Events, signals and measuring.
     script!("events"),
     Builtin::native("internal/events/emitter", events::module),
+    script!("internal/events/abort"),
     script!("internal/events/awaiting"),
+    script!("internal/events/event"),
     script!("internal/events/faults"),
-    script!("internal/events/targets"),
+    script!("internal/events/resource"),
+    script!("internal/events/statics"),
+    script!("internal/events/table"),
+    script!("internal/events/target"),
+    script!("internal/dom_exception"),
+    script!("internal/web"),
+    Builtin::native("timers/promises", timers::promises::module),
+    Builtin::native("internal/timers/originals", timers::module),
+    script!("internal/timers/waits"),
+    script!("async_hooks"),
+    Builtin::native("internal/async_context", async_context::module),
+    script!("perf_hooks"),
+    Builtin::native("internal/performance/clock", performance::module),
+    script!("internal/performance/entries"),
+    script!("internal/performance/histogram"),
+    script!("internal/performance/members"),
+    script!("internal/performance/observer"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
     Builtin::native("fs", fs::module),
@@ -113,7 +135,13 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Showing and comparing values.
     ("internal/clone", &["structuredClone"]),
     // Events, signals and measuring.
-
+    ("internal/events/event", &["Event", "CustomEvent"]),
+    ("internal/events/target", &["EventTarget"]),
+    ("internal/events/abort", &["AbortController", "AbortSignal"]),
+    ("internal/dom_exception", &["DOMException"]),
+    ("internal/performance/clock", &["performance"]),
+    ("perf_hooks", &["Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
+    ("perf_hooks", &["PerformanceObserver", "PerformanceObserverEntryList"]),
     // Files, bytes and names.
     ("buffer", &["Buffer", "atob", "btoa"]),
     ("internal/text/codecs", &["TextEncoder", "TextDecoder"]),

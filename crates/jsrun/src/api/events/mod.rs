@@ -58,8 +58,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
 
 fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
     bind::local(context, |context| {
-        let symbol = |name: &str| JsSymbol::new(Some(name.into())).expect("fewer than 2⁶⁴ symbols");
-        let capture = symbol("kCapture");
+        let capture = bind::symbol("kCapture")?;
         let on = |this: &_, arguments: &_, context: &mut _| {
             subscribe::add(this, arguments, Place::Last, context)
         };
@@ -106,9 +105,9 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
         Ok(Emitters {
             prototype,
             default_limit: Cell::new(10.0),
-            error_monitor: symbol("events.errorMonitor"),
+            error_monitor: bind::symbol("events.errorMonitor")?,
             capture,
-            shape_mode: symbol("shapeMode"),
+            shape_mode: bind::symbol("shapeMode")?,
         })
     })
 }

@@ -2,6 +2,7 @@
 
 mod delay;
 mod immediate;
+pub(super) mod promises;
 mod timeout;
 
 use boa_engine::job::PromiseJob;

@@ -1,0 +1,72 @@
+'use strict';
+// What the web's classes share: their errors, their shape and how they print.
+
+const { coded } = require('internal/errors');
+
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+
+/** Passed as the first argument to a constructor that scripts may not call. */
+const INTERNAL = Symbol('internal');
+
+const illegalConstructor = () => coded(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+
+/** @param {string} type */
+const invalidThis = (type) =>
+  coded(TypeError, 'ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
+
+/** @param {string[]} names */
+function missingArguments(...names) {
+  const list = names.map((name) => `"${name}"`).join(' and ');
+  const noun = names.length > 1 ? 'arguments' : 'argument';
+  return coded(TypeError, 'ERR_MISSING_ARGS', `The ${list} ${noun} must be specified`);
+}
+
+/**
+ * Makes a class's members enumerable, and gives it its tag and its constants.
+ * @param {Function} type
+ * @param {Record<string, number>} [constants]
+ */
+function defineInterface(type, constants = {}) {
+  const { prototype } = type;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
+  }
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: type.name, configurable: true });
+  for (const [name, value] of Object.entries(constants)) {
+    Object.defineProperty(type, name, { value, enumerable: true });
+    Object.defineProperty(prototype, name, { value, enumerable: true });
+  }
+}
+
+/**
+ * Has `util.inspect` show an instance as its class's name followed by `view(instance)`.
+ * @template T
+ * @param {{ prototype: T }} type
+ * @param {(instance: T) => unknown} view
+ */
+function defineInspection({ prototype }, view) {
+  Object.defineProperty(prototype, INSPECT, {
+    writable: true,
+    configurable: true,
+    /**
+     * @param {number} depth
+     * @param {import('util').InspectOptions} options
+     */
+    value(depth, options) {
+      const { name } = this.constructor;
+      if (depth !== null && depth < 0) return `[${name}]`;
+      const inner = { ...options, depth: options?.depth == null ? null : depth };
+      return `${name} ${require('util').inspect(view(this), inner)}`;
+    },
+  });
+}
+
+module.exports = {
+  INSPECT,
+  INTERNAL,
+  defineInspection,
+  defineInterface,
+  illegalConstructor,
+  invalidThis,
+  missingArguments,
+};

@@ -1,0 +1,69 @@
+//! The `performance` object. Its clock is native, so that timing something parses no JavaScript.
+
+use boa_engine::{Context, JsResult, JsSymbol, JsValue, js_string};
+
+use crate::bind::{self, Members};
+use crate::modules::builtin;
+use crate::runtime::State;
+
+/// The members that come from `js/internal/performance/members.js` when first asked for.
+const SCRIPTED: &[&str] = &[
+    "constructor",
+    "mark",
+    "measure",
+    "clearMarks",
+    "clearMeasures",
+    "getEntries",
+    "getEntriesByName",
+    "getEntriesByType",
+    "timerify",
+    "toJSON",
+    "addEventListener",
+    "removeEventListener",
+    "dispatchEvent",
+];
+
+struct Origin(f64);
+
+/// `internal/performance/clock`.
+pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+    let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
+    let clock = Members::new(context)
+        .method("now", 0, |_, _, context| Ok(now(context).into()))
+        .accessor("timeOrigin", time_origin, None)
+        .hidden()
+        .unsupported("performance", &["eventLoopUtilization", "markResourceTiming"])
+        .keyed(JsSymbol::to_string_tag(), js_string!("Performance"))
+        .lazy_keyed(inspect, |context| {
+            let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
+            scripted_members(context)?.get(inspect, context)
+        });
+    let prototype = SCRIPTED.iter().fold(clock, |members, &name| {
+        members.lazy(name, move |context| scripted_members(context)?.get(js_string!(name), context))
+    });
+    let performance = bind::object(context);
+    performance.set_prototype(Some(prototype.finish()));
+    let exports = Members::new(context).value("performance", performance).method(
+        "now",
+        0,
+        |_, _, context| Ok(now(context).into()),
+    );
+    Ok(exports.finish().into())
+}
+
+fn scripted_members(context: &mut Context) -> JsResult<boa_engine::JsObject> {
+    builtin::require("internal/performance/members", context)?.to_object(context)
+}
+
+/// Milliseconds since the program began, on the loop's clock.
+#[inline]
+fn now(context: &Context) -> f64 {
+    State::of(context).event_loop.uptime().as_nanos() as f64 / 1e6
+}
+
+fn time_origin(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let origin = bind::local(context, |context| {
+        Ok(Origin(State::of(context).event_loop.date() as f64 - now(context)))
+    })?;
+    Ok(origin.0.into())
+}
