@@ -183,6 +183,8 @@ module.exports = {
   types,
   ...deferred('internal/assert/diff', 'diff'),
   ...deferred('internal/util/debuglog', 'debuglog'),
+  ...deferred('internal/util/pacing', 'debounce'),
+  ...deferred('internal/util/pacing', 'throttle'),
   ...deferred('internal/util/parse_args', 'parseArgs'),
   ...deferred('internal/util/parse_env', 'parseEnv'),
   ...deferred('internal/util/system', 'convertProcessSignalToExitCode'),

@@ -50,6 +50,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     Builtin::native("internal/inspect", inspect::module),
     Builtin::native("internal/util/binding", util::binding),
     script!("internal/util/debuglog"),
+    script!("internal/util/pacing"),
     script!("internal/util/parse_args"),
     script!("internal/util/parse_env"),
     script!("internal/util/system"),

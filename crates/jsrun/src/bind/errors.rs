@@ -31,7 +31,11 @@ pub(crate) fn invalid_arg_type(
     value: &JsValue,
     context: &mut Context,
 ) -> JsError {
-    let subject = if name.ends_with(" argument") { name.to_owned() } else { quoted(name, '"') };
+    let subject = if name.ends_with(" argument") {
+        name.to_owned()
+    } else {
+        format!("\"{name}\" {}", noun(name))
+    };
     let received = match describe(value, context) {
         Ok(received) => received,
         Err(error) => return error,
@@ -51,7 +55,7 @@ pub(crate) fn invalid_arg_value(
         Ok(received) => shortened(received, 128, 128),
         Err(error) => return error,
     };
-    let message = format!("The {} {reason}. Received {received}", quoted(name, '\''));
+    let message = format!("The {} '{name}' {reason}. Received {received}", noun(name));
     type_error("ERR_INVALID_ARG_VALUE", message, context)
 }
 
@@ -193,8 +197,8 @@ fn text(object: &JsObject, key: JsString, context: &mut Context) -> JsResult<Str
     Ok(object.get(key, context)?.to_string(context)?.to_std_string_lossy())
 }
 
-fn quoted(name: &str, quote: char) -> String {
-    format!("{quote}{name}{quote} {}", if name.contains('.') { "property" } else { "argument" })
+fn noun(name: &str) -> &'static str {
+    if name.contains('.') { "property" } else { "argument" }
 }
 
 /// What follows "Received" when a value has the wrong type.

@@ -1,0 +1,21 @@
+// Groups indent every line, counters count by label, and dir takes inspect's options.
+console.log();
+console.log('%s has %d items%%', 'list', 3, { extra: true });
+console.group('outer', 1);
+console.info('two\nlines');
+console.groupCollapsed();
+console.debug({ text: 'x'.repeat(70), more: [1, 2, 3] });
+console.groupEnd();
+console.count();
+console.count();
+console.count('other');
+console.countReset();
+console.count();
+console.groupEnd();
+console.groupEnd();
+console.dir({ a: { b: { c: 1 } } }, { depth: 0 });
+console.dir('quoted', { colors: true });
+console.assert(true, 'never shown');
+const { log } = console;
+[1].forEach(log);
+console.log(Object.prototype.toString.call(console), console instanceof console.Console);
