@@ -136,7 +136,8 @@ const strictForms = {
  * @this {any}
  * @param {Settings & { strict?: boolean }} [options]
  */
-function Assert({ diff, skipPrototype, strict = true } = {}) {
+function Assert(options = {}) {
+  const { diff, skipPrototype, strict = true } = options;
   if (!new.target) throw coded(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Class constructor Assert cannot be invoked without `new`');
   if (diff !== undefined && diff !== 'simple' && diff !== 'full') {
     throw invalidArgValue('options.diff', diff, "must be one of: 'simple', 'full'");

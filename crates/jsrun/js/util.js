@@ -10,9 +10,6 @@ const types = require('util/types');
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
 
-/** On a built-in whose callback gets several results: their names in the promised object. */
-const RESULT_NAMES = Symbol.for('jsrun.promisify.results');
-
 /**
  * @param {any} original
  * @returns {Function}
@@ -27,19 +24,13 @@ promisify.custom = CUSTOM;
 
 /** @param {any} original */
 function promising(original) {
-  /** @type {string[] | undefined} */
-  const names = original[RESULT_NAMES];
   /**
    * @this {unknown}
    * @param {unknown[]} args
    */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      args.push((/** @type {unknown} */ error, /** @type {unknown[]} */ ...results) => {
-        if (error) reject(error);
-        else if (names && results.length > 1) resolve(Object.fromEntries(names.map((name, at) => [name, results[at]])));
-        else resolve(results[0]);
-      });
+      args.push((/** @type {unknown} */ error, /** @type {unknown} */ result) => (error ? reject(error) : resolve(result)));
       if (types.isPromise(Reflect.apply(original, this, args))) {
         const mistake = 'Calling promisify on a function that returns a Promise is likely a mistake.';
         process.emitWarning(mistake, 'DeprecationWarning', 'DEP0174');
@@ -111,7 +102,7 @@ function deprecate(original, message, code, { modifyPrototype = true } = {}) {
   }
   if (modifyPrototype) {
     Object.setPrototypeOf(deprecated, original);
-    deprecated.prototype = original.prototype ?? deprecated.prototype;
+    if (original.prototype) Object.assign(deprecated, { prototype: original.prototype });
     Object.defineProperty(deprecated, 'length', { value: original.length });
   }
   return deprecated;
@@ -161,6 +152,8 @@ const missing = (name) => ({
   },
 });
 
+const { debuglog } = deferred('internal/util/debuglog', 'debuglog');
+
 module.exports = {
   _extend: deprecate(
     (/** @type {object} */ target, /** @type {unknown} */ source) => Object.assign(target, typeof source === 'object' ? source : null),
@@ -169,6 +162,8 @@ module.exports = {
   ),
   aborted,
   callbackify,
+  debug: debuglog,
+  debuglog,
   deprecate,
   format,
   formatWithOptions,
@@ -181,8 +176,13 @@ module.exports = {
   promisify,
   toUSVString: (/** @type {unknown} */ text) => `${text}`.toWellFormed(),
   types,
+  get TextDecoder() {
+    return require('internal/text/codecs').TextDecoder;
+  },
+  get TextEncoder() {
+    return require('internal/text/codecs').TextEncoder;
+  },
   ...deferred('internal/assert/diff', 'diff'),
-  ...deferred('internal/util/debuglog', 'debuglog'),
   ...deferred('internal/util/pacing', 'debounce'),
   ...deferred('internal/util/pacing', 'throttle'),
   ...deferred('internal/util/parse_args', 'parseArgs'),
@@ -199,9 +199,3 @@ module.exports = {
   ...missing('transferableAbortController'),
   ...missing('transferableAbortSignal'),
 };
-module.exports.debug = module.exports.debuglog;
-
-for (const name of ['TextDecoder', 'TextEncoder']) {
-  const get = () => Reflect.get(require('internal/text/codecs'), name);
-  Object.defineProperty(module.exports, name, { get, enumerable: true, configurable: true });
-}
