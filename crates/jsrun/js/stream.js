@@ -14,13 +14,13 @@ function pipeline(...stages) {
 
 /** @param {any[]} args */
 function finished(...args) {
-  return require('internal/stream/finished')(...args);
+  return Reflect.apply(require('internal/stream/finished'), undefined, args);
 }
 
 for (const method of [pipeline, finished]) {
   Object.defineProperty(method, Symbol.for('nodejs.util.promisify.custom'), {
     enumerable: true,
-    get: () => require('stream/promises')[method.name],
+    get: () => Reflect.get(require('stream/promises'), method.name),
   });
 }
 

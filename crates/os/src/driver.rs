@@ -1,18 +1,19 @@
 //! Real time and real I/O.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jsrun_loop::{Driver, Id, Job, Notice, Reading, Ready, Remote, Time, Wait, Wake};
-use mio::event::Source;
-use mio::{Events, Interest, Poll, Token, Waker};
+use mio::{Events, Poll, Token, Waker};
 
 use crate::alarm::Alarm;
 use crate::inbox::Inbox;
 use crate::pool::Pool;
+use crate::watches::{Wants, Watches};
 
 /// The waker and the alarm only end a wait. Every other token is a handle's id.
 const WAKE_UP: Token = Token(usize::MAX);
@@ -29,7 +30,7 @@ pub struct OsDriver {
     alarm: RefCell<Alarm>,
     inbox: Arc<Inbox>,
     pool: Pool,
-    registered: Cell<usize>,
+    watches: RefCell<Watches>,
 }
 
 impl OsDriver {
@@ -45,27 +46,24 @@ impl OsDriver {
             events: RefCell::new(Events::with_capacity(EVENTS_PER_POLL)),
             pool: Pool::new(inbox.clone()),
             inbox,
-            registered: Cell::new(0),
+            watches: RefCell::default(),
         })
     }
 
-    /// Reports changes in the readiness of `source` to `handle`. They are edge-triggered.
-    pub fn register(
-        &self,
-        source: &mut impl Source,
-        handle: Id,
-        interest: Interest,
-    ) -> io::Result<()> {
-        self.poll.borrow().registry().register(source, Token(handle.0 as usize), interest)?;
-        self.registered.set(self.registered.get() + 1);
-        Ok(())
+    /// Tells `handle` when `source` is ready for what it wants: once, until it calls `rearm`.
+    /// If that cannot be arranged, the handle gets the `io::Error` as a message.
+    pub fn watch(&self, handle: Id, source: BorrowedFd<'_>, wants: Wants) {
+        self.watches.borrow_mut().set(handle, source.as_raw_fd(), wants);
     }
 
-    /// Undoes [`OsDriver::register`].
-    pub fn deregister(&self, source: &mut impl Source) -> io::Result<()> {
-        self.poll.borrow().registry().deregister(source)?;
-        self.registered.set(self.registered.get() - 1);
-        Ok(())
+    /// Has `handle` told again, even if its source has stayed ready.
+    pub fn rearm(&self, handle: Id) -> io::Result<()> {
+        self.watches.borrow_mut().rearm(handle, self.poll.borrow().registry())
+    }
+
+    /// Forgets the source of `handle`, which must be done before it closes.
+    pub fn unwatch(&self, handle: Id) {
+        self.watches.borrow_mut().remove(handle, self.poll.borrow().registry());
     }
 
     fn zero(&self) -> Instant {
@@ -129,9 +127,10 @@ impl Driver for OsDriver {
     }
 
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
-        let timeout = self.timeout(wait.wake);
+        self.watches.borrow_mut().apply(self.poll.borrow().registry(), ready);
+        let timeout = self.timeout(if ready.is_empty() { wait.wake } else { Wake::Now });
         // With no descriptor to ask about, a poll that does not wait needs no system call.
-        if timeout != Some(Duration::ZERO) || self.registered.get() > 0 {
+        if timeout != Some(Duration::ZERO) || !self.watches.borrow().is_empty() {
             self.poll(timeout, ready);
         }
         self.inbox.take(ready);

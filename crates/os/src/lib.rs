@@ -7,9 +7,15 @@ mod driver;
 mod errno;
 mod inbox;
 mod pool;
+pub mod signals;
+pub mod socket;
+pub mod stdin;
 mod stdio;
+pub mod terminal;
+mod watches;
 
 pub use disk::Disk;
 pub use driver::OsDriver;
 pub use errno::Errno;
 pub use stdio::{Stdio, Stream};
+pub use watches::Wants;

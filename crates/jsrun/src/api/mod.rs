@@ -17,6 +17,8 @@ pub(crate) mod fs;
 pub(crate) mod path;
 pub(crate) mod url;
 
+pub(crate) mod net;
+
 pub(crate) mod process;
 
 pub(crate) mod timers;
@@ -100,6 +102,27 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/web_interface"),
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.
+    Builtin::native("internal/sockets", net::module),
+    Builtin::native("internal/terminal", process::terminal::module),
+    script!("net"),
+    script!("readline"),
+    script!("readline/promises"),
+    script!("tty"),
+    script!("internal/net/channel"),
+    script!("internal/net/dial"),
+    script!("internal/net/endpoint"),
+    script!("internal/net/errors"),
+    script!("internal/net/server"),
+    script!("internal/net/socket"),
+    script!("internal/readline/completion"),
+    script!("internal/readline/cursor"),
+    script!("internal/readline/editor"),
+    script!("internal/readline/interface"),
+    script!("internal/readline/keys"),
+    script!("internal/readline/lines"),
+    script!("internal/readline/screen"),
+    script!("internal/stdio/input"),
+    script!("internal/stdio/output"),
     script!("stream"),
     script!("stream/consumers"),
     script!("stream/promises"),

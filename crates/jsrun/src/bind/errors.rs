@@ -78,6 +78,14 @@ pub(crate) fn out_of_range(
     range_error("ERR_OUT_OF_RANGE", message, context)
 }
 
+/// An outcome as libuv gives it: zero, or the negative of the system's error number.
+pub(crate) fn errno<T>(outcome: &std::io::Result<T>) -> JsValue {
+    outcome
+        .as_ref()
+        .map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EINVAL), |_| 0)
+        .into()
+}
+
 pub(crate) fn invalid_this(class: &str, context: &mut Context) -> JsError {
     type_error("ERR_INVALID_THIS", format!("Value of \"this\" must be of type {class}"), context)
 }

@@ -8,6 +8,7 @@ function describe(value) {
 }
 
 module.exports = {
+  describe,
   /** @type {(method: string) => Error} */
   alreadyFinished: (method) =>
     coded(

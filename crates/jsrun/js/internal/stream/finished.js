@@ -35,8 +35,7 @@ class Watch {
   start(options) {
     const { stream } = this;
     const closed = status.isClosed(stream);
-    if (closed || this.isOver())
-      process.nextTick((outcome) => this.report(...outcome), this.verdict());
+    if (closed || this.isOver()) process.nextTick(this.report.bind(this, ...this.verdict()));
     // The 'error' event of a closed stream may be yet to come, and the callback has heard of it.
     if (closed) return options.error === false ? undefined : this.listen('error', () => {});
     const onFinish = () => this.afterSide('writeDone');

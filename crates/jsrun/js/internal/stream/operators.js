@@ -133,7 +133,8 @@ async function some(stream, test, options) {
   return !done;
 }
 
-module.exports = {
+/** @type {Record<string, Function>} */
+const operators = {
   some,
 
   /** @type {(stream: any, visit: Visitor, options?: any) => any} */
@@ -239,3 +240,5 @@ module.exports = {
     );
   },
 };
+
+module.exports = operators;

@@ -110,7 +110,7 @@ class ReadableState {
     this.ended = this.endEmitted = !this.readable;
   }
 
-  /** @param {string} encoding */
+  /** @param {BufferEncoding} encoding */
   decodeAs(encoding) {
     this.decoder = new (require('string_decoder').StringDecoder)(encoding);
     if (this.length === 0) return;

@@ -57,6 +57,9 @@ impl Target {
         match self {
             Self::Direct(stream) => State::of(context).write(*stream, text.as_bytes()),
             Self::Writable(stream) => {
+                if let Some(direct) = process::direct_stream(stream, context)? {
+                    return State::of(context).write(direct, text.as_bytes());
+                }
                 let write = export("internal/console", "write", context)?.to_object(context)?;
                 let settings =
                     console.settings.clone().map_or_else(JsValue::undefined, JsValue::from);

@@ -3,7 +3,9 @@
 mod clocks;
 mod exit;
 mod facts;
+mod signals;
 mod stdio;
+pub(super) mod terminal;
 mod warnings;
 
 use std::cell::RefCell;
@@ -17,6 +19,7 @@ use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
 pub(crate) use exit::{capture_callback, emit_exit};
 pub(crate) use facts::{arch, platform};
+pub(crate) use stdio::direct_stream;
 pub(crate) use warnings::warn;
 
 struct Process {
@@ -40,6 +43,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .method("nextTick", 1, next_tick)
             .method("getBuiltinModule", 1, crate::modules::node_module::get_builtin_module)
             .method("getActiveResourcesInfo", 0, active_resources)
+            .method("kill", 2, signals::kill)
             .method("emitWarning", 4, warnings::emit_warning);
         [facts::add, clocks::add, exit::add, stdio::add]
             .into_iter()
@@ -53,6 +57,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             &[js_string!("warning").into(), print.into()],
             context,
         )?;
+        signals::watch_listeners(&object, context)?;
         Ok(Process { object, capture: RefCell::default() })
     })
 }

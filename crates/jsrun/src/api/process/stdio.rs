@@ -1,27 +1,170 @@
 //! `process.stdout` and `process.stderr`.
+//!
+//! Most scripts only call `write`, so each starts as an object whose prototype has that and the
+//! terminal's size. Behind the prototype is a proxy: whatever reaches it loads the stream library,
+//! which makes the object a real `Writable`.
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use std::cell::Cell;
 
+use boa_engine::object::builtins::JsProxy;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+
+use super::queue_tick;
 use crate::Stream;
-use crate::bind::{Members, errors};
-use crate::runtime::State;
+use crate::api::buffer::{ByteView, utf8};
+use crate::api::export;
+use crate::bind::{self, Members, Native};
+use crate::runtime::{Callback, State};
+
+/// The objects for the two streams, and their native `write` methods.
+struct Outputs([Standard; 2]);
+
+struct Standard {
+    object: JsObject,
+    prototype: JsObject,
+    write: JsObject,
+    /// Whether the stream's state now matters, so that `write` must not bypass it.
+    diverted: Cell<bool>,
+}
+
+const STREAMS: [Stream; 2] = [Stream::Out, Stream::Err];
+const OUT: usize = 0;
+const ERR: usize = 1;
 
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
-        .lazy("stdout", |context| {
-            let stream = Members::new(context)
-                .method("write", 3, |_, arguments, context| write(Stream::Out, arguments, context));
-            Ok(stream.finish().into())
-        })
-        .lazy("stderr", |context| {
-            let stream = Members::new(context)
-                .method("write", 3, |_, arguments, context| write(Stream::Err, arguments, context));
-            Ok(stream.finish().into())
-        })
+        .lazy("stdin", |context| export("internal/stdio/input", "stdin", context))
+        .lazy("stdout", |context| Ok(outputs(context)?.0[OUT].object.clone().into()))
+        .lazy("stderr", |context| Ok(outputs(context)?.0[ERR].object.clone().into()))
 }
 
-fn write(stream: Stream, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let text = errors::expect_string("chunk", arguments.get_or_undefined(0), context)?;
-    State::of(context).write(stream, text.to_std_string_lossy().as_bytes())?;
+/// The stream that `object.write` goes straight to, unless a script has changed that.
+pub(crate) fn direct_stream(object: &JsObject, context: &mut Context) -> JsResult<Option<Stream>> {
+    let Some(outputs) = bind::existing::<Outputs>(context) else { return Ok(None) };
+    let Some(index) = outputs.0.iter().position(|standard| &standard.object == object) else {
+        return Ok(None);
+    };
+    let write = object.get(js_string!("write"), context)?.as_object();
+    let Standard { write: native, diverted, .. } = &outputs.0[index];
+    Ok((write.as_ref() == Some(native) && !diverted.get()).then_some(STREAMS[index]))
+}
+
+fn outputs(context: &mut Context) -> JsResult<std::rc::Rc<Outputs>> {
+    bind::local(context, |context| Ok(Outputs([create::<OUT>(context)?, create::<ERR>(context)?])))
+}
+
+fn create<const INDEX: usize>(context: &mut Context) -> JsResult<Standard> {
+    let trap = JsProxy::builder(bind::object(context))
+        .get(|_, arguments, context| {
+            let key = arguments.get_or_undefined(1).to_property_key(context)?;
+            class_prototype(INDEX, context)?;
+            arguments.get_or_undefined(2).to_object(context)?.get(key, context)
+        })
+        .has(|_, arguments, context| {
+            let key = arguments.get_or_undefined(1).to_property_key(context)?;
+            Ok(class_prototype(INDEX, context)?.has_property(key, context)?.into())
+        })
+        .get_prototype_of(|_, _, context| Ok(class_prototype(INDEX, context)?.into()))
+        .build(context)?;
+    let write = bind::function("write", 3, write::<INDEX>, context);
+    let columns: Native =
+        |_, _, context| Ok(size(INDEX, context).map(|size| size.0.into()).unwrap_or_default());
+    let rows: Native =
+        |_, _, context| Ok(size(INDEX, context).map(|size| size.1.into()).unwrap_or_default());
+    let prototype = Members::new(context)
+        .value("write", write.clone())
+        .value("isTTY", size(INDEX, context).map(|_| JsValue::from(true)).unwrap_or_default())
+        .hidden()
+        .accessor(
+            "columns",
+            columns,
+            Some(|this, arguments, context| shadow(this, "columns", arguments, context)),
+        )
+        .accessor(
+            "rows",
+            rows,
+            Some(|this, arguments, context| shadow(this, "rows", arguments, context)),
+        )
+        .finish();
+    prototype.set_prototype(Some(trap.into()));
+    let object = Members::new(context).value("fd", INDEX + 1).value("_isStdio", true).finish();
+    object.set_prototype(Some(prototype.clone()));
+    Ok(Standard { object, prototype, write, diverted: Cell::new(false) })
+}
+
+fn size(index: usize, context: &Context) -> Option<(u16, u16)> {
+    State::of(context).output.terminal(STREAMS[index])
+}
+
+fn shadow(
+    this: &JsValue,
+    name: &str,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let value = arguments.get_or_undefined(0).clone();
+    Ok(this.to_object(context)?.create_data_property(js_string!(name), value, context)?.into())
+}
+
+/// Makes the object a stream, if it is not one yet, and gives its class's prototype.
+fn class_prototype(index: usize, context: &mut Context) -> JsResult<JsObject> {
+    let Standard { object, prototype, .. } = &outputs(context)?.0[index];
+    let complete = export("internal/stdio/output", "complete", context)?.to_object(context)?;
+    let arguments = [object.clone().into(), prototype.clone().into()];
+    complete.call(&JsValue::undefined(), &arguments, context)?.to_object(context)
+}
+
+fn write<const INDEX: usize>(
+    this: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (chunk, second) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
+    let has_encoding = !second.is_undefined() && !second.is_callable();
+    if has_encoding
+        || outputs(context)?.0[INDEX].diverted.get()
+        || !send(STREAMS[INDEX], chunk, context)?
+    {
+        let write = class_prototype(INDEX, context)?.get(js_string!("write"), context)?;
+        return write.to_object(context)?.call(this, arguments, context);
+    }
+    if let Some(callback) = arguments.iter().skip(1).take(2).find_map(JsValue::as_callable) {
+        queue_tick(Callback::call(callback, &[JsValue::null()], context), context);
+    }
     Ok(true.into())
+}
+
+/// Writes `chunk`, if it is text or bytes.
+fn send(stream: Stream, chunk: &JsValue, context: &mut Context) -> JsResult<bool> {
+    let state = State::of(context);
+    if let Some(text) = chunk.as_string() {
+        state.write(stream, utf8(&text).as_bytes())?;
+    } else if let Some(view) = ByteView::of(chunk, context) {
+        view.read(|bytes| state.write(stream, bytes))?;
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+fn index_of(descriptor: &JsValue) -> usize {
+    if descriptor.as_i32() == Some(2) { ERR } else { OUT }
+}
+
+pub(super) fn write_to(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let stream = STREAMS[index_of(arguments.get_or_undefined(0))];
+    Ok(send(stream, arguments.get_or_undefined(1), context)?.into())
+}
+
+pub(super) fn divert(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    outputs(context)?.0[index_of(arguments.get_or_undefined(0))].diverted.set(true);
+    Ok(JsValue::undefined())
 }

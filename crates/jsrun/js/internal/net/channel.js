@@ -1,0 +1,172 @@
+'use strict';
+
+const { Buffer } = require('buffer');
+const { coded } = require('internal/errors');
+const { errnoOf, systemError } = require('internal/net/errors');
+const sockets = require('internal/sockets');
+const { clearTimeout, setTimeout } = require('timers');
+
+/** @typedef {(error?: any) => void} Callback */
+
+const CHANNEL = Symbol('channel');
+
+/** Joins a socket's stream to its native handle, and keeps what outlasts or precedes that. */
+class Channel {
+  /**
+   * @param {any} socket
+   * @param {any} options
+   */
+  constructor(socket, options) {
+    this.socket = socket;
+    /** @type {sockets.Handle | null} */
+    this.handle = null;
+    this.isPipe = false;
+    this.reading = false;
+    this.bytesRead = 0;
+    /** The bytes given to the handle. */
+    this.bytesSent = 0;
+    /**
+     * The callback of a write that waits for room.
+     * @type {Callback | null}
+     */
+    this.flushing = null;
+    /** How much of that write was left when the idle timer last looked. */
+    this.unsent = 0;
+    /**
+     * The idle timer. All sockets with one timeout share a duration list, so a refresh is cheap.
+     * @type {NodeJS.Timeout | null}
+     */
+    this.timer = null;
+    this.referenced = true;
+    this.noDelay = Boolean(options.noDelay);
+    /**
+     * Seconds of silence before the peer is probed.
+     * @type {number | null}
+     */
+    this.keepAlive = options.keepAlive ? secondsOf(options.keepAliveInitialDelay) : null;
+    this.resets = false;
+    /** @type {sockets.Address | undefined} */
+    this.peer = undefined;
+    /** @type {{ buffer: any, callback: Function } | undefined} */
+    this.onread = typeof options.onread?.callback === 'function' ? options.onread : undefined;
+  }
+
+  /** @param {boolean} isPipe */
+  open(isPipe) {
+    this.handle = sockets.open(isPipe ? 'PipeWrap' : 'TCPSocketWrap', this, this.receive);
+    this.isPipe = isPipe;
+    this.reading = this.resets = false;
+    this.bytesRead = this.bytesSent = 0;
+    this.peer = undefined;
+    if (!this.referenced) this.handle.unref();
+    return this.handle;
+  }
+
+  /** Applies the options that had to wait for a connection. */
+  configure() {
+    if (this.noDelay) this.handle?.setNoDelay(true);
+    if (this.keepAlive !== null) this.handle?.setKeepAlive(true, this.keepAlive);
+  }
+
+  /** @param {number} delay Zero for none. */
+  setIdleTimeout(delay) {
+    if (this.timer) clearTimeout(this.timer);
+    this.timer = delay === 0 ? null : setTimeout(onIdle, delay, this).unref();
+  }
+
+  /** @param {boolean} reading */
+  setReading(reading) {
+    if (this.reading === reading || this.handle === null) return;
+    this.reading = reading;
+    this.handle.setReading(reading);
+  }
+
+  /** @type {(status: number, chunk: Buffer | null) => void} */
+  receive(status, chunk) {
+    const { socket } = this;
+    this.timer?.refresh();
+    if (status < 0) {
+      socket.destroy(systemError(status, 'read'));
+    } else if (chunk === null) {
+      socket.push(null);
+      socket.read(0);
+    } else {
+      this.bytesRead += chunk.length;
+      if (!(this.onread ? this.fill(chunk, this.onread) : socket.push(chunk)))
+        this.setReading(false);
+    }
+  }
+
+  /**
+   * Hands a chunk over in the user's own buffers.
+   * @type {(chunk: Buffer, onread: { buffer: any, callback: Function }) => boolean}
+   */
+  fill(chunk, { buffer, callback }) {
+    let wantsMore = true;
+    for (let offset = 0; offset < chunk.length && !this.socket.destroyed;) {
+      const target = typeof buffer === 'function' ? buffer() : buffer;
+      const size = chunk.copy(target, 0, offset);
+      if (size === 0)
+        throw coded(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', 'The "onread" buffer is empty');
+      offset += size;
+      wantsMore = callback.call(this.socket, size, target) !== false;
+    }
+    return wantsMore;
+  }
+
+  /** @type {(bytes: Buffer, done: Callback) => void} */
+  send(bytes, done) {
+    const { handle } = this;
+    if (handle === null) return done(socketClosed());
+    this.timer?.refresh();
+    const unsent = handle.write(bytes);
+    if (unsent < 0) return done(systemError(unsent, 'write'));
+    this.bytesSent += bytes.length;
+    if (unsent === 0) return done();
+    this.unsent = unsent;
+    this.flushing = done;
+    handle.awaitFlush((status) => {
+      if (this.flushing !== done) return;
+      this.flushing = null;
+      this.timer?.refresh();
+      done(status < 0 ? systemError(status, 'write') : undefined);
+    });
+  }
+
+  /**
+   * Lets go of the handle. The close phase fails an unfinished write, and then calls back.
+   * @param {() => void} done
+   */
+  close(done) {
+    const { handle, flushing } = this;
+    this.handle = this.flushing = null;
+    if (this.resets) handle?.resetOnClose();
+    handle?.close(() => {
+      flushing?.(systemError(errnoOf('ECANCELED'), 'write'));
+      done();
+    });
+  }
+}
+
+/**
+ * A write that is slowly going out counts as activity.
+ * @param {Channel} channel
+ */
+function onIdle(channel) {
+  const unsent = channel.handle?.unsent() ?? 0;
+  const progressed = channel.flushing !== null && unsent !== channel.unsent;
+  channel.unsent = unsent;
+  if (progressed) channel.timer?.refresh();
+  else channel.socket._onTimeout();
+}
+
+/** @type {(milliseconds: any) => number} */
+const secondsOf = (milliseconds) => Math.max(0, Math.trunc(milliseconds / 1000) || 0);
+
+const socketClosed = () => coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
+
+/** @type {(chunk: any, encoding: any) => Buffer} */
+const bytesOf = (chunk, encoding) =>
+  typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
+
+module.exports = { CHANNEL, Channel, bytesOf, secondsOf, socketClosed };

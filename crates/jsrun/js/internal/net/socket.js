@@ -1,0 +1,298 @@
+'use strict';
+
+const { Buffer } = require('buffer');
+const { coded, invalidArgValue, outOfRange, unsupported } = require('internal/errors');
+const { inherit } = require('internal/inherit');
+const { CHANNEL, Channel, bytesOf, secondsOf, socketClosed } = require('internal/net/channel');
+const { parseEndpoint } = require('internal/net/endpoint');
+const Duplex = require('internal/stream/duplex');
+const { checkInteger, checkType } = require('internal/validate');
+
+/** @typedef {(error?: any) => void} Callback */
+
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+/** The bytes of a write that waits for the connection. */
+const EARLY = Symbol('early');
+const duplex = Duplex.prototype;
+
+/** @param {any} options */
+function checkOptions(options) {
+  for (const name of ['objectMode', 'readableObjectMode', 'writableObjectMode']) {
+    if (options[name]) throw invalidArgValue(`options.${name}`, options[name], 'is not supported');
+  }
+  if (options.keepAliveInitialDelay !== undefined) {
+    checkType(options.keepAliveInitialDelay, 'options.keepAliveInitialDelay', 'number');
+  }
+  if (options.fd !== undefined) checkInteger(options.fd, 'fd', 0, 2 ** 31 - 1);
+  for (const name of ['fd', 'handle', 'blockList']) {
+    if (options[name] !== undefined) throw unsupported(`the ${name} option of net.Socket`);
+  }
+}
+
+/**
+ * @this {any}
+ * @param {any} [options]
+ * @returns {any}
+ */
+function Socket(options) {
+  if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
+  const socket = /** @type {any} */ (this);
+  options = typeof options === 'number' ? { fd: options } : (options ?? {});
+  checkOptions(options);
+  socket[CHANNEL] = new Channel(socket, options);
+  socket.connecting = false;
+  socket.server = null;
+  // 'close' comes from the loop's close phase, not from a tick.
+  const forced = { emitClose: false, autoDestroy: true, decodeStrings: false };
+  Duplex.call(socket, { ...options, ...forced, allowHalfOpen: Boolean(options.allowHalfOpen) });
+}
+
+/** @param {any} socket */
+function onConnect(socket) {
+  socket.connecting = false;
+  socket[CHANNEL].configure();
+  socket[CHANNEL].timer?.refresh();
+  socket.emit('connect');
+  socket.emit('ready');
+  // Reading starts even with no consumer, so that the peer's end is noticed.
+  if (!socket.isPaused()) socket.read(0);
+}
+
+/** @type {(socket: any, bytes: Buffer, done: Callback) => void} */
+function sendOnceConnected(socket, bytes, done) {
+  const onClose = () =>
+    done(
+      coded(
+        Error,
+        'ERR_SOCKET_CLOSED_BEFORE_CONNECTION',
+        'Socket closed before the connection was established',
+      ),
+    );
+  socket[EARLY] = bytes.length;
+  socket.once('close', onClose).once('connect', () => {
+    socket.off('close', onClose);
+    socket[EARLY] = 0;
+    socket[CHANNEL].send(bytes, done);
+  });
+}
+
+/** @type {(socket: any) => any} */
+function peerOf(socket) {
+  const channel = socket[CHANNEL];
+  if (channel && !socket.connecting) channel.peer ??= channel.handle?.peerAddress();
+  return channel?.peer;
+}
+
+/** @type {(socket: any, referenced: boolean) => any} */
+function setRef(socket, referenced) {
+  socket[CHANNEL].referenced = referenced;
+  socket._handle?.[referenced ? 'ref' : 'unref']();
+  return socket;
+}
+
+inherit(Socket, Duplex, {
+  /** @param {any[]} args */
+  connect(...args) {
+    const [options, callback] = parseEndpoint(args);
+    if (options.port === undefined && options.path == null) {
+      throw coded(
+        TypeError,
+        'ERR_MISSING_ARGS',
+        'The "options" or "port" or "path" argument must be specified',
+      );
+    }
+    const dial = new (require('internal/net/dial').Dial)(this, options, () => onConnect(this));
+    if (this._handle === null) this[CHANNEL].open(Boolean(options.path));
+    if (this.destroyed) this._undestroy();
+    if (callback) this.once('connect', callback);
+    this.connecting = true;
+    this[CHANNEL].timer?.refresh();
+    dial.start();
+    return this;
+  },
+
+  _read() {
+    if (this.connecting || this._handle === null) this.once('connect', () => this._read());
+    else this[CHANNEL].setReading(true);
+  },
+
+  pause() {
+    if (this[CHANNEL].onread && !this.connecting) this[CHANNEL].setReading(false);
+    return duplex.pause.call(this);
+  },
+
+  resume() {
+    if (this[CHANNEL].onread && !this.connecting) this[CHANNEL].setReading(true);
+    return duplex.resume.call(this);
+  },
+
+  /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
+  write(chunk, encoding, callback) {
+    if (typeof encoding === 'function') [encoding, callback] = [null, encoding];
+    const state = this._writableState;
+    if (!state.ending || this.allowHalfOpen || !this._readableState.endEmitted) {
+      return state.write(chunk, encoding, callback) === true;
+    }
+    const error = Object.assign(new Error('This socket has been ended by the other party'), {
+      code: 'EPIPE',
+    });
+    if (typeof callback === 'function') process.nextTick(callback, error);
+    this.destroy(error);
+    return false;
+  },
+
+  /** @type {(chunk: any, encoding: string, done: Callback) => void} */
+  _write(chunk, encoding, done) {
+    if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
+    else this[CHANNEL].send(bytesOf(chunk, encoding), done);
+  },
+
+  /** @type {(writes: any[], done: Callback) => void} */
+  _writev(writes, done) {
+    this._write(
+      Buffer.concat(writes.map(({ chunk, encoding }) => bytesOf(chunk, encoding))),
+      'buffer',
+      done,
+    );
+  },
+
+  /** @param {Callback} done */
+  _final(done) {
+    if (this.connecting) this.once('connect', () => this._final(done));
+    else if (this._handle === null) done();
+    // If the peer has gone, reading says so.
+    else this._handle.shutDown(() => done());
+  },
+
+  /** @type {(error: any, done: Callback) => void} */
+  _destroy(error, done) {
+    const { server } = this;
+    const isOpen = this._handle !== null;
+    this.connecting = false;
+    this[CHANNEL].setIdleTimeout(0);
+    if (isOpen) this[CHANNEL].close(() => this.emit('close', Boolean(error)));
+    done(error);
+    if (!isOpen) process.nextTick(() => this.emit('close'));
+    else server?._release();
+  },
+
+  destroySoon() {
+    if (this.writable) this.end();
+    if (this.writableFinished) this.destroy();
+    else this.once('finish', () => this.destroy());
+  },
+
+  resetAndDestroy() {
+    const channel = this[CHANNEL];
+    if (channel.handle === null) return this.destroy(socketClosed());
+    if (channel.isPipe)
+      throw coded(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+    if (this.connecting) return this.once('connect', () => this.resetAndDestroy());
+    channel.resets = true;
+    return this.destroy();
+  },
+
+  /** @type {(delay: number, callback?: () => void) => any} */
+  setTimeout(delay, callback) {
+    if (this.destroyed) return this;
+    checkType(delay, 'msecs', 'number');
+    if (delay < 0 || !Number.isFinite(delay))
+      throw outOfRange('msecs', 'a non-negative finite number', delay);
+    if (callback !== undefined) checkType(callback, 'callback', 'function');
+    if (delay > LONGEST_TIMEOUT) {
+      const warning = `${delay} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
+      process.emitWarning(warning, 'TimeoutOverflowWarning');
+    }
+    this.timeout = delay;
+    this[CHANNEL].setIdleTimeout(Math.min(delay, LONGEST_TIMEOUT));
+    if (callback) this[delay === 0 ? 'removeListener' : 'once']('timeout', callback);
+    return this;
+  },
+
+  _onTimeout() {
+    this.emit('timeout');
+  },
+
+  setNoDelay(noDelay = true) {
+    this[CHANNEL].noDelay = Boolean(noDelay);
+    this._handle?.setNoDelay(Boolean(noDelay));
+    return this;
+  },
+
+  /** @type {(enable?: boolean, initialDelay?: number) => any} */
+  setKeepAlive(enable, initialDelay) {
+    this[CHANNEL].keepAlive = enable ? secondsOf(initialDelay) : null;
+    this._handle?.setKeepAlive(Boolean(enable), secondsOf(initialDelay));
+    return this;
+  },
+
+  ref() {
+    return setRef(this, true);
+  },
+
+  unref() {
+    return setRef(this, false);
+  },
+
+  address() {
+    return this._handle?.localAddress() ?? {};
+  },
+
+  get _handle() {
+    return this[CHANNEL]?.handle ?? null;
+  },
+
+  get _connecting() {
+    return this.connecting;
+  },
+
+  get pending() {
+    return this._handle === null || this.connecting;
+  },
+
+  get readyState() {
+    if (this.connecting) return 'opening';
+    if (this.readable) return this.writable ? 'open' : 'readOnly';
+    return this.writable ? 'writeOnly' : 'closed';
+  },
+
+  get bufferSize() {
+    return this._handle === null ? undefined : this.writableLength;
+  },
+
+  get bytesRead() {
+    return this[CHANNEL]?.bytesRead;
+  },
+
+  get bytesWritten() {
+    /** @type {(total: number, write: any) => number} */
+    const add = (total, { chunk, encoding }) => total + Buffer.byteLength(chunk, encoding);
+    return this.writableBuffer?.reduce(add, this[CHANNEL].bytesSent + (this[EARLY] ?? 0));
+  },
+
+  get localAddress() {
+    return this.address().address;
+  },
+
+  get localFamily() {
+    return this.address().family;
+  },
+
+  get localPort() {
+    return this.address().port;
+  },
+
+  get remoteAddress() {
+    return peerOf(this)?.address;
+  },
+
+  get remoteFamily() {
+    return peerOf(this)?.family;
+  },
+
+  get remotePort() {
+    return peerOf(this)?.port;
+  },
+});
+
+module.exports = /** @type {any} */ (Socket);

@@ -1,0 +1,173 @@
+//! A socket's place in the loop, from before it connects or listens until it is closed.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::rc::Rc;
+
+use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
+use jsrun_loop::{Id, Notice};
+use jsrun_os::socket::{self, Listener};
+use jsrun_os::{OsDriver, Wants};
+
+use super::connection::{self, Link};
+use super::{describe, errno, server};
+use crate::bind::{self, Members, errors};
+use crate::runtime::{Callback, State};
+
+/// What `process.getActiveResourcesInfo` calls each kind.
+const LABELS: [&str; 3] = ["TCPSocketWrap", "TCPServerWrap", "PipeWrap"];
+
+#[derive(Trace, Finalize, JsData)]
+#[boa_gc(unsafe_no_drop)]
+pub(super) struct Handle {
+    /// The script's socket or server, which is the `this` of `listener`.
+    owner: JsValue,
+    listener: JsObject,
+    #[unsafe_ignore_trace]
+    pub id: Id,
+    #[unsafe_ignore_trace]
+    pub role: Role,
+}
+
+pub(super) enum Role {
+    /// Not yet in use, or closed.
+    None,
+    Server(Listener),
+    Link(Link),
+}
+
+struct Class {
+    prototype: JsObject,
+}
+
+/// Checks that this runtime may open sockets.
+pub(super) fn permit(context: &mut Context) -> JsResult<()> {
+    let state = State::of(context);
+    let (code, why) = match (&state.os, state.settings.network) {
+        (Some(_), true) => return Ok(()),
+        (None, _) => (
+            "ERR_VIRTUAL_CLOCK",
+            "on the virtual clock, which would jump past the peer's reply. Run without --virtual",
+        ),
+        _ => ("ERR_ACCESS_DENIED", "because this runtime was not granted the network"),
+    };
+    Err(errors::error(code, format!("Cannot open a socket {why}"), context))
+}
+
+pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    permit(context)?;
+    let label = arguments.get_or_undefined(0).as_string().unwrap_or_default();
+    let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
+    let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
+    let owner = arguments.get_or_undefined(1).clone();
+    let data = Handle { owner, listener, id: Id(0), role: Role::None };
+    let prototype = class(context)?.prototype.clone();
+    let handle = JsObject::new(context.root_shape(), prototype, data);
+    let notified = handle.clone();
+    let callback = Callback::native(None, context, move |notice, context| {
+        notice.map_or(Ok(()), |notice| on_notice(&notified, notice, context))
+    });
+    let state = State::of(context);
+    let id = state.event_loop.open_handle(label, callback);
+    state.event_loop.set_handle_active(id, false);
+    handle.borrow_mut().data_mut().id = id;
+    Ok(handle.upcast().into())
+}
+
+fn on_notice(handle: &JsObject<Handle>, notice: Notice, context: &mut Context) -> JsResult<()> {
+    let state = State::of(context);
+    let is_server = matches!(handle.borrow().data().role, Role::Server(_));
+    let news = match notice {
+        Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
+        Notice::Readiness { readable, writable } => {
+            connection::advance(handle, Wants { read: readable, write: writable }, &state, context)
+        }
+        Notice::Message(error) => error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error))),
+    }?;
+    let status = errno(&news);
+    let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
+    let (owner, listener) = {
+        let object = handle.borrow();
+        (object.data().owner.clone(), object.data().listener.clone())
+    };
+    listener.call(&owner, &[status, value], context).map(drop)
+}
+
+/// What a handle has for its listener, if anything.
+pub(super) type News = io::Result<Option<JsValue>>;
+
+impl Handle {
+    /// Tells the poll and the loop what the handle now waits for.
+    pub fn update(&self, state: &State) {
+        let (source, wants) = match &self.role {
+            Role::None => return,
+            Role::Server(listener) => (listener.as_fd(), Wants { read: true, write: false }),
+            Role::Link(link) => (link.connection.as_fd(), link.wants()),
+        };
+        driver(state).watch(self.id, source, wants);
+        state.event_loop.set_handle_active(self.id, wants.read);
+    }
+
+    /// Closes the socket that it has, if any, for another.
+    pub fn assume(&mut self, role: Role, state: &State) -> Role {
+        driver(state).unwatch(self.id);
+        let former = std::mem::replace(&mut self.role, role);
+        self.update(state);
+        former
+    }
+}
+
+pub(super) fn driver(state: &State) -> &OsDriver {
+    state.os.as_deref().expect("handles are opened only on the real clock")
+}
+
+pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Handle>> {
+    let handle = this.as_object().and_then(|object| object.downcast().ok());
+    handle.ok_or_else(|| errors::invalid_this("socket handle", context))
+}
+
+fn set_ref(this: &JsValue, referenced: bool, context: &mut Context) -> JsResult<JsValue> {
+    let id = receiver(this, context)?.borrow().data().id;
+    State::of(context).event_loop.set_io_ref(id, referenced);
+    Ok(JsValue::undefined())
+}
+
+fn local_address(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let address = match &receiver(this, context)?.borrow().data().role {
+        Role::None => None,
+        Role::Server(listener) => listener.local_address(),
+        Role::Link(link) => link.connection.local_address(),
+    };
+    Ok(describe(address, context))
+}
+
+fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (handle, state) = (receiver(this, context)?, State::of(context));
+    let id = handle.borrow().data().id;
+    if let Role::Link(link) = handle.borrow_mut().data_mut().assume(Role::None, &state) {
+        link.abandon(&state);
+    }
+    match arguments.get_or_undefined(0).as_callable() {
+        Some(function) => {
+            state.event_loop.close_handle(id, Callback::call(function, &[], context));
+        }
+        None => state.event_loop.cancel_io(id),
+    }
+    Ok(JsValue::undefined())
+}
+
+fn class(context: &mut Context) -> JsResult<Rc<Class>> {
+    bind::local(context, |context| {
+        if State::of(context).settings.environment {
+            socket::raise_descriptor_limit();
+        }
+        let members = Members::new(context)
+            .hidden()
+            .method("ref", 0, |this, _, context| set_ref(this, true, context))
+            .method("unref", 0, |this, _, context| set_ref(this, false, context))
+            .method("localAddress", 0, local_address)
+            .method("listen", 5, server::listen)
+            .method("close", 1, close);
+        Ok(Class { prototype: connection::add(members).finish() })
+    })
+}

@@ -1,0 +1,45 @@
+//! The terminal behind standard input. There is one to a process, and so is this state.
+
+use std::io;
+use std::os::fd::RawFd;
+use std::sync::{Mutex, Once, PoisonError};
+
+use rustix::stdio::stdin;
+use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
+
+/// The settings to go back to, while the terminal is raw.
+static COOKED: Mutex<Option<Termios>> = Mutex::new(None);
+
+/// Whether a descriptor is open on a terminal.
+pub fn is_terminal(descriptor: RawFd) -> bool {
+    // SAFETY: `isatty` takes any number, and only asks about it.
+    unsafe { libc::isatty(descriptor) == 1 }
+}
+
+/// Has keys arrive one by one, unechoed and without raising signals, until [`restore`] or exit.
+pub fn make_raw() -> io::Result<()> {
+    static AT_EXIT: Once = Once::new();
+    extern "C" fn restore_at_exit() {
+        restore().ok();
+    }
+    // SAFETY: the function takes nothing and does not unwind.
+    AT_EXIT.call_once(|| unsafe {
+        libc::atexit(restore_at_exit);
+    });
+
+    let current = tcgetattr(stdin())?;
+    let mut raw = current.clone();
+    raw.make_raw();
+    // A line feed must still start a new line.
+    raw.output_modes = current.output_modes;
+    COOKED.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(current);
+    Ok(tcsetattr(stdin(), OptionalActions::Drain, &raw)?)
+}
+
+/// Undoes [`make_raw`].
+pub fn restore() -> io::Result<()> {
+    match COOKED.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        Some(cooked) => Ok(tcsetattr(stdin(), OptionalActions::Drain, &cooked)?),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,99 @@
+//! Which descriptors the poll reports on.
+//!
+//! Changes take effect just before the next poll, in the order made, as in libuv. A socket that
+//! pauses and resumes in between costs nothing, and events come in Node's order.
+
+use std::collections::VecDeque;
+use std::io;
+use std::os::fd::RawFd;
+
+use jsrun_loop::{Id, Notice, Ready};
+use mio::unix::SourceFd;
+use mio::{Interest, Registry, Token};
+use rustc_hash::FxHashMap;
+
+/// What a handle waits for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wants {
+    /// Bytes, a connection or the end.
+    pub read: bool,
+    /// Room to write, or the outcome of connecting.
+    pub write: bool,
+}
+
+impl Wants {
+    fn interest(self) -> Option<Interest> {
+        match (self.read, self.write) {
+            (true, true) => Some(Interest::READABLE | Interest::WRITABLE),
+            (true, false) => Some(Interest::READABLE),
+            (false, true) => Some(Interest::WRITABLE),
+            (false, false) => None,
+        }
+    }
+}
+
+struct Watch {
+    descriptor: RawFd,
+    wanted: Wants,
+    registered: Wants,
+}
+
+impl Watch {
+    fn register(&mut self, handle: Id, registry: &Registry) -> io::Result<()> {
+        let (source, token) = (&mut SourceFd(&self.descriptor), Token(handle.0 as usize));
+        match (self.registered.interest(), self.wanted.interest()) {
+            (None, Some(interest)) => registry.register(source, token, interest)?,
+            (Some(_), Some(interest)) => registry.reregister(source, token, interest)?,
+            (Some(_), None) => registry.deregister(source)?,
+            (None, None) => {}
+        }
+        self.registered = self.wanted;
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Watches {
+    all: FxHashMap<Id, Watch>,
+    changed: Vec<Id>,
+}
+
+impl Watches {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn set(&mut self, handle: Id, descriptor: RawFd, wanted: Wants) {
+        let idle = Wants::default();
+        let watch =
+            self.all.entry(handle).or_insert(Watch { descriptor, wanted: idle, registered: idle });
+        if watch.wanted != wanted {
+            watch.wanted = wanted;
+            self.changed.push(handle);
+        }
+    }
+
+    /// Registering anew makes an edge-triggered poll report a state that still holds.
+    pub fn rearm(&mut self, handle: Id, registry: &Registry) -> io::Result<()> {
+        self.all.get_mut(&handle).map_or(Ok(()), |watch| watch.register(handle, registry))
+    }
+
+    pub fn remove(&mut self, handle: Id, registry: &Registry) {
+        if let Some(watch) = self.all.remove(&handle) {
+            // If this fails, closing the descriptor does the same.
+            Watch { wanted: Wants::default(), ..watch }.register(handle, registry).ok();
+        }
+    }
+
+    /// Applies the changes. A handle whose change fails gets the error as a message.
+    pub fn apply(&mut self, registry: &Registry, ready: &mut VecDeque<Ready>) {
+        for id in self.changed.drain(..) {
+            if let Some(watch) = self.all.get_mut(&id)
+                && watch.wanted != watch.registered
+                && let Err(error) = watch.register(id, registry)
+            {
+                ready.push_back(Ready { id, notice: Notice::Message(Box::new(error)) });
+            }
+        }
+    }
+}
