@@ -53,8 +53,12 @@ pub enum Event {
     Iteration,
     /// A phase began.
     Phase(Phase),
-    /// The poll phase is about to wait.
-    Waiting(Wake),
+    /// The poll phase is about to wait. `alarm` is the millisecond of the next pass.
+    Waiting { wake: Wake, alarm: Option<u64> },
+    /// Nothing keeps the loop alive, and it returns.
+    Drained,
+    /// A callback threw, or the model has no checkpoint here, so its ticks and microtasks wait.
+    CheckpointSkipped,
     /// The alarm was due, and a pass over the lists began with this `now`.
     Pass { now: u64 },
     /// Work was created.

@@ -10,6 +10,7 @@ mod driver;
 mod event;
 mod event_loop;
 mod host;
+mod model;
 mod store;
 mod time;
 
@@ -17,5 +18,6 @@ pub use driver::{Driver, Job, Message, Notice, Reading, Ready, Remote, Wait, Wak
 pub use event::{Event, Id, Kind, Phase};
 pub use event_loop::{End, EventLoop, Limit, Pending};
 pub use host::{Cause, Completion, Host};
+pub use model::Model;
 pub use store::{ListInfo, Pass, TimerInfo, TimerKey, TimerStore, Turn};
 pub use time::Time;

@@ -111,7 +111,7 @@ impl Builder {
             .map_err(|error| failed(&error))?;
         let seed = self.seed.or(os.is_none().then_some(0));
         let state = Rc::new(State {
-            event_loop: EventLoop::new(driver),
+            event_loop: EventLoop::new(driver, jsrun_loop::Model::Node),
             os,
             jobs,
             rejections,

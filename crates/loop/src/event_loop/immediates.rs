@@ -97,6 +97,7 @@ impl<T> EventLoop<T> {
     /// Queues an empty immediate, so that what the thrower left behind still runs (rule 24).
     /// The loop does this itself for a callback that it called.
     pub fn exception_was_handled(&self) {
+        self.events.emit(Event::CheckpointSkipped);
         self.immediates.borrow_mut().push(self.next_id(), Work::Empty);
     }
 
@@ -125,7 +126,11 @@ impl<T> EventLoop<T> {
             drop(immediates);
             self.settle(host)?;
         }
-        self.immediates.borrow_mut().batch_end = None;
+        if self.immediates.borrow_mut().batch_end.take().is_some()
+            && !self.model.separates_callbacks()
+        {
+            self.owe_checkpoint();
+        }
         Ok(())
     }
 }

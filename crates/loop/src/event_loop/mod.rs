@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::event::Events;
-use crate::{Cause, Completion, Driver, Event, Host, Id, Kind, Notice};
+use crate::{Cause, Completion, Driver, Event, Host, Id, Kind, Model, Notice};
 use checkpoint::Stage;
 use immediates::Immediates;
 use io::Io;
@@ -28,6 +28,7 @@ pub use views::Pending;
 /// none on the stack, so a run can stop between any two callbacks and go on later.
 pub struct EventLoop<T> {
     driver: Rc<dyn Driver>,
+    model: Model,
     events: Events,
     last_id: Cell<u64>,
     turn: Cell<u64>,
@@ -48,10 +49,11 @@ struct Task<T> {
 
 impl<T> EventLoop<T> {
     /// A loop with nothing to do yet.
-    pub fn new(driver: Rc<dyn Driver>) -> Self {
+    pub fn new(driver: Rc<dyn Driver>, model: Model) -> Self {
         let events = Events::default();
         Self {
             driver,
+            model,
             last_id: Cell::new(0),
             turn: Cell::new(0),
             step: Cell::new(Step::Unstarted),
@@ -67,6 +69,11 @@ impl<T> EventLoop<T> {
     /// The loop's driver.
     pub fn driver(&self) -> &Rc<dyn Driver> {
         &self.driver
+    }
+
+    /// Whose rules it follows.
+    pub fn model(&self) -> Model {
+        self.model
     }
 
     /// Sends every event to `observer`, which may read the driver's clock but not use the loop.
@@ -117,6 +124,11 @@ impl<T> EventLoop<T> {
         self.events.emit(Event::Finished { id, kind });
         match completion {
             Ok(Completion::Threw) => self.exception_was_handled(),
+            _ if matches!(kind, Kind::Timer | Kind::Immediate)
+                && !self.model.separates_callbacks() =>
+            {
+                self.events.emit(Event::CheckpointSkipped);
+            }
             _ => self.owe_checkpoint(),
         }
         completion

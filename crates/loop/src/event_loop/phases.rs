@@ -48,7 +48,10 @@ impl<T> EventLoop<T> {
             self.settle(host)?;
             let step = self.step.get();
             match step {
-                Step::Unstarted | Step::Outside if !self.is_alive() => return Ok(End::Drained),
+                Step::Unstarted | Step::Outside if !self.is_alive() => {
+                    self.events.emit(Event::Drained);
+                    return Ok(End::Drained);
+                }
                 Step::Unstarted => self.await_first_timers(limit),
                 Step::Outside => {}
                 Step::FirstTimers | Step::Timers => self.run_timers(host, limit)?,
@@ -124,7 +127,7 @@ impl<T> EventLoop<T> {
             Limit::None => self.alarm(),
         };
         self.events.emit(Event::Phase(Phase::Poll));
-        self.events.emit(Event::Waiting(wake));
+        self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
         let mut io = self.io.borrow_mut();
         self.driver.wait(Wait { wake, request_in_flight: io.requests > 0 }, &mut io.ready);
         io.add_repeats();

@@ -3,15 +3,15 @@
 use super::{EventLoop, Limit, set_counted};
 use crate::event::Events;
 use crate::{
-    Completion, Event, Host, Id, Kind, Pass, Reading, Time, TimerInfo, TimerKey, TimerStore, Turn,
-    Wake,
+    Completion, Event, Host, Id, Kind, Model, Pass, Reading, Time, TimerInfo, TimerKey, TimerStore,
+    Turn, Wake,
 };
 
 pub(super) struct Timers<T> {
     pub store: TimerStore<Timer<T>>,
     pub referenced: usize,
     /// The millisecond of the next pass.
-    alarm: Option<u64>,
+    pub alarm: Option<u64>,
     /// The millisecond at which the loop last read its clock.
     loop_time: u64,
     pass: Option<Pass>,
@@ -57,10 +57,11 @@ impl<T> Timers<T> {
         timer.callback
     }
 
-    fn end_pass(&mut self) {
+    fn end_pass(&mut self, model: Model) {
         self.pass = None;
         let earliest = self.store.lists().next();
-        self.alarm = earliest.map(|list| list.expiry.max(self.loop_time + 1));
+        self.alarm = earliest
+            .map(|list| list.expiry.max(self.loop_time + u64::from(model.shortest_delay())));
     }
 }
 
@@ -159,6 +160,7 @@ impl<T> EventLoop<T> {
     pub(super) fn await_first_timers(&self, limit: Limit) {
         let Some(newest) = self.timers.borrow().store.newest(1) else { return };
         match limit {
+            _ if self.model.orders_by_deadline() => {}
             Limit::None => self.driver.await_first_timers(newest.deadline()),
             Limit::Time(end) => self.driver.await_first_timers(newest.deadline().min(end)),
             Limit::Iteration => {}
@@ -209,10 +211,14 @@ impl<T> EventLoop<T> {
         if let Some(key) = timers.chosen {
             return Some(Turn::Due(key));
         }
-        let turn = timers.store.advance(timers.pass.as_mut()?);
+        let pass = timers.pass.as_mut()?;
+        let turn = match self.model.orders_by_deadline() {
+            true => timers.store.advance_by_deadline(pass),
+            false => timers.store.advance(pass),
+        };
         match turn {
             Turn::Due(key) => timers.chosen = Some(key),
-            Turn::PassEnds => timers.end_pass(),
+            Turn::PassEnds => timers.end_pass(self.model),
             Turn::ListBegins | Turn::ListEnds => {}
         }
         Some(turn)

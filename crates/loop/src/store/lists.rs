@@ -76,10 +76,15 @@ impl Lists {
 
     /// Gives a list a later expiry and a new order, which puts it behind its equals (rule 13).
     pub fn rekey(&mut self, list: Slot, expiry: u64) {
-        let &List { duration, position, .. } = self.get(list);
-        let entry = Entry { expiry, order: self.next_order(), list };
+        let order = self.next_order();
+        self.postpone(Entry { expiry, order, list });
+    }
+
+    /// Gives a list a key that is no earlier than the one it has.
+    pub fn postpone(&mut self, entry: Entry) {
+        let &List { duration, position, .. } = self.get(entry.list);
         self.sift_down(position as usize, entry);
-        self.events.emit(Event::ListRekeyed { duration, expiry, order: entry.order });
+        self.events.emit(Event::ListRekeyed { duration, expiry: entry.expiry, order: entry.order });
     }
 
     pub fn drop_empty(&mut self, list: Slot) {

@@ -1,5 +1,6 @@
 //! One pass over the due lists (rules 12 and 13).
 
+use super::lists::Entry;
 use super::{TimerKey, TimerStore};
 
 /// A pass in progress. Its `now` never changes, however long the callbacks take.
@@ -52,6 +53,24 @@ impl<T> TimerStore<T> {
             }
         }
         pass.current = None;
+        Turn::ListEnds
+    }
+
+    /// The same, but timers fall due strictly by deadline and then id, as in a browser: a list is
+    /// keyed by its head. Ids must grow with each start, so timers are replaced, not restarted.
+    pub fn advance_by_deadline(&mut self, pass: &Pass) -> Turn {
+        let top = self.lists.heap().first().copied();
+        let Some(top) = top.filter(|top| top.expiry <= pass.now) else { return Turn::PassEnds };
+        match self.lists.get(top.list).head.map(|head| self.describe(head)) {
+            Some(head) => {
+                let (expiry, order) = (head.deadline().millis(), head.key.id().0);
+                if (expiry, order) <= (top.expiry, top.order) {
+                    return Turn::Due(head.key);
+                }
+                self.lists.postpone(Entry { expiry, order, list: top.list });
+            }
+            None => self.lists.drop_empty(top.list),
+        }
         Turn::ListEnds
     }
 }

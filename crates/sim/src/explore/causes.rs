@@ -1,0 +1,64 @@
+//! Which delays can change which comparisons.
+//!
+//! Each moment of a run takes its time from earlier ones: the moment before, or the start of the
+//! timer that the loop slept for. A delay moves a moment and all that follow from it. It can
+//! change a comparison between some moments only if it moves some of them and not the others.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+/// Names a place where time may pass, the same in all runs that got there by the same callbacks.
+pub(super) type Site = u64;
+
+/// An index into [`Causes`]. A moment comes after those that it follows from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment(usize);
+
+struct Origin {
+    follows: Vec<Moment>,
+    site: Option<Site>,
+}
+
+pub(super) struct Causes {
+    moments: Vec<Origin>,
+    /// The sites at which a delay could change the order.
+    pub contended: FxHashSet<Site>,
+}
+
+impl Causes {
+    pub fn new() -> Self {
+        Self {
+            moments: vec![Origin { follows: Vec::new(), site: None }],
+            contended: FxHashSet::default(),
+        }
+    }
+
+    pub fn now(&self) -> Moment {
+        Moment(self.moments.len() - 1)
+    }
+
+    /// Moves on to a moment that may be delayed at `site`.
+    pub fn pass(&mut self, site: Site) -> Moment {
+        self.moments.push(Origin { follows: vec![self.now()], site: Some(site) });
+        self.now()
+    }
+
+    /// Moves on to a moment that had to wait for each of `follows`.
+    pub fn join(&mut self, follows: Vec<Moment>) {
+        self.moments.push(Origin { follows, site: None });
+    }
+
+    /// Notes that the order depends on how now compares with `rivals`, and says how many moments
+    /// it looked at. It walks back to the moment that all of them follow from.
+    pub fn contend(&mut self, rivals: impl Iterator<Item = Moment>) -> usize {
+        let mut frontier: BTreeSet<_> = rivals.chain([self.now()]).collect();
+        let mut walked = 0;
+        while let Some(Moment(latest)) = frontier.pop_last().filter(|_| !frontier.is_empty()) {
+            self.contended.extend(self.moments[latest].site);
+            frontier.extend(&self.moments[latest].follows);
+            walked += 1;
+        }
+        walked
+    }
+}

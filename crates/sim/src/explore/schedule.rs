@@ -1,0 +1,157 @@
+//! A run's choices, and their text form: `v1,j5,t0+1,p2=1`.
+
+use std::fmt;
+use std::str::FromStr;
+
+const VERSION: &str = "v1";
+
+/// A kind of choice. Option 0 is always what the plain virtual clock does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Choice {
+    /// Milliseconds of delay before a timers phase.
+    TimersPhase,
+    /// Milliseconds of delay before a timer starts.
+    TimerStart,
+    /// Milliseconds of delay before a file operation starts.
+    Submit,
+    /// Milliseconds that the poll waits for a file operation.
+    Latency,
+    /// Which operation in flight a poll sees next, oldest first. The last option is none.
+    Completion,
+    /// Which conflicting operation reaches the files first. The first option is none.
+    Effect,
+}
+
+impl Choice {
+    pub(super) const ALL: [Self; 6] = [
+        Self::TimersPhase,
+        Self::TimerStart,
+        Self::Submit,
+        Self::Latency,
+        Self::Completion,
+        Self::Effect,
+    ];
+
+    /// Whether the options are amounts of time.
+    pub(super) fn is_time(self) -> bool {
+        !matches!(self, Self::Completion | Self::Effect)
+    }
+
+    fn marks(self) -> (char, char) {
+        let letter = match self {
+            Self::TimersPhase => 't',
+            Self::TimerStart => 's',
+            Self::Submit => 'q',
+            Self::Latency => 'f',
+            Self::Completion => 'p',
+            Self::Effect => 'e',
+        };
+        (letter, if self.is_time() { '+' } else { '=' })
+    }
+}
+
+/// One choice of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point {
+    /// Its kind.
+    pub choice: Choice,
+    /// How many of that kind came before it.
+    pub index: u32,
+}
+
+/// A choice that is not the default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Deviation {
+    /// Where.
+    pub point: Point,
+    /// The option taken, from 1.
+    pub option: u32,
+}
+
+/// All that it takes to repeat a run.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Schedule {
+    /// The milliseconds of delay that the machine may add in all, and that one file operation may take.
+    pub jitter: u32,
+    /// In the order that the run meets them.
+    pub deviations: Vec<Deviation>,
+}
+
+impl Schedule {
+    /// The schedule in which nothing is ever delayed.
+    pub fn prompt(jitter: u32) -> Self {
+        Self { jitter, deviations: Vec::new() }
+    }
+
+    /// Lower is simpler: fewer deviations, then smaller ones.
+    pub fn complexity(&self) -> (usize, u64) {
+        let size = self.deviations.iter().map(|deviation| u64::from(deviation.option)).sum();
+        (self.deviations.len(), size)
+    }
+}
+
+/// Why a schedule cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ScheduleError {
+    /// It is not a schedule.
+    #[error(
+        "the schedule is malformed at {0:?}; `jsrun explore` prints schedules such as v1,j5,t0+1"
+    )]
+    Malformed(String),
+    /// It is from a later release.
+    #[error("the schedule has version {0}, and this jsrun reads only {VERSION}")]
+    Version(String),
+    /// It was made for another script, or with other options.
+    #[error("the schedule does not fit this script, which never offers the choice {0}")]
+    Misfit(Deviation),
+}
+
+impl fmt::Display for Deviation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (letter, sign) = self.point.choice.marks();
+        write!(f, "{letter}{}{sign}{}", self.point.index, self.option)
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{VERSION},j{}", self.jitter)?;
+        self.deviations.iter().try_for_each(|deviation| write!(f, ",{deviation}"))
+    }
+}
+
+impl FromStr for Schedule {
+    type Err = ScheduleError;
+
+    fn from_str(text: &str) -> Result<Self, ScheduleError> {
+        let malformed = |part: &str| ScheduleError::Malformed(part.chars().take(40).collect());
+        let mut parts = text.trim().split(',');
+        match parts.next().unwrap_or_default() {
+            VERSION => {}
+            other if numbered(other, 'v').is_some() => {
+                return Err(ScheduleError::Version(other.into()));
+            }
+            other => return Err(malformed(other)),
+        }
+        let jitter = parts.next().unwrap_or_default();
+        Ok(Self {
+            jitter: numbered(jitter, 'j').ok_or_else(|| malformed(jitter))?,
+            deviations: parts
+                .map(|part| deviation(part).ok_or_else(|| malformed(part)))
+                .collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+fn numbered(text: &str, letter: char) -> Option<u32> {
+    text.strip_prefix(letter)?.parse().ok()
+}
+
+fn deviation(text: &str) -> Option<Deviation> {
+    Choice::ALL.into_iter().find_map(|choice| {
+        let (letter, sign) = choice.marks();
+        let (point, option) = text.split_once(sign)?;
+        let point = Point { choice, index: numbered(point, letter)? };
+        Some(Deviation { point, option: option.parse().ok().filter(|&option| option > 0)? })
+    })
+}

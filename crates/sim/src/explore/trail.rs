@@ -1,0 +1,229 @@
+//! What one run tells the search.
+
+use std::collections::BTreeMap;
+
+use jsrun_loop::{Event, Id, Kind, Time};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::causes::{Causes, Moment, Site};
+use super::shadow::Shadow;
+use super::{Choice, Deviation, Point};
+
+/// Steps of analysis after which a run is too large to search further.
+const MOST_EFFORT: usize = 4_000_000;
+
+/// The record of one run.
+#[derive(Default)]
+pub struct Trail {
+    /// The callbacks in the order they ran, ticks aside.
+    pub order: Vec<(Id, Kind)>,
+    /// The deviations that it met.
+    pub taken: Vec<Taken>,
+    /// The choices after its last deviation, each with its site if it is one of time.
+    pub(super) offers: Vec<(Offer, Option<Site>)>,
+    /// The states that it passed among those choices.
+    pub(super) visits: Vec<Visit>,
+    pub(super) contended: FxHashSet<Site>,
+    /// Whether the record stops before the run did.
+    pub(super) truncated: bool,
+}
+
+/// A deviation, with what it was about.
+#[derive(Clone, Copy, Debug)]
+pub struct Taken {
+    /// The deviation.
+    pub deviation: Deviation,
+    /// The timer or file operation.
+    pub subject: Option<Id>,
+    /// How many callbacks of [`Trail::order`] had begun.
+    pub after: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub point: Point,
+    pub options: u32,
+}
+
+pub(super) struct Visit {
+    pub state: u64,
+    pub delay_left: u32,
+    /// How many of the offers came before it.
+    pub offers: usize,
+}
+
+pub(super) struct Recorder {
+    trail: Trail,
+    shadow: Shadow,
+    causes: Causes,
+    jitter: u64,
+    horizon: Option<u64>,
+    /// How far the delays that are possible by now could move one moment against another.
+    reach: u64,
+    /// When each timer last started.
+    starts: FxHashMap<Id, Moment>,
+    /// When each operation in flight started.
+    flights: FxHashMap<Id, Moment>,
+    /// The duration of each timer by deadline and start, until a pass has gone by it. Cleared
+    /// timers stay, as their deadlines do in their list's expiry and in the alarm.
+    deadlines: BTreeMap<(u64, Moment), Option<u32>>,
+    last_pass: Option<u64>,
+    /// Queued callbacks other than timers and ticks.
+    others: usize,
+    effort: usize,
+}
+
+impl Recorder {
+    pub fn new(jitter: u32, horizon: Option<Time>) -> Self {
+        let horizon = horizon.map(Time::millis);
+        Self {
+            trail: Trail::default(),
+            shadow: Shadow::default(),
+            causes: Causes::new(),
+            jitter: jitter.into(),
+            horizon,
+            reach: jitter.into(),
+            starts: FxHashMap::default(),
+            flights: FxHashMap::default(),
+            deadlines: horizon.map(|end| ((end, Moment::default()), None)).into_iter().collect(),
+            last_pass: None,
+            others: 0,
+            effort: 0,
+        }
+    }
+
+    pub fn finish(mut self, now: Time) -> Trail {
+        self.contend(now);
+        Trail { truncated: self.is_spent(), contended: self.causes.contended, ..self.trail }
+    }
+
+    pub fn output(&mut self, bytes: &[u8]) {
+        self.shadow.remember(bytes);
+    }
+
+    pub fn choice(&mut self, offer: Offer, option: u32, subject: Option<Id>) {
+        let choice = offer.point.choice;
+        let site = choice.is_time().then(|| self.shadow.history_with((choice, subject)));
+        match (choice, site.map(|site| self.causes.pass(site)).zip(subject)) {
+            (Choice::TimerStart, start) => {
+                self.starts.extend(start.map(|(moment, id)| (id, moment)))
+            }
+            (Choice::Submit, start) => self.flights.extend(start.map(|(moment, id)| (id, moment))),
+            (Choice::Effect, _) if option > 0 => {
+                self.shadow.remember(("overtook", offer.point.index, subject))
+            }
+            _ => {}
+        }
+        if option > 0 {
+            // What came before is the business of the run that this one branched from.
+            self.trail.offers.clear();
+            self.trail.visits.clear();
+            let deviation = Deviation { point: offer.point, option };
+            self.trail.taken.push(Taken { deviation, subject, after: self.trail.order.len() });
+        } else if offer.options > 1 && !self.is_spent() {
+            self.trail.offers.push((offer, site));
+        }
+    }
+
+    pub fn submitted(&mut self, id: Id, time: Time) {
+        self.shadow.start(id, time);
+        self.reach += self.jitter;
+    }
+
+    /// After a long sleep, the time depends only on what set the alarm.
+    pub fn slept(&mut self, from: Time, to: Time) {
+        if self.is_spent() {
+            return;
+        }
+        let (to, now) = (to.millis(), self.causes.now());
+        let alarms = self.deadlines.range((to, Moment::default())..=(to, now));
+        let mut follows: Vec<_> = alarms.map(|(&(_, start), _)| start).collect();
+        if follows.is_empty() || to - from.millis() <= self.reach {
+            follows.push(now);
+        }
+        self.causes.join(follows);
+    }
+
+    pub fn event(&mut self, event: Event, now: Time, delay_left: u32) {
+        if let Event::Started { id, kind } = event
+            && kind != Kind::Tick
+        {
+            self.trail.order.push((id, kind));
+        }
+        if self.is_spent() {
+            return;
+        }
+        match event {
+            Event::Queued { kind: Kind::Tick | Kind::Timer, .. }
+            | Event::Cancelled { kind: Kind::Tick | Kind::Timer, .. }
+            | Event::Started { kind: Kind::Tick, .. } => {}
+            Event::Queued { .. } => self.others += 1,
+            Event::Cancelled { .. } => self.others = self.others.saturating_sub(1),
+            Event::Started { id, kind: Kind::Timer } => self.timer_fires(id, now),
+            Event::Started { id, .. } => {
+                self.contend(now);
+                self.flights.remove(&id);
+                self.others = self.others.saturating_sub(1);
+            }
+            Event::Armed { id, start, duration } => {
+                // Rule 19: whether a refresh is in time depends on where the passes fall.
+                if self.shadow.is_waiting(id) {
+                    self.contend(now);
+                }
+                let moment = self.starts.get(&id).copied().unwrap_or_default();
+                self.deadlines
+                    .insert((start.after_millis(duration).millis(), moment), Some(duration));
+            }
+            Event::Pass { now } => self.last_pass = Some(now),
+            Event::Iteration => {
+                if let Some(now) = self.last_pass.take() {
+                    self.deadlines = self.deadlines.split_off(&(now + 1, Moment::default()));
+                    self.deadlines.extend(self.horizon.map(|end| ((end, Moment::default()), None)));
+                }
+            }
+            Event::Waiting { wake, alarm } => {
+                if !self.flights.is_empty() {
+                    self.contend(now);
+                }
+                self.effort += self.shadow.size();
+                let state = self.shadow.state(now, wake, [alarm, self.horizon]);
+                self.trail.visits.push(Visit {
+                    state,
+                    delay_left,
+                    offers: self.trail.offers.len(),
+                });
+            }
+            Event::Drained | Event::CheckpointSkipped => self.contend(now),
+            _ => {}
+        }
+        self.shadow.follow(event);
+    }
+
+    /// Timers of one duration keep their order whatever the delays, so alone they are no race.
+    fn timer_fires(&mut self, id: Id, now: Time) {
+        self.causes
+            .join([self.causes.now()].into_iter().chain(self.starts.get(&id).copied()).collect());
+        let near = self.deadlines.range(..self.out_of_reach(now));
+        let mut durations = near.map(|(_, duration)| duration).inspect(|_| self.effort += 1);
+        let first = durations.next();
+        if durations.any(|duration| Some(duration) != first) || self.others > 0 {
+            self.contend(now);
+        }
+    }
+
+    /// Notes that what happens now races the timers that are nearly due, if there are any.
+    fn contend(&mut self, now: Time) {
+        let near = self.deadlines.range(..self.out_of_reach(now)).map(|(&(_, start), _)| start);
+        if near.clone().next().is_some() && !self.is_spent() {
+            self.effort += self.causes.contend(near.chain(self.flights.values().copied()));
+        }
+    }
+
+    fn out_of_reach(&self, now: Time) -> (u64, Moment) {
+        (now.millis().saturating_add(self.reach + 1), Moment::default())
+    }
+
+    fn is_spent(&self) -> bool {
+        self.effort > MOST_EFFORT
+    }
+}
