@@ -65,6 +65,8 @@ pub enum Event {
     Queued { id: Id, kind: Kind },
     /// A timer went to the tail of its list: new, refreshed or re-armed.
     Armed { id: Id, start: Time, duration: u32 },
+    /// A timer began or ceased to keep the loop alive.
+    Referenced { id: Id, referenced: bool },
     /// A callback is about to run.
     Started { id: Id, kind: Kind },
     /// That callback ended.

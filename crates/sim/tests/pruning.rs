@@ -123,10 +123,10 @@ impl Run<'_> {
                     self.print(format!("<{seen}"));
                 }
                 Action::Clear(target) => {
-                    drop(self.timers[target].map(|key| event_loop.clear_timer(key)))
+                    _ = self.timers[target].map(|key| event_loop.clear_timer(key))
                 }
                 Action::Refresh(target) => {
-                    drop(self.timers[target].map(|key| event_loop.refresh_timer(key)))
+                    _ = self.timers[target].map(|key| event_loop.refresh_timer(key))
                 }
                 Action::Block(millis) => {
                     let driver = event_loop.driver();
@@ -183,7 +183,7 @@ fn outcomes(
     let mut found = BTreeSet::new();
     for runs in 0..most {
         let Some(schedule) = search.next_schedule() else {
-            assert!(search.is_complete());
+            assert!(search.is_complete(), "{program:?}");
             return Some((found, runs));
         };
         assert_eq!(schedule.to_string().parse().as_ref(), Ok(&schedule));

@@ -123,6 +123,10 @@ impl<T> EventLoop<T> {
         let wake = match limit {
             _ if self.must_not_block() => Wake::Now,
             Limit::Iteration => Wake::Now,
+            // A request may still end within the limit's own millisecond.
+            Limit::Time(end) if self.io.borrow().requests > 0 => {
+                self.alarm().min(Wake::At(Time::from_millis(end.millis() + 1)))
+            }
             Limit::Time(end) => self.alarm().min(Wake::At(end)),
             Limit::None => self.alarm(),
         };

@@ -109,7 +109,10 @@ impl<T> EventLoop<T> {
     /// Sets whether a timer keeps the loop alive.
     pub fn set_timer_ref(&self, key: TimerKey, referenced: bool) {
         let timers = &mut *self.timers.borrow_mut();
-        if let Some(timer) = timers.store.get_mut(key) {
+        if let Some(timer) =
+            timers.store.get_mut(key).filter(|timer| timer.referenced != referenced)
+        {
+            self.events.emit(Event::Referenced { id: key.id(), referenced });
             set_counted(&mut timer.referenced, referenced, &mut timers.referenced);
         }
     }

@@ -67,6 +67,8 @@ pub(super) struct Recorder {
     /// The duration of each timer by deadline and start, until a pass has gone by it. Cleared
     /// timers stay, as their deadlines do in their list's expiry and in the alarm.
     deadlines: BTreeMap<(u64, Moment), Option<u32>>,
+    /// Timers that the loop may not wait for.
+    unreferenced: FxHashSet<Id>,
     last_pass: Option<u64>,
     /// Queued callbacks other than timers and ticks.
     others: usize,
@@ -86,6 +88,7 @@ impl Recorder {
             starts: FxHashMap::default(),
             flights: FxHashMap::default(),
             deadlines: horizon.map(|end| ((end, Moment::default()), None)).into_iter().collect(),
+            unreferenced: FxHashSet::default(),
             last_pass: None,
             others: 0,
             effort: 0,
@@ -174,13 +177,9 @@ impl Recorder {
                 self.deadlines
                     .insert((start.after_millis(duration).millis(), moment), Some(duration));
             }
+            Event::Referenced { id, referenced: false } => _ = self.unreferenced.insert(id),
             Event::Pass { now } => self.last_pass = Some(now),
-            Event::Iteration => {
-                if let Some(now) = self.last_pass.take() {
-                    self.deadlines = self.deadlines.split_off(&(now + 1, Moment::default()));
-                    self.deadlines.extend(self.horizon.map(|end| ((end, Moment::default()), None)));
-                }
-            }
+            Event::Iteration => self.forget_passed(),
             Event::Waiting { wake, alarm } => {
                 if !self.flights.is_empty() {
                     self.contend(now);
@@ -193,10 +192,21 @@ impl Recorder {
                     offers: self.trail.offers.len(),
                 });
             }
-            Event::Drained | Event::CheckpointSkipped => self.contend(now),
+            Event::Drained => {
+                self.forget_passed();
+                self.contend(now);
+            }
+            Event::CheckpointSkipped => self.contend(now),
             _ => {}
         }
         self.shadow.follow(event);
+    }
+
+    fn forget_passed(&mut self) {
+        if let Some(now) = self.last_pass.take() {
+            self.deadlines = self.deadlines.split_off(&(now + 1, Moment::default()));
+            self.deadlines.extend(self.horizon.map(|end| ((end, Moment::default()), None)));
+        }
     }
 
     /// Timers of one duration keep their order whatever the delays, so alone they are no race.
@@ -206,7 +216,10 @@ impl Recorder {
         let near = self.deadlines.range(..self.out_of_reach(now));
         let mut durations = near.map(|(_, duration)| duration).inspect(|_| self.effort += 1);
         let first = durations.next();
-        if durations.any(|duration| Some(duration) != first) || self.others > 0 {
+        if durations.any(|duration| Some(duration) != first)
+            || self.others > 0
+            || self.unreferenced.contains(&id)
+        {
             self.contend(now);
         }
     }
