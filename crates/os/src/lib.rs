@@ -6,6 +6,7 @@ mod disk;
 mod driver;
 mod errno;
 mod inbox;
+pub mod machine;
 mod pool;
 pub mod signals;
 pub mod socket;

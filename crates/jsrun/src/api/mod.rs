@@ -14,6 +14,7 @@ pub(crate) mod util;
 
 pub(crate) mod buffer;
 pub(crate) mod fs;
+pub(crate) mod os;
 pub(crate) mod path;
 pub(crate) mod url;
 
@@ -85,6 +86,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     Builtin::native("buffer", buffer::module),
     Builtin::native("fs", fs::module),
     Builtin::native("fs/promises", fs::promises_module),
+    Builtin::native("os", os::module),
     Builtin::native("path", path::module),
     Builtin::native("path/posix", path::posix_module),
     Builtin::native("path/win32", path::windows_module),

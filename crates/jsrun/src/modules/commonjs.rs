@@ -10,8 +10,9 @@ use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue
 use rustc_hash::FxHashMap;
 
 use super::compile::{self, Compiled};
+use super::registry::Registry;
 use super::resolve::{self, Required};
-use super::{builtin, esm, folder_of, path_value};
+use super::{builtin, folder_of, graph, path_value};
 use crate::bind::{self, Members, errors};
 
 pub(super) struct CommonJs {
@@ -352,7 +353,7 @@ fn load_javascript(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let compiled = CommonJs::of(context)?.compiled.borrow_mut().remove(&path);
     let compiled = match compiled {
         Some(body) => Compiled::CommonJs(body),
-        None if let Some(known) = esm::source_module(&path, context)? => Compiled::Module(known),
+        None if let Some(known) = Registry::of(context)?.source_at(&path) => Compiled::Module(known),
         None => {
             let source = js_string!(compile::read(&path, context)?).into();
             return bind::invoke(
@@ -393,7 +394,7 @@ fn run(
         }
         Compiled::Module(source) => {
             let parent = get_parent(&module.clone().into(), &[], context)?;
-            let exports = esm::require(&source, path, &parent, context)?;
+            let exports = graph::require(&source, path, &parent, context)?;
             module.set(js_string!("exports"), exports, true, context)?;
             Ok(JsValue::undefined())
         }

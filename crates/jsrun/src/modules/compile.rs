@@ -8,6 +8,7 @@ use boa_engine::{Module, Source, js_string};
 use jsrun_fs::FileSystem;
 use rustc_hash::FxHashMap;
 
+use super::scan;
 use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
@@ -142,7 +143,11 @@ pub(super) fn module_instead(
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    Module::parse(Source::from_bytes(source).with_path(path), None, context)
+    let mut parse = |source: &str| Module::parse(Source::from_bytes(source).with_path(path), None, context);
+    parse(source).or_else(|error| {
+        // The parser wants a semicolon after an `export { name }` that ends the file.
+        if scan::ends_with_brace(source) { parse(&format!("{source}\n;")).or(Err(error)) } else { Err(error) }
+    })
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {

@@ -12,10 +12,10 @@ use jsrun_fs::{FileSystem, Kind, Links};
 
 use super::commonjs::{CommonJs, Role};
 use super::compile::{self, Compiled};
-use super::esm::{self, Registry};
+use super::registry::Registry;
 use super::resolve::{self, Required};
 use super::source::{self, Unreadable};
-use super::{builtin, path_value};
+use super::{builtin, graph, path_value};
 use crate::Error;
 use crate::api::{self, url::href_of};
 use crate::bind::{self, Members, errors};
@@ -176,9 +176,7 @@ fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
     Registry::of(context)?.add_source(&href_of(path), &module);
     let path = path.to_owned();
     let job = PromiseJob::new(move |context| {
-        esm::load(&module, context)?;
-        module.link(context)?;
-        let promise = module.evaluate(context)?;
+        let promise = graph::run(&module, context)?;
         let fail = |_: &JsValue, arguments: &[JsValue], context: &mut Context| {
             let error = JsError::from_opaque(arguments.get_or_undefined(0).clone());
             uncaught::report(error, Origin::Rejection, context).map(|()| JsValue::undefined())

@@ -9,14 +9,15 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Module, js_stri
 use rustc_hash::FxHashSet;
 
 use super::commonjs::{CommonJs, Role};
-use super::esm::{self, Registry};
+use super::registry::Registry;
 use super::resolve::{self, Required};
-use super::{builtin, compile, export_names, folder_of, path_value};
+use super::{builtin, compile, folder_of, graph, path_value, scan};
 
-pub(super) fn of_builtin(id: &str, context: &mut Context) -> JsResult<Module> {
+pub(super) fn of_builtin(id: &str, is_wanted: impl Fn(&JsString) -> bool, context: &mut Context) -> JsResult<Module> {
     let exports = builtin::require_public(id, context)?.to_object(context)?;
     let mut names = enumerable_names(&exports, context)?;
-    names.push(js_string!("default"));
+    names.retain(is_wanted);
+    let all = [&names[..], &[js_string!("default")]].concat();
     let set_exports = |module: &SyntheticModule,
                        (exports, names): &(JsObject, Vec<JsString>),
                        context: &mut Context| {
@@ -27,9 +28,9 @@ pub(super) fn of_builtin(id: &str, context: &mut Context) -> JsResult<Module> {
     };
     let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
         set_exports,
-        (exports, names.clone()),
+        (exports, names),
     );
-    Ok(Module::synthetic(&names, steps, None, None, context))
+    Ok(Module::synthetic(&all, steps, None, None, context))
 }
 
 fn enumerable_names(object: &JsObject, context: &mut Context) -> JsResult<Vec<JsString>> {
@@ -69,7 +70,11 @@ pub(super) fn of_commonjs(
         |module: &SyntheticModule,
          (href, filename, names, whole): &(JsString, JsValue, Vec<JsString>, [JsString; 2]),
          context: &mut Context| {
-            let exports = run(filename, context).inspect_err(|_| silence(href, context))?;
+            let registry = Registry::of(context)?;
+        registry.running_facades.borrow_mut().push(filename.to_string(context)?);
+        let exports = run(filename, context);
+        registry.running_facades.borrow_mut().pop();
+        let exports = exports.inspect_err(|_| silence(href, context))?;
             if let Some(object) = exports.as_object() {
                 for name in names {
                     // A getter that throws leaves its export undefined.
@@ -93,7 +98,7 @@ fn silence(href: &JsString, context: &mut Context) {
     let href = href.to_std_string_lossy();
     let job = PromiseJob::new(move |context| {
         if let Some(module) = Registry::of(context)?.get(&href) {
-            esm::outcome(&module.evaluate(context)?, context).ok();
+            graph::outcome(&module.evaluate(context)?, context).ok();
         }
         Ok(JsValue::undefined())
     });
@@ -106,7 +111,7 @@ fn commonjs_names(path: &Path, source: &str, context: &mut Context) -> Vec<JsStr
     let mut seen = FxHashSet::<PathBuf>::default();
     let mut waiting = vec![(path.to_owned(), source.to_owned())];
     while let Some((path, source)) = waiting.pop() {
-        let found = export_names::scan(&source);
+        let found = scan::exports::scan(&source);
         names.extend(found.names.into_iter().map(JsString::from));
         for specifier in found.reexports {
             if let Ok(Some(Required::File(file))) =

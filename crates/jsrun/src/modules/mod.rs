@@ -4,11 +4,13 @@ pub(crate) mod builtin;
 mod commonjs;
 mod compile;
 mod entry;
-mod esm;
-mod export_names;
 mod facade;
+mod graph;
+mod loader;
 pub(crate) mod node_module;
+mod registry;
 mod resolve;
+mod scan;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -20,7 +22,7 @@ use jsrun_fs::FileSystem;
 use crate::runtime::State;
 pub use entry::Entry;
 pub(crate) use entry::{run_entry, unsettled_entry};
-pub(crate) use esm::Loader;
+pub(crate) use loader::Loader;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
 fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {

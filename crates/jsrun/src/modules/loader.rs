@@ -1,59 +1,19 @@
-//! ES modules: the engine's loader, and running a graph of them at once.
+//! The engine's loader: from an `import` to a module.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::{
-    Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, Module, js_string,
-};
-use rustc_hash::FxHashMap;
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, Module, js_string};
 use url::Url;
 
-use super::commonjs::{require_stack, show_stack};
 use super::compile::{self, Compiled};
+use super::registry::Registry;
 use super::{facade, folder_of, path_value, resolve};
 use crate::api::buffer::Encoding;
 use crate::api::url::href_of;
 use crate::bind::{self, Members, errors};
-use crate::runtime::State;
-
-/// Every module that `import` has reached, so that each URL is loaded once.
-#[derive(Default)]
-pub(super) struct Registry {
-    by_url: RefCell<FxHashMap<String, Module>>,
-    /// The URL of each module that is written as an ES module.
-    urls: RefCell<FxHashMap<Module, String>>,
-    pub main: RefCell<Option<Module>>,
-}
-
-impl Registry {
-    pub fn of(context: &mut Context) -> JsResult<Rc<Self>> {
-        bind::local(context, |_| Ok(Self::default()))
-    }
-
-    pub fn get(&self, href: &str) -> Option<Module> {
-        self.by_url.borrow().get(href).cloned()
-    }
-
-    pub fn add_source(&self, href: &str, module: &Module) {
-        self.by_url.borrow_mut().insert(href.to_owned(), module.clone());
-        self.urls.borrow_mut().insert(module.clone(), href.to_owned());
-    }
-
-    fn href(&self, module: &Module) -> Option<String> {
-        self.urls.borrow().get(module).cloned()
-    }
-}
-
-/// The ES module at `path`, if it has been compiled.
-pub(super) fn source_module(path: &Path, context: &mut Context) -> JsResult<Option<Module>> {
-    let registry = Registry::of(context)?;
-    Ok(registry.get(&href_of(path)).filter(|module| registry.href(module).is_some()))
-}
 
 pub(crate) struct Loader;
 
@@ -100,18 +60,32 @@ fn parse_url(href: &str) -> JsResult<Url> {
 
 fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
     let registry = Registry::of(context)?;
-    let base = match referrer {
-        Referrer::Module(module) if let Some(href) = registry.href(module) => href,
-        _ => {
-            let path = referrer.path().unwrap_or(Path::new("[eval]"));
-            href_of(&super::working_directory(context).join(path))
-        }
-    };
+    let importer = if let Referrer::Module(module) = referrer { Some(module) } else { None };
+    let base = importer.and_then(|module| registry.href(module)).unwrap_or_else(|| {
+        let path = referrer.path().unwrap_or(Path::new("[eval]"));
+        href_of(&super::working_directory(context).join(path))
+    });
     let base = parse_url(&base)?;
-    let url = resolve::import(&request.specifier().to_std_string_lossy(), &base, context)?;
+    let specifier = request.specifier().to_std_string_lossy();
+    let url = resolve::import(&specifier, &base, context)?;
     let (href, origin) = locate(&url, &base, context)?;
     check_attributes(request, &href, &origin, context)?;
-    registry.get(&href).map_or_else(|| create(&href, &origin, &registry, context), Ok)
+    // The engine insists on the same answer each time, even if the files have changed.
+    if let Some(module) = importer.and_then(|importer| registry.target(importer, &specifier)) {
+        return Ok(module);
+    }
+    // Reading some exports of a built-in loads more built-ins, so only those wanted are read.
+    let module = if let (Origin::Builtin(id), Some(importer)) = (&origin, importer)
+        && let Some(names) = registry.imports(importer, context).names_from(&specifier)
+    {
+        facade::of_builtin(id, |name| names.iter().any(|wanted| name == wanted), context)?
+    } else {
+        registry.get(&href).map_or_else(|| create(&href, &origin, &registry, context), Ok)?
+    };
+    if let Some(importer) = importer {
+        registry.set_target(importer, specifier, &module);
+    }
+    Ok(module)
 }
 
 /// Where a module's content is.
@@ -210,13 +184,14 @@ fn create(
         Ok(module)
     };
     let module = match origin {
-        Origin::Builtin(id) => facade::of_builtin(id, context)?,
+        Origin::Builtin(id) => facade::of_builtin(id, |_| true, context)?,
         Origin::Json(path) => facade::of_json(path, context)?,
         Origin::InlineJson(text) => {
             Module::from_value_as_default(compile::json(href.as_ref(), text, context)?, context)
         }
         Origin::InlineScript(source) => {
-            return as_source(compile::module(href.as_ref(), source, context)?);
+            compile::remember(href.as_ref(), source, context);
+return as_source(compile::module(href.as_ref(), source, context)?);
         }
         Origin::Script(path) => {
             let source = compile::read(path, context)?;
@@ -228,75 +203,7 @@ fn create(
             }
         }
     };
-    registry.by_url.borrow_mut().insert(href.to_owned(), module.clone());
+    registry.add(href, &module);
     Ok(module)
 }
 
-/// Loads all that `module` imports, with no wait.
-pub(super) fn load(module: &Module, context: &mut Context) -> JsResult<()> {
-    let loading = module.load(context);
-    State::of(context).jobs.run_loads(context)?;
-    outcome(&loading, context).map(drop)
-}
-
-/// Takes a promise's rejection, if it has one, as an exception. Gives whether it is settled.
-pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<bool> {
-    match promise.state() {
-        PromiseState::Pending => Ok(false),
-        PromiseState::Fulfilled(_) => Ok(true),
-        PromiseState::Rejected(reason) => {
-            let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
-            promise.then(None, JsValue::from(ignore).as_function(), context)?;
-            Err(JsError::from_opaque(reason))
-        }
-    }
-}
-
-/// Runs an ES module for `require`, and gives what that returns.
-pub(super) fn require(
-    module: &Module,
-    path: &Path,
-    parent: &JsValue,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let registry = Registry::of(context)?;
-    let href = href_of(path);
-    registry.add_source(&href, module);
-    load(module, context)?;
-    if registry.main.borrow().as_ref() == Some(module) {
-        let from = require_stack(parent, context)?.into_iter().next().unwrap_or_default();
-        let message = format!(
-            "Cannot require() ES Module {} in a cycle. (from {})",
-            path.display(),
-            from.display()
-        );
-        return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
-    }
-    module.link(context)?;
-    if !outcome(&module.evaluate(context)?, context)? {
-        let message = format!(
-            "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
-             Required module: {}{}",
-            path.display(),
-            show_stack(&require_stack(parent, context)?)
-        );
-        return Err(errors::error("ERR_REQUIRE_ASYNC_MODULE", message, context));
-    }
-    let namespace = module.namespace(context);
-    let mut has = |name: JsString| namespace.has_property(name, context);
-    if has(js_string!("module.exports"))? {
-        return namespace.get(js_string!("module.exports"), context);
-    }
-    if !has(js_string!("default"))? || has(js_string!("__esModule"))? {
-        return Ok(namespace.into());
-    }
-    // Code that was translated to CommonJS looks for this mark before it takes `default`.
-    let marked = format!(
-        "export * from {href:?}; export {{ default }} from {href:?}; export const __esModule = true"
-    );
-    let marked = compile::module(path, &marked, context)?;
-    load(&marked, context)?;
-    marked.link(context)?;
-    outcome(&marked.evaluate(context)?, context)?;
-    Ok(marked.namespace(context).into())
-}

@@ -1,0 +1,102 @@
+//! `node:os`.
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use jsrun_os::{Errno, machine};
+
+use crate::api::{buffer::utf8, process};
+use crate::bind::{Members, errors};
+use crate::runtime::State;
+
+/// Gives a fact about the machine, or `None` if this system does not tell.
+type Fact = fn(&mut Context) -> Option<JsValue>;
+
+/// What needs the embedder's grant of the environment.
+const FACTS: &[(&str, Fact)] = &[
+    ("availableParallelism", |_| Some(std::thread::available_parallelism().map_or(1, usize::from).into())),
+    ("cpus", cpus),
+    ("freemem", |_| machine::free_memory().map(JsValue::from)),
+    ("hostname", |_| Some(string(&machine::uname().nodename))),
+    ("loadavg", |context| Some(JsArray::from_iter(machine::load_average().map(JsValue::from), context).into())),
+    ("machine", |_| Some(string(&machine::uname().machine))),
+    ("release", |_| Some(string(&machine::uname().release))),
+    ("totalmem", |_| machine::total_memory().map(JsValue::from)),
+    ("type", |_| Some(string(&machine::uname().sysname))),
+    ("uptime", |_| machine::uptime().map(JsValue::from)),
+    ("userInfo", user_info),
+    ("version", |_| Some(string(&machine::uname().version))),
+];
+
+pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
+    let members = FACTS.iter().fold(Members::new(context), |members, &(name, fact)| {
+        members.closure(name, 0, move |_, _, context| look_up(name, fact, context))
+    });
+    let members = members
+        .method("arch", 0, |_, _, _| Ok(string(process::arch())))
+        .method("platform", 0, |_, _, _| Ok(string(process::platform())))
+        .method("endianness", 0, |_, _, _| Ok(string(if cfg!(target_endian = "big") { "BE" } else { "LE" })))
+        .method("homedir", 0, |_, _, context| match variable(&["HOME"], context)? {
+            Some(home) => Ok(string(&home)),
+            None => look_up("homedir", |_| Some(string(&machine::user()?.home)), context),
+        })
+        .method("tmpdir", 0, |_, _, context| {
+            let folder = variable(&["TMPDIR", "TMP", "TEMP"], context)?.unwrap_or_else(|| "/tmp".into());
+            Ok(string(folder.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(&folder)))
+        })
+        .unsupported("os", &["getPriority", "setPriority", "networkInterfaces"])
+        .lazy("constants", constants)
+        .value("EOL", js_string!("\n"))
+        .value("devNull", js_string!("/dev/null"));
+    Ok(members.finish().into())
+}
+
+fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
+    if !State::of(context).settings.environment {
+        let message = format!("Cannot use os.{name}: this runtime has not been given access to the environment");
+        return Err(errors::error("ERR_ACCESS_DENIED", message, context));
+    }
+    fact(context).ok_or_else(|| errors::unsupported(&format!("os.{name} on this system"), context))
+}
+
+fn string(text: &str) -> JsValue {
+    JsString::from(text).into()
+}
+
+/// The first of these variables that is set, in `process.env` since a script may change that.
+fn variable(names: &[&str], context: &mut Context) -> JsResult<Option<String>> {
+    let env = crate::api::export("process", "env", context)?.to_object(context)?;
+    for &name in names {
+        if let Some(value) = env.get(js_string!(name), context)?.as_string().filter(|it| !it.is_empty()) {
+            return Ok(Some(utf8(&value)));
+        }
+    }
+    Ok(None)
+}
+
+fn cpus(context: &mut Context) -> Option<JsValue> {
+    let describe = |cpu: machine::Cpu| {
+        let times = ["user", "nice", "sys", "idle", "irq"].into_iter().zip(cpu.times);
+        let times = times.fold(Members::new(context), |all, (name, time)| all.value(name, time));
+        let members = Members::new(context).value("model", string(&cpu.model)).value("speed", cpu.speed);
+        JsValue::from(members.value("times", times.finish()).finish())
+    };
+    let cpus: Vec<_> = machine::cpus()?.into_iter().map(describe).collect();
+    Some(JsArray::from_iter(cpus, context).into())
+}
+
+fn user_info(context: &mut Context) -> Option<JsValue> {
+    let user = machine::user()?;
+    let members = Members::of(&JsObject::with_null_proto(), context)
+        .value("uid", user.uid)
+        .value("gid", user.gid)
+        .value("username", string(&user.name))
+        .value("homedir", string(&user.home))
+        .value("shell", string(&user.shell));
+    Some(members.finish().into())
+}
+
+fn constants(context: &mut Context) -> JsResult<JsValue> {
+    let table = || Members::of(&JsObject::with_null_proto(), context);
+    let errno = Errno::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
+    Ok(table().value("errno", errno.finish()).finish().into())
+}

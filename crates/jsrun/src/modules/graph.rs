@@ -1,0 +1,130 @@
+//! Runs a graph of ES modules at once, for the entry script and for `require`.
+
+use std::path::Path;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, js_string};
+use indexmap::IndexSet;
+
+use super::commonjs::{require_stack, show_stack};
+use super::compile;
+use super::registry::Registry;
+use crate::api::url::href_of;
+use crate::bind::{self, errors};
+use crate::runtime::State;
+
+/// Loads all that `module` imports, with no wait.
+fn load(module: &Module, context: &mut Context) -> JsResult<()> {
+    let loading = module.load(context);
+    State::of(context).jobs.run_loads(context)?;
+    outcome(&loading, context).map(drop)
+}
+
+/// Loads and links a graph, and runs it as far as it goes without waiting.
+pub(super) fn run(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
+    load(module, context)?;
+    if let Err(error) = module.link(context) {
+        return Err(missing_export(module, context)?.unwrap_or(error));
+    }
+    module.evaluate(context)
+}
+
+/// Takes a promise's rejection, if it has one, as an exception. Gives whether it is settled.
+pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<bool> {
+    match promise.state() {
+        PromiseState::Pending => Ok(false),
+        PromiseState::Fulfilled(_) => Ok(true),
+        PromiseState::Rejected(reason) => {
+            let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
+            promise.then(None, JsValue::from(ignore).as_function(), context)?;
+            Err(JsError::from_opaque(reason))
+        }
+    }
+}
+
+/// A loaded module and all that its declarations lead to.
+fn members(root: &Module, context: &mut Context) -> JsResult<IndexSet<Module>> {
+    let registry = Registry::of(context)?;
+    let mut found = IndexSet::from([root.clone()]);
+    let mut next = 0;
+    while let Some(module) = found.get_index(next).cloned() {
+        let imports = registry.imports(&module, context);
+        found.extend(imports.declarations.iter().filter_map(|it| registry.target(&module, &it.specifier)));
+        next += 1;
+    }
+    Ok(found)
+}
+
+/// Says which module lacks which export, where the engine names only the export.
+fn missing_export(root: &Module, context: &mut Context) -> JsResult<Option<JsError>> {
+    let registry = Registry::of(context)?;
+    for module in members(root, context)?.iter().rev() {
+        for declaration in &registry.imports(module, context).declarations {
+            let specifier = &declaration.specifier;
+            let Some(target) = registry.target(module, specifier) else { continue };
+            for name in &declaration.names {
+                if target.namespace(context).has_property(js_string!(&**name), context)? {
+                    continue;
+                }
+                let message = if registry.href(&target).is_none() && target.path().is_some() {
+                    format!(
+                        "Named export '{name}' not found. The requested module '{specifier}' is a \
+                         CommonJS module, which may not support all module.exports as named exports.\n\
+                         CommonJS modules can always be imported via the default export, for \
+                         example using:\n\nimport pkg from '{specifier}';\nconst {{ {name} }} = pkg;\n"
+                    )
+                } else {
+                    format!("The requested module '{specifier}' does not provide an export named '{name}'")
+                };
+                return Ok(Some(JsNativeError::syntax().with_message(message).into()));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Whether any of these modules is in the middle of running. The engine cannot start a graph then.
+fn any_running(modules: &IndexSet<Module>, context: &mut Context) -> JsResult<bool> {
+    let registry = Registry::of(context)?;
+    let top_levels = context.stack_trace().map(|frame| frame.position()).filter(|at| at.function_name == "<main>");
+    let mut paths: Vec<_> = top_levels.map(|at| at.path.to_string()).collect();
+    paths.extend(registry.running_facades.borrow().iter().map(JsString::to_std_string_lossy));
+    Ok(modules.iter().filter_map(Module::path).any(|path| paths.iter().any(|running| path == running)))
+}
+
+/// Runs an ES module for `require`, and gives what that returns.
+pub(super) fn require(module: &Module, path: &Path, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let href = href_of(path);
+    Registry::of(context)?.add_source(&href, module);
+    load(module, context)?;
+    let modules = members(module, context)?;
+    let stack = require_stack(parent, context)?;
+    if any_running(&modules, context)? {
+        let from = stack.first().map_or(path, |from| from).display();
+        let message = format!("Cannot require() ES Module {} in a cycle. (from {from})", path.display());
+        return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
+    }
+    if !outcome(&run(module, context)?, context)? {
+        let message = format!(
+            "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
+             Required module: {}{}",
+            path.display(),
+            show_stack(&stack)
+        );
+        return Err(errors::error("ERR_REQUIRE_ASYNC_MODULE", message, context));
+    }
+    let namespace = module.namespace(context);
+    let mut has = |name: JsString| namespace.has_property(name, context);
+    if has(js_string!("module.exports"))? {
+        return namespace.get(js_string!("module.exports"), context);
+    }
+    if !has(js_string!("default"))? || has(js_string!("__esModule"))? {
+        return Ok(namespace.into());
+    }
+    // Code that was translated to CommonJS looks for this mark before it takes `default`.
+    let marked = format!("export * from {href:?}; export {{ default }} from {href:?}; export const __esModule = true");
+    let marked = compile::module(path, &marked, context)?;
+    outcome(&run(&marked, context)?, context)?;
+    Ok(marked.namespace(context).into())
+}
