@@ -353,7 +353,9 @@ fn load_javascript(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let compiled = CommonJs::of(context)?.compiled.borrow_mut().remove(&path);
     let compiled = match compiled {
         Some(body) => Compiled::CommonJs(body),
-        None if let Some(known) = Registry::of(context)?.source_at(&path) => Compiled::Module(known),
+        None if let Some(known) = Registry::of(context)?.source_at(&path) => {
+            Compiled::Module(known)
+        }
         None => {
             let source = js_string!(compile::read(&path, context)?).into();
             return bind::invoke(

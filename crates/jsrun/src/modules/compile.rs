@@ -143,10 +143,15 @@ pub(super) fn module_instead(
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    let mut parse = |source: &str| Module::parse(Source::from_bytes(source).with_path(path), None, context);
+    let mut parse =
+        |source: &str| Module::parse(Source::from_bytes(source).with_path(path), None, context);
     parse(source).or_else(|error| {
         // The parser wants a semicolon after an `export { name }` that ends the file.
-        if scan::ends_with_brace(source) { parse(&format!("{source}\n;")).or(Err(error)) } else { Err(error) }
+        if scan::ends_with_brace(source) {
+            parse(&format!("{source}\n;")).or(Err(error))
+        } else {
+            Err(error)
+        }
     })
 }
 

@@ -13,7 +13,11 @@ use super::registry::Registry;
 use super::resolve::{self, Required};
 use super::{builtin, compile, folder_of, graph, path_value, scan};
 
-pub(super) fn of_builtin(id: &str, is_wanted: impl Fn(&JsString) -> bool, context: &mut Context) -> JsResult<Module> {
+pub(super) fn of_builtin(
+    id: &str,
+    is_wanted: impl Fn(&JsString) -> bool,
+    context: &mut Context,
+) -> JsResult<Module> {
     let exports = builtin::require_public(id, context)?.to_object(context)?;
     let mut names = enumerable_names(&exports, context)?;
     names.retain(is_wanted);
@@ -26,10 +30,8 @@ pub(super) fn of_builtin(id: &str, is_wanted: impl Fn(&JsString) -> bool, contex
         }
         module.set_export(&js_string!("default"), exports.clone().into())
     };
-    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
-        set_exports,
-        (exports, names),
-    );
+    let steps =
+        SyntheticModuleInitializer::from_copy_closure_with_captures(set_exports, (exports, names));
     Ok(Module::synthetic(&all, steps, None, None, context))
 }
 
@@ -71,10 +73,10 @@ pub(super) fn of_commonjs(
          (href, filename, names, whole): &(JsString, JsValue, Vec<JsString>, [JsString; 2]),
          context: &mut Context| {
             let registry = Registry::of(context)?;
-        registry.running_facades.borrow_mut().push(filename.to_string(context)?);
-        let exports = run(filename, context);
-        registry.running_facades.borrow_mut().pop();
-        let exports = exports.inspect_err(|_| silence(href, context))?;
+            registry.running_facades.borrow_mut().push(filename.to_string(context)?);
+            let exports = run(filename, context);
+            registry.running_facades.borrow_mut().pop();
+            let exports = exports.inspect_err(|_| silence(href, context))?;
             if let Some(object) = exports.as_object() {
                 for name in names {
                     // A getter that throws leaves its export undefined.

@@ -50,7 +50,9 @@ fn members(root: &Module, context: &mut Context) -> JsResult<IndexSet<Module>> {
     let mut next = 0;
     while let Some(module) = found.get_index(next).cloned() {
         let imports = registry.imports(&module, context);
-        found.extend(imports.declarations.iter().filter_map(|it| registry.target(&module, &it.specifier)));
+        found.extend(
+            imports.declarations.iter().filter_map(|it| registry.target(&module, &it.specifier)),
+        );
         next += 1;
     }
     Ok(found)
@@ -75,7 +77,9 @@ fn missing_export(root: &Module, context: &mut Context) -> JsResult<Option<JsErr
                          example using:\n\nimport pkg from '{specifier}';\nconst {{ {name} }} = pkg;\n"
                     )
                 } else {
-                    format!("The requested module '{specifier}' does not provide an export named '{name}'")
+                    format!(
+                        "The requested module '{specifier}' does not provide an export named '{name}'"
+                    )
                 };
                 return Ok(Some(JsNativeError::syntax().with_message(message).into()));
             }
@@ -87,14 +91,25 @@ fn missing_export(root: &Module, context: &mut Context) -> JsResult<Option<JsErr
 /// Whether any of these modules is in the middle of running. The engine cannot start a graph then.
 fn any_running(modules: &IndexSet<Module>, context: &mut Context) -> JsResult<bool> {
     let registry = Registry::of(context)?;
-    let top_levels = context.stack_trace().map(|frame| frame.position()).filter(|at| at.function_name == "<main>");
+    let top_levels = context
+        .stack_trace()
+        .map(|frame| frame.position())
+        .filter(|at| at.function_name == "<main>");
     let mut paths: Vec<_> = top_levels.map(|at| at.path.to_string()).collect();
     paths.extend(registry.running_facades.borrow().iter().map(JsString::to_std_string_lossy));
-    Ok(modules.iter().filter_map(Module::path).any(|path| paths.iter().any(|running| path == running)))
+    Ok(modules
+        .iter()
+        .filter_map(Module::path)
+        .any(|path| paths.iter().any(|running| path == running)))
 }
 
 /// Runs an ES module for `require`, and gives what that returns.
-pub(super) fn require(module: &Module, path: &Path, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn require(
+    module: &Module,
+    path: &Path,
+    parent: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let href = href_of(path);
     Registry::of(context)?.add_source(&href, module);
     load(module, context)?;
@@ -102,7 +117,8 @@ pub(super) fn require(module: &Module, path: &Path, parent: &JsValue, context: &
     let stack = require_stack(parent, context)?;
     if any_running(&modules, context)? {
         let from = stack.first().map_or(path, |from| from).display();
-        let message = format!("Cannot require() ES Module {} in a cycle. (from {from})", path.display());
+        let message =
+            format!("Cannot require() ES Module {} in a cycle. (from {from})", path.display());
         return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
     }
     if !outcome(&run(module, context)?, context)? {
@@ -123,7 +139,9 @@ pub(super) fn require(module: &Module, path: &Path, parent: &JsValue, context: &
         return Ok(namespace.into());
     }
     // Code that was translated to CommonJS looks for this mark before it takes `default`.
-    let marked = format!("export * from {href:?}; export {{ default }} from {href:?}; export const __esModule = true");
+    let marked = format!(
+        "export * from {href:?}; export {{ default }} from {href:?}; export const __esModule = true"
+    );
     let marked = compile::module(path, &marked, context)?;
     outcome(&run(&marked, context)?, context)?;
     Ok(marked.namespace(context).into())

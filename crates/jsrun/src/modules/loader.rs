@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, Module, js_string};
+use boa_engine::{
+    Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, Module, js_string,
+};
 use url::Url;
 
 use super::compile::{self, Compiled};
@@ -191,7 +193,7 @@ fn create(
         }
         Origin::InlineScript(source) => {
             compile::remember(href.as_ref(), source, context);
-return as_source(compile::module(href.as_ref(), source, context)?);
+            return as_source(compile::module(href.as_ref(), source, context)?);
         }
         Origin::Script(path) => {
             let source = compile::read(path, context)?;
@@ -206,4 +208,3 @@ return as_source(compile::module(href.as_ref(), source, context)?);
     registry.add(href, &module);
     Ok(module)
 }
-

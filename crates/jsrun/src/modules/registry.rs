@@ -61,11 +61,16 @@ impl Registry {
 
     pub fn imports(&self, module: &Module, context: &Context) -> Rc<Imports> {
         let scan = || {
-            let text = module.path().and_then(|path| State::of(context).sources.borrow().get(path).cloned());
+            let text = module
+                .path()
+                .and_then(|path| State::of(context).sources.borrow().get(path).cloned());
             Rc::new(text.map(|text| Imports::scan(&text)).unwrap_or_default())
         };
         let mut sources = self.sources.borrow_mut();
-        sources.get_mut(module).map(|source| source.imports.get_or_insert_with(scan).clone()).unwrap_or_default()
+        sources
+            .get_mut(module)
+            .map(|source| source.imports.get_or_insert_with(scan).clone())
+            .unwrap_or_default()
     }
 
     pub fn target(&self, module: &Module, specifier: &str) -> Option<Module> {

@@ -2,6 +2,7 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use jsrun_os::signals::Signal;
 use jsrun_os::{Errno, machine};
 
 use crate::api::{buffer::utf8, process};
@@ -13,11 +14,15 @@ type Fact = fn(&mut Context) -> Option<JsValue>;
 
 /// What needs the embedder's grant of the environment.
 const FACTS: &[(&str, Fact)] = &[
-    ("availableParallelism", |_| Some(std::thread::available_parallelism().map_or(1, usize::from).into())),
+    ("availableParallelism", |_| {
+        Some(std::thread::available_parallelism().map_or(1, usize::from).into())
+    }),
     ("cpus", cpus),
     ("freemem", |_| machine::free_memory().map(JsValue::from)),
     ("hostname", |_| Some(string(&machine::uname().nodename))),
-    ("loadavg", |context| Some(JsArray::from_iter(machine::load_average().map(JsValue::from), context).into())),
+    ("loadavg", |context| {
+        Some(JsArray::from_iter(machine::load_average().map(JsValue::from), context).into())
+    }),
     ("machine", |_| Some(string(&machine::uname().machine))),
     ("release", |_| Some(string(&machine::uname().release))),
     ("totalmem", |_| machine::total_memory().map(JsValue::from)),
@@ -34,13 +39,16 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = members
         .method("arch", 0, |_, _, _| Ok(string(process::arch())))
         .method("platform", 0, |_, _, _| Ok(string(process::platform())))
-        .method("endianness", 0, |_, _, _| Ok(string(if cfg!(target_endian = "big") { "BE" } else { "LE" })))
+        .method("endianness", 0, |_, _, _| {
+            Ok(string(if cfg!(target_endian = "big") { "BE" } else { "LE" }))
+        })
         .method("homedir", 0, |_, _, context| match variable(&["HOME"], context)? {
             Some(home) => Ok(string(&home)),
             None => look_up("homedir", |_| Some(string(&machine::user()?.home)), context),
         })
         .method("tmpdir", 0, |_, _, context| {
-            let folder = variable(&["TMPDIR", "TMP", "TEMP"], context)?.unwrap_or_else(|| "/tmp".into());
+            let folder =
+                variable(&["TMPDIR", "TMP", "TEMP"], context)?.unwrap_or_else(|| "/tmp".into());
             Ok(string(folder.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(&folder)))
         })
         .unsupported("os", &["getPriority", "setPriority", "networkInterfaces"])
@@ -52,7 +60,9 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
 
 fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
     if !State::of(context).settings.environment {
-        let message = format!("Cannot use os.{name}: this runtime has not been given access to the environment");
+        let message = format!(
+            "Cannot use os.{name}: this runtime has not been given access to the environment"
+        );
         return Err(errors::error("ERR_ACCESS_DENIED", message, context));
     }
     fact(context).ok_or_else(|| errors::unsupported(&format!("os.{name} on this system"), context))
@@ -66,7 +76,9 @@ fn string(text: &str) -> JsValue {
 fn variable(names: &[&str], context: &mut Context) -> JsResult<Option<String>> {
     let env = crate::api::export("process", "env", context)?.to_object(context)?;
     for &name in names {
-        if let Some(value) = env.get(js_string!(name), context)?.as_string().filter(|it| !it.is_empty()) {
+        if let Some(value) =
+            env.get(js_string!(name), context)?.as_string().filter(|it| !it.is_empty())
+        {
             return Ok(Some(utf8(&value)));
         }
     }
@@ -77,7 +89,8 @@ fn cpus(context: &mut Context) -> Option<JsValue> {
     let describe = |cpu: machine::Cpu| {
         let times = ["user", "nice", "sys", "idle", "irq"].into_iter().zip(cpu.times);
         let times = times.fold(Members::new(context), |all, (name, time)| all.value(name, time));
-        let members = Members::new(context).value("model", string(&cpu.model)).value("speed", cpu.speed);
+        let members =
+            Members::new(context).value("model", string(&cpu.model)).value("speed", cpu.speed);
         JsValue::from(members.value("times", times.finish()).finish())
     };
     let cpus: Vec<_> = machine::cpus()?.into_iter().map(describe).collect();
@@ -98,5 +111,6 @@ fn user_info(context: &mut Context) -> Option<JsValue> {
 fn constants(context: &mut Context) -> JsResult<JsValue> {
     let table = || Members::of(&JsObject::with_null_proto(), context);
     let errno = Errno::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
-    Ok(table().value("errno", errno.finish()).finish().into())
+    let signals = Signal::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
+    Ok(table().value("errno", errno.finish()).value("signals", signals.finish()).finish().into())
 }

@@ -106,4 +106,3 @@ fn require_call<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
         _ => None,
     }
 }
-

@@ -39,8 +39,10 @@ impl Imports {
     /// The only exports that the module can take from `specifier`, unless it could take any.
     pub fn names_from(&self, specifier: &str) -> Option<Vec<&str>> {
         let matching = || self.declarations.iter().filter(|it| it.specifier == specifier);
-        let is_called = self.calls.iter().any(|call| call.as_ref().is_none_or(|it| it == specifier));
-        let is_open = is_called || matching().next().is_none() || matching().any(|it| it.takes_namespace);
+        let is_called =
+            self.calls.iter().any(|call| call.as_ref().is_none_or(|it| it == specifier));
+        let is_open =
+            is_called || matching().next().is_none() || matching().any(|it| it.takes_namespace);
         (!is_open).then(|| matching().flat_map(|it| &it.names).map(String::as_str).collect())
     }
 }
@@ -50,7 +52,11 @@ fn declaration(mut clause: &[Token]) -> Option<Declaration> {
     loop {
         clause = match clause {
             [Word("from"), Text(specifier), ..] | [Text(specifier), ..] => {
-                return Some(Declaration { specifier: (*specifier).to_owned(), names, takes_namespace });
+                return Some(Declaration {
+                    specifier: (*specifier).to_owned(),
+                    names,
+                    takes_namespace,
+                });
             }
             [Mark(b'*'), Word("as"), _, rest @ ..] | [Mark(b'*'), rest @ ..] => {
                 takes_namespace = true;
