@@ -15,6 +15,9 @@ pub struct Args {
     pub options: Options,
     #[command(flatten)]
     pub script: Script,
+    /// Opens the REPL even if standard input is a pipe, after running any FILE or CODE
+    #[arg(short, long)]
+    pub interactive: bool,
     #[command(subcommand)]
     pub command: Option<Command>,
 }

@@ -2,12 +2,13 @@
 
 mod args;
 pub mod golden;
+mod repl;
 mod run;
 mod text;
 mod units;
 mod watchdog;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -22,8 +23,11 @@ const USAGE_ERROR: u8 = 2;
 
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
-    let Args { options, script, command } = Args::parse();
+    let Args { options, script, interactive, command } = Args::parse();
     let result = stacker::grow(STACK_SIZE, || match command {
+        None if interactive || script.is_absent() && io::stdin().is_terminal() => {
+            repl::run(&script, &options)
+        }
         None => Ok(run::run(&script, &options)),
         Some(Command::Test(args)) => golden::run(args, &options),
         Some(Command::Completions { shell }) => print_completions(shell),

@@ -10,7 +10,7 @@ use crate::args::{Options, Script};
 use crate::watchdog;
 
 /// As `timeout` exits.
-const TIMED_OUT: u8 = 124;
+pub const TIMED_OUT: u8 = 124;
 /// On the real clock, code that still blocks the loop this long after `--until` is interrupted.
 const UNTIL_GRACE: Duration = Duration::from_millis(250);
 
@@ -43,7 +43,7 @@ fn watch(runtime: &Runtime, options: &Options) {
     }
 }
 
-fn timed_out(timeout: Duration, frames: &[Frame]) -> u8 {
+pub fn timed_out(timeout: Duration, frames: &[Frame]) -> u8 {
     let place = match frames.iter().find(|frame| !frame.is_builtin()) {
         Some(frame) => format!("while running {frame}"),
         None => "between callbacks".into(),
@@ -52,7 +52,7 @@ fn timed_out(timeout: Duration, frames: &[Frame]) -> u8 {
     TIMED_OUT
 }
 
-fn failed(error: &Error) -> u8 {
+pub fn failed(error: &Error) -> u8 {
     match error {
         Error::Uncaught { exception, exit_code } => {
             say(&exception.to_string());
@@ -90,8 +90,17 @@ impl Script {
                 Error::Load(format!("cannot read the script from standard input: {error}"))
             })?),
         };
-        let program = std::env::current_exe().unwrap_or_else(|_| "jsrun".into());
-        argv.insert(0, program.to_string_lossy().into());
-        Ok((entry, argv))
+        Ok((entry, with_program(argv)))
     }
+
+    pub fn is_absent(&self) -> bool {
+        self.eval.is_none() && self.print.is_none() && self.file_and_args.is_empty()
+    }
+}
+
+/// `process.argv` for these arguments.
+pub fn with_program(mut arguments: Vec<String>) -> Vec<String> {
+    let program = std::env::current_exe().unwrap_or_else(|_| "jsrun".into());
+    arguments.insert(0, program.to_string_lossy().into());
+    arguments
 }

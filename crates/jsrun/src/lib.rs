@@ -2,6 +2,7 @@
 
 mod api;
 mod bind;
+pub mod interactive;
 mod modules;
 mod runtime;
 

@@ -118,6 +118,7 @@ impl Builder {
             output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),
             settings: self.settings,
             sources: RefCell::default(),
+            survivor: Cell::new(None),
             exit_code: Cell::new(None),
             exiting: Cell::new(false),
             ending: RefCell::default(),

@@ -70,6 +70,18 @@ impl Callback {
         Self::Native(Box::new(NativeCallback { function, async_context, body: Box::new(body) }))
     }
 
+    /// The script's function and what it will be given, for views to show.
+    pub fn function_and_arguments(&self) -> Option<(JsObject, Vec<JsValue>)> {
+        let parts = |call: &Call| (call.function.clone(), call.arguments.to_vec());
+        match self {
+            Self::Bare(function) => Some((function.clone(), Vec::new())),
+            Self::Call(call) => Some(parts(call)),
+            Self::Timeout(timeout) => timeout.borrow().data().call.as_ref().map(parts),
+            Self::Immediate(immediate) => immediate.borrow().data().call.as_ref().map(parts),
+            Self::Native(native) => Some((native.function.clone()?, Vec::new())),
+        }
+    }
+
     #[inline]
     pub(super) fn run(&mut self, cause: Cause, context: &mut Context) -> JsResult<()> {
         match self {

@@ -40,6 +40,30 @@ impl BoaHost<'_> {
         }
         Ok(())
     }
+
+    /// Runs microtasks until none is left. `ask` may stop it before each.
+    #[inline]
+    pub fn drain_microtasks_asking<E: From<Stop>>(
+        &mut self,
+        mut ask: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let jobs = &self.state.jobs;
+        loop {
+            while !jobs.microtasks.borrow().is_empty() {
+                self.proceed()?;
+                ask(self)?;
+                let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+                let result = job.call(self.context).map(drop);
+                self.conclude_own(result)?;
+            }
+            if !jobs.has_loads() {
+                self.context.clear_kept_objects();
+                return Ok(());
+            }
+            let result = jobs.run_loads(self.context);
+            self.conclude_own(result)?;
+        }
+    }
 }
 
 impl Host for BoaHost<'_> {
@@ -58,21 +82,7 @@ impl Host for BoaHost<'_> {
     }
 
     fn drain_microtasks(&mut self) -> Result<(), Stop> {
-        let jobs = &self.state.jobs;
-        loop {
-            while !jobs.microtasks.borrow().is_empty() {
-                self.proceed()?;
-                let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
-                let result = job.call(self.context).map(drop);
-                self.conclude_own(result)?;
-            }
-            if !jobs.has_loads() {
-                self.context.clear_kept_objects();
-                return Ok(());
-            }
-            let result = jobs.run_loads(self.context);
-            self.conclude_own(result)?;
-        }
+        self.drain_microtasks_asking(|_| Ok(()))
     }
 
     #[inline]

@@ -24,9 +24,10 @@ use crate::modules::{self, Entry};
 pub use builder::{Builder, Clock};
 pub(crate) use callback::{Call, Callback};
 pub use error::Error;
+pub(crate) use exception::quote;
 pub use exception::{Exception, Frame};
 pub use handle::Handle;
-use host::{BoaHost, Stop};
+pub(crate) use host::{BoaHost, Stop};
 pub use output::{Output, StandardOutput};
 pub(crate) use state::State;
 
@@ -35,8 +36,8 @@ const UNSETTLED_AWAIT: i32 = 13;
 
 /// A JavaScript program and its event loop. It stays on the thread that built it.
 pub struct Runtime {
-    context: Context,
-    state: Rc<State>,
+    pub(crate) context: Context,
+    pub(crate) state: Rc<State>,
 }
 
 /// Where a program stands when the runtime returns.
@@ -82,7 +83,7 @@ impl Runtime {
         })
     }
 
-    fn drive(
+    pub(crate) fn drive(
         &mut self,
         run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
     ) -> Result<Outcome, Error> {

@@ -33,7 +33,11 @@ pub(crate) struct State {
     /// How the program ended, once it has. No script runs after that.
     pub ending: RefCell<Option<Result<i32, Error>>>,
     pub interrupt: InterruptHandle,
+    /// Takes the exceptions that would end the program, which then goes on.
+    pub survivor: Cell<Option<Survivor>>,
 }
+
+type Survivor = fn(JsError, &mut Context) -> JsResult<()>;
 
 /// What the embedder gives scripts.
 #[derive(Clone, Default)]

@@ -36,6 +36,9 @@ pub(crate) fn report(error: JsError, origin: Origin, context: &mut Context) -> J
     let value = thrown_value(&error, context);
     let (error, value, exit_code) = match offer(&value, origin, context) {
         Ok(true) => return Ok(()),
+        offered if let Some(survive) = state.survivor.get() => {
+            return survive(offered.err().unwrap_or(JsError::from_opaque(value)), context);
+        }
         Ok(false) => {
             if !state.exiting.get() {
                 state.exit_code.set(Some(1));

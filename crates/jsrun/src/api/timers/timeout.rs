@@ -111,7 +111,7 @@ impl Timeout {
         result
     }
 
-    fn cancel(timeout: &JsObject<Self>, context: &Context) {
+    pub fn cancel(timeout: &JsObject<Self>, context: &Context) {
         let &Self { key, numbered, .. } = timeout.borrow().data();
         timeout.borrow_mut().data_mut().call = None;
         if let Some(key) = key {

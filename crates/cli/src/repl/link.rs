@@ -1,0 +1,113 @@
+//! How the thread that reads input reaches the one that runs the session.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::time::{Duration, Instant};
+
+use jsrun::Handle;
+use jsrun::interactive::{Completions, Session, Waker};
+use signal_hook::consts::SIGINT;
+use signal_hook::iterator::Signals;
+
+/// A callback that keeps the session from answering for this long is taken to be stuck.
+const PATIENCE: Duration = Duration::from_millis(250);
+/// A built-in such as a runaway regular expression ignores an interrupt for longer than this.
+const DEAFNESS: Duration = Duration::from_secs(2);
+/// As a shell reports death by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+pub(super) enum Request {
+    /// Asks for the prompt, which comes when all earlier requests are done.
+    Prompt(Sender<&'static str>),
+    Run(String),
+    Complete(String, Sender<Completions>),
+    Leave,
+}
+
+#[derive(Clone)]
+pub(super) struct Link {
+    requests: Sender<Request>,
+    waker: Waker,
+    handle: Handle,
+}
+
+impl Link {
+    /// Also makes Ctrl-C interrupt the session, if someone is typing.
+    pub fn new(session: &Session) -> io::Result<(Self, Receiver<Request>)> {
+        let (requests, receiver) = mpsc::channel();
+        let link = Self { requests, waker: session.waker(), handle: session.runtime().handle() };
+        if io::stdin().is_terminal() {
+            let (signals, link) = (Signals::new([SIGINT])?, link.clone());
+            std::thread::spawn(move || link.relay(signals));
+        }
+        Ok((link, receiver))
+    }
+
+    /// Waits until the session is ready for input. It gives nothing if the session has ended.
+    pub fn prompt(&self) -> Option<&'static str> {
+        self.ask(Request::Prompt).recv().ok()
+    }
+
+    pub fn run(&self, text: String) {
+        self.send(Request::Run(text));
+    }
+
+    pub fn complete(&self, text: &str) -> Completions {
+        let reply = self.ask(|reply| Request::Complete(text.to_owned(), reply));
+        reply.recv_timeout(4 * PATIENCE).unwrap_or_default()
+    }
+
+    /// Interrupts a callback that is stuck, but not one that merely happens to be running, and
+    /// says whether there was one.
+    pub fn free(&self) -> bool {
+        let stuck = !self.answers_within(PATIENCE);
+        if stuck {
+            self.handle.interrupt();
+        }
+        stuck
+    }
+
+    pub fn leave(&self) {
+        self.send(Request::Leave);
+    }
+
+    /// Leaves even if a callback is stuck.
+    pub fn leave_at_once(&self) {
+        if self.free() && !self.answers_within(DEAFNESS) {
+            std::process::exit(0);
+        }
+        self.leave();
+    }
+
+    fn relay(&self, mut signals: Signals) {
+        let mut unanswered: Option<(Instant, Receiver<&str>)> = None;
+        for _ in &mut signals {
+            self.handle.interrupt();
+            match &unanswered {
+                Some((since, reply)) if reply.try_recv() == Err(TryRecvError::Empty) => {
+                    if since.elapsed() > DEAFNESS {
+                        crate::run::say("\njsrun: stopped inside a built-in that did not return");
+                        std::process::exit(INTERRUPTED);
+                    }
+                }
+                _ => unanswered = Some((Instant::now(), self.ask(Request::Prompt))),
+            }
+        }
+    }
+
+    fn answers_within(&self, time: Duration) -> bool {
+        self.ask(Request::Prompt).recv_timeout(time).is_ok()
+    }
+
+    fn ask<T>(&self, request: impl FnOnce(Sender<T>) -> Request) -> Receiver<T> {
+        let (reply, answer) = mpsc::channel();
+        self.send(request(reply));
+        answer
+    }
+
+    fn send(&self, request: Request) {
+        // It fails only when the session has ended, and then the process is about to.
+        self.requests.send(request).ok();
+        self.waker.wake();
+    }
+}

@@ -1,0 +1,267 @@
+//! The REPL. This thread runs the session and its loop, while another reads input and sends it here.
+
+mod commands;
+mod editor;
+mod highlight;
+mod link;
+mod plain;
+mod screen;
+mod views;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anstream::AutoStream;
+use jsrun::interactive::{Evaluated, Halt, Interruption, Session};
+use jsrun::{Clock, Output, Stream};
+
+use crate::args::{Options, Script};
+use crate::text::{DIM, RED, paint, printable};
+use crate::{run, watchdog};
+use commands::{Command, Entry};
+use editor::Editor;
+use link::{Link, Request};
+use screen::Screen;
+
+struct Repl {
+    session: Session,
+    screen: Screen,
+    clock: Clock,
+    paused: bool,
+    inputs: usize,
+    /// When `--timeout` ends it.
+    deadline: Option<Instant>,
+}
+
+/// Runs the REPL to its end, after the file or code of `script` if there is any.
+pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
+    if options.until.is_some() {
+        return Err(io::Error::other("--until needs a script; in the REPL, use .advance"));
+    }
+    let screen = Screen::default();
+    let runtime = options
+        .builder()
+        .argv(run::with_program(script.file_and_args.clone()))
+        .output(screen.clone())
+        .build();
+    let session = runtime.and_then(Session::new).map_err(io::Error::other)?;
+    let deadline = options.timeout.map(|timeout| Instant::now() + timeout);
+    if let Some(timeout) = options.timeout {
+        watchdog::start(session.runtime().handle(), timeout, run::TIMED_OUT);
+    }
+
+    let (link, requests) = Link::new(&session)?;
+    let mut repl =
+        Repl { session, screen, clock: options.clock(), paused: false, inputs: 0, deadline };
+    let halt = repl.start(script, link).and_then(|()| repl.serve(&requests));
+    repl.screen.restore();
+    let code = match (halt, options.timeout) {
+        (Err(Halt::Interrupted(stopped)), Some(timeout)) => {
+            run::timed_out(timeout, &stopped.frames)
+        }
+        (Err(Halt::Exited(code)), _) => code as u8,
+        (Err(Halt::Failed(error)), _) => run::failed(&error),
+        _ => repl.session.exit().map_or_else(|error| run::failed(&error), |code| code as u8),
+    };
+    // The process is about to end, and freeing a large heap first would only delay it.
+    std::mem::forget(repl);
+    Ok(code.into())
+}
+
+impl Repl {
+    fn start(&mut self, script: &Script, link: Link) -> Result<(), Halt> {
+        if io::stdin().is_terminal() {
+            let clock = if self.clock == Clock::Real { "" } else { " on the virtual clock" };
+            let version = env!("CARGO_PKG_VERSION");
+            self.note(&format!("jsrun {version}{clock}. Type .help for the commands."));
+        }
+        let code = script.eval.as_ref().or(script.print.as_ref());
+        let file = script.file_and_args.first().filter(|file| *file != "-");
+        let started = self.session.advance(Duration::ZERO).and_then(|()| match (code, file) {
+            (Some(code), _) => self.evaluate(code, None),
+            (None, Some(file)) => self.load(file),
+            (None, None) => Ok(()),
+        });
+        self.survive(started)?;
+
+        let screen = self.screen.clone();
+        std::thread::spawn(move || match Editor::open(&link, &screen) {
+            Some(editor) => editor.read(),
+            None => plain::read(&link),
+        });
+        Ok(())
+    }
+
+    /// Answers requests until the input ends.
+    fn serve(&mut self, requests: &Receiver<Request>) -> Result<(), Halt> {
+        loop {
+            match self.next_request(requests)? {
+                Request::Prompt(reply) => {
+                    _ = reply.send(if self.paused { "paused> " } else { "> " })
+                }
+                Request::Complete(text, reply) => _ = reply.send(self.session.complete(&text)),
+                Request::Run(text) => {
+                    self.session.forget_interrupt();
+                    let result = commands::split(&text).try_for_each(|entry| self.run(entry));
+                    self.survive(result)?;
+                }
+                Request::Leave => return Ok(()),
+            }
+        }
+    }
+
+    /// Runs the loop meanwhile, if time passes by itself.
+    fn next_request(&mut self, requests: &Receiver<Request>) -> Result<Request, Halt> {
+        while self.clock == Clock::Real && !self.paused {
+            if let Ok(request) = requests.try_recv() {
+                return Ok(request);
+            }
+            let result = self.session.run_until_woken();
+            self.survive(result)?;
+        }
+        let left = self
+            .deadline
+            .map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+        match requests.recv_timeout(left) {
+            Err(RecvTimeoutError::Timeout) => Err(Halt::Interrupted(Interruption::default())),
+            received => Ok(received.unwrap_or(Request::Leave)),
+        }
+    }
+
+    fn run(&mut self, entry: Entry<'_>) -> Result<(), Halt> {
+        match entry {
+            Entry::Code(code) => self.evaluate(code, None),
+            Entry::Command(line) => match Command::parse(line) {
+                Ok(command) => self.obey(command),
+                Err(mistake) => {
+                    self.complain(&mistake);
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    fn obey(&mut self, command: Command<'_>) -> Result<(), Halt> {
+        let now = self.session.runtime().now();
+        match command {
+            Command::Timers => {
+                let lists = self.session.timers(views::ENTRIES_SHOWN);
+                self.say(Stream::Out, &views::timers(&lists, now));
+            }
+            Command::Queues => {
+                let queues = self.session.queues(views::ENTRIES_SHOWN);
+                self.say(Stream::Out, &views::queues(&queues));
+            }
+            Command::Pause => self.paused = true,
+            Command::Resume => {
+                self.paused = false;
+                self.catch_up()?;
+            }
+            Command::Step(count) => self.step(count)?,
+            Command::Advance(duration) => {
+                self.session.advance(duration)?;
+                self.tell_time();
+            }
+            Command::Block(duration) => {
+                self.session.block(duration)?;
+                self.tell_time();
+                self.catch_up()?;
+            }
+            Command::ClearTimers => {
+                let cleared = self.session.clear_timers();
+                self.note(&format!("cleared {}", views::count(cleared, "timer")));
+            }
+            Command::Load(file) => self.load(file)?,
+            Command::Help => self.say(Stream::Out, &commands::help()),
+            Command::Exit => {
+                return Err(self.session.exit().map_or_else(Halt::Failed, Halt::Exited));
+            }
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, code: &str, file: Option<&Path>) -> Result<(), Halt> {
+        self.inputs += 1;
+        let name = file.map_or_else(|| format!("REPL{}", self.inputs).into(), PathBuf::from);
+        if self.session.evaluate(code, &name)? == Evaluated::Awaiting {
+            if self.paused {
+                self.note("awaiting; the result comes as the loop runs");
+            } else if self.session.finish_input()? == Evaluated::Awaiting {
+                self.note("still awaiting, but nothing is pending that could end it");
+            }
+        }
+        self.catch_up()
+    }
+
+    fn load(&mut self, file: &str) -> Result<(), Halt> {
+        match std::path::absolute(file).and_then(|path| Ok((std::fs::read_to_string(&path)?, path)))
+        {
+            Ok((code, path)) => return self.evaluate(&code, Some(&path)),
+            Err(error) => self.complain(&format!("cannot read {file}: {error}")),
+        }
+        Ok(())
+    }
+
+    /// Runs what is ready now, so that its output comes before the next prompt.
+    fn catch_up(&mut self) -> Result<(), Halt> {
+        if self.paused { Ok(()) } else { self.session.advance(Duration::ZERO) }
+    }
+
+    fn step(&mut self, count: usize) -> Result<(), Halt> {
+        self.paused = true;
+        let screen = self.screen.clone();
+        for _ in 0..count {
+            let announce =
+                |phase, now, work| say(&screen, Stream::Out, &views::step(phase, now, &work));
+            if !self.session.step(announce)? {
+                self.note("nothing is left to run");
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports an interrupt and goes on, unless it was `--timeout`.
+    fn survive(&self, result: Result<(), Halt>) -> Result<(), Halt> {
+        match result {
+            Err(Halt::Interrupted(stopped))
+                if self.deadline.is_none_or(|end| Instant::now() < end) =>
+            {
+                self.screen.erase_echo();
+                self.say(Stream::Out, &views::interruption(&stopped));
+                Ok(())
+            }
+            result => result,
+        }
+    }
+
+    fn tell_time(&self) {
+        self.note(&format!("the loop's time is {}", views::time(self.session.runtime().now())));
+    }
+
+    fn note(&self, text: &str) {
+        self.say(Stream::Out, &paint(DIM, text));
+    }
+
+    fn complain(&self, text: &str) {
+        self.say(Stream::Err, &paint(RED, printable(text)));
+    }
+
+    fn say(&self, stream: Stream, text: &str) {
+        say(&self.screen, stream, text);
+    }
+}
+
+/// Prints styled lines, in order with the script's output.
+fn say(screen: &Screen, stream: Stream, text: &str) {
+    let choice = match stream {
+        Stream::Out => AutoStream::choice(&io::stdout()),
+        Stream::Err => AutoStream::choice(&io::stderr()),
+    };
+    let mut line = AutoStream::new(Vec::new(), choice);
+    // If the output has failed, the session finds out at its next write and ends.
+    writeln!(line, "{text}").and_then(|()| screen.write(stream, &line.into_inner())).ok();
+}

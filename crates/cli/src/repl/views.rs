@@ -1,0 +1,168 @@
+//! Draws what is in the loop.
+
+use std::time::Duration;
+
+use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
+
+use crate::text::{BOLD, CYAN, DIM, YELLOW, paint, printable};
+
+/// So many entries of one queue or list are drawn, and so many lists: five levels of the heap.
+pub(super) const ENTRIES_SHOWN: usize = 20;
+const LISTS_SHOWN: usize = 31;
+
+/// The heap as a tree with the earliest list at its root, and each list's timers under its name.
+pub(super) fn timers(lists: &[TimerList], now: Duration) -> String {
+    let total = lists.iter().map(|list| list.timers.total).sum();
+    let summary = match lists.len() {
+        0 => format!("no timers at {}", time(now)),
+        length => {
+            format!("{} in {} at {}", count(total, "timer"), count(length, "list"), time(now))
+        }
+    };
+    let mut lines = vec![paint(DIM, summary)];
+    let shown = &lists[..lists.len().min(LISTS_SHOWN)];
+    if !shown.is_empty() {
+        branch(shown, 0, ["", ""], now, &mut lines);
+    }
+    if lists.len() > shown.len() {
+        lines.push(paint(
+            DIM,
+            format!("… and {} lower in the heap", count(lists.len() - shown.len(), "list")),
+        ));
+    }
+    lines.join("\n")
+}
+
+/// `first` goes before the list's name, and `rest` before all that is under it.
+fn branch(
+    lists: &[TimerList],
+    index: usize,
+    [first, rest]: [&str; 2],
+    now: Duration,
+    lines: &mut Vec<String>,
+) {
+    let TimerList { duration, expiry, timers } = &lists[index];
+    let name = paint(BOLD, format!("{duration} ms list"));
+    lines.push(format!("{}{name}, expires at {}", paint(DIM, first), time(*expiry)));
+
+    let children = (2 * index + 1)..lists.len().min(2 * index + 3);
+    let indent = paint(DIM, format!("{rest}{}", if children.is_empty() { "  " } else { "│ " }));
+    let rows = timers.first.iter().map(|timer| {
+        let deadline = timer.deadline.unwrap_or(now);
+        let left = match deadline.checked_sub(now) {
+            Some(left) if left.as_millis() > 0 => format!("{} left", time(left)),
+            None if (now - deadline).as_millis() > 0 => format!("{} late", time(now - deadline)),
+            _ => "due".into(),
+        };
+        let kind = if timer.repeats { "interval" } else { "timeout" };
+        [id(timer), kind.into(), left, reference(timer).into()]
+    });
+    lines.extend(table(rows.collect(), timers).map(|row| format!("{indent}{row}")));
+
+    for child in children.clone() {
+        let (joint, below) =
+            if child + 1 == children.end { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+        branch(lists, child, [&format!("{rest}{joint}"), &format!("{rest}{below}")], now, lines);
+    }
+}
+
+pub(super) fn queues(queues: &[(Queue, Listing)]) -> String {
+    let mut lines = Vec::new();
+    for (queue, listing) in queues {
+        let name = match queue {
+            Queue::Ticks => "ticks",
+            Queue::Microtasks => "microtasks",
+            Queue::Immediates => "immediates",
+            Queue::Timers(_) => "timers",
+            Queue::Io => "I/O",
+        };
+        if listing.total == 0 {
+            lines.push(paint(DIM, format!("{name}: none")));
+            continue;
+        }
+        lines.push(format!("{}: {}", paint(BOLD, name), listing.total));
+        let has_state = matches!(queue, Queue::Immediates | Queue::Io);
+        let rows = listing
+            .first
+            .iter()
+            .map(|work| [id(work), if has_state { reference(work) } else { "" }.into()]);
+        lines.extend(table(rows.collect(), listing).map(|row| format!("  {row}")));
+    }
+    lines.join("\n")
+}
+
+/// A line for each entry of `listing`: its row in aligned columns, then its callback.
+fn table<const N: usize>(
+    rows: Vec<[String; N]>,
+    listing: &Listing,
+) -> impl Iterator<Item = String> {
+    let widths: [usize; N] =
+        std::array::from_fn(|n| rows.iter().map(|row| row[n].len()).max().unwrap_or(0));
+    let lines = rows.into_iter().zip(&listing.first).map(move |(row, work)| {
+        let cells = row.iter().zip(widths).filter(|&(_, width)| width > 0);
+        let cells: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        cells + &paint(CYAN, printable(&work.callback))
+    });
+    let hidden = listing.total - listing.first.len();
+    lines.chain((hidden > 0).then(|| paint(DIM, format!("… and {hidden} more"))))
+}
+
+fn id(work: &Work) -> String {
+    work.id.map(|id| format!("#{id}")).unwrap_or_default()
+}
+
+fn reference(work: &Work) -> &'static str {
+    if work.referenced { "ref" } else { "unref" }
+}
+
+pub(super) fn step(phase: Phase, now: Duration, work: &Work) -> String {
+    let phase = format!("{phase:?}").to_lowercase();
+    let queue = match work.queue {
+        Queue::Ticks => "tick queue".into(),
+        Queue::Microtasks => "microtask queue".into(),
+        Queue::Immediates => "immediate queue".into(),
+        Queue::Timers(duration) => format!("{duration} ms list"),
+        Queue::Io => "I/O".into(),
+    };
+    let place = paint(DIM, format!("{} · {phase} phase · {queue} ·", time(now)));
+    let callback = format!("{} {}", id(work), printable(&work.callback));
+    format!("{place} {}", paint(CYAN, callback.trim_start()))
+}
+
+pub(super) fn interruption(stopped: &Interruption) -> String {
+    let mut text = "Interrupted".to_owned();
+    if let Some(frame) = stopped.frames.iter().find(|frame| !frame.is_builtin()) {
+        let place = format!("{}:{}", frame.path.display(), frame.line);
+        text += &match frame.function.as_str() {
+            "" => format!(" at {place}"),
+            function => format!(" in {function} ({place})"),
+        };
+    }
+    if stopped.dropped > 0 {
+        text += &format!("; dropped what was queued as ticks and microtasks: {}", stopped.dropped);
+    }
+    if let Some(id) = stopped.interval {
+        text += &format!("; cleared its interval #{id}");
+    }
+    paint(YELLOW, printable(&text))
+}
+
+/// Whole milliseconds, in larger units once those are easier to read.
+pub(super) fn time(time: Duration) -> String {
+    let millis = time.as_millis() as u64;
+    if millis < 10_000 {
+        return format!("{millis} ms");
+    }
+    let units =
+        [(millis / 86_400_000, "d"), (millis / 3_600_000 % 24, "h"), (millis / 60_000 % 60, "m")];
+    let mut parts: Vec<_> =
+        units.iter().filter(|part| part.0 > 0).map(|(n, unit)| format!("{n}{unit}")).collect();
+    if !millis.is_multiple_of(60_000) {
+        parts.push(format!("{}s", (millis % 60_000) as f64 / 1000.0));
+    }
+    parts.join(" ")
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
