@@ -53,14 +53,20 @@ pub enum Event {
     Iteration,
     /// A phase began.
     Phase(Phase),
-    /// The poll phase is about to wait.
-    Waiting(Wake),
+    /// The poll phase is about to wait. `alarm` is the millisecond of the next pass.
+    Waiting { wake: Wake, alarm: Option<u64> },
+    /// Nothing keeps the loop alive, and it returns.
+    Drained,
+    /// A callback threw, or the model has no checkpoint here, so its ticks and microtasks wait.
+    CheckpointSkipped,
     /// The alarm was due, and a pass over the lists began with this `now`.
     Pass { now: u64 },
     /// Work was created.
     Queued { id: Id, kind: Kind },
     /// A timer went to the tail of its list: new, refreshed or re-armed.
     Armed { id: Id, start: Time, duration: u32 },
+    /// A timer began or ceased to keep the loop alive.
+    Referenced { id: Id, referenced: bool },
     /// A callback is about to run.
     Started { id: Id, kind: Kind },
     /// That callback ended.

@@ -6,10 +6,17 @@ mod disk;
 mod driver;
 mod errno;
 mod inbox;
+pub mod machine;
 mod pool;
+pub mod signals;
+pub mod socket;
+pub mod stdin;
 mod stdio;
+pub mod terminal;
+mod watches;
 
 pub use disk::Disk;
 pub use driver::OsDriver;
 pub use errno::Errno;
 pub use stdio::{Stdio, Stream};
+pub use watches::Wants;

@@ -2,16 +2,23 @@
 //! Nothing here is built until a script first uses it.
 
 pub(crate) mod assert;
+pub(crate) mod async_context;
 pub(crate) mod console;
+
 pub(crate) mod events;
+
+pub(crate) mod performance;
 
 pub(crate) mod inspect;
 pub(crate) mod util;
 
 pub(crate) mod buffer;
 pub(crate) mod fs;
+pub(crate) mod os;
 pub(crate) mod path;
 pub(crate) mod url;
+
+pub(crate) mod net;
 
 pub(crate) mod process;
 
@@ -46,6 +53,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     Builtin::native("internal/inspect", inspect::module),
     Builtin::native("internal/util/binding", util::binding),
     script!("internal/util/debuglog"),
+    script!("internal/util/pacing"),
     script!("internal/util/parse_args"),
     script!("internal/util/parse_env"),
     script!("internal/util/system"),
@@ -53,13 +61,32 @@ pub(crate) const MODULES: &[Builtin] = &[
     // Events, signals and measuring.
     script!("events"),
     Builtin::native("internal/events/emitter", events::module),
+    script!("internal/events/abort"),
     script!("internal/events/awaiting"),
+    script!("internal/events/event"),
     script!("internal/events/faults"),
-    script!("internal/events/targets"),
+    script!("internal/events/resource"),
+    script!("internal/events/statics"),
+    script!("internal/events/table"),
+    script!("internal/events/target"),
+    script!("internal/dom_exception"),
+    script!("internal/web"),
+    Builtin::native("timers/promises", timers::promises::module),
+    Builtin::native("internal/timers/originals", timers::module),
+    script!("internal/timers/waits"),
+    script!("async_hooks"),
+    Builtin::native("internal/async_context", async_context::module),
+    script!("perf_hooks"),
+    Builtin::native("internal/performance/clock", performance::module),
+    script!("internal/performance/entries"),
+    script!("internal/performance/histogram"),
+    script!("internal/performance/members"),
+    script!("internal/performance/observer"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
     Builtin::native("fs", fs::module),
     Builtin::native("fs/promises", fs::promises_module),
+    Builtin::native("os", os::module),
     Builtin::native("path", path::module),
     Builtin::native("path/posix", path::posix_module),
     Builtin::native("path/win32", path::windows_module),
@@ -77,6 +104,27 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/web_interface"),
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.
+    Builtin::native("internal/sockets", net::module),
+    Builtin::native("internal/terminal", process::terminal::module),
+    script!("net"),
+    script!("readline"),
+    script!("readline/promises"),
+    script!("tty"),
+    script!("internal/net/channel"),
+    script!("internal/net/dial"),
+    script!("internal/net/endpoint"),
+    script!("internal/net/errors"),
+    script!("internal/net/server"),
+    script!("internal/net/socket"),
+    script!("internal/readline/completion"),
+    script!("internal/readline/cursor"),
+    script!("internal/readline/editor"),
+    script!("internal/readline/interface"),
+    script!("internal/readline/keys"),
+    script!("internal/readline/lines"),
+    script!("internal/readline/screen"),
+    script!("internal/stdio/input"),
+    script!("internal/stdio/output"),
     script!("stream"),
     script!("stream/consumers"),
     script!("stream/promises"),
@@ -113,7 +161,13 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Showing and comparing values.
     ("internal/clone", &["structuredClone"]),
     // Events, signals and measuring.
-
+    ("internal/events/event", &["Event", "CustomEvent"]),
+    ("internal/events/target", &["EventTarget"]),
+    ("internal/events/abort", &["AbortController", "AbortSignal"]),
+    ("internal/dom_exception", &["DOMException"]),
+    ("internal/performance/clock", &["performance"]),
+    ("perf_hooks", &["Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
+    ("perf_hooks", &["PerformanceObserver", "PerformanceObserverEntryList"]),
     // Files, bytes and names.
     ("buffer", &["Buffer", "atob", "btoa"]),
     ("internal/text/codecs", &["TextEncoder", "TextDecoder"]),

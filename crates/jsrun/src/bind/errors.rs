@@ -31,7 +31,11 @@ pub(crate) fn invalid_arg_type(
     value: &JsValue,
     context: &mut Context,
 ) -> JsError {
-    let subject = if name.ends_with(" argument") { name.to_owned() } else { quoted(name, '"') };
+    let subject = if name.ends_with(" argument") {
+        name.to_owned()
+    } else {
+        format!("\"{name}\" {}", noun(name))
+    };
     let received = match describe(value, context) {
         Ok(received) => received,
         Err(error) => return error,
@@ -51,7 +55,7 @@ pub(crate) fn invalid_arg_value(
         Ok(received) => shortened(received, 128, 128),
         Err(error) => return error,
     };
-    let message = format!("The {} {reason}. Received {received}", quoted(name, '\''));
+    let message = format!("The {} '{name}' {reason}. Received {received}", noun(name));
     type_error("ERR_INVALID_ARG_VALUE", message, context)
 }
 
@@ -72,6 +76,14 @@ pub(crate) fn out_of_range(
     let message =
         format!("The value of \"{name}\" is out of range. It must be {range}. Received {received}");
     range_error("ERR_OUT_OF_RANGE", message, context)
+}
+
+/// An outcome as libuv gives it: zero, or the negative of the system's error number.
+pub(crate) fn errno<T>(outcome: &std::io::Result<T>) -> JsValue {
+    outcome
+        .as_ref()
+        .map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EINVAL), |_| 0)
+        .into()
 }
 
 pub(crate) fn invalid_this(class: &str, context: &mut Context) -> JsError {
@@ -193,8 +205,8 @@ fn text(object: &JsObject, key: JsString, context: &mut Context) -> JsResult<Str
     Ok(object.get(key, context)?.to_string(context)?.to_std_string_lossy())
 }
 
-fn quoted(name: &str, quote: char) -> String {
-    format!("{quote}{name}{quote} {}", if name.contains('.') { "property" } else { "argument" })
+fn noun(name: &str) -> &'static str {
+    if name.contains('.') { "property" } else { "argument" }
 }
 
 /// What follows "Received" when a value has the wrong type.

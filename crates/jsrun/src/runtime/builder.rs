@@ -111,13 +111,14 @@ impl Builder {
             .map_err(|error| failed(&error))?;
         let seed = self.seed.or(os.is_none().then_some(0));
         let state = Rc::new(State {
-            event_loop: EventLoop::new(driver),
+            event_loop: EventLoop::new(driver, jsrun_loop::Model::Node),
             os,
             jobs,
             rejections,
             output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),
             settings: self.settings,
             sources: RefCell::default(),
+            survivor: Cell::new(None),
             exit_code: Cell::new(None),
             exiting: Cell::new(false),
             ending: RefCell::default(),

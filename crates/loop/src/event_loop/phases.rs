@@ -48,7 +48,10 @@ impl<T> EventLoop<T> {
             self.settle(host)?;
             let step = self.step.get();
             match step {
-                Step::Unstarted | Step::Outside if !self.is_alive() => return Ok(End::Drained),
+                Step::Unstarted | Step::Outside if !self.is_alive() => {
+                    self.events.emit(Event::Drained);
+                    return Ok(End::Drained);
+                }
                 Step::Unstarted => self.await_first_timers(limit),
                 Step::Outside => {}
                 Step::FirstTimers | Step::Timers => self.run_timers(host, limit)?,
@@ -120,11 +123,15 @@ impl<T> EventLoop<T> {
         let wake = match limit {
             _ if self.must_not_block() => Wake::Now,
             Limit::Iteration => Wake::Now,
+            // A request may still end within the limit's own millisecond.
+            Limit::Time(end) if self.io.borrow().requests > 0 => {
+                self.alarm().min(Wake::At(Time::from_millis(end.millis() + 1)))
+            }
             Limit::Time(end) => self.alarm().min(Wake::At(end)),
             Limit::None => self.alarm(),
         };
         self.events.emit(Event::Phase(Phase::Poll));
-        self.events.emit(Event::Waiting(wake));
+        self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
         let mut io = self.io.borrow_mut();
         self.driver.wait(Wait { wake, request_in_flight: io.requests > 0 }, &mut io.ready);
         io.add_repeats();
