@@ -11,3 +11,5 @@ export function setRawMode(raw: boolean): number;
 export function isTerminal(descriptor: number): boolean;
 /** The columns that the text takes. */
 export function width(text: string): number;
+/** Splits at LF, CRLF, CR and Unicode's line and paragraph separators. */
+export function splitLines(text: string): string[];

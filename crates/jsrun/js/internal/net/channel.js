@@ -47,8 +47,9 @@ class Channel {
     this.resets = false;
     /** @type {sockets.Address | undefined} */
     this.peer = undefined;
-    /** @type {{ buffer: any, callback: Function } | undefined} */
-    this.onread = typeof options.onread?.callback === 'function' ? options.onread : undefined;
+    /** @type {{ buffer: any, callback: Function, unread?: Buffer } | undefined} */
+    this.onread =
+      typeof options.onread?.callback === 'function' ? { ...options.onread } : undefined;
   }
 
   /** @param {boolean} isPipe */
@@ -79,6 +80,7 @@ class Channel {
     if (this.reading === reading || this.handle === null) return;
     this.reading = reading;
     this.handle.setReading(reading);
+    if (reading && this.onread?.unread) process.nextTick(() => this.fill());
   }
 
   /** @type {(status: number, chunk: Buffer | null) => void} */
@@ -92,26 +94,26 @@ class Channel {
       socket.read(0);
     } else {
       this.bytesRead += chunk.length;
-      if (!(this.onread ? this.fill(chunk, this.onread) : socket.push(chunk)))
+      if (this.onread) {
+        this.onread.unread = chunk;
+        this.fill();
+      } else if (!socket.push(chunk)) {
         this.setReading(false);
+      }
     }
   }
 
-  /**
-   * Hands a chunk over in the user's own buffers.
-   * @type {(chunk: Buffer, onread: { buffer: any, callback: Function }) => boolean}
-   */
-  fill(chunk, { buffer, callback }) {
-    let wantsMore = true;
-    for (let offset = 0; offset < chunk.length && !this.socket.destroyed;) {
-      const target = typeof buffer === 'function' ? buffer() : buffer;
-      const size = chunk.copy(target, 0, offset);
+  /** Hands what is unread to the `onread` option, in its own buffers, until it pauses. */
+  fill() {
+    const { onread, socket } = this;
+    while (onread?.unread && this.reading && !socket.destroyed) {
+      const target = typeof onread.buffer === 'function' ? onread.buffer() : onread.buffer;
+      const size = onread.unread.copy(target);
       if (size === 0)
         throw coded(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', 'The "onread" buffer is empty');
-      offset += size;
-      wantsMore = callback.call(this.socket, size, target) !== false;
+      onread.unread = size < onread.unread.length ? onread.unread.subarray(size) : undefined;
+      if (onread.callback.call(socket, size, target) === false) this.setReading(false);
     }
-    return wantsMore;
   }
 
   /** @type {(bytes: Buffer, done: Callback) => void} */

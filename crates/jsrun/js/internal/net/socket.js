@@ -226,6 +226,14 @@ inherit(Socket, Duplex, {
     return this;
   },
 
+  getTypeOfService() {
+    throw unsupported('socket.getTypeOfService');
+  },
+
+  setTypeOfService() {
+    throw unsupported('socket.setTypeOfService');
+  },
+
   ref() {
     return setRef(this, true);
   },
@@ -240,6 +248,10 @@ inherit(Socket, Duplex, {
 
   get _handle() {
     return this[CHANNEL]?.handle ?? null;
+  },
+
+  set _handle(handle) {
+    this[CHANNEL].handle = handle;
   },
 
   get _connecting() {

@@ -1,7 +1,8 @@
 'use strict';
 
-const { ReturnTracker, splitLines } = require('internal/readline/lines');
+const { ReturnTracker } = require('internal/readline/lines');
 const Screen = require('internal/readline/screen');
+const { splitLines } = require('internal/terminal');
 
 const MOST_KILLS = 32;
 const MOST_UNDOS = 2048;

@@ -1,21 +1,11 @@
 'use strict';
 
 const Queue = require('internal/stream/queue');
+const { splitLines } = require('internal/terminal');
 const { StringDecoder } = require('string_decoder');
 
 /** An iterator with this many lines unread pauses the input. */
 const MOST_UNREAD = 1024;
-
-/**
- * Splits at every kind of line ending.
- * @param {string} text
- */
-function splitLines(text) {
-  for (const ending of ['\r\n', '\r', '\u2028', '\u2029']) {
-    if (text.includes(ending)) text = text.split(ending).join('\n');
-  }
-  return text.split('\n');
-}
 
 /** Recognises the LF of a CRLF whose halves arrive apart. */
 class ReturnTracker {
@@ -133,4 +123,4 @@ function iterateLines(reader) {
   };
 }
 
-module.exports = { LineSplitter, ReturnTracker, iterateLines, splitLines };
+module.exports = { LineSplitter, ReturnTracker, iterateLines };

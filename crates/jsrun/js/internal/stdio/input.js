@@ -11,52 +11,34 @@ const systemError = (status, syscall) =>
 /** Standard input. It keeps the loop alive only while it waits to read, unpaused. */
 class StandardInput extends Readable {
   fd = 0;
-  #inFlight = false;
-  #wanted = false;
   #referenced = true;
-  /**
-   * The outcome of a read that ended during a pause.
-   * @type {[status: number, bytes: Buffer] | null}
-   */
-  #held = null;
 
   /** @param {any} [options] */
   constructor(options) {
     super(options);
     this._readableState.sync = false;
-    this.on('pause', () => process.nextTick(() => this.readableFlowing || this.#stop()));
+    const update = () => process.nextTick(() => this.#updateRef());
+    this.on('pause', update).on('resume', update);
+    this.on('newListener', (/** @type {unknown} */ event) => event === 'readable' && update());
   }
 
   _read() {
-    this.#wanted = true;
-    if (this.#held) return this.#receive(...this.#held);
-    if (!this.#inFlight) terminal.read((status, bytes) => this.#receive(status, bytes));
-    this.#inFlight = true;
-    this.#updateRef();
-  }
-
-  /** @type {(status: number, bytes: Buffer) => void} */
-  #receive(status, bytes) {
-    this.#inFlight = false;
-    this.#held = this.#wanted ? null : [status, bytes];
-    if (this.#held) return;
-    if (status < 0) this.destroy(systemError(status, 'read'));
-    else this.push(bytes.length > 0 ? bytes : null);
-  }
-
-  #stop() {
-    this.#wanted = this._readableState.reading = false;
+    terminal.read((status, bytes) => {
+      if (status < 0) this.destroy(systemError(status, 'read'));
+      else this.push(bytes.length > 0 ? bytes : null);
+    });
     this.#updateRef();
   }
 
   #updateRef() {
-    terminal.setReadRef(this.#wanted && this.#referenced);
+    const { paused, readableListening } = this._readableState;
+    terminal.setReadRef(this.#referenced && !this.destroyed && (!paused || readableListening));
     return this;
   }
 
   /** @type {(error: any, done: (error: any) => void) => void} */
   _destroy(error, done) {
-    this.#stop();
+    this.#updateRef();
     done(error);
   }
 

@@ -2,7 +2,10 @@
 
 use std::cell::{Cell, OnceCell};
 use std::io;
+use std::ops::Range;
 
+use boa_engine::object::builtins::JsArray;
+use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsrun_loop::{Id, Notice};
 use jsrun_os::stdin::{self, Input, Reader};
@@ -37,6 +40,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         .method("setReadRef", 1, set_read_ref)
         .method("write", 2, stdio::write_to)
         .method("divert", 1, stdio::divert)
+        .method("splitLines", 1, split_lines)
         .method("setRawMode", 1, set_raw_mode)
         .method("isTerminal", 1, |_, arguments, context| {
             let descriptor = arguments.get_or_undefined(0).to_i32(context)?;
@@ -118,4 +122,33 @@ fn set_raw_mode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
     };
     keyboard(context)?.is_raw.set(raw && changed.is_ok());
     Ok(errors::errno(&changed))
+}
+
+fn split_lines(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let text = arguments.get_or_undefined(0).to_string(context)?;
+    let lines = match text.variant() {
+        JsStrVariant::Latin1(bytes) => lines(bytes, memchr::memchr2_iter(b'\n', b'\r', bytes)),
+        JsStrVariant::Utf16(units) => {
+            let is_ending = |&at: &usize| matches!(units[at], 0x0a | 0x0d | 0x2028 | 0x2029);
+            lines(units, (0..units.len()).filter(is_ending))
+        }
+    };
+    let lines = lines.into_iter().map(|line| text.slice(line.start, line.end).into());
+    Ok(JsArray::from_iter(lines, context).into())
+}
+
+/// What lies between the line endings of `text`, where CRLF counts as one.
+fn lines<T: From<u8> + PartialEq>(
+    text: &[T],
+    endings: impl Iterator<Item = usize>,
+) -> Vec<Range<usize>> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for at in endings {
+        if !text[..=at].ends_with(&[b'\r'.into(), b'\n'.into()]) {
+            lines.push(start..at);
+        }
+        start = at + 1;
+    }
+    lines.push(start..text.len());
+    lines
 }
