@@ -37,6 +37,10 @@ impl<T> Source<T> {
     pub fn keeps_alive(&self) -> bool {
         self.referenced && self.active
     }
+
+    pub fn is_idle(&self) -> bool {
+        self.referenced && !self.active
+    }
 }
 
 impl<T> Default for Io<T> {

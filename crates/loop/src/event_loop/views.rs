@@ -13,6 +13,8 @@ pub struct Pending<'a, T> {
     pub kind: Kind,
     /// Whether it keeps the loop alive.
     pub referenced: bool,
+    /// Whether it is a referenced handle that awaits nothing, and so does not.
+    pub idle: bool,
     /// What a request or handle was opened as.
     pub label: Option<&'static str>,
     /// A timer's start and duration.
@@ -25,7 +27,16 @@ pub struct Pending<'a, T> {
 
 impl<'a, T> Pending<'a, T> {
     fn new(id: Id, kind: Kind, referenced: bool, callback: Option<&'a T>) -> Self {
-        Self { id, kind, referenced, label: None, timer: None, repeats: false, callback }
+        Self {
+            id,
+            kind,
+            referenced,
+            idle: false,
+            label: None,
+            timer: None,
+            repeats: false,
+            callback,
+        }
     }
 }
 
@@ -52,7 +63,7 @@ impl<T> EventLoop<T> {
         for (&id, source) in sources {
             let work =
                 Pending::new(id, source.kind, source.keeps_alive(), source.callback.as_ref());
-            visit(Pending { label: Some(source.label), ..work });
+            visit(Pending { label: Some(source.label), idle: source.is_idle(), ..work });
         }
         let batch = io.batch.iter().rev().map(|(kind, task)| (*kind, task));
         let deferred = io.deferred.iter().map(|task| (Kind::Deferred, task));

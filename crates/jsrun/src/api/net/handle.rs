@@ -147,12 +147,12 @@ fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
     if let Role::Link(link) = handle.borrow_mut().data_mut().assume(Role::None, &state) {
         link.abandon(&state);
     }
-    match arguments.get_or_undefined(0).as_callable() {
-        Some(function) => {
-            state.event_loop.close_handle(id, Callback::call(function, &[], context));
-        }
-        None => state.event_loop.cancel_io(id),
-    }
+    let callback = match arguments.get_or_undefined(0).as_callable() {
+        Some(function) => Callback::call(function, &[], context),
+        // Closing takes an iteration of the loop all the same, which `beforeExit` shows.
+        None => Callback::native(None, context, |_, _| Ok(())),
+    };
+    state.event_loop.close_handle(id, callback);
     Ok(JsValue::undefined())
 }
 

@@ -94,7 +94,7 @@ fn active_resources(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResu
     let event_loop = &State::of(context).event_loop;
     let (mut requests, mut handles, mut immediates) = (Vec::new(), Vec::new(), 0);
     event_loop.visit_pending(|work| match work.kind {
-        _ if !work.referenced => {}
+        _ if !work.referenced && !work.idle => {}
         Kind::Request => requests.extend(work.label),
         Kind::Handle => handles.extend(work.label),
         Kind::Immediate => immediates += 1,
