@@ -196,7 +196,7 @@ impl Comparison<'_> {
 
     fn keys(&mut self, kind: Kind, object: &JsObject) -> JsResult<Vec<PropertyKey>> {
         let mut keys = match kind {
-            Kind::TypedArray(_) | Kind::Boxed => reflect::named_keys(object),
+            Kind::TypedArray(_) => reflect::named_keys(object),
             _ => object.own_property_keys(self.context)?,
         };
         if self.equality == Equality::Loose {

@@ -38,10 +38,12 @@ impl Printer<'_> {
                 self.items(items, size as u64, entries, Self::pair)?;
             }
             Kind::Promise => entries.push(self.result(object)?),
+            _ if outline.contents == Contents::SizeOnly => {
+                let size = object.get(JsString::from("byteLength"), self.context)?;
+                entries.push(format!("[byteLength]: {}", self.value(&size)?));
+            }
             Kind::ArrayBuffer | Kind::SharedArrayBuffer => {
-                if outline.contents != Contents::SizeOnly {
-                    entries.push(self.bytes(object)?);
-                }
+                entries.push(self.bytes(object)?);
                 self.fields(object, &["byteLength"], entries)?;
             }
             Kind::DataView => {
@@ -98,9 +100,10 @@ impl Printer<'_> {
             )?;
             if let Some(buffer) = array.get(JsString::from("buffer"), self.context)?.as_object() {
                 let outline = Outline { contents: Contents::SizeOnly, ..self.outline(&buffer)? };
-                self.indent += 2;
+                // It is shown as deep as its view is.
+                (self.indent, self.level) = (self.indent + 2, self.level - 1);
                 let printed = self.fill(&buffer, outline);
-                self.indent -= 2;
+                (self.indent, self.level) = (self.indent - 2, self.level + 1);
                 entries.push(self.field("buffer", &printed?)?);
             }
         }

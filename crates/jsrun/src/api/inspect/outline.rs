@@ -59,11 +59,11 @@ impl Outline {
     }
 
     /// Names the class in front of a date or a regular expression, if it is a subclass.
-    fn literal(&mut self, literal: String, style: Style) {
+    fn literal(&mut self, literal: String, style: Option<Style>) {
         let label = self.identity.label(self.kind.class_name(), None);
         let title =
             if label == self.kind.class_name() { literal } else { format!("{label} {literal}") };
-        self.titled(title, Some(style));
+        self.titled(title, style);
     }
 }
 
@@ -113,11 +113,11 @@ impl Printer<'_> {
             }
             // An object that only passes for a built-in is shown as what it claims to be.
             _ if outline.is_usual("Object") => {}
-            Kind::RegExp => outline.literal(
-                text::plain(&reflect::regexp_literal(object, self.context)?),
-                Style::RegExp,
-            ),
-            Kind::Date => outline.literal(self.date(object)?, Style::Date),
+            Kind::RegExp => {
+                let literal = text::plain(&reflect::regexp_literal(object, self.context)?);
+                outline.literal(self.paint(literal, Style::RegExp)?, None);
+            }
+            Kind::Date => outline.literal(self.date(object)?, Some(Style::Date)),
             Kind::Boxed => self.boxed(object, &mut outline)?,
             _ if reflect::is_error(object, self.context) => {
                 outline.title = self.error(object, &mut outline)?

@@ -1,7 +1,7 @@
 //! Which properties of an object are shown, and each one as `key: value`.
 
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{JsObject, JsResult, JsValue, js_string};
+use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::options::Getters;
 use super::printer::Printer;
@@ -23,7 +23,8 @@ pub(super) struct Property {
 impl Printer<'_> {
     pub(super) fn properties(&mut self, object: &JsObject, kind: Kind) -> JsResult<Vec<Property>> {
         let keys = match kind {
-            Kind::Array | Kind::TypedArray(_) | Kind::Boxed => reflect::named_keys(object),
+            Kind::Array | Kind::TypedArray(_) => reflect::named_keys(object),
+            Kind::Boxed if object.is::<JsString>() => reflect::named_keys(object),
             _ => object.own_property_keys(self.context)?,
         };
         let mut properties = Vec::with_capacity(keys.len());
