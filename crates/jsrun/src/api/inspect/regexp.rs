@@ -65,18 +65,18 @@ impl Scanner<'_> {
             self.take(1, BRACKET);
         } else if self.take_any(&["["], BRACKET) {
             self.class();
-        } else if !(self.take_any(&["*", "+", "?", "|", "^", "$"], OPERATOR)
+        } else if !(self.take_any(&["*", "+", "?", "|", "^", "$", ","], OPERATOR)
             || self.take_any(&["."], CONTENT)
             || self.repetition())
         {
-            self.literal();
+            self.literal(BRACKET);
         }
     }
 
     fn class(&mut self) {
         self.take_any(&["^"], LITERAL);
         while !self.rest.is_empty() && !self.take_any(&["]"], BRACKET) {
-            self.literal();
+            self.literal(LITERAL);
             if !self.rest.starts_with("-]") {
                 self.take_any(&["-"], CONTENT);
             }
@@ -97,8 +97,9 @@ impl Scanner<'_> {
         true
     }
 
-    fn literal(&mut self) {
-        if self.take_named(&["\\p{", "\\P{", "\\u{"], '}', BRACKET)
+    /// Takes a character or an escape. `braces` is the role of those in `\p{L}`.
+    fn literal(&mut self, braces: usize) {
+        if self.take_named(&["\\p{", "\\P{", "\\u{"], '}', braces)
             || self.take_named(&["\\k<"], '>', 0)
         {
             return;
