@@ -144,7 +144,7 @@ impl Session {
 pub(super) fn sightings(state: &State) -> Vec<Sighting> {
     let mut sightings = Vec::new();
     state.event_loop.visit_pending(|work| {
-        let Pending { id, kind, referenced, label, timer, repeats, callback } = work;
+        let Pending { id, kind, referenced, label, timer, repeats, callback, .. } = work;
         let queue = match (kind, timer) {
             (_, Some(timer)) => Queue::Timers(timer.duration),
             (Kind::Tick, _) => Queue::Ticks,
