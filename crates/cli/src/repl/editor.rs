@@ -12,10 +12,11 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hinter, HistoryHinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Cmd, ColorMode, CompletionType, Config, Context, KeyCode, KeyEvent, Modifiers};
+use rustyline::{Cmd, ColorMode, CompletionType, Config, Context, EventHandler, KeyCode, KeyEvent, Modifiers};
 
 use super::commands::{self, COMMANDS};
 use super::highlight::highlight;
+use super::indent::{INDENT, Indenter};
 use super::link::Link;
 use super::screen::Screen;
 use crate::text::{DIM, paint};
@@ -56,6 +57,9 @@ impl<'a> Editor<'a> {
         let (leaving, empty) = (Cell::new(false), Cell::new(true));
         editor.set_helper(Some(Helper { link, screen, colors, leaving, empty }));
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        for key in [KeyCode::Enter, KeyCode::Char(')'), KeyCode::Char(']'), KeyCode::Char('}')] {
+            editor.bind_sequence(KeyEvent(key, Modifiers::NONE), EventHandler::Conditional(Box::new(Indenter)));
+        }
 
         let history = match std::env::var_os("JSRUN_HISTORY") {
             Some(path) => (!path.is_empty()).then(|| path.into()),
@@ -129,7 +133,7 @@ impl Completer for Helper<'_> {
             let names = COMMANDS.iter().map(|&(name, ..)| name.to_owned());
             (0, names.filter(|name| name.starts_with(typed)).collect())
         } else if typed.rsplit_once('\n').is_some_and(|(_, last)| last.trim().is_empty()) {
-            (cursor, vec!["  ".to_owned()])
+            (cursor, vec![INDENT.to_owned()])
         } else {
             let completions = self.link.complete(typed);
             (completions.start, completions.words)

@@ -3,9 +3,11 @@
 mod commands;
 mod editor;
 mod highlight;
+mod indent;
 mod link;
 mod plain;
 mod screen;
+mod tokens;
 mod views;
 
 use std::io::{self, IsTerminal, Write};

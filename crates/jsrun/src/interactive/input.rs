@@ -1,8 +1,13 @@
 //! Reads one input, and wraps it so that it can `await` and its declarations outlive it.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 
 use boa_engine::ast::expression::operator::binary::BinaryOp;
+use boa_engine::ast::expression::access::PropertyAccess;
+use boa_engine::ast::statement::ForOfLoop;
+use boa_engine::ast::visitor::{VisitWith, Visitor};
 use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::operations::{
     ContainsSymbol, bound_names, contains, lexically_declared_names, var_declared_names,
@@ -12,6 +17,7 @@ use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::lexer::Error as LexError;
 use boa_engine::parser::{Error, Parser, Source};
 
+use super::imports::{self, Import};
 use super::scope::{EXPOSE, SCOPE};
 
 /// Holds the value of the last expression where a function has no completion value to give.
@@ -50,7 +56,12 @@ pub(super) enum Refusal {
 
 /// Whether `source` is the start of a program that more lines could finish.
 pub fn is_incomplete(source: &str) -> bool {
-    matches!(wrap(source), Err(Refusal::Unfinished))
+    match wrap(source) {
+        Err(Refusal::Unfinished) => true,
+        // A backslash carries a string on to the next line.
+        Err(Refusal::Syntax(None)) => source.trim_end_matches(['\r', '\n']).ends_with('\\'),
+        _ => false,
+    }
 }
 
 pub(super) fn wrap(source: &str) -> Result<Wrapped, Refusal> {
@@ -66,8 +77,26 @@ pub(super) fn wrap(source: &str) -> Result<Wrapped, Refusal> {
                 return Err(Refusal::Unfinished);
             }
         }
-        wrap_statements(source)
+        wrap_with_imports(source)
     })
+}
+
+/// Rewrites each `import` declaration as the parser stumbles over it.
+fn wrap_with_imports(source: &str) -> Result<Wrapped, Refusal> {
+    let mut source = Cow::from(source);
+    loop {
+        let refusal = match wrap_statements(&source) {
+            Err(Refusal::Syntax(Some(position))) => position,
+            result => return result,
+        };
+        let before = offset(&source, refusal).map(|offset| source[..offset].trim_end());
+        let before = before.and_then(|before| before.strip_suffix("import"));
+        match before.map(|before| (before, imports::rewrite(&source[before.len()..]))) {
+            Some((before, Import::Rewritten(rest))) => source = format!("{before}{rest}").into(),
+            Some((_, Import::Unfinished)) => return Err(Refusal::Unfinished),
+            _ => return Err(Refusal::Syntax(Some(refusal))),
+        }
+    }
 }
 
 /// Nothing is added before the source but on its first line, so that line numbers stay true.
@@ -104,22 +133,17 @@ fn wrap_statements(source: &str) -> Result<Wrapped, Refusal> {
         let keyword = if form == Form::Async { "async" } else { "" };
         let strict = if body.strict() { "'use strict';" } else { "" };
         let (before, last) = source.split_at(last_value(&body, source).unwrap_or(source.len()));
-        let keep = if last.is_empty() { String::new() } else { format!("{VALUE} = ") };
+        let keep = if last.is_empty() { String::new() } else { format!("{VALUE}[0] = ") };
         format!(
-            "with ({SCOPE}) ({keyword} () => {{{strict}let {VALUE};{exposures}{before}{keep}{last}\n\
-             ;return [{VALUE}]}})()"
+            "with ({SCOPE}) ({keyword} () => {{{strict}const {VALUE} = [,];{exposures}{before}{keep}{last}\n\
+             ;return {VALUE}}})()"
         )
     };
     Ok(Wrapped { script, form, globals: variables.into_iter().map(text).collect() })
 }
 
-/// Whether a `for await` lies outside all functions, which is so if only `await` makes it parse.
+/// Whether a `for await` lies outside all functions.
 fn awaits_in_loop(body: &FunctionBody) -> bool {
-    use std::ops::ControlFlow;
-
-    use boa_engine::ast::statement::ForOfLoop;
-    use boa_engine::ast::visitor::{VisitWith, Visitor};
-
     struct Finder;
     impl<'ast> Visitor<'ast> for Finder {
         type BreakTy = ();
@@ -152,7 +176,6 @@ fn last_value(body: &FunctionBody, source: &str) -> Option<usize> {
     }
     // A call's own span is only its arguments.
     loop {
-        use boa_engine::ast::expression::access::PropertyAccess;
         expression = match expression {
             Expression::Call(call) => call.function(),
             Expression::Binary(binary) => binary.lhs(),

@@ -6,6 +6,7 @@
 mod completion;
 mod display;
 mod evaluation;
+mod imports;
 mod input;
 mod pace;
 mod scope;
