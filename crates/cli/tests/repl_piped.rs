@@ -19,7 +19,12 @@ fn session(args: &[&str], input: impl AsRef<[u8]>) -> (Option<i32>, String, Stri
     stdin.rewind().unwrap();
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_jsrun"));
-    command.arg("-i").args(args).current_dir(&folder).env("NO_COLOR", "1").env_remove("FORCE_COLOR");
+    command
+        .arg("-i")
+        .args(args)
+        .current_dir(&folder)
+        .env("NO_COLOR", "1")
+        .env_remove("FORCE_COLOR");
     let output = command.stdin(stdin).output().unwrap();
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     (output.status.code(), text(&output.stdout), text(&output.stderr))
@@ -165,10 +170,14 @@ fn errors_are_shown_and_the_repl_goes_on() {
                  .step x\n.advance 5\n.load absent.js\n.nope\n'alive'\n(";
     let (code, stdout, stderr) = session(&[], input);
     let starts = stdout.lines().filter(|line| line.starts_with(['U', '\'']));
-    let kinds = starts.map(|line| line.strip_prefix("Uncaught ").unwrap_or(line).split(':').next().unwrap());
+    let kinds = starts
+        .map(|line| line.strip_prefix("Uncaught ").unwrap_or(line).split(':').next().unwrap());
     let expected = "TypeError SyntaxError SyntaxError RangeError Error Error 'alive' SyntaxError";
     assert_eq!(Vec::from_iter(kinds).join(" "), expected, "{stdout}");
-    assert!(stdout.contains("let 5\n    ^\n") && stdout.contains("at Immediate.late (REPL6:1)"), "{stdout}");
+    assert!(
+        stdout.contains("let 5\n    ^\n") && stdout.contains("at Immediate.late (REPL6:1)"),
+        "{stdout}"
+    );
     for part in ["such as 3", "such as 500ms", "cannot read absent.js", "no command .nope"] {
         assert!(stderr.contains(part), "{stderr}");
     }
@@ -187,7 +196,8 @@ fn views_are_bounded_and_cleared_timers_stay_cleared() {
 
 #[test]
 fn leaving_does_not_wait_for_timers() {
-    let start = "setInterval(() => {}, 1e6); process.on('exit', (code) => console.log('bye', code)); 0\n";
+    let start =
+        "setInterval(() => {}, 1e6); process.on('exit', (code) => console.log('bye', code)); 0\n";
     for (end, code) in [("", 0), (".exit\n'unread'", 0), ("process.exit(3)\n'unread'", 3)] {
         let (found, stdout, _) = session(&[], format!("{start}{end}"));
         assert_eq!((found, stdout), (Some(code), format!("0\nbye {code}\n")));
@@ -220,7 +230,8 @@ fn random_input_never_crashes_it() {
         .collect();
     for seed in 0..20 {
         let mut rng = Rng::with_seed(seed);
-        let mut input: Vec<u8> = (0..600).flat_map(|_| pieces[rng.usize(..pieces.len())]).copied().collect();
+        let mut input: Vec<u8> =
+            (0..600).flat_map(|_| pieces[rng.usize(..pieces.len())]).copied().collect();
         // A command ends whatever is unfinished.
         input.extend(b"\n.resume\n'the end'\n");
         let (code, stdout, stderr) = session(&["--virtual", "--timeout", "60s"], &input);

@@ -14,7 +14,7 @@ const CTRL_D: &str = "\x04";
 const CTRL_U: &str = "\x15";
 const UP: &str = "\x1b[A";
 const LEFT: &str = "\x1b[D";
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Terminal {
     master: Box<dyn MasterPty + Send>,
@@ -28,7 +28,8 @@ impl Terminal {
     /// Starts jsrun with `home` as its home and working directory, and waits for its prompt.
     fn open(home: &Path, args: &[&str]) -> Self {
         let (rows, cols) = (200, 100);
-        let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let pair =
+            native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_jsrun"));
         command.env_clear();
         command.env("TERM", "xterm-256color");
@@ -44,7 +45,7 @@ impl Terminal {
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        let emulator = vt100::Parser::new(rows, cols, 0);
+        let emulator = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
         let mut terminal = Self { master: pair.master, child, keyboard, output, emulator };
         terminal.shows("commands.\n>");
         terminal
@@ -103,7 +104,9 @@ fn open() -> (Terminal, TempDir) {
 
 /// Has `code` run in a timer once the test calls [`go`], so that it strikes while the prompt shows.
 fn on_cue(terminal: &mut Terminal, code: &str) {
-    terminal.press("cue = (f) => setTimeout(() => fs.existsSync('go') ? f() : cue(f), 5); 0\r").shows("\n0\n>");
+    terminal
+        .press("cue = (f) => setTimeout(() => fs.existsSync('go') ? f() : cue(f), 5); 0\r")
+        .shows("\n0\n>");
     terminal.press(&format!("cue(() => {{ {code} }}); 1\r")).shows("\n1\n>");
 }
 
@@ -125,6 +128,7 @@ fn output_appears_above_a_half_typed_line() {
 fn no_output_is_lost_or_reordered_around_enter() {
     let (mut terminal, _home) = open();
     terminal.press("n = 0; t = setInterval(() => n < 100 && console.log('line', ++n)); 0\r");
+    terminal.until("its result", |text| text.contains("\n0\n"));
     for count in 1..=20 {
         terminal.until("a prompt", |text| text.ends_with('>')).press(&format!("'a' + {count}\r"));
         terminal.until("the result", |text| text.contains(&format!("'a{count}'")));
@@ -143,7 +147,10 @@ fn ctrl_c_stops_anything_and_keeps_variables() {
         ("(function spin() { say(); while (true); })()", "Interrupted in spin (REPL"),
         ("(function f() { process.nextTick(f) })(); process.nextTick(say)", "dropped"),
         ("(function f() { Promise.resolve().then(f) })(); queueMicrotask(say)", "dropped"),
-        ("const kept = await new Promise(() => { setTimeout(say, 1); setTimeout(Date, 1e6) })", "Interrupted"),
+        (
+            "const kept = await new Promise(() => { setTimeout(say, 1); setTimeout(Date, 1e6) })",
+            "Interrupted",
+        ),
         ("await null; say(); for (;;);", "Interrupted"),
     ] {
         terminal.press("function say() { console.log('running') }\r").shows("}\nundefined\n>");
@@ -161,7 +168,8 @@ fn ctrl_c_at_the_prompt_drops_the_line_and_frees_a_stuck_interval() {
     terminal.press("dropped").shows("> dropped").press(CTRL_C).shows("> dropped\n>");
     go(&home);
     terminal.shows("stuck\n>").press(CTRL_C);
-    terminal.until("the report", |text| text.contains("cleared its interval") && text.ends_with('>'));
+    terminal
+        .until("the report", |text| text.contains("cleared its interval") && text.ends_with('>'));
     terminal.press(".timers\r").until("no timers", |text| text.contains("no timers"));
 }
 
@@ -193,12 +201,18 @@ fn history_outlives_the_run() {
 #[test]
 fn completion_runs_none_of_the_users_code() {
     let (mut terminal, _home) = open();
-    terminal.press("let calls = 0, things = { inner: { value: 1 }, get trap() { calls++; return {} } }\r");
-    terminal.shows("undefined\n>").press("things.proxy = new Proxy({}, { ownKeys: () => [++calls] }); 0\r");
+    terminal.press(
+        "let calls = 0, things = { inner: { value: 1 }, get trap() { calls++; return {} } }\r",
+    );
+    terminal
+        .shows("undefined\n>")
+        .press("things.proxy = new Proxy({}, { ownKeys: () => [++calls] }); 0\r");
     terminal.shows("\n0\n>").press("thin\t.inn\t?.val\t + 'a'.toUpperC\t()\r").shows("'1A'\n>");
     terminal.press("process.nextT\t").shows("> process.nextTick").press(CTRL_U);
     terminal.press(".clear\t").shows("> .clear-timers").press(CTRL_U);
-    terminal.press(&format!("things.trap.toS\t{CTRL_U}things.proxy.\t{CTRL_U}[calls]\r")).shows("[ 0 ]\n>");
+    terminal
+        .press(&format!("things.trap.toS\t{CTRL_U}things.proxy.\t{CTRL_U}[calls]\r"))
+        .shows("[ 0 ]\n>");
 }
 
 #[test]

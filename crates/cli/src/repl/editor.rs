@@ -12,7 +12,9 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hinter, HistoryHinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Cmd, ColorMode, CompletionType, Config, Context, EventHandler, KeyCode, KeyEvent, Modifiers};
+use rustyline::{
+    Cmd, ColorMode, CompletionType, Config, Context, EventHandler, KeyCode, KeyEvent, Modifiers,
+};
 
 use super::commands::{self, COMMANDS};
 use super::highlight::highlight;
@@ -58,7 +60,10 @@ impl<'a> Editor<'a> {
         editor.set_helper(Some(Helper { link, screen, colors, leaving, empty }));
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         for key in [KeyCode::Enter, KeyCode::Char(')'), KeyCode::Char(']'), KeyCode::Char('}')] {
-            editor.bind_sequence(KeyEvent(key, Modifiers::NONE), EventHandler::Conditional(Box::new(Indenter)));
+            editor.bind_sequence(
+                KeyEvent(key, Modifiers::NONE),
+                EventHandler::Conditional(Box::new(Indenter)),
+            );
         }
 
         let history = match std::env::var_os("JSRUN_HISTORY") {

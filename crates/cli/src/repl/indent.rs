@@ -1,6 +1,8 @@
 //! Indents unfinished input as it is typed.
 
-use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, Movement, RepeatCount};
+use rustyline::{
+    Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, Movement, RepeatCount,
+};
 
 use super::commands;
 use super::tokens::{Kind, tokens};
@@ -12,11 +14,19 @@ pub(super) const INDENT: &str = "  ";
 pub(super) struct Indenter;
 
 impl ConditionalEventHandler for Indenter {
-    fn handle(&self, event: &Event, _: RepeatCount, _: bool, context: &EventContext<'_>) -> Option<Cmd> {
+    fn handle(
+        &self,
+        event: &Event,
+        _: RepeatCount,
+        _: bool,
+        context: &EventContext<'_>,
+    ) -> Option<Cmd> {
         let before = &context.line()[..context.pos()];
         match event.get(0)?.0 {
             KeyCode::Char(bracket) => {
-                before.rsplit_once('\n').filter(|(_, line)| !line.is_empty() && line.trim().is_empty())?;
+                before
+                    .rsplit_once('\n')
+                    .filter(|(_, line)| !line.is_empty() && line.trim().is_empty())?;
                 let line = format!("{}{bracket}", INDENT.repeat(depth(before)?));
                 Some(Cmd::Replace(Movement::BeginningOfLine, Some(line)))
             }

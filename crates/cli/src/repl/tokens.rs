@@ -103,4 +103,3 @@ fn quoted(text: &str, quote: char) -> usize {
     }
     text.len()
 }
-

@@ -22,7 +22,11 @@ pub(super) fn rewrite(text: &str) -> Import {
         return Import::Invalid;
     }
     let Some(quote) = text[start..].chars().next() else {
-        return if clause.contains('{') && !clause.contains('}') { Import::Unfinished } else { Import::Invalid };
+        return if clause.contains('{') && !clause.contains('}') {
+            Import::Unfinished
+        } else {
+            Import::Invalid
+        };
     };
     let rewritten = text[start + 1..].find(quote).and_then(|length| {
         let (declaration, rest) = text.split_at(start + length + 2);
@@ -39,17 +43,26 @@ fn statements(declaration: &str, specifier: &str) -> Option<String> {
     let [ModuleItem::ImportDeclaration(import)] = module.items().items() else { return None };
 
     let name = |symbol| interner.resolve_expect(symbol).to_string();
-    let mut patterns = Vec::from_iter(import.default().map(|local| format!("{{ default: {} }}", name(local.sym()))));
+    let mut patterns = Vec::from_iter(
+        import.default().map(|local| format!("{{ default: {} }}", name(local.sym()))),
+    );
     match import.kind() {
         ImportKind::DefaultOrUnnamed => {}
         ImportKind::Namespaced { binding } => patterns.push(name(binding.sym())),
         ImportKind::Named { names } => {
-            let pairs = names.iter().map(|pair| format!("{}: {},", name(pair.export_name()), name(pair.binding().sym())));
+            let pairs = names.iter().map(|pair| {
+                format!("{}: {},", name(pair.export_name()), name(pair.binding().sym()))
+            });
             patterns.push(format!("{{ {} }}", String::from_iter(pairs)));
         }
     }
     if patterns.is_empty() {
         patterns.push("{}".into());
     }
-    Some(patterns.iter().map(|pattern| format!("const {pattern} = await import({specifier});")).collect())
+    Some(
+        patterns
+            .iter()
+            .map(|pattern| format!("const {pattern} = await import({specifier});"))
+            .collect(),
+    )
 }

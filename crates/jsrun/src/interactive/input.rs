@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use boa_engine::ast::expression::operator::binary::BinaryOp;
 use boa_engine::ast::expression::access::PropertyAccess;
-use boa_engine::ast::statement::ForOfLoop;
-use boa_engine::ast::visitor::{VisitWith, Visitor};
+use boa_engine::ast::expression::operator::binary::BinaryOp;
 use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::operations::{
     ContainsSymbol, bound_names, contains, lexically_declared_names, var_declared_names,
 };
+use boa_engine::ast::statement::ForOfLoop;
+use boa_engine::ast::visitor::{VisitWith, Visitor};
 use boa_engine::ast::{Expression, Position, Spanned, Statement, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::lexer::Error as LexError;
