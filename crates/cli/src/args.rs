@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
+use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
 use crate::units;
 
@@ -29,6 +30,11 @@ pub enum Command {
     /// The options for running a script are passed on to each, except --timeout, which is the time
     /// limit of each script here [default: 20s].
     Test(TestArgs),
+    /// Lists every output that a script can give
+    ///
+    /// Exits 0 for one outcome, 1 for several, and 3 for one in an incomplete search. --timeout
+    /// limits the whole search [default: 15s].
+    Explore(ExploreArgs),
     /// Prints a script that makes a shell complete jsrun's options
     Completions { shell: clap_complete::Shell },
 }
@@ -59,6 +65,12 @@ pub struct Options {
     /// Seeds Math.random
     #[arg(global = true, long, value_name = "N")]
     pub seed: Option<u64>,
+    /// Whose rules of order apply
+    #[arg(global = true, long, value_enum)]
+    pub model: Option<Model>,
+    /// Repeats a run that `explore` found, on the virtual clock and leaving files as they are
+    #[arg(global = true, long, value_name = "SCHEDULE")]
+    pub replay: Option<jsrun::Schedule>,
     /// Stops at this loop time, such as 2h, with exit code 0
     #[arg(global = true, long, value_name = "DURATION", value_parser = units::duration)]
     pub until: Option<Duration>,
@@ -67,23 +79,47 @@ pub struct Options {
     pub timeout: Option<Duration>,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Model {
+    /// Node 26 (the default)
+    Node,
+    /// Node 10: no ticks or microtasks between timers of one list, or between immediates
+    Node10,
+    /// The HTML standard's timers, in a classic script
+    Browser,
+}
+
+impl From<Model> for jsrun::Model {
+    fn from(model: Model) -> Self {
+        match model {
+            Model::Node => Self::Node,
+            Model::Node10 => Self::Node10,
+            Model::Browser => Self::Browser,
+        }
+    }
+}
+
 impl Options {
     pub fn clock(&self) -> jsrun::Clock {
         match self.now {
             Some(start) => jsrun::Clock::Virtual { start },
-            None if self.virtual_clock => jsrun::Clock::VIRTUAL,
+            None if self.virtual_clock || self.replay.is_some() => jsrun::Clock::VIRTUAL,
             None => jsrun::Clock::Real,
         }
     }
 
     /// The arguments that give these options to another jsrun, whose time the caller limits.
     pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, until, timeout: _ } = self;
+        let Self { virtual_clock, now, seed, model, replay, until, timeout: _ } = self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
             virtual_clock.then(|| "--virtual".into()),
             now.map(|now| format!("--now={now}")),
             seed.map(|seed| format!("--seed={seed}")),
+            model.and_then(|model| {
+                Some(format!("--model={}", model.to_possible_value()?.get_name()))
+            }),
+            replay.as_ref().map(|schedule| format!("--replay={schedule}")),
             until.map(|until| format!("--until={}", humantime::format_duration(until))),
         ];
         arguments.into_iter().flatten().collect()
@@ -93,6 +129,8 @@ impl Options {
     pub fn builder(&self) -> jsrun::Builder {
         let builder = jsrun::Runtime::builder().clock(self.clock());
         let builder = builder.allow_files().allow_network().allow_environment();
+        let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
+        let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
         self.seed.into_iter().fold(builder, jsrun::Builder::seed)
     }
 }

@@ -1,6 +1,7 @@
 //! The `jsrun` command. It is a library only so that its tests can use its parts.
 
 mod args;
+mod explore;
 pub mod golden;
 mod repl;
 mod run;
@@ -16,20 +17,18 @@ use clap_complete::Shell;
 
 use args::{Args, Command};
 
-/// Room for Node's depth of recursion when each frame passes through a built-in. Only the pages
-/// that a script touches cost memory.
-const STACK_SIZE: usize = 256 << 20;
 const USAGE_ERROR: u8 = 2;
 
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
     let Args { options, script, interactive, command } = Args::parse();
-    let result = stacker::grow(STACK_SIZE, || match command {
+    let result = stacker::grow(jsrun::STACK_SIZE, || match command {
         None if interactive || script.is_absent() && io::stdin().is_terminal() => {
             repl::run(&script, &options)
         }
         None => Ok(run::run(&script, &options)),
         Some(Command::Test(args)) => golden::run(args, &options),
+        Some(Command::Explore(args)) => explore::run(&args, &options),
         Some(Command::Completions { shell }) => print_completions(shell),
     });
     result.unwrap_or_else(|error| {

@@ -62,7 +62,7 @@ pub fn failed(error: &Error) -> u8 {
         Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         error => {
             say(&format!("jsrun: {error}"));
-            1
+            if matches!(error, Error::Schedule(_)) { crate::USAGE_ERROR } else { 1 }
         }
     }
 }

@@ -20,6 +20,14 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// A duration of at most a minute, in milliseconds.
+pub fn whole_millis(text: &str) -> Result<u32, String> {
+    let given = duration(text)?;
+    let fits = given <= Duration::from_secs(60) && given.subsec_nanos() % 1_000_000 == 0;
+    let problem = "expected whole milliseconds up to a minute, such as 5ms";
+    fits.then_some(given.as_millis() as u32).ok_or(problem.into())
+}
+
 /// Milliseconds since the Unix epoch. A date with no offset is in UTC, the same on every machine.
 pub fn date(text: &str) -> Result<i64, String> {
     let text = text.trim();

@@ -19,6 +19,10 @@ fn main() {
             _ => &[],
         };
         trials.push(trial(format!("real::{name}"), &case, model));
+        if area == "races" {
+            let subject = Subject::exploring(env!("CARGO_BIN_EXE_jsrun"), model);
+            trials.push(trial_of(format!("explore::{name}"), &case, subject));
+        }
         // Sockets need the real driver.
         if area != "net" {
             trials.push(trial(
@@ -32,7 +36,10 @@ fn main() {
 }
 
 fn trial(name: String, case: &Case, options: &[&str]) -> Trial {
-    let subject = Subject::new(env!("CARGO_BIN_EXE_jsrun"), options);
+    trial_of(name, case, Subject::new(env!("CARGO_BIN_EXE_jsrun"), options))
+}
+
+fn trial_of(name: String, case: &Case, subject: Subject) -> Trial {
     let check = Check { subject, reference: None, limit: Check::DEFAULT_LIMIT };
     let case = case.clone();
     Trial::test(name, move || match check.compare(&case) {

@@ -23,6 +23,16 @@ impl Model {
         self == Self::Browser
     }
 
+    /// Whether a handled exception puts off the checkpoint that would follow (rules 24 to 26).
+    pub(crate) fn throwing_changes_order(self) -> bool {
+        self != Self::Browser
+    }
+
+    /// Whether a timer can be told not to keep the loop alive. A page stays open for them all.
+    pub(crate) fn has_references(self) -> bool {
+        self != Self::Browser
+    }
+
     /// The least delay of a timer, and so the least time from one pass to the next.
     pub fn shortest_delay(self) -> u32 {
         if self == Self::Browser { 0 } else { 1 }

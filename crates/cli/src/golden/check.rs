@@ -125,7 +125,7 @@ impl Golden {
     }
 
     /// What is wrong with `output`, if anything.
-    fn faults(&self, Output { outcome, stderr }: &Output, limit: Duration) -> String {
+    fn faults(&self, Output { outcome, stderr, schedule }: &Output, limit: Duration) -> String {
         let mut faults = String::new();
         if !self.expectation.allows(outcome) {
             if outcome.exit == Exit::Never && !self.expectation.may_never_end() {
@@ -138,6 +138,11 @@ impl Golden {
         }
         if !faults.is_empty() {
             faults += &diff::render_stderr(stderr);
+            faults.extend(
+                schedule
+                    .iter()
+                    .map(|schedule| note(&format!("to see it again: --replay={schedule}"))),
+            );
         }
         faults
     }

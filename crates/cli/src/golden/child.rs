@@ -41,7 +41,7 @@ pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Output> 
     if stdout.len() > BYTES_KEPT && exit != Exit::Never {
         return Err(io::Error::other(format!("it printed more than {MEBIBYTES_KEPT} MiB")));
     }
-    Ok(Output { outcome: Outcome { stdout, exit }, stderr: stderr.finish() })
+    Ok(Output { outcome: Outcome { stdout, exit }, stderr: stderr.finish(), schedule: None })
 }
 
 /// The start of what comes through a pipe. The rest is read and dropped, so the writer goes on.

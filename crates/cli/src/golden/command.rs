@@ -11,6 +11,7 @@ use std::thread;
 
 use super::{Case, Check, Selection, Subject, Verdict};
 use crate::args::Options;
+use crate::explore::Bounds;
 use crate::text::{BOLD, GREEN, RED, YELLOW, paint, printable};
 
 /// The arguments of `jsrun test`.
@@ -28,8 +29,15 @@ pub(crate) struct TestArgs {
     #[arg(long, value_name = "PROGRAM", value_parser = Subject::parse)]
     against: Option<Subject>,
 
+    /// Checks every output that each script can give, not only one run's
+    #[arg(long, conflicts_with = "replay")]
+    explore: bool,
+
+    #[command(flatten, next_help_heading = "With --explore")]
+    bounds: Bounds,
+
     /// How many scripts run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", help_heading = None)]
     jobs: Option<NonZeroUsize>,
 }
 
@@ -43,8 +51,12 @@ pub(crate) fn run(args: TestArgs, options: &Options) -> io::Result<ExitCode> {
             "no script with a .out file found; `jsrun test --update SCRIPT` records one",
         ));
     }
+    let (program, bounds) = (std::env::current_exe()?, args.bounds.for_child());
     let check = Check {
-        subject: Subject::new(std::env::current_exe()?, options.for_child()),
+        subject: match args.explore {
+            true => Subject::exploring(program, bounds.chain(options.for_child())),
+            false => Subject::new(program, options.for_child()),
+        },
         reference: args.against,
         limit: options.timeout.unwrap_or(Check::DEFAULT_LIMIT),
     };

@@ -6,7 +6,11 @@ use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Outcome, child};
+use super::{Exit, Outcome, child};
+use crate::explore::JsonReport;
+
+/// How long a search may take past its limit, to finish the runs that it has begun.
+const SEARCH_GRACE: Duration = Duration::from_secs(30);
 
 /// One way in which a script ran.
 #[derive(Clone, Debug)]
@@ -15,6 +19,8 @@ pub struct Output {
     pub outcome: Outcome,
     /// What its `.err` file describes.
     pub stderr: String,
+    /// The schedule that gives it, if a search found it.
+    pub schedule: Option<String>,
 }
 
 /// A program that runs scripts: jsrun, or a reference such as Node.
@@ -22,6 +28,7 @@ pub struct Output {
 pub struct Subject {
     program: PathBuf,
     options: Vec<OsString>,
+    explores: bool,
 }
 
 impl Subject {
@@ -30,7 +37,19 @@ impl Subject {
         program: impl Into<PathBuf>,
         options: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Self {
-        Self { program: program.into(), options: options.into_iter().map(Into::into).collect() }
+        Self {
+            program: program.into(),
+            options: options.into_iter().map(Into::into).collect(),
+            explores: false,
+        }
+    }
+
+    /// The same for a jsrun that is to find every output of each script.
+    pub fn exploring(
+        program: impl Into<PathBuf>,
+        options: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Self {
+        Self { explores: true, ..Self::new(program, options) }
     }
 
     /// Reads a program's path, or a command line such as `deno run -A`.
@@ -47,14 +66,43 @@ impl Subject {
 
     /// The outputs that `script` is seen to give, each within `limit`.
     pub(super) fn outputs(&self, script: &Path, limit: Duration) -> io::Result<Vec<Output>> {
-        let output = child::run(&mut self.command(script), limit).map_err(|error| {
-            io::Error::new(error.kind(), format!("running {}: {error}", self.program.display()))
-        })?;
-        Ok(vec![output])
+        if self.explores {
+            self.explore(script, limit)
+        } else {
+            Ok(vec![self.run(&[], script, limit)?])
+        }
     }
 
-    fn command(&self, script: &Path) -> Command {
+    fn explore(&self, script: &Path, limit: Duration) -> io::Result<Vec<Output>> {
+        let timeout = format!("--timeout={}ms", limit.as_millis());
+        let search = self.run(&["explore", "--json", &timeout], script, limit + SEARCH_GRACE)?;
+        let report: JsonReport = serde_json::from_str(&search.outcome.stdout).map_err(|_| {
+            io::Error::other(format!("the search failed: {}", search.stderr.trim()))
+        })?;
+        if !report.complete {
+            let (outcomes, runs) = (report.outcomes.len(), report.runs);
+            return Err(io::Error::other(format!(
+                "the search was incomplete (outcomes: {outcomes}, runs: {runs}); \
+                 raise --timeout or --max-runs, or lower --jitter"
+            )));
+        }
+        let outputs = report.outcomes.into_iter().map(|found| {
+            let exit = found.exit.as_i64().map_or(Exit::Never, |code| Exit::Code(code as i32));
+            let outcome = Outcome { stdout: found.stdout, exit };
+            Output { outcome, stderr: found.stderr, schedule: Some(found.schedule) }
+        });
+        Ok(outputs.collect())
+    }
+
+    fn run(&self, subcommand: &[&str], script: &Path, limit: Duration) -> io::Result<Output> {
+        child::run(&mut self.command(subcommand, script), limit).map_err(|error| {
+            io::Error::new(error.kind(), format!("running {}: {error}", self.program.display()))
+        })
+    }
+
+    fn command(&self, subcommand: &[&str], script: &Path) -> Command {
         let mut command = Command::new(&self.program);
+        command.args(subcommand);
         // With "./", a script named like an option is still a script.
         command
             .args(&self.options)

@@ -26,8 +26,10 @@ pub(crate) mod timers;
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
 
+use crate::Model;
 use crate::bind::{self, Members};
 use crate::modules::builtin::{self, Builtin, script};
+use crate::runtime::State;
 
 /// Ids that start with `internal/` are for other built-ins only.
 pub(crate) const MODULES: &[Builtin] = &[
@@ -176,13 +178,21 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
 
 pub(crate) fn install_globals(context: &mut Context) {
     let global = context.global_object();
-    let mut globals =
-        timers::install(Members::of(&global, context).value("global", global.clone()))
+    let is_browser = State::of(context).event_loop.model() == Model::Browser;
+    let globals = Members::of(&global, context);
+    let globals = if is_browser {
+        timers::browser::install(
+            globals.value("window", global.clone()).value("self", global.clone()),
+        )
+        .hidden()
+    } else {
+        timers::install(globals.value("global", global.clone()))
             .hidden()
             .lazy("process", process::module)
-            .lazy("console", |context| builtin::require("console", context));
+    };
+    let mut globals = globals.lazy("console", |context| builtin::require("console", context));
     for &(module, names) in EXPORTED_GLOBALS {
-        for &name in names {
+        for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
             globals = globals.lazy(name, move |context| export(module, name, context));
         }
     }

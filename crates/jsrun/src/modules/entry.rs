@@ -50,11 +50,20 @@ pub(crate) fn run_entry(entry: &Entry, context: &mut Context) -> Result<JsResult
             let (path, source) = read_main(given, &*files, context).map_err(|reason| {
                 Error::Load(format!("cannot run {}: {}", given.display(), explain(&reason)))
             })?;
-            run_file(&path, &source, &*files, context)
+            if is_browser(context) && path.extension().is_none_or(|extension| extension != "mjs") {
+                run_code(entry, &path.to_string_lossy(), &source, context)
+            } else {
+                run_file(&path, &source, &*files, context)
+            }
         }
         Entry::Eval(code) | Entry::Print(code) => run_code(entry, "[eval]", code, context),
         Entry::Stdin(code) => run_code(entry, "[stdin]", code, context),
     })
+}
+
+/// A page runs classic scripts, with none of Node's globals.
+fn is_browser(context: &Context) -> bool {
+    State::of(context).event_loop.model() == crate::Model::Browser
 }
 
 fn read_main(
@@ -133,6 +142,9 @@ fn run_code(entry: &Entry, name: &str, code: &str, context: &mut Context) -> JsR
 
 /// Gives code that has no file its `require` and `module`, and each built-in module as a global.
 pub(crate) fn install_eval_globals(name: &str, context: &mut Context) -> JsResult<()> {
+    if is_browser(context) {
+        return Ok(());
+    }
     install_builtin_globals(context)?;
     let commonjs = CommonJs::of(context)?;
     let path = super::working_directory(context).join(name);
@@ -149,6 +161,9 @@ pub(crate) fn install_eval_globals(name: &str, context: &mut Context) -> JsResul
 }
 
 fn install_builtin_globals(context: &mut Context) -> JsResult<()> {
+    if is_browser(context) {
+        return Ok(());
+    }
     let global = context.global_object();
     for id in builtin::public_ids().filter(|id| builtin::id_of(id).is_some() && !id.contains('/')) {
         if !global.has_own_property(js_string!(id), context)? {

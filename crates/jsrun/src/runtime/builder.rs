@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use boa_engine::Context;
 use boa_engine::context::time::JsInstant;
-use jsrun_fs::FileSystem;
-use jsrun_loop::{Driver, EventLoop};
+use jsrun_fs::{FileSystem, Timestamp};
+use jsrun_loop::{Driver, EventLoop, Model};
 use jsrun_os::OsDriver;
-use jsrun_sim::VirtualDriver;
+use jsrun_sim::{Overlay, Schedule, ScheduledDriver, VirtualDriver};
 
 use super::jobs::Jobs;
 use super::rejections::Rejections;
@@ -33,13 +33,17 @@ pub enum Clock {
 
 impl Clock {
     /// The virtual clock from its default date, 2025-01-01T00:00:00Z.
-    pub const VIRTUAL: Self = Self::Virtual { start: 1_735_689_600_000 };
+    pub const VIRTUAL: Self = Self::Virtual { start: DEFAULT_START };
 }
+
+const DEFAULT_START: i64 = 1_735_689_600_000;
 
 /// Sets up a [`Runtime`]. Scripts get no files, sockets or environment unless granted here.
 #[derive(Default)]
 pub struct Builder {
     clock: Clock,
+    model: Model,
+    schedule: Option<Schedule>,
     seed: Option<u64>,
     output: Option<Box<dyn Output>>,
     settings: Settings,
@@ -49,6 +53,17 @@ impl Builder {
     /// Chooses the clock. The default is the real one.
     pub fn clock(self, clock: Clock) -> Self {
         Self { clock, ..self }
+    }
+
+    /// Chooses whose rules of order apply, and so which globals there are. The default is Node's.
+    pub fn model(self, model: Model) -> Self {
+        Self { model, ..self }
+    }
+
+    /// Repeats a run that an [`Explorer`](crate::Explorer) found. The clock is then virtual, and
+    /// writes to files stay in memory.
+    pub fn replay(self, schedule: Schedule) -> Self {
+        Self { schedule: Some(schedule), ..self }
     }
 
     /// Seeds `Math.random`. On the virtual clock the default seed is 0.
@@ -91,14 +106,23 @@ impl Builder {
     }
 
     /// Creates the runtime.
-    pub fn build(self) -> Result<Runtime, Error> {
+    pub fn build(mut self) -> Result<Runtime, Error> {
         let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
-        let (driver, os): (Rc<dyn Driver>, _) = match self.clock {
-            Clock::Real => {
-                let os = Rc::new(OsDriver::new().map_err(|error| failed(&error))?);
-                (os.clone(), Some(os))
+        let (mut os, mut scheduled) = (None, None);
+        let driver: Rc<dyn Driver> = match (self.schedule, self.clock) {
+            (None, Clock::Real) => {
+                os.insert(Rc::new(OsDriver::new().map_err(|error| failed(&error))?)).clone()
             }
-            Clock::Virtual { start } => (Rc::new(VirtualDriver::new(start)), None),
+            (None, Clock::Virtual { start }) => Rc::new(VirtualDriver::new(start)),
+            (Some(schedule), clock) => {
+                let start =
+                    if let Clock::Virtual { start } = clock { start } else { DEFAULT_START };
+                let overlay = |files| {
+                    Arc::new(Overlay::new(files, Timestamp(i128::from(start) * 1_000_000))) as _
+                };
+                self.settings.files = self.settings.files.map(overlay);
+                scheduled.insert(Rc::new(ScheduledDriver::new(schedule, start))).clone()
+            }
         };
         let (jobs, rejections) = (Rc::new(Jobs::default()), Rc::new(Rejections::default()));
         let clock = Rc::new(LoopClock::default());
@@ -111,8 +135,9 @@ impl Builder {
             .map_err(|error| failed(&error))?;
         let seed = self.seed.or(os.is_none().then_some(0));
         let state = Rc::new(State {
-            event_loop: EventLoop::new(driver, jsrun_loop::Model::Node),
+            event_loop: EventLoop::new(driver, self.model),
             os,
+            scheduled,
             jobs,
             rejections,
             output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),

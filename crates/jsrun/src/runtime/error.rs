@@ -23,6 +23,12 @@ pub enum Error {
     /// Standard output failed, and the program has ended.
     #[error("cannot write to standard output: {0}")]
     Output(Arc<io::Error>),
+    /// The schedule being replayed is not one of this program.
+    #[error(transparent)]
+    Schedule(#[from] jsrun_sim::ScheduleError),
+    /// A program being explored or replayed used input that no schedule describes.
+    #[error("cannot explore or replay a script that {0}: only timers and files are modelled")]
+    Unmodelled(&'static str),
     /// The system or the engine refused to set up a runtime.
     #[error("cannot start a runtime: {0}")]
     Start(String),

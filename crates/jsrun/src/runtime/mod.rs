@@ -76,11 +76,17 @@ impl Runtime {
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
         let result = modules::run_entry(entry, &mut self.context)?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
-        self.drive(|host| {
+        let outcome = self.drive(|host| {
             host.conclude_own(result)?;
             host.state.event_loop.owe_checkpoint();
             run_to_exit(host, limit)
-        })
+        });
+        if let Some(driver) = &self.state.scheduled
+            && matches!(outcome, Ok(Outcome::Exited(_)) | Err(Error::Uncaught { .. }))
+        {
+            driver.check_fit()?;
+        }
+        outcome
     }
 
     pub(crate) fn drive(

@@ -7,6 +7,7 @@ use boa_engine::builtins::promise::{OperationType, Promise, PromiseState};
 use boa_engine::context::HostHooks;
 use boa_engine::object::builtins::{JsPromise, JsWeakMap};
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, js_string};
+use jsrun_loop::Model;
 use rustc_hash::FxHashMap;
 
 use super::State;
@@ -111,11 +112,17 @@ fn report_unhandled(promise: JsObject, context: &mut Context) -> JsResult<()> {
     if process::emit("unhandledRejection", &[reason.clone(), promise.into()], context)? {
         return Ok(());
     }
+    let model = State::of(context).event_loop.model();
+    if model == Model::Node10 {
+        let shown = inspect::to_string(&reason, context)?;
+        return process::warn("UnhandledPromiseRejectionWarning", &shown, None, context);
+    }
     let is_error = match reason.as_object() {
         Some(object) => object.has_own_property(js_string!("stack"), context)?,
         None => false,
     };
-    let error = if is_error { reason } else { wrapped(&reason, context)? };
+    let error =
+        if is_error || model == Model::Browser { reason } else { wrapped(&reason, context)? };
     uncaught::report(JsError::from_opaque(error), Origin::Rejection, context)?;
     State::of(context).event_loop.exception_was_handled();
     Ok(())

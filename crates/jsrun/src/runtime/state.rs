@@ -20,6 +20,8 @@ pub(crate) struct State {
     pub event_loop: EventLoop<Callback>,
     /// The loop's driver, when it runs on real time.
     pub os: Option<Rc<OsDriver>>,
+    /// The loop's driver, when it follows a schedule.
+    pub scheduled: Option<Rc<jsrun_sim::ScheduledDriver>>,
     pub jobs: Rc<Jobs>,
     pub rejections: Rc<Rejections>,
     pub output: Box<dyn Output>,
@@ -60,6 +62,11 @@ impl State {
         self.ending.borrow_mut().get_or_insert(ending);
         self.interrupt.interrupt();
         JsError::interrupt()
+    }
+
+    /// Ends a program that follows a schedule, which could not repeat what it is about to do.
+    pub fn refuse_if_scheduled(&self, action: &'static str) -> JsResult<()> {
+        self.scheduled.as_ref().map_or(Ok(()), |_| Err(self.end(Err(Error::Unmodelled(action)))))
     }
 
     /// Writes the script's output. If standard output fails, the program ends.

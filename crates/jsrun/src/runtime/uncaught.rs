@@ -1,7 +1,8 @@
 //! What becomes of an exception that no script caught (rule 24).
 
 use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, js_string};
-use jsrun_loop::Completion;
+use jsrun_loop::{Completion, Model};
+use jsrun_os::Stream;
 
 use super::{Error, Exception, State};
 use crate::api::process;
@@ -38,6 +39,11 @@ pub(crate) fn report(error: JsError, origin: Origin, context: &mut Context) -> J
         Ok(true) => return Ok(()),
         offered if let Some(survive) = state.survivor.get() => {
             return survive(offered.err().unwrap_or(JsError::from_opaque(value)), context);
+        }
+        Ok(false) if state.event_loop.model() == Model::Browser => {
+            state.exit_code.set(Some(1));
+            let exception = Exception::new(&error, &value, context);
+            return state.write(Stream::Err, format!("{exception}\n").as_bytes());
         }
         Ok(false) => {
             if !state.exiting.get() {

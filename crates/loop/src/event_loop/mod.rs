@@ -120,7 +120,9 @@ impl<T> EventLoop<T> {
             self.turn.set(self.turn.get() + 1);
         }
         self.events.emit(Event::Started { id, kind });
-        let completion = host.call(callback, Cause { id, kind, notice });
+        let completion = host.call(callback, Cause { id, kind, notice }).map(|completion| {
+            if self.model.throwing_changes_order() { completion } else { Completion::Returned }
+        });
         self.events.emit(Event::Finished { id, kind });
         match completion {
             Ok(Completion::Threw) => self.exception_was_handled(),

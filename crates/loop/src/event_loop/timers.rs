@@ -108,6 +108,7 @@ impl<T> EventLoop<T> {
 
     /// Sets whether a timer keeps the loop alive.
     pub fn set_timer_ref(&self, key: TimerKey, referenced: bool) {
+        let referenced = referenced || !self.model.has_references();
         let timers = &mut *self.timers.borrow_mut();
         if let Some(timer) =
             timers.store.get_mut(key).filter(|timer| timer.referenced != referenced)

@@ -24,12 +24,18 @@ pub(super) struct Arguments<'a> {
     pub values: &'a [JsValue],
     pub form: Form,
     pub context: &'a mut Context,
+    /// The paths read so far, when a schedule needs to know them.
+    pub paths: Vec<PathBuf>,
 }
 
 /// An argument that may be an object of options.
 pub(super) struct Options(Option<JsObject>);
 
 impl<'a> Arguments<'a> {
+    pub fn new(values: &'a [JsValue], form: Form, context: &'a mut Context) -> Self {
+        Self { values, form, context, paths: Vec::new() }
+    }
+
     pub fn at(&self, index: usize) -> &'a JsValue {
         self.values.get_or_undefined(index)
     }
@@ -57,6 +63,13 @@ impl<'a> Arguments<'a> {
             let reason = "must be a string, Uint8Array, or URL without null bytes";
             return Err(errors::invalid_arg_value(name, given, reason, self.context));
         }
+        let state = State::of(self.context);
+        if state.scheduled.is_some() {
+            if path.starts_with("/dev/stdin") || path.starts_with("/dev/fd/0") {
+                state.refuse_if_scheduled("reads standard input")?;
+            }
+            self.paths.push(path.clone());
+        }
         Ok(path)
     }
 
@@ -65,6 +78,7 @@ impl<'a> Arguments<'a> {
         let descriptor =
             errors::expect_integer("fd", self.at(0), 0..=i32::MAX.into(), self.context)?;
         if descriptor == 0 {
+            State::of(self.context).refuse_if_scheduled("reads standard input")?;
             // Whoever is to type the input must see the prompt first.
             State::of(self.context).flush()?;
         }

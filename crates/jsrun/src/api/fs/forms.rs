@@ -1,11 +1,13 @@
 //! Runs an operation in each of its forms: synchronously, with a callback, or for a promise.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
 use jsrun_loop::Notice;
+use jsrun_sim::Footprint;
 
 use super::arguments::Arguments;
 use super::files::Files;
@@ -66,17 +68,23 @@ pub(super) fn call(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let prepare = |values, context: &mut Context| -> JsResult<_> {
-        let task = operation(&mut Arguments { values, form, context })?;
-        Ok((task, files(name, context)?))
+        let mut arguments = Arguments::new(values, form, context);
+        let (task, paths) = (operation(&mut arguments)?, arguments.paths);
+        let files = files(name, context)?;
+        let footprint = footprint(name, paths, &files);
+        Ok((task, files, footprint))
     };
     match form {
         Form::Sync => {
-            let (task, files) = prepare(values, context)?;
+            let (task, files, footprint) = prepare(values, context)?;
+            if let Some(driver) = &State::of(context).scheduled {
+                driver.race_to(&footprint);
+            }
             run_now(task, &files, context)
         }
         Form::Callback => {
             let at = values.iter().rposition(JsValue::is_callable);
-            let (task, files) = prepare(&values[..at.unwrap_or(values.len())], context)?;
+            let (task, files, footprint) = prepare(&values[..at.unwrap_or(values.len())], context)?;
             let callback = match at {
                 None if name == "close" && values.len() == 1 => {
                     bind::function("", 1, rethrow, context)
@@ -87,19 +95,31 @@ pub(super) fn call(
                     context,
                 )?,
             };
-            Request { name, files, reply: Reply::Callback(callback) }.advance(task, context)?;
+            Request { name, files, footprint, reply: Reply::Callback(callback) }
+                .advance(task, context)?;
             Ok(JsValue::undefined())
         }
         Form::Promise => {
             let (promise, functions) = JsPromise::new_pending(context);
             let reply = Reply::Promise(functions);
             match prepare(values, context) {
-                Ok((task, files)) => Request { name, files, reply }.advance(task, context)?,
+                Ok((task, files, footprint)) => {
+                    Request { name, files, footprint, reply }.advance(task, context)?
+                }
                 Err(error) => reply.fail(error, context)?,
             }
             Ok(promise.into())
         }
     }
+}
+
+/// What an operation touches, under each name that another could know it by.
+fn footprint(name: &str, paths: Vec<PathBuf>, files: &Files) -> Footprint {
+    let names =
+        paths.iter().flat_map(|path| [std::path::absolute(path), files.system.real_path(path)]);
+    let reads = name.starts_with("read") || name.ends_with("stat");
+    let writes = !reads && !matches!(name, "access" | "exists" | "realpath" | "close");
+    Footprint { paths: names.flatten().collect(), writes }
 }
 
 /// The callback of a `close` that was given none.
@@ -140,6 +160,7 @@ fn conclude(
 struct Request {
     name: &'static str,
     files: Arc<Files>,
+    footprint: Footprint,
     reply: Reply,
 }
 
@@ -155,6 +176,7 @@ impl Request {
         let (name, files) = (self.name, Arc::clone(&self.files));
         let function =
             if let Reply::Callback(function) = &self.reply { Some(function.clone()) } else { None };
+        let footprint = self.footprint.clone();
         let mut waiting = Some((self, transfer, signal));
         let callback = Callback::native(function, context, move |notice, context| {
             let (Some(Notice::Message(message)), Some((request, transfer, signal))) =
@@ -171,11 +193,12 @@ impl Request {
                 Err(_) => Ok(()),
             }
         });
-        State::of(context).event_loop.submit(
-            name,
-            Box::new(move || Box::new(work(&files))),
-            callback,
-        );
+        let state = State::of(context);
+        let request =
+            state.event_loop.submit(name, Box::new(move || Box::new(work(&files))), callback);
+        if let Some(driver) = &state.scheduled {
+            driver.describe_job(request, footprint);
+        }
         Ok(())
     }
 

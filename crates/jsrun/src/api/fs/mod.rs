@@ -237,7 +237,7 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context)
         .value("promised", promised.finish())
         .method("checkEncoding", 1, |_, values, context| {
-            Arguments { values, form: Form::Sync, context }.spelled_options(0, Spelling::Buffer)?;
+            Arguments::new(values, Form::Sync, context).spelled_options(0, Spelling::Buffer)?;
             Ok(JsValue::undefined())
         })
         .method("checkPath", 2, |_, values, context| {
@@ -245,7 +245,7 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
                 .get_or_undefined(1)
                 .as_string()
                 .map_or("path".into(), |name| name.to_std_string_lossy());
-            let path = Arguments { values, form: Form::Sync, context }.path(0, &name)?;
+            let path = Arguments::new(values, Form::Sync, context).path(0, &name)?;
             let is_bytes =
                 crate::api::buffer::ByteView::of(values.get_or_undefined(0), context).is_some();
             Ok(if is_bytes {

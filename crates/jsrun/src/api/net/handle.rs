@@ -43,6 +43,7 @@ struct Class {
 /// Checks that this runtime may open sockets.
 pub(super) fn permit(context: &mut Context) -> JsResult<()> {
     let state = State::of(context);
+    state.refuse_if_scheduled("opens a socket")?;
     let (code, why) = match (&state.os, state.settings.network) {
         (Some(_), true) => return Ok(()),
         (None, _) => (

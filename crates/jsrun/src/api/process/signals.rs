@@ -57,7 +57,8 @@ fn subscribe(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     let handle = state.event_loop.open_handle("SignalWrap", callback);
     state.event_loop.set_io_ref(handle, false);
     let remote = state.event_loop.driver().remote();
-    match state.settings.environment.then(|| Catcher::start(number, handle, remote)).transpose() {
+    let hears_signals = state.settings.environment && state.scheduled.is_none();
+    match hears_signals.then(|| Catcher::start(number, handle, remote)).transpose() {
         Ok(_catcher) => listened.0.borrow_mut().insert(name, Subscription { handle, _catcher }),
         Err(error) => {
             state.event_loop.cancel_io(handle);
@@ -98,6 +99,7 @@ pub(super) fn kill(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     if is_self && (number == 0 || deliver(number, context)?) {
         return Ok(true.into());
     }
+    state.refuse_if_scheduled("sends a signal")?;
     if !state.settings.environment {
         let message = "Cannot send a signal because this runtime was not granted the process";
         return Err(errors::error("ERR_ACCESS_DENIED", message.into(), context));

@@ -74,6 +74,7 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
         function.call(&JsValue::undefined(), &[errors::errno(&input), bytes], context).map(drop)
     });
     let (state, keyboard) = (State::of(context), keyboard(context)?);
+    state.refuse_if_scheduled("reads standard input")?;
     // Whoever is to answer must first see the question.
     state.flush()?;
     let label = if is_terminal(0, &state) { "TTYWrap" } else { "PipeWrap" };

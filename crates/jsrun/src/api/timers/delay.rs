@@ -5,7 +5,8 @@ use std::cell::Cell;
 use boa_engine::{Context, JsResult, JsValue};
 
 use crate::api::process;
-use crate::bind;
+use crate::runtime::State;
+use crate::{Model, bind};
 
 /// Milliseconds from 1 to 2³¹−1, with any fraction that the script gave.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +60,8 @@ fn warn(millis: f64, context: &mut Context) -> JsResult<()> {
     let warned = bind::local(context, |_| Ok(Warned::default()))?;
     let (name, problem) = if millis > 0.0 {
         ("TimeoutOverflowWarning", "does not fit into a 32-bit signed integer")
+    } else if State::of(context).event_loop.model() == Model::Node10 {
+        return Ok(());
     } else if millis < 0.0 && !warned.negative.replace(true) {
         ("TimeoutNegativeWarning", "is a negative number")
     } else if millis.is_nan() && !warned.not_a_number.replace(true) {

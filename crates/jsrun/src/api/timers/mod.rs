@@ -1,5 +1,6 @@
 //! The timer globals, `queueMicrotask` and `node:timers`.
 
+pub(super) mod browser;
 mod delay;
 mod immediate;
 pub(super) mod promises;

@@ -1,0 +1,107 @@
+//! `jsrun explore`.
+
+mod json;
+mod text;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use jsrun::{Explorer, Report};
+
+use crate::args::{Options, Script};
+use crate::units;
+pub(crate) use json::JsonReport;
+
+const SEVERAL_OUTCOMES: u8 = 1;
+/// One outcome was found, but the search was cut short.
+const UNDECIDED: u8 = 3;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The arguments of `jsrun explore`.
+#[derive(clap::Args)]
+pub struct ExploreArgs {
+    /// Prints the report as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    bounds: Bounds,
+    #[command(flatten)]
+    script: Script,
+}
+
+/// How far a search goes.
+#[derive(Debug, clap::Args)]
+pub struct Bounds {
+    /// The delay that the machine may add in all, and the most that a file operation takes
+    /// [default: 5ms]
+    #[arg(long, value_name = "DURATION", value_parser = units::whole_millis)]
+    jitter: Option<u32>,
+    /// Stops the search after this many runs [default: 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_runs: Option<u32>,
+}
+
+impl Bounds {
+    /// The arguments that give these bounds to another jsrun.
+    pub fn for_child(&self) -> impl Iterator<Item = String> {
+        let jitter = self.jitter.map(|jitter| format!("--jitter={jitter}ms"));
+        jitter.into_iter().chain(self.max_runs.map(|runs| format!("--max-runs={runs}")))
+    }
+}
+
+pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<ExitCode> {
+    if options.replay.is_some() {
+        return Err(io::Error::other("--replay repeats one run, so it does not go with explore"));
+    }
+    let (entry, argv) = args.script.entry().map_err(io::Error::other)?;
+    let each_run = options.clone();
+    let mut explorer = Explorer::new(entry, move || each_run.builder().argv(&argv));
+    explorer.until = options.until;
+    explorer.jitter = args.bounds.jitter.unwrap_or(explorer.jitter);
+    explorer.max_runs = args.bounds.max_runs.map_or(explorer.max_runs, |runs| runs as usize);
+    explorer.timeout = options.timeout.unwrap_or(explorer.timeout);
+
+    let report = with_progress(&explorer).map_err(io::Error::other)?;
+    if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&JsonReport::from(&report))?)?;
+    } else {
+        let replay = |schedule| replay_command(schedule, &args.script, options);
+        write!(anstream::stdout(), "{}", text::render(&report, &explorer, &replay))?;
+    }
+    Ok(ExitCode::from(match report.outcomes.len() {
+        2.. => SEVERAL_OUTCOMES,
+        _ if report.complete => 0,
+        _ => UNDECIDED,
+    }))
+}
+
+fn with_progress(explorer: &Explorer) -> Result<Report, jsrun::Error> {
+    if !io::stderr().is_terminal() {
+        return explorer.run(|_| {});
+    }
+    let show = |line: &str| write!(io::stderr(), "\r{line}\x1b[K").ok();
+    let mut shown = Instant::now();
+    let report = explorer.run(|report| {
+        if shown.elapsed() > PROGRESS_INTERVAL {
+            shown = Instant::now();
+            show(&format!("exploring: {}", text::tally(report)));
+        }
+    });
+    show("");
+    report
+}
+
+fn replay_command(schedule: &jsrun::Schedule, script: &Script, options: &Options) -> String {
+    let code = [("-e", &script.eval), ("-p", &script.print)];
+    let code = code.into_iter().filter_map(|(flag, code)| Some([flag.to_owned(), code.clone()?]));
+    let rest: Vec<_> = options
+        .for_child()
+        .into_iter()
+        .chain(code.flatten())
+        .chain(script.file_and_args.clone())
+        .collect();
+    // Arguments of a process hold no NUL, which is all that cannot be quoted.
+    let rest = shlex::try_join(rest.iter().map(String::as_str)).unwrap_or_default();
+    format!("jsrun --replay={schedule} {rest}").trim_end().to_owned()
+}

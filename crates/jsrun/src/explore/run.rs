@@ -1,0 +1,92 @@
+//! One run under one schedule.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::io;
+use std::rc::Rc;
+
+use jsrun_loop::{Event, Id};
+use jsrun_sim::{Schedule, ScheduledDriver, Trail};
+use rustc_hash::FxHashMap;
+
+use super::{Explorer, Found};
+use crate::{Error, Frame, Handle, Outcome, Output, Stream};
+
+/// A run that gets this far is taken never to end. Unlike a time limit, it cuts every run alike.
+const MOST_CALLBACKS: u32 = 1_000_000;
+/// The same, in bytes of output.
+const MOST_OUTPUT: usize = 16 << 20;
+/// Endless runs stop at different places, so only this much of their output tells them apart.
+const ENDLESS_LINES: usize = 50;
+
+pub(super) struct Run {
+    pub found: Found,
+    pub trail: Trail,
+    /// Where the script created each piece of work.
+    pub origins: FxHashMap<Id, Frame>,
+}
+
+#[derive(Default)]
+struct Capture {
+    stdout: RefCell<Vec<u8>>,
+    stderr: RefCell<Vec<u8>>,
+    run: OnceCell<(Rc<ScheduledDriver>, Handle)>,
+}
+
+impl Output for Rc<Capture> {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        let mut kept =
+            if stream == Stream::Out { self.stdout.borrow_mut() } else { self.stderr.borrow_mut() };
+        kept.extend_from_slice(bytes);
+        match self.run.get() {
+            Some((_, handle)) if kept.len() > MOST_OUTPUT => handle.interrupt(),
+            Some((driver, _)) if stream == Stream::Out => driver.observe_output(bytes),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// `started` gets a handle with which to stop a run that blocks.
+pub(super) fn run(
+    explorer: &Explorer,
+    schedule: &Schedule,
+    started: impl FnOnce(Handle),
+) -> Result<Run, Error> {
+    let capture = Rc::new(Capture::default());
+    let mut runtime =
+        (explorer.builder)().replay(schedule.clone()).output(Rc::clone(&capture)).build()?;
+    let driver = runtime.state.scheduled.clone().expect("a replaying runtime has that driver");
+    driver.record(explorer.until.map(Into::into));
+    capture.run.get_or_init(|| (Rc::clone(&driver), runtime.handle()));
+    let (observer, handle, callbacks) = (Rc::clone(&driver), runtime.handle(), Cell::new(0));
+    runtime.state.event_loop.observe(Some(Box::new(move |event| {
+        observer.observe(event);
+        if matches!(event, Event::Started { .. })
+            && callbacks.replace(callbacks.get() + 1) == MOST_CALLBACKS
+        {
+            handle.interrupt();
+        }
+    })));
+    started(runtime.handle());
+
+    let result = runtime.run_main(&explorer.entry, explorer.until);
+    let [mut stdout, mut stderr] = [&capture.stdout, &capture.stderr]
+        .map(|kept| String::from_utf8_lossy(&kept.borrow()).into_owned());
+    let exit = match result {
+        Ok(Outcome::Exited(code)) => Some(code),
+        Ok(Outcome::Idle | Outcome::Pending) => Some(0),
+        Ok(Outcome::Interrupted(_)) => {
+            stdout = stdout.split_inclusive('\n').take(ENDLESS_LINES).collect();
+            None
+        }
+        Err(Error::Uncaught { exception, exit_code }) => {
+            stderr += &format!("{exception}\n");
+            Some(exit_code)
+        }
+        Err(error) => return Err(error),
+    };
+    // A process's exit code is one byte.
+    let exit = exit.map(|code| code & 0xff);
+    let found = Found { stdout, stderr, exit, schedule: schedule.clone(), reason: String::new() };
+    Ok(Run { found, trail: driver.trail().unwrap_or_default(), origins: FxHashMap::default() })
+}
