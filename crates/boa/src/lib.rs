@@ -26,9 +26,17 @@ mod stack_frame;
 mod stack_guard;
 #[warn(clippy::all)]
 mod text;
+mod introspect;
+#[warn(clippy::all)]
+mod messages;
+#[warn(clippy::all)]
+mod source;
+#[warn(clippy::all)]
+mod stack;
 
 pub use interrupt::InterruptHandle;
-pub use stack_frame::StackFrame;
+pub use introspect::{FunctionSyntax, RemainingEntries};
+pub use stack::StackFrame;
 
 #[warn(clippy::all)]
 mod bindings;

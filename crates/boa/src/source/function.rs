@@ -1,0 +1,122 @@
+//! Functions that are compiled from a body and a list of parameters.
+
+use std::ops::Range;
+
+use boa_ast::function::{FormalParameterList, FunctionBody};
+use boa_ast::{Expression, Statement, StatementListItem};
+use boa_interner::Interner;
+use boa_parser::Error;
+use boa_parser::error::ParseResult;
+
+use super::parse::{Parser, Refusal};
+use super::text::linear_span;
+use super::{Source, Text};
+use crate::bytecompiler::FunctionKind;
+use crate::object::builtins::JsFunction;
+use crate::vm::SourcePath;
+use crate::{Context, JsExpect, JsResult, JsString, Script, SpannedSourceText};
+
+impl Context {
+    /// Compiles `body` as a function with these parameters, like Node's `vm.compileFunction`. Lines
+    /// and columns are those of `body`, which may start with `#!`, and `import()` in it has a
+    /// script with its path as the referrer.
+    ///
+    /// # Errors
+    ///
+    /// A `SyntaxError` that has a [`syntax_site`](crate::JsError::syntax_site).
+    pub fn compile_function(&mut self, body: Source<'_>, parameters: &[&str]) -> JsResult<JsFunction> {
+        let path = body.path().map(Into::into);
+        let mut units: Vec<_> = format!("(function ({}) {{\n", parameters.join(", ")).encode_utf16().collect();
+        let start = units.len();
+        units.extend(body.into_units()?);
+        if let Some(shebang @ [0x23, 0x21]) = units.get_mut(start..start + 2) {
+            shebang.fill(b'/'.into());
+        }
+        let body = start..units.len();
+        units.extend("\n})".encode_utf16());
+        let text = Text::wrapped(units, SourcePath::from(path.clone()));
+
+        let script = text.room().run(|| {
+            let tree = text.parse(self, |parser, interner| Ok(parser.parse_eval(false, interner)?.0));
+            if !tree.as_ref().is_ok_and(is_one_function) {
+                // The wrapper may be hiding what is wrong, such as a brace too many or too few.
+                parse_body(&text, body, FunctionKind::Ordinary, self)?;
+            }
+            Script::from_tree(tree?, text.clone(), path, None, self)
+        })?;
+        Ok(script.evaluate(self)?.as_function().js_expect("the script is a function")?)
+    }
+}
+
+fn is_one_function(script: &boa_ast::Script) -> bool {
+    let [StatementListItem::Statement(statement)] = script.statements().statements() else {
+        return false;
+    };
+    matches!(&**statement, Statement::Expression(Expression::Parenthesized(inner))
+        if matches!(inner.expression(), Expression::FunctionExpression(_)))
+}
+
+fn parse_body(
+    text: &Text,
+    range: Range<usize>,
+    kind: FunctionKind,
+    context: &mut Context,
+) -> JsResult<FunctionBody> {
+    let rule = |parser: &mut Parser<'_>, interner: &mut Interner| {
+        let body = parser.parse_function_body(interner, kind.is_generator(), kind.is_async())?;
+        expect_end(parser, interner).map(|()| body)
+    };
+    text.parse_from(range.start, range.end, context, rule).map_err(|why: Refusal| why.into_error(text))
+}
+
+/// The parser stops in silence at a closing brace. Asking it for more shows whether one is there.
+fn expect_end(parser: &mut Parser<'_>, interner: &mut Interner) -> ParseResult<()> {
+    match parser.parse_formal_parameters(interner, false, false) {
+        Ok(_) | Err(Error::AbruptEnd) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+/// The source of a function that the `Function` constructor or one of its kin makes.
+pub(crate) struct DynamicFunction {
+    pub(crate) text: Text,
+    pub(crate) kind: FunctionKind,
+    parameters: Range<usize>,
+    body: Range<usize>,
+}
+
+impl DynamicFunction {
+    pub(crate) fn new(kind: FunctionKind, parameters: &[JsString], body: &JsString) -> Self {
+        let prefix = if kind.is_async() { "async " } else { "" };
+        let star = if kind.is_generator() { "*" } else { "" };
+        let mut units: Vec<_> = format!("{prefix}function{star} anonymous(").encode_utf16().collect();
+        let start = units.len();
+        units.extend(parameters.iter().map(JsString::to_vec).collect::<Vec<_>>().join(&u16::from(b',')));
+        let parameters = start..units.len();
+        units.extend("\n) {\n".encode_utf16());
+        let start = units.len();
+        units.extend(body.iter().chain("\n}".encode_utf16()));
+        let body = start..units.len() - 1;
+        Self { text: Text::new(units, SourcePath::Eval), kind, parameters, body }
+    }
+
+    pub(crate) fn has_parameters(&self) -> bool {
+        self.text.tokens_from(self.parameters.start).next().is_some_and(|token| token.start != self.parameters.end + 1)
+    }
+
+    pub(crate) fn parse_parameters(&self, context: &mut Context) -> JsResult<FormalParameterList> {
+        let rule = |parser: &mut Parser<'_>, interner: &mut Interner| {
+            parser.parse_formal_parameters(interner, self.kind.is_generator(), self.kind.is_async())
+        };
+        let Range { start, end } = self.parameters;
+        self.text.parse_from(start, end, context, rule).map_err(|why| why.into_error(&self.text))
+    }
+
+    pub(crate) fn parse_body(&self, context: &mut Context) -> JsResult<FunctionBody> {
+        parse_body(&self.text, self.body.clone(), self.kind, context)
+    }
+
+    pub(crate) fn whole_text(&self) -> SpannedSourceText {
+        SpannedSourceText::new(self.text.clone(), Some(linear_span(0..self.text.units().len())))
+    }
+}

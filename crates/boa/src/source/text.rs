@@ -1,0 +1,152 @@
+//! The text of a script, and the way between its offsets and its lines and columns.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use boa_ast::{LinearPosition, LinearSpan, Position};
+use boa_gc::{Finalize, Trace};
+
+use super::depth::Room;
+use super::tokens::{Token, Tokens, is_line_end};
+use super::using::Declarations;
+use crate::vm::SourcePath;
+
+/// Shared source text. Offsets count UTF-16 units and columns count code points, as the parser's do.
+#[derive(Debug, Default, Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Text(#[unsafe_ignore_trace] Rc<Inner>);
+
+#[derive(Debug, Default)]
+struct Inner {
+    units: Vec<u16>,
+    path: SourcePath,
+    /// Whether the first and the last line are not the user's.
+    wrapped: bool,
+    room: Room,
+    index: OnceCell<Index>,
+    using: Declarations,
+}
+
+impl Inner {
+    fn new(units: Vec<u16>, path: SourcePath) -> Self {
+        Self { room: Room::for_source(&units), units, path, ..Self::default() }
+    }
+}
+
+#[derive(Debug)]
+struct Index {
+    line_starts: Vec<usize>,
+    /// The offset of each code point that takes two units.
+    pairs: Vec<usize>,
+}
+
+impl Index {
+    fn new(units: &[u16]) -> Self {
+        let mut index = Self { line_starts: vec![0], pairs: Vec::new() };
+        for (offset, &unit) in units.iter().enumerate() {
+            match (unit, units.get(offset + 1)) {
+                (0x0D, Some(0x0A)) => {}
+                (0xD800..0xDC00, Some(0xDC00..0xE000)) => index.pairs.push(offset),
+                _ if is_line_end(unit) => index.line_starts.push(offset + 1),
+                _ => {}
+            }
+        }
+        index
+    }
+
+    fn pairs_before(&self, offset: usize) -> usize {
+        self.pairs.partition_point(|&pair| pair < offset)
+    }
+}
+
+impl Text {
+    pub(crate) fn new(units: Vec<u16>, path: SourcePath) -> Self {
+        Self(Rc::new(Inner::new(units, path)))
+    }
+
+    /// A text whose first and last line the user did not write.
+    pub(super) fn wrapped(units: Vec<u16>, path: SourcePath) -> Self {
+        Self(Rc::new(Inner { wrapped: true, ..Inner::new(units, path) }))
+    }
+
+    /// Where the user's text ends.
+    pub(super) fn user_end(&self) -> usize {
+        let wrapper = self.units().iter().rposition(|&unit| is_line_end(unit));
+        wrapper.filter(|_| self.0.wrapped).unwrap_or(self.units().len())
+    }
+
+    pub(crate) fn units(&self) -> &[u16] {
+        &self.0.units
+    }
+
+    pub(crate) fn path(&self) -> &SourcePath {
+        &self.0.path
+    }
+
+    /// The native stack that work on this text's syntax tree may need.
+    pub(crate) fn room(&self) -> Room {
+        self.0.room
+    }
+
+    pub(crate) fn using(&self) -> &Declarations {
+        &self.0.using
+    }
+
+    fn index(&self) -> &Index {
+        self.0.index.get_or_init(|| Index::new(self.units()))
+    }
+
+    /// The number that the user knows the line of `position` by.
+    pub(crate) fn shown_line(&self, position: Position) -> u32 {
+        position.line_number().saturating_sub(self.0.wrapped.into()).max(1)
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> Position {
+        let index = self.index();
+        let line = index.line_starts.partition_point(|&start| start <= offset);
+        let start = index.line_starts[line - 1];
+        let pairs = index.pairs_before(offset) - index.pairs_before(start);
+        Position::new(line as u32, (offset - start - pairs + 1) as u32)
+    }
+
+    pub(crate) fn offset(&self, position: Position) -> usize {
+        let (index, length) = (self.index(), self.units().len());
+        let line = position.line_number() as usize - 1;
+        let start = index.line_starts.get(line).copied().unwrap_or(length);
+        let mut offset = start + position.column_number() as usize - 1;
+        for &pair in &index.pairs[index.pairs_before(start)..] {
+            if pair >= offset {
+                break;
+            }
+            offset += 1;
+        }
+        offset.min(length)
+    }
+
+    /// The line of `position`, without its ending.
+    pub(crate) fn line(&self, position: Position) -> &[u16] {
+        let rest = &self.units()[self.offset(Position::new(position.line_number(), 1))..];
+        rest.split(|&unit| is_line_end(unit)).next().unwrap_or(rest)
+    }
+
+    pub(super) fn tokens_from(&self, offset: usize) -> Tokens<'_> {
+        Tokens::new(self.units(), offset)
+    }
+
+    /// The text of a class, which the syntax tree does not delimit. `first` is its first or second
+    /// word, and nothing but the closing brace has a brace after `last`.
+    pub(crate) fn class_span(&self, first: Position, last: Position) -> Option<LinearSpan> {
+        let keyword = "class".encode_utf16().collect::<Vec<_>>();
+        let starts_class = |&offset: &usize| {
+            self.tokens_from(offset).next().is_some_and(|token| token.units == keyword)
+        };
+        let start = (0..=self.offset(first)).rev().find(starts_class)?;
+        let close = self.tokens_from(self.offset(last)).find(|token: &Token<'_>| token.is("}"))?;
+        Some(linear_span(start..close.end()))
+    }
+}
+
+pub(super) fn linear_span(range: Range<usize>) -> LinearSpan {
+    LinearSpan::new(LinearPosition::new(range.start), LinearPosition::new(range.end))
+}
