@@ -1,0 +1,39 @@
+use boa_engine::{Context, FunctionSyntax, JsObject, Module, Source};
+
+use crate::support::run;
+
+fn object(context: &mut Context, source: &str) -> JsObject {
+    run(context, &format!("({source})")).unwrap().as_object().unwrap()
+}
+
+#[test]
+fn proxies_show_their_parts() {
+    let context = &mut Context::default();
+    let parts = object(context, "new Proxy(Math, JSON)").proxy_parts();
+    assert_eq!(parts, Some((object(context, "Math"), object(context, "JSON"))));
+}
+
+#[test]
+fn functions_show_their_syntax() {
+    let context = &mut Context::default();
+    for (source, syntax) in [
+        ("() => {}", Some(FunctionSyntax::Plain)),
+        ("class {}", Some(FunctionSyntax::Class)),
+        ("async () => {}", Some(FunctionSyntax::Async)),
+        ("function* () {}", Some(FunctionSyntax::Generator)),
+        ("async function* () {}", Some(FunctionSyntax::AsyncGenerator)),
+        ("Map", None),
+    ] {
+        assert_eq!(object(context, source).function_syntax(), syntax, "{source}");
+    }
+    assert!(object(context, "(function () { return arguments; })()").is_arguments());
+}
+
+#[test]
+fn modules_show_top_level_await() {
+    let context = &mut Context::default();
+    for (source, expected) in [("await 0", true), ("for await (const a of []);", true), ("async () => await 0", false)] {
+        let module = Module::parse(Source::from_bytes(source), None, context).unwrap();
+        assert_eq!(module.has_top_level_await(), expected, "{source}");
+    }
+}

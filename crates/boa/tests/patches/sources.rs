@@ -1,0 +1,61 @@
+use boa_engine::{Context, Module, Source};
+
+use crate::support::{assert_matches_node, run};
+
+/// What opens and what closes one level of each way to nest.
+const NESTINGS: &[(&str, &str)] = &[
+    ("(", ")"),
+    ("[", "]"),
+    ("{", "}"),
+    ("({a:", "})"),
+    ("f(", ")"),
+    ("!", ""),
+    ("a=", ""),
+    ("a=>", ""),
+    ("a?a:", ""),
+    ("if(a);else ", ""),
+    ("`${", "}`"),
+    ("(function(){return ", "})"),
+    ("(class{m(){", "}})"),
+];
+
+/// The links of chains.
+const LINKS: &[&str] = &["+a", ".a", "()", "[0]", ",a", "&&a", " in a", "``"];
+
+fn compile(context: &mut Context, code: &str) -> Result<(), String> {
+    let module = Module::parse(Source::from_bytes(code), None, context).map(drop);
+    let script = run(context, &format!("(function () {{ {code} }})")).map(drop);
+    module.and(script).map_err(|error| error.to_string())
+}
+
+#[test]
+fn functions_keep_their_text_and_errors_read_as_in_node() {
+    assert_matches_node("function-text");
+}
+
+#[test]
+fn nesting_works_to_the_limit_and_is_refused_past_it() {
+    let context = &mut Context::default();
+    for (open, close) in NESTINGS {
+        let nest = |depth| format!("{}a{}", open.repeat(depth), close.repeat(depth));
+        assert_eq!(compile(context, &nest(1_000)), Ok(()), "{open}");
+        assert!(compile(context, &nest(500_000)).unwrap_err().starts_with("RangeError"), "{open}");
+    }
+}
+
+#[test]
+fn chains_work_to_the_limit_and_are_refused_past_it() {
+    let context = &mut Context::default();
+    for link in LINKS {
+        let chain = |length| format!("a{}", link.repeat(length));
+        assert_eq!(compile(context, &chain(5_000)), Ok(()), "{link}");
+        assert!(compile(context, &chain(500_000)).unwrap_err().starts_with("RangeError"), "{link}");
+    }
+}
+
+#[test]
+fn long_lists_are_not_chains() {
+    let context = &mut Context::default();
+    let length = run(context, &format!("var list = [{}]; list.length", "-1,".repeat(250_000)));
+    assert_eq!(length.unwrap(), 250_000.into());
+}
