@@ -5,7 +5,8 @@ use arrayvec::ArrayVec;
 use crate::builtins::function::{BoundFunction, BuiltInFunctionObject, OrdinaryFunction};
 use crate::native_function::NativeFunctionObject;
 use crate::object::internal_methods::InternalMethodCallContext;
-use crate::vm::{CallFrame, CallFrameFlags, Instruction, NativeSourceInfo, Opcode};
+use crate::stack::NativeCall;
+use crate::vm::{CallFrame, CallFrameFlags, Instruction, Opcode};
 use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
 
 /// Who called the native function that is running.
@@ -46,7 +47,7 @@ pub(crate) fn call_from_bytecode(
             return target.__call__(arguments.len()).resolve(context).map(drop);
         }
     }
-    call_native(callee, argument_count, Caller::Instruction, NativeSourceInfo::caller(), context)
+    call_native(callee, argument_count, Caller::Instruction, context)
 }
 
 /// Replaces a native function, its `this` and its arguments on the stack by its result.
@@ -54,7 +55,6 @@ pub(crate) fn call_native(
     callee: &JsObject,
     argument_count: usize,
     caller: Caller,
-    source: NativeSourceInfo,
     context: &mut Context,
 ) -> JsResult<()> {
     // The function may grow the stack, so it cannot borrow its arguments from there.
@@ -75,8 +75,9 @@ pub(crate) fn call_native(
     let this = if native.constructor.is_some() { &undefined } else { this };
     let foreign = native.realm.as_ref().filter(|realm| *realm != context.realm());
     let outer_realm = foreign.map(|realm| context.enter_realm(realm.clone()));
-    context.vm.shadow_stack.push_native(context.vm.frame().pc, native.name.clone(), source);
     drop(native);
+    let depth = context.vm.frames.len();
+    context.vm.native_calls.push(NativeCall { function: callee.clone(), this: Some(this.clone()), depth });
 
     context.vm.native_active_function = Some(callee.clone());
     context.vm.native_caller = caller;
@@ -85,11 +86,11 @@ pub(crate) fn call_native(
             context.vm.stack.push(value);
             Ok(())
         }
-        Err(error) => Err(error.inject_realm(context.realm().clone())),
+        Err(error) => Err(context.record_throw(error).inject_realm(context.realm().clone())),
     };
     context.vm.native_caller = Caller::Other;
     context.vm.native_active_function = None;
-    context.vm.shadow_stack.pop();
+    context.vm.native_calls.pop();
     if let Some(realm) = outer_realm {
         context.enter_realm(realm);
     }

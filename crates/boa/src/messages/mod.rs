@@ -4,8 +4,10 @@ mod subjects;
 
 pub(crate) use subjects::Subjects;
 
+use boa_ast::scope::{BindingLocator, BindingLocatorScope};
+
 use crate::property::PropertyKey;
-use crate::{JsError, JsObject, JsString, JsValue, js_error};
+use crate::{Context, JsError, JsObject, JsString, JsValue, js_error};
 
 /// A value with its type, as in `string "a"`.
 fn typed(value: &JsValue) -> String {
@@ -17,18 +19,13 @@ fn typed(value: &JsValue) -> String {
     }
 }
 
-/// A value as a callee: by its text if it is an object, and otherwise with its type.
-fn callee(value: &JsValue) -> String {
-    if value.is_object() { value.describe() } else { typed(value) }
-}
-
 pub(crate) fn key(key: &PropertyKey) -> String {
     JsValue::from(key.clone()).describe()
 }
 
 #[cold]
 pub(crate) fn not_a_function(value: &JsValue) -> JsError {
-    js_error!(TypeError: "{} is not a function", callee(value))
+    js_error!(TypeError: "{} is not a function", typed(value))
 }
 
 #[cold]
@@ -39,6 +36,11 @@ pub(crate) fn not_a_constructor(value: &JsValue) -> JsError {
 #[cold]
 pub(crate) fn not_iterable(value: &JsValue) -> JsError {
     js_error!(TypeError: "{} is not iterable (cannot read property Symbol(Symbol.iterator))", typed(value))
+}
+
+#[cold]
+pub(crate) fn incompatible(method: &str, this: &JsValue) -> JsError {
+    js_error!(TypeError: "Method {} called on incompatible receiver {}", method, this.describe())
 }
 
 #[cold]
@@ -61,11 +63,33 @@ pub(crate) fn uninitialized(name: &JsString) -> String {
     format!("Cannot access '{}' before initialization", name.display_lossy())
 }
 
+/// Whether `locator` is a declared variable, rather than a property of a global or `with` object.
+pub(crate) fn is_declared(locator: &BindingLocator, context: &Context) -> bool {
+    match locator.scope() {
+        BindingLocatorScope::GlobalObject => false,
+        BindingLocatorScope::GlobalDeclarative => true,
+        BindingLocatorScope::Stack(index) => context.environment_expect(index).as_declarative().is_some(),
+    }
+}
+
+/// Explains why a variable has no value.
+#[cold]
+pub(crate) fn unavailable(locator: &BindingLocator, context: &Context) -> JsError {
+    if is_declared(locator, context) {
+        js_error!(ReferenceError: "{}", uninitialized(locator.name()))
+    } else {
+        js_error!(ReferenceError: "{} is not defined", locator.name().display_lossy())
+    }
+}
+
 /// Explains why `receiver[key] = …` was refused.
 #[cold]
 pub(crate) fn refused_set(receiver: &JsValue, key: &PropertyKey) -> JsError {
     let (name, shown) = (self::key(key), receiver.describe());
     let Some(object) = receiver.as_object() else {
+        if receiver.is_string() && (matches!(key, PropertyKey::Index(_)) || name == "length") {
+            return js_error!(TypeError: "Cannot assign to read only property '{}' of string '{}'", name, shown);
+        }
         return js_error!(TypeError: "Cannot create property '{}' on {} '{}'", name, receiver.type_of(), shown);
     };
     match object.peek_descriptor(key) {

@@ -19,6 +19,7 @@ use crate::{Context, JsError};
 
 /// How far into a chain such as `a.b().c` a name goes.
 const DEPTH: u32 = 12;
+const OR_ITS_RESULT: &str = " is not a function or its return value";
 const UNNAMED: &str = "(intermediate value)";
 
 /// The subjects of one function's instructions.
@@ -88,7 +89,7 @@ impl ByteCompiler<'_> {
         let text = &mut self.subjects.text;
         if let Expression::Call(call) = source {
             render(text, call.function(), self.interner, DEPTH);
-            text.push_str(" is not a function or its return value");
+            text.push_str(OR_ITS_RESULT);
         } else {
             render(text, source, self.interner, DEPTH);
         }
@@ -114,8 +115,9 @@ impl ByteCompiler<'_> {
                 }
                 let _ = write!(text, "'{}'", source.unwrap_or_default());
             }
-            (Pattern::Array(_), Some(source)) if !source.ends_with(')') && source != "undefined" => {
-                let _ = write!(text, "{source} is not iterable");
+            (Pattern::Array(_), Some(source)) => {
+let source = source.strip_suffix("(...)").map_or(source.clone(), |callee| format!("{callee}{OR_ITS_RESULT}"));
+let _ = write!(text, "{source} is not iterable");
             }
             (Pattern::Array(_), _) => return,
         }
@@ -186,8 +188,7 @@ fn render_access(text: &mut String, access: &PropertyAccess, interner: &Interner
         }
         PropertyAccess::Private(access) => {
             render(text, access.target(), interner, depth);
-            text.push_str(".#");
-            push_name(text, access.field().description(), interner);
+            let _ = write!(text, "[#{}]", interner.resolve_expect(access.field().description()));
         }
         PropertyAccess::Super(access) => {
             text.push_str(UNNAMED);

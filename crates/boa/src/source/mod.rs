@@ -7,6 +7,7 @@ pub(crate) mod positions;
 mod syntax_error;
 mod text;
 mod tokens;
+pub(crate) mod top_level_await;
 pub(crate) mod using;
 
 use std::fs::File;

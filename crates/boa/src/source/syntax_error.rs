@@ -106,7 +106,7 @@ fn unexpected(text: &Text, offset: usize, context: &str) -> (String, usize) {
         (Some(previous), _) if previous.is("await") && !token.is_any(&[")", ";", "}", ","]) => {
             return (MISPLACED_AWAIT.into(), previous.start);
         }
-        (Some(previous), _) if previous.is("import") && !token.is_any(&["(", "."]) && context.contains("import call") => {
+        (Some(previous), _) if previous.is("import") && !token.is_any(&["(", "."]) && !context.contains("import declaration") && !context.contains("clause") => {
             return ("Cannot use import statement outside a module".into(), previous.start);
         }
         _ if context.contains("argument list") => "missing ) after argument list".into(),

@@ -10,6 +10,11 @@ fn stacks_read_as_in_node() {
 }
 
 #[test]
+fn messages_read_as_in_node() {
+    assert_matches_node("messages");
+}
+
+#[test]
 fn any_thrown_value_has_a_site() {
     let error = run(&mut Context::default(), "function f() {\n  throw 1;\n}\nf();").unwrap_err();
     let frames = error.frames();

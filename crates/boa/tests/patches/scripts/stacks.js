@@ -54,6 +54,6 @@ Error.prepareStackTrace = (error, sites) => sites;
 try { new Queue().push(); } catch ({ stack }) {
   for (const site of stack) {
     console.log(site, site.getFileName(), site.getLineNumber(), site.getColumnNumber(), site.getFunctionName());
-    console.log(site.getTypeName(), site.getMethodName(), site.isToplevel(), site.isConstructor(), site.isEval());
+    console.log(site.getTypeName(), site.isToplevel(), site.isConstructor(), site.isEval());
   }
 }
