@@ -77,7 +77,11 @@ pub(crate) fn call_native(
     let outer_realm = foreign.map(|realm| context.enter_realm(realm.clone()));
     drop(native);
     let depth = context.vm.frames.len();
-    context.vm.native_calls.push(NativeCall { function: callee.clone(), this: Some(this.clone()), depth });
+    context.vm.native_calls.push(NativeCall {
+        function: callee.clone(),
+        this: Some(this.clone()),
+        depth,
+    });
 
     context.vm.native_active_function = Some(callee.clone());
     context.vm.native_caller = caller;

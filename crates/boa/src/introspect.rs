@@ -105,7 +105,8 @@ impl JsObject {
 
     /// The name of this object's class, such as `Array`, or of its namespace, such as `JSON`.
     pub(crate) fn class_name(&self) -> JsString {
-        let (tag, constructor) = (JsSymbol::to_string_tag().into(), js_string!("constructor").into());
+        let (tag, constructor) =
+            (JsSymbol::to_string_tag().into(), js_string!("constructor").into());
         let name = self.lineage().find_map(|object| {
             let class = || object.peek_own(&constructor)?.as_object()?.peek_name();
             class().or_else(|| object.peek_own(&tag)?.as_string())
@@ -116,7 +117,8 @@ impl JsObject {
     fn describe(&self) -> String {
         let text = |key| Some(self.peek(js_string!(key))?.as_string()?.to_std_string_lossy());
         let function = self.try_borrow().ok().and_then(|_| self.downcast_ref::<OrdinaryFunction>());
-        let source = function.as_ref().and_then(|f| f.code.source_info.text_spanned().to_code_points());
+        let source =
+            function.as_ref().and_then(|f| f.code.source_info.text_spanned().to_code_points());
         if let Some(source) = source {
             String::from_utf16_lossy(source)
         } else if self.is_callable() {

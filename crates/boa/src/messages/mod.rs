@@ -6,6 +6,7 @@ pub(crate) use subjects::Subjects;
 
 use boa_ast::scope::{BindingLocator, BindingLocatorScope};
 
+use crate::environments::Environment;
 use crate::property::PropertyKey;
 use crate::{Context, JsError, JsObject, JsString, JsValue, js_error};
 
@@ -68,7 +69,9 @@ pub(crate) fn is_declared(locator: &BindingLocator, context: &Context) -> bool {
     match locator.scope() {
         BindingLocatorScope::GlobalObject => false,
         BindingLocatorScope::GlobalDeclarative => true,
-        BindingLocatorScope::Stack(index) => context.environment_expect(index).as_declarative().is_some(),
+        BindingLocatorScope::Stack(index) => {
+            matches!(context.environment_expect(index), Environment::Declarative(_))
+        }
     }
 }
 
@@ -99,10 +102,15 @@ pub(crate) fn refused_set(receiver: &JsValue, key: &PropertyKey) -> JsError {
         Some(found) if found.is_accessor_descriptor() => {
             js_error!(TypeError: "Cannot set property {} of {} which has only a getter", name, shown)
         }
-        found if found.as_ref().is_none_or(|found| found.writable() == Some(true)) && !object.peek_extensible() => {
+        found
+            if found.as_ref().is_none_or(|found| found.writable() == Some(true))
+                && !object.peek_extensible() =>
+        {
             js_error!(TypeError: "Cannot add property {}, object is not extensible", name)
         }
-        _ => js_error!(TypeError: "Cannot assign to read only property '{}' of {} '{}'", name, receiver.type_of(), shown),
+        _ => {
+            js_error!(TypeError: "Cannot assign to read only property '{}' of {} '{}'", name, receiver.type_of(), shown)
+        }
     }
 }
 

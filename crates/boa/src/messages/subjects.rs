@@ -5,12 +5,12 @@
 
 use std::fmt::Write;
 
+use boa_ast::Expression;
 use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_ast::expression::literal::LiteralKind;
 use boa_ast::expression::{Optional, OptionalOperationKind};
 use boa_ast::pattern::{ObjectPatternElement, Pattern};
 use boa_ast::property::PropertyName;
-use boa_ast::Expression;
 use boa_interner::{Interner, Sym, ToInternedString};
 
 use crate::bytecompiler::ByteCompiler;
@@ -67,7 +67,9 @@ fn reword(message: &str, subject: &str) -> Option<String> {
     if message.contains(" is not iterable") {
         return Some(subject.into()).filter(|_| subject.contains("iterable"));
     }
-    let complaint = [" is not a function", " is not a constructor"].into_iter().find(|end| message.ends_with(end))?;
+    let complaint = [" is not a function", " is not a constructor"]
+        .into_iter()
+        .find(|end| message.ends_with(end))?;
     Some(format!("{subject}{complaint}")).filter(|_| !subject.ends_with(" iterable"))
 }
 
@@ -110,14 +112,21 @@ impl ByteCompiler<'_> {
         let text = &mut self.subjects.text;
         match (pattern, source) {
             (Pattern::Object(pattern), source) => {
-                if let Some(ObjectPatternElement::SingleName { name: PropertyName::Literal(name), .. }) = pattern.bindings().first() {
-                    let _ = write!(text, "property '{}' of ", self.interner.resolve_expect(name.sym()));
+                if let Some(ObjectPatternElement::SingleName {
+                    name: PropertyName::Literal(name),
+                    ..
+                }) = pattern.bindings().first()
+                {
+                    let _ =
+                        write!(text, "property '{}' of ", self.interner.resolve_expect(name.sym()));
                 }
                 let _ = write!(text, "'{}'", source.unwrap_or_default());
             }
             (Pattern::Array(_), Some(source)) => {
-let source = source.strip_suffix("(...)").map_or(source.clone(), |callee| format!("{callee}{OR_ITS_RESULT}"));
-let _ = write!(text, "{source} is not iterable");
+                let source = source
+                    .strip_suffix("(...)")
+                    .map_or(source.clone(), |callee| format!("{callee}{OR_ITS_RESULT}"));
+                let _ = write!(text, "{source} is not iterable");
             }
             (Pattern::Array(_), _) => return,
         }
@@ -155,7 +164,9 @@ fn render(text: &mut String, expression: &Expression, interner: &Interner, depth
             _ => text.push_str(&literal.to_interned_string(interner)),
         },
         Expression::PropertyAccess(access) => render_access(text, access, interner, depth),
-        Expression::Optional(chain) => render_optional(text, chain, chain.chain().len(), interner, depth),
+        Expression::Optional(chain) => {
+            render_optional(text, chain, chain.chain().len(), interner, depth)
+        }
         Expression::Call(call) => {
             render(text, call.function(), interner, depth);
             text.push_str("(...)");
@@ -197,11 +208,19 @@ fn render_access(text: &mut String, access: &PropertyAccess, interner: &Interner
     }
 }
 
-fn render_field(text: &mut String, field: &PropertyAccessField, dot: &str, interner: &Interner, depth: u32) {
+fn render_field(
+    text: &mut String,
+    field: &PropertyAccessField,
+    dot: &str,
+    interner: &Interner,
+    depth: u32,
+) {
     let name = match field {
         PropertyAccessField::Const(name) => name.sym(),
         PropertyAccessField::Expr(key) => match &**key {
-            Expression::Literal(literal) if literal.as_string().is_some() => literal.as_string().unwrap_or(Sym::EMPTY_STRING),
+            Expression::Literal(literal) if literal.as_string().is_some() => {
+                literal.as_string().unwrap_or(Sym::EMPTY_STRING)
+            }
             key => {
                 text.push_str(if dot == "." { "[" } else { "?.[" });
                 render(text, key, interner, depth / 2);
@@ -213,12 +232,20 @@ fn render_field(text: &mut String, field: &PropertyAccessField, dot: &str, inter
     push_name(text, name, interner);
 }
 
-fn render_optional(text: &mut String, chain: &Optional, length: usize, interner: &Interner, depth: u32) {
+fn render_optional(
+    text: &mut String,
+    chain: &Optional,
+    length: usize,
+    interner: &Interner,
+    depth: u32,
+) {
     render(text, chain.target(), interner, depth);
     for link in chain.chain().iter().take(length.min(DEPTH as usize)) {
         let dot = if link.shorted() { "?." } else { "." };
         match link.kind() {
-            OptionalOperationKind::SimplePropertyAccess { field } => render_field(text, field, dot, interner, depth),
+            OptionalOperationKind::SimplePropertyAccess { field } => {
+                render_field(text, field, dot, interner, depth)
+            }
             OptionalOperationKind::PrivatePropertyAccess { field } => {
                 let _ = write!(text, "{dot}#{}", interner.resolve_expect(field.description()));
             }

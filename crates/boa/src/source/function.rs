@@ -24,9 +24,14 @@ impl Context {
     /// # Errors
     ///
     /// A `SyntaxError` that has a [`syntax_site`](crate::JsError::syntax_site).
-    pub fn compile_function(&mut self, body: Source<'_>, parameters: &[&str]) -> JsResult<JsFunction> {
+    pub fn compile_function(
+        &mut self,
+        body: Source<'_>,
+        parameters: &[&str],
+    ) -> JsResult<JsFunction> {
         let path = body.path().map(Into::into);
-        let mut units: Vec<_> = format!("(function ({}) {{\n", parameters.join(", ")).encode_utf16().collect();
+        let mut units: Vec<_> =
+            format!("(function ({}) {{\n", parameters.join(", ")).encode_utf16().collect();
         let start = units.len();
         units.extend(body.into_units()?);
         if let Some(shebang @ [0x23, 0x21]) = units.get_mut(start..start + 2) {
@@ -37,7 +42,8 @@ impl Context {
         let text = Text::wrapped(units, SourcePath::from(path.clone()));
 
         let script = text.room().run(|| {
-            let tree = text.parse(self, |parser, interner| Ok(parser.parse_eval(false, interner)?.0));
+            let tree =
+                text.parse(self, |parser, interner| Ok(parser.parse_eval(false, interner)?.0));
             if !tree.as_ref().is_ok_and(is_one_function) {
                 // The wrapper may be hiding what is wrong, such as a brace too many or too few.
                 parse_body(&text, body, FunctionKind::Ordinary, self)?;
@@ -66,7 +72,8 @@ fn parse_body(
         let body = parser.parse_function_body(interner, kind.is_generator(), kind.is_async())?;
         expect_end(parser, interner).map(|()| body)
     };
-    text.parse_from(range.start, range.end, context, rule).map_err(|why: Refusal| why.into_error(text))
+    text.parse_from(range.start, range.end, context, rule)
+        .map_err(|why: Refusal| why.into_error(text))
 }
 
 /// The parser stops in silence at a closing brace. Asking it for more shows whether one is there.
@@ -89,9 +96,12 @@ impl DynamicFunction {
     pub(crate) fn new(kind: FunctionKind, parameters: &[JsString], body: &JsString) -> Self {
         let prefix = if kind.is_async() { "async " } else { "" };
         let star = if kind.is_generator() { "*" } else { "" };
-        let mut units: Vec<_> = format!("{prefix}function{star} anonymous(").encode_utf16().collect();
+        let mut units: Vec<_> =
+            format!("{prefix}function{star} anonymous(").encode_utf16().collect();
         let start = units.len();
-        units.extend(parameters.iter().map(JsString::to_vec).collect::<Vec<_>>().join(&u16::from(b',')));
+        units.extend(
+            parameters.iter().map(JsString::to_vec).collect::<Vec<_>>().join(&u16::from(b',')),
+        );
         let parameters = start..units.len();
         units.extend("\n) {\n".encode_utf16());
         let start = units.len();
@@ -101,7 +111,10 @@ impl DynamicFunction {
     }
 
     pub(crate) fn has_parameters(&self) -> bool {
-        self.text.tokens_from(self.parameters.start).next().is_some_and(|token| token.start != self.parameters.end + 1)
+        self.text
+            .tokens_from(self.parameters.start)
+            .next()
+            .is_some_and(|token| token.start != self.parameters.end + 1)
     }
 
     pub(crate) fn parse_parameters(&self, context: &mut Context) -> JsResult<FormalParameterList> {

@@ -57,7 +57,8 @@ impl Text {
         loop {
             self.using().disguise(&mut units);
             let (bytes, overflowed) = (encode(&units), Cell::new(false));
-            let mut parser = Parser::new(Source::from_reader(Reader::new(&bytes, &overflowed), None));
+            let mut parser =
+                Parser::new(Source::from_reader(Reader::new(&bytes, &overflowed), None));
             parser.set_identifier(context.next_parser_identifier());
             match rule(&mut parser, context.interner_mut()) {
                 _ if overflowed.get() => return Err(Refusal::TooDeep),

@@ -2,8 +2,8 @@
 //!
 //! A tree's own `span` walks down a whole chain such as `a + b + c`, so it is avoided here.
 
-use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_ast::expression::Call;
+use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
 use boa_ast::function::{ClassElement, FunctionExpression};
 use boa_ast::property::PropertyName;
 use boa_ast::{Expression, Position, Span, Spanned};
@@ -43,7 +43,10 @@ pub(crate) fn call(call: &Call) -> Span {
     match call.function() {
         Expression::Identifier(name) => name.span(),
         Expression::PropertyAccess(PropertyAccess::Simple(access))
-            if matches!(access.field(), PropertyAccessField::Const(_)) => field(access.field()),
+            if matches!(access.field(), PropertyAccessField::Const(_)) =>
+        {
+            field(access.field())
+        }
         _ => call.span(),
     }
 }
@@ -70,10 +73,12 @@ pub(crate) fn end_of_members(
         ClassElement::FieldDefinition(field) | ClassElement::StaticFieldDefinition(field) => {
             field.initializer().map_or_else(|| key(field.name()), Spanned::span)
         }
-        ClassElement::PrivateFieldDefinition(field) | ClassElement::PrivateStaticFieldDefinition(field) => {
+        ClassElement::PrivateFieldDefinition(field)
+        | ClassElement::PrivateStaticFieldDefinition(field) => {
             field.initializer().map_or_else(|| field.name().span(), Spanned::span)
         }
     });
-    let spans = [heritage.map(Spanned::span), constructor.map(|function| function.body().span()), element];
+    let spans =
+        [heritage.map(Spanned::span), constructor.map(|function| function.body().span()), element];
     spans.into_iter().flatten().map(Span::end).max().unwrap_or(first)
 }

@@ -41,14 +41,49 @@ const WORDING: &[(&str, &str)] = &[
     ("Unexpected token 'await'", MISPLACED_AWAIT),
 ];
 
-const REDECLARATIONS: &[&str] =
-    &["lexical name", "declared in lexically declared", "declared in catch body", "uplicate lexical"];
+const REDECLARATIONS: &[&str] = &[
+    "lexical name",
+    "declared in lexically declared",
+    "declared in catch body",
+    "uplicate lexical",
+];
 
 const KEYWORDS: &[&str] = &[
-    "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do",
-    "else", "export", "extends", "false", "finally", "for", "function", "if", "import", "in",
-    "instanceof", "new", "null", "return", "super", "switch", "this", "throw", "true", "try",
-    "typeof", "var", "void", "while", "with",
+    "break",
+    "case",
+    "catch",
+    "class",
+    "const",
+    "continue",
+    "debugger",
+    "default",
+    "delete",
+    "do",
+    "else",
+    "export",
+    "extends",
+    "false",
+    "finally",
+    "for",
+    "function",
+    "if",
+    "import",
+    "in",
+    "instanceof",
+    "new",
+    "null",
+    "return",
+    "super",
+    "switch",
+    "this",
+    "throw",
+    "true",
+    "try",
+    "typeof",
+    "var",
+    "void",
+    "while",
+    "with",
 ];
 
 pub(super) fn position_of(error: &Error) -> Option<Position> {
@@ -75,7 +110,8 @@ pub(super) fn explain(error: &Error, text: &Text) -> JsError {
     };
     let entry = Entry { pc: 0, position: Some(text.position(offset)) };
     let map = SourceMap::new(Box::new([entry]), text.path().clone());
-    let code = SourceInfo::new(map, JsString::default(), SpannedSourceText::new(text.clone(), None));
+    let code =
+        SourceInfo::new(map, JsString::default(), SpannedSourceText::new(text.clone(), None));
     let mut error = JsNativeError::syntax().with_message(message);
     error.syntax_site.0 = Some(Box::new(StackFrame::at(code, 0)));
     error.into()
@@ -87,7 +123,9 @@ fn reword(message: &str, text: &Text, offset: usize) -> (String, usize) {
     {
         return (format!("Identifier '{}' has already been declared", name.text()), name.start);
     }
-    if message.starts_with("unexpected") && !message.contains("strict") || message == "expected statement" {
+    if message.starts_with("unexpected") && !message.contains("strict")
+        || message == "expected statement"
+    {
         return unexpected(text, offset, message);
     }
     let known = WORDING.iter().find(|(part, _)| message.contains(part));
@@ -98,7 +136,8 @@ fn reword(message: &str, text: &Text, offset: usize) -> (String, usize) {
 
 /// Explains the token at `offset`, which the parser did not expect in this `context`.
 fn unexpected(text: &Text, offset: usize, context: &str) -> (String, usize) {
-    let Some(token) = text.tokens_from(offset).next().filter(|token| token.start < text.user_end()) else {
+    let Some(token) = text.tokens_from(offset).next().filter(|token| token.start < text.user_end())
+    else {
         return (END_OF_INPUT.into(), text.user_end());
     };
     let previous = text.tokens_from(0).take_while(|before| before.start < token.start).last();
@@ -106,7 +145,12 @@ fn unexpected(text: &Text, offset: usize, context: &str) -> (String, usize) {
         (Some(previous), _) if previous.is("await") && !token.is_any(&[")", ";", "}", ","]) => {
             return (MISPLACED_AWAIT.into(), previous.start);
         }
-        (Some(previous), _) if previous.is("import") && !token.is_any(&["(", "."]) && !context.contains("import declaration") && !context.contains("clause") => {
+        (Some(previous), _)
+            if previous.is("import")
+                && !token.is_any(&["(", "."])
+                && !context.contains("import declaration")
+                && !context.contains("clause") =>
+        {
             return ("Cannot use import statement outside a module".into(), previous.start);
         }
         _ if context.contains("argument list") => "missing ) after argument list".into(),
@@ -127,8 +171,13 @@ fn unexpected(text: &Text, offset: usize, context: &str) -> (String, usize) {
 
 /// The whole of an operator of which `token` is the first character.
 fn operator(text: &Text, token: Token<'_>) -> String {
-    let rest = String::from_utf16_lossy(&text.units()[token.start..text.units().len().min(token.start + 3)]);
-    let long = ["===", "!==", "...", "=>", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "++", "--", "**", "+=", "-="];
+    let rest = String::from_utf16_lossy(
+        &text.units()[token.start..text.units().len().min(token.start + 3)],
+    );
+    let long = [
+        "===", "!==", "...", "=>", "==", "!=", "<=", ">=", "&&", "||", "??", "?.", "++", "--",
+        "**", "+=", "-=",
+    ];
     long.into_iter().find(|long| rest.starts_with(long)).map_or_else(|| token.text(), Into::into)
 }
 
@@ -149,7 +198,10 @@ fn redeclared_name(text: &Text) -> Option<Token<'_>> {
             }
         }
         if token.is("function") {
-            let list = tokens.clone().take_while(|token| !token.is(")")).skip_while(|token| !token.is("("));
+            let list = tokens
+                .clone()
+                .take_while(|token| !token.is(")"))
+                .skip_while(|token| !token.is("("));
             parameters = list.filter(Token::is_word).map(|name| (name.units, false)).collect();
         }
         match token.first() {

@@ -13,7 +13,8 @@ use super::Text;
 use super::using::Disposal;
 
 pub(crate) fn occurs_in(module: &Module, text: &Text) -> bool {
-    contains(module, ContainsSymbol::AwaitExpression) || module.visit_with(&mut Statements(text)).is_break()
+    contains(module, ContainsSymbol::AwaitExpression)
+        || module.visit_with(&mut Statements(text)).is_break()
 }
 
 /// Looks for `for await` and `await using`, which `contains` does not count.

@@ -74,7 +74,9 @@ impl Declarations {
             _ => return false,
         };
         let declaration = Declaration { keywords: first.start..using.end(), disposal };
-        using.is("using") && name.is_word() && self.0.borrow_mut().insert(name.start, declaration).is_none()
+        using.is("using")
+            && name.is_word()
+            && self.0.borrow_mut().insert(name.start, declaration).is_none()
     }
 
     /// Notes the declarations that the parser has accepted. Returns whether there were any.
@@ -108,7 +110,10 @@ struct Finder<'a> {
 impl<'ast> Visitor<'ast> for Finder<'_> {
     type BreakTy = std::convert::Infallible;
 
-    fn visit_lexical_declaration(&mut self, node: &'ast LexicalDeclaration) -> ControlFlow<Self::BreakTy> {
+    fn visit_lexical_declaration(
+        &mut self,
+        node: &'ast LexicalDeclaration,
+    ) -> ControlFlow<Self::BreakTy> {
         if let LexicalDeclaration::Using(list) | LexicalDeclaration::AwaitUsing(list) = node
             && let Binding::Identifier(name) = list.as_ref()[0].binding()
         {

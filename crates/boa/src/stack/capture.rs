@@ -67,7 +67,9 @@ impl Context {
         let mut activations = self.activations();
         activations.find(|activation| match activation {
             Activation::Native(call) => call.function == *function,
-            Activation::Script(frame) => self.vm.stack.get_function(frame).as_ref() == Some(function),
+            Activation::Script(frame) => {
+                self.vm.stack.get_function(frame).as_ref() == Some(function)
+            }
         })?;
         Some(self.describe(activations, limit))
     }

@@ -162,7 +162,8 @@ pub(crate) fn capture(_: &JsValue, args: &[JsValue], context: &mut Context) -> J
     if let Some(store) = store(&object) {
         store.borrow_mut().data_mut().stack = stack;
     } else {
-        let store = JsObject::new(context.root_shape(), None, Error { tag: ErrorKind::Error, stack });
+        let store =
+            JsObject::new(context.root_shape(), None, Error { tag: ErrorKind::Error, stack });
         let field = PrivateElement::Field(store.upcast().into());
         object.borrow_mut().append_private_element(hidden_field(), field);
     }

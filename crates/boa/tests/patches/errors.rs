@@ -35,7 +35,8 @@ fn a_native_function_finds_its_call_site() {
 
 #[test]
 fn a_function_knows_its_definition() {
-    let function = run(&mut Context::default(), "'😀';\n'😀'; const tick = () => {}; tick").unwrap();
+    let function =
+        run(&mut Context::default(), "'😀';\n'😀'; const tick = () => {}; tick").unwrap();
     let site = function.as_object().unwrap().definition_site().unwrap();
     assert_eq!(site.to_string(), "tick (test.js:2:19)");
 }
@@ -43,7 +44,8 @@ fn a_function_knows_its_definition() {
 #[test]
 fn a_compiled_function_keeps_its_lines_and_columns() {
     let context = &mut Context::default();
-    for (body, expected) in [("throw a", "m.js:1:1"), ("#!/bin/x\r\n  throw a // end", "m.js:2:3")] {
+    for (body, expected) in [("throw a", "m.js:1:1"), ("#!/bin/x\r\n  throw a // end", "m.js:2:3")]
+    {
         let body = Source::from_bytes(body).with_path(Path::new("m.js"));
         let function = context.compile_function(body, &["a"]).unwrap();
         let error = function.call(&JsValue::undefined(), &[7.into()], context).unwrap_err();

@@ -32,7 +32,9 @@ fn functions_show_their_syntax() {
 #[test]
 fn modules_show_top_level_await() {
     let context = &mut Context::default();
-    for (source, expected) in [("await 0", true), ("for await (const a of []);", true), ("async () => await 0", false)] {
+    for (source, expected) in
+        [("await 0", true), ("for await (const a of []);", true), ("async () => await 0", false)]
+    {
         let module = Module::parse(Source::from_bytes(source), None, context).unwrap();
         assert_eq!(module.has_top_level_await(), expected, "{source}");
     }
