@@ -5,7 +5,9 @@ use std::iter;
 use crate::builtins::error::Error;
 use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::function::arguments::{MappedArguments, UnmappedArguments};
+use crate::builtins::map::MapIterator;
 use crate::builtins::proxy::Proxy;
+use crate::builtins::set::SetIterator;
 use crate::object::builtins::JsPromise;
 use crate::property::{PropertyDescriptor, PropertyKey, PropertyNameKind};
 use crate::{JsObject, JsString, JsSymbol, JsValue, Module, js_string};
@@ -68,6 +70,13 @@ impl JsObject {
     #[must_use]
     pub fn is_arguments(&self) -> bool {
         self.is::<MappedArguments>() || self.is::<UnmappedArguments>()
+    }
+
+    /// What this `Map` or `Set` iterator has yet to give. It does not advance.
+    #[must_use]
+    pub fn remaining_entries(&self) -> Option<RemainingEntries> {
+        let of_set = || Some(self.downcast_ref::<SetIterator>()?.remaining());
+        self.downcast_ref::<MapIterator>().map(|iterator| iterator.remaining()).or_else(of_set)
     }
 
     /// The value of an own data property, unless native code is changing the object right now.

@@ -15,24 +15,21 @@ pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
 #[warn(clippy::all)]
+mod introspect;
+#[warn(clippy::all)]
 mod json;
 #[warn(clippy::all)]
 mod lazy;
 #[warn(clippy::all)]
-mod regexp;
-#[warn(clippy::all)]
-mod stack_frame;
-#[warn(clippy::all)]
-mod stack_guard;
-#[warn(clippy::all)]
-mod text;
-mod introspect;
-#[warn(clippy::all)]
 mod messages;
+#[warn(clippy::all)]
+mod regexp;
 #[warn(clippy::all)]
 mod source;
 #[warn(clippy::all)]
 mod stack;
+#[warn(clippy::all)]
+mod text;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};

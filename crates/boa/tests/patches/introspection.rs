@@ -1,4 +1,4 @@
-use boa_engine::{Context, FunctionSyntax, JsObject, Module, Source};
+use boa_engine::{Context, FunctionSyntax, JsObject, Module, RemainingEntries, Source};
 
 use crate::support::run;
 
@@ -38,4 +38,16 @@ fn modules_show_top_level_await() {
         let module = Module::parse(Source::from_bytes(source), None, context).unwrap();
         assert_eq!(module.has_top_level_await(), expected, "{source}");
     }
+}
+
+#[test]
+fn iterators_show_what_is_left() {
+    let context = &mut Context::default();
+    let keys = object(context, "(keys = new Map([[1, 2], [3, 4]]).keys()).next(), keys");
+    for _ in 0..2 {
+        let left = keys.remaining_entries();
+        assert!(matches!(left, Some(RemainingEntries::Values(left)) if left == [3.into()]));
+    }
+    let left = object(context, "new Set([5]).entries()").remaining_entries();
+    assert!(matches!(left, Some(RemainingEntries::Pairs(left)) if left == [(5.into(), 5.into())]));
 }

@@ -2,14 +2,13 @@
 
 mod calls;
 mod collections;
+mod errors;
 mod heap;
 mod interpreter;
-mod errors;
-mod interpreter;
 mod interrupts;
+mod introspection;
 mod json;
 mod lazy;
-mod introspection;
 mod promises;
 mod properties;
 mod property_cache;
