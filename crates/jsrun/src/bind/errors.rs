@@ -31,7 +31,11 @@ pub(crate) fn invalid_arg_type(
     value: &JsValue,
     context: &mut Context,
 ) -> JsError {
-    let subject = if name.ends_with(" argument") { name.to_owned() } else { quoted(name, '"') };
+    let subject = if name.ends_with(" argument") {
+        name.to_owned()
+    } else {
+        format!("\"{name}\" {}", noun(name))
+    };
     let received = match describe(value, context) {
         Ok(received) => received,
         Err(error) => return error,
@@ -51,7 +55,7 @@ pub(crate) fn invalid_arg_value(
         Ok(received) => shortened(received, 128, 128),
         Err(error) => return error,
     };
-    let message = format!("The {} {reason}. Received {received}", quoted(name, '\''));
+    let message = format!("The {} '{name}' {reason}. Received {received}", noun(name));
     type_error("ERR_INVALID_ARG_VALUE", message, context)
 }
 
@@ -72,6 +76,14 @@ pub(crate) fn out_of_range(
     let message =
         format!("The value of \"{name}\" is out of range. It must be {range}. Received {received}");
     range_error("ERR_OUT_OF_RANGE", message, context)
+}
+
+/// An outcome as libuv gives it: zero, or the negative of the system's error number.
+pub(crate) fn errno<T>(outcome: &std::io::Result<T>) -> JsValue {
+    outcome
+        .as_ref()
+        .map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EINVAL), |_| 0)
+        .into()
 }
 
 pub(crate) fn invalid_this(class: &str, context: &mut Context) -> JsError {
@@ -127,6 +139,39 @@ pub(crate) fn expect_number(name: &str, value: &JsValue, context: &mut Context) 
     value.as_number().ok_or_else(|| invalid_arg_type(name, "of type number", value, context))
 }
 
+pub(crate) fn expect_integer(
+    name: &str,
+    value: &JsValue,
+    range: std::ops::RangeInclusive<i64>,
+    context: &mut Context,
+) -> JsResult<i64> {
+    let number = expect_number(name, value, context)?;
+    let must_be = match number as i64 {
+        _ if number.fract() != 0.0 => "an integer".to_owned(),
+        integer if range.contains(&integer) => return Ok(integer),
+        _ => format!(">= {} && <= {}", range.start(), range.end()),
+    };
+    Err(out_of_range(name, &must_be, value, context))
+}
+
+/// Adds an enumerable property to an error.
+pub(crate) fn with_property(
+    error: JsError,
+    key: &str,
+    value: impl Into<JsValue>,
+    context: &mut Context,
+) -> JsError {
+    match error.into_opaque(context) {
+        Ok(error) => {
+            if let Some(object) = error.as_object() {
+                Members::of(&object, context).value(key, value);
+            }
+            JsError::from_opaque(error)
+        }
+        Err(uncatchable) => uncatchable,
+    }
+}
+
 /// Changes the name at the head of an error's stack.
 pub(crate) fn retitle(
     error: &JsObject,
@@ -160,8 +205,8 @@ fn text(object: &JsObject, key: JsString, context: &mut Context) -> JsResult<Str
     Ok(object.get(key, context)?.to_string(context)?.to_std_string_lossy())
 }
 
-fn quoted(name: &str, quote: char) -> String {
-    format!("{quote}{name}{quote} {}", if name.contains('.') { "property" } else { "argument" })
+fn noun(name: &str) -> &'static str {
+    if name.contains('.') { "property" } else { "argument" }
 }
 
 /// What follows "Received" when a value has the wrong type.

@@ -42,6 +42,58 @@ impl<'a> Members<'a> {
         self.value(name, function)
     }
 
+    /// A method whose body carries plain data.
+    pub fn closure(
+        self,
+        name: &str,
+        length: usize,
+        body: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let body = boa_engine::NativeFunction::from_copy_closure(body);
+        let function = super::named(name, length, body, self.context);
+        self.value(name, function)
+    }
+
+    /// An accessor whose two bodies carry plain data.
+    pub fn closure_accessor(
+        self,
+        name: &str,
+        get: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+        set: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let get = super::named(
+            "get",
+            0,
+            boa_engine::NativeFunction::from_copy_closure(get),
+            self.context,
+        );
+        let set = super::named(
+            "set",
+            1,
+            boa_engine::NativeFunction::from_copy_closure(set),
+            self.context,
+        );
+        self.define_accessor(JsString::from(name).into(), get, Some(set))
+    }
+
+    /// Another name for a value that was added before.
+    pub fn alias(self, name: &str, of: &str) -> Self {
+        let original = self.object.borrow().properties().get(&JsString::from(of).into());
+        self.value(name, original.and_then(|it| it.value().cloned()).unwrap_or_default())
+    }
+
+    /// Functions of `owner` that Node has and jsrun lacks, each of which throws to say so.
+    pub fn unsupported(self, owner: &str, names: &[&str]) -> Self {
+        let refuse = |_: &JsValue, _: &[JsValue], name: &JsString, context: &mut Context| {
+            Err(super::errors::unsupported(&name.to_std_string_lossy(), context))
+        };
+        names.iter().fold(self, |members, name| {
+            let full_name = JsString::from(format!("{owner}.{name}"));
+            let function = super::closure(name, full_name, refuse, members.context);
+            members.value(name, function)
+        })
+    }
+
     pub fn accessor(self, name: &str, get: Native, set: Option<Native>) -> Self {
         let get = super::function("get", 0, get, self.context);
         let set = set.map(|set| super::function("set", 1, set, self.context));

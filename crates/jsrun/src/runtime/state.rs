@@ -4,8 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use boa_engine::{Context, InterruptHandle, JsError, JsResult};
+use jsrun_fs::FileSystem;
 use jsrun_loop::EventLoop;
 use jsrun_os::{OsDriver, Stream};
 use rustc_hash::FxHashMap;
@@ -31,7 +33,11 @@ pub(crate) struct State {
     /// How the program ended, once it has. No script runs after that.
     pub ending: RefCell<Option<Result<i32, Error>>>,
     pub interrupt: InterruptHandle,
+    /// Takes the exceptions that would end the program, which then goes on.
+    pub survivor: Cell<Option<Survivor>>,
 }
+
+type Survivor = fn(JsError, &mut Context) -> JsResult<()>;
 
 /// What the embedder gives scripts.
 #[derive(Clone, Default)]
@@ -39,7 +45,7 @@ pub(crate) struct Settings {
     pub argv: Vec<String>,
     /// Whether scripts see the process's environment variables, and may signal and read from it.
     pub environment: bool,
-    pub files: bool,
+    pub files: Option<Arc<dyn FileSystem>>,
     pub network: bool,
 }
 

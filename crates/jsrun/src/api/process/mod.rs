@@ -3,19 +3,23 @@
 mod clocks;
 mod exit;
 mod facts;
+mod signals;
 mod stdio;
+pub(super) mod terminal;
 mod warnings;
 
 use std::cell::RefCell;
 use std::iter::repeat_n;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use jsrun_loop::Kind;
 
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
 pub(crate) use exit::{capture_callback, emit_exit};
+pub(crate) use facts::{arch, platform};
+pub(crate) use stdio::direct_stream;
 pub(crate) use warnings::warn;
 
 struct Process {
@@ -24,20 +28,22 @@ struct Process {
     capture: RefCell<Option<JsObject>>,
 }
 
-pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Ok(process(context)?.object.clone().into())
 }
 
 fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
     bind::local(context, |context| {
-        let emitter = super::export("events", "prototype", context)?;
+        let emitter = super::events::prototype(context)?;
         let (_, prototype) = bind::class("process", 0, errors::illegal_constructor, context);
-        prototype.set_prototype(emitter.as_object());
+        prototype.set_prototype(Some(emitter));
         let object = bind::object(context);
         object.set_prototype(Some(prototype));
         let members = Members::of(&object, context)
             .method("nextTick", 1, next_tick)
+            .method("getBuiltinModule", 1, crate::modules::node_module::get_builtin_module)
             .method("getActiveResourcesInfo", 0, active_resources)
+            .method("kill", 2, signals::kill)
             .method("emitWarning", 4, warnings::emit_warning);
         [facts::add, clocks::add, exit::add, stdio::add]
             .into_iter()
@@ -51,6 +57,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             &[js_string!("warning").into(), print.into()],
             context,
         )?;
+        signals::watch_listeners(&object, context)?;
         Ok(Process { object, capture: RefCell::default() })
     })
 }
@@ -60,6 +67,12 @@ pub(crate) fn emit(event: &str, arguments: &[JsValue], context: &mut Context) ->
     let Some(process) = bind::existing::<Process>(context) else { return Ok(false) };
     let arguments = [&[js_string!(event).into()], arguments].concat();
     Ok(bind::invoke(&process.object, js_string!("emit"), &arguments, context)?.to_boolean())
+}
+
+/// `process[key]`, if a script has made it come into being.
+pub(crate) fn settled(key: JsString, context: &mut Context) -> JsResult<Option<JsValue>> {
+    let Some(process) = bind::existing::<Process>(context) else { return Ok(None) };
+    bind::settled(&process.object, key, context)
 }
 
 /// Queues a tick, unless the program is exiting (rule 27).
