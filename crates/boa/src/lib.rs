@@ -15,20 +15,25 @@ pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
 #[warn(clippy::all)]
+mod introspect;
+#[warn(clippy::all)]
 mod json;
 #[warn(clippy::all)]
 mod lazy;
 #[warn(clippy::all)]
+mod messages;
+#[warn(clippy::all)]
 mod regexp;
 #[warn(clippy::all)]
-mod stack_frame;
+mod source;
 #[warn(clippy::all)]
-mod stack_guard;
+mod stack;
 #[warn(clippy::all)]
 mod text;
 
 pub use interrupt::InterruptHandle;
-pub use stack_frame::StackFrame;
+pub use introspect::{FunctionSyntax, RemainingEntries};
+pub use stack::StackFrame;
 
 #[warn(clippy::all)]
 mod bindings;

@@ -2,15 +2,18 @@
 
 mod calls;
 mod collections;
+mod errors;
 mod heap;
 mod interpreter;
 mod interrupts;
+mod introspection;
 mod json;
 mod lazy;
 mod promises;
 mod properties;
 mod property_cache;
 mod regexps;
+mod sources;
 mod stack;
 mod strings;
 mod support;
