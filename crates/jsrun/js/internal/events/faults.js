@@ -43,7 +43,8 @@ function captureRejection(emitter, result, event) {
  * @param {'EventEmitter' | 'EventTarget'} [kind]
  */
 function warnOfLeak(source, type, count, limit, kind = 'EventEmitter') {
-  const shown = require('util').inspect(source, { depth: -1 });
+  const shown =
+    kind === 'EventTarget' ? source.constructor.name : require('util').inspect(source, { depth: -1 });
   const [owner, field] = kind === 'EventEmitter' ? ['emitter', 'emitter'] : ['events', 'target'];
   const message =
     `Possible ${kind} memory leak detected. ${count} ${String(type)} listeners added to ${shown}. ` +

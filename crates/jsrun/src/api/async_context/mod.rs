@@ -88,10 +88,10 @@ fn run(
     let outer = frame::enter(&storage, Some(store), context);
     let inner = context.async_context().cloned();
     let result = function.call(&JsValue::null(), &call[1..], context);
-    if context.async_context() == inner.as_ref() {
+    if frame::is_untouched(inner.as_ref(), context) {
         context.replace_async_context(outer);
     } else {
-        // What the function entered in other storages outlasts it.
+        // What the function did to other storages outlasts it.
         frame::enter(&storage, outer_store, context);
     }
     result

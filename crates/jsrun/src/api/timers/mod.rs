@@ -1,6 +1,7 @@
 //! The timer globals, `queueMicrotask` and `node:timers`.
 
 pub(super) mod browser;
+pub(super) mod backlog;
 mod delay;
 mod immediate;
 pub(super) mod promises;
