@@ -102,7 +102,7 @@ class Task {
   context = {};
   /** @type {Promise<unknown> | undefined} The `before` hooks, once they have begun. */
   setUp;
-  /** Settles when it first runs out of children. */
+  /** Settles when it first runs out of children. As in Node, a test waits for no later ones. */
   drained = Promise.withResolvers();
   /** @type {PromiseWithResolvers<void>} */
   finished = Promise.withResolvers();
@@ -254,14 +254,7 @@ class Task {
   startChildren() {
     while (this.#active < this.slots && this.#waiting.size > 0) {
       this.#active++;
-      this.#waiting
-        .shift()
-        .#run()
-        .then(() => {
-          this.#active--;
-          this.startChildren();
-          if (this.isIdle) this.onIdle();
-        });
+      this.#waiting.shift().#run();
     }
   }
 
@@ -292,6 +285,7 @@ class Task {
     const parent = /** @type {Task} */ (this.parent);
     await parent.setUp;
     if (parent.failure) this.fail(ORPHANED, 'cancelled');
+    if (this.options.signal?.aborted) this.fail(this.options.signal.reason, 'cancelled');
     this.isOmitted = parent.runsOnly && !this.options.only && !this.runsOnly;
     if (!this.isOmitted) {
       const start = now();
@@ -306,6 +300,9 @@ class Task {
     this.#controller?.abort();
     this.onProgress();
     this.finished.resolve();
+    parent.#active--;
+    parent.startChildren();
+    if (parent.isIdle) parent.onIdle();
   }
 }
 

@@ -30,8 +30,9 @@ pub(super) fn enter(
     if let Some(frame) = context.async_context().and_then(JsObject::downcast_ref::<Frame>) {
         stores.extend(frame.stores.iter().filter(|(key, _)| key != storage).cloned());
     }
-    let frame = (!stores.is_empty())
-        .then(|| JsObject::new(context.root_shape(), None, Frame { stores, edited: false }).upcast());
+    let frame = (!stores.is_empty()).then(|| {
+        JsObject::new(context.root_shape(), None, Frame { stores, edited: false }).upcast()
+    });
     context.replace_async_context(frame)
 }
 
@@ -46,6 +47,7 @@ pub(super) fn forget(storage: &JsObject<Storage>, context: &Context) {
 /// Whether `frame` is the current one, just as it was made.
 #[inline]
 pub(super) fn is_untouched(frame: Option<&JsObject>, context: &Context) -> bool {
-    let is_edited = frame.and_then(JsObject::downcast_ref::<Frame>).is_some_and(|frame| frame.edited);
+    let is_edited =
+        frame.and_then(JsObject::downcast_ref::<Frame>).is_some_and(|frame| frame.edited);
     context.async_context() == frame && !is_edited
 }
