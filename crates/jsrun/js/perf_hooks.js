@@ -26,7 +26,9 @@ for (const [file, names] of Object.entries(SOURCES)) {
       enumerable: true,
       configurable: true,
       get: () => require(`internal/performance/${file}`)[name],
-      set: (value) => Object.defineProperty(hooks, name, { value, writable: true }),
+      set(value) {
+        Object.defineProperty(hooks, name, { value, writable: true });
+      },
     });
   }
 }

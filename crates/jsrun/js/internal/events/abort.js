@@ -125,6 +125,7 @@ class AbortSignal extends EventTarget {
   set onabort(value) {
     const signal = AbortSignal.#checked(this);
     // The handler keeps its first place among the listeners when it is replaced.
+    /** @type {{ value: unknown, listener: (event: unknown) => unknown }} */
     const handler = (signal.#handler ??= {
       value,
       listener: (event) =>

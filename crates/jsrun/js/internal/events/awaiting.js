@@ -138,7 +138,7 @@ function on(source, type, options = {}) {
     next() {
       if (backlog.size > 0) {
         const value = backlog.shift();
-        if (isPaused && backlog.size < low) {
+        if (isPaused && isOpen && backlog.size < low) {
           isPaused = false;
           source.resume();
         }

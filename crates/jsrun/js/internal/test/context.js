@@ -99,14 +99,14 @@ class TestContext extends SuiteContext {
 
   get assert() {
     if (this.#assert) return this.#assert;
-    const counted = [...assertions].map(([name, assertion]) => [
-      name,
-      (/** @type {unknown[]} */ ...args) => {
+    const counted = Object.create(null);
+    for (const [name, assertion] of assertions) {
+      counted[name] = (/** @type {unknown[]} */ ...args) => {
         this.#task.plan?.count();
         return assertion.apply(this, args);
-      },
-    ]);
-    return (this.#assert = Object.setPrototypeOf(Object.fromEntries(counted), null));
+      };
+    }
+    return (this.#assert = counted);
   }
 
   get mock() {

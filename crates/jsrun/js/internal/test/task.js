@@ -80,6 +80,12 @@ function invoke(fn, context) {
 }
 
 class Task {
+  /** @type {Task} */
+  root = this;
+  /** How many children may run at once. */
+  slots = 1;
+  /** @type {Options} */
+  options = {};
   /** @type {Task[]} */
   children = [];
   /** @type {Record<HookName, Hook[]>} */
@@ -96,7 +102,7 @@ class Task {
   isOmitted = false;
   /** Whether its children run only if marked `only`. */
   runsOnly = false;
-  /** @type {Plan | undefined} */
+  /** @type {InstanceType<typeof Plan> | undefined} */
   plan;
   /** @type {object} What its functions are given. */
   context = {};
@@ -127,11 +133,8 @@ class Task {
     this.parent = parent;
     this.name = name;
     this.fn = fn;
-    /** @type {Task} */
-    this.root = parent?.root ?? this;
-    /** @type {number} */
+    if (parent) this.root = parent.root;
     this.slots = slotsFor(options.concurrency) ?? parent?.slots ?? 1;
-    /** @type {Options} */
     this.options = {
       ...options,
       timeout: options.timeout ?? parent?.options.timeout,

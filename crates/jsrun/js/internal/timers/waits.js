@@ -24,11 +24,10 @@ function readOptions(delay, options) {
 }
 
 /**
- * @template {{ unref(): unknown }} Timer
  * @param {number | undefined} delay
  * @param {Options} options
- * @param {(resolve: (value: unknown) => void) => Timer} start
- * @param {(timer: Timer) => void} clear
+ * @param {(resolve: (value: unknown) => void) => { unref(): unknown }} start
+ * @param {(timer: any) => void} clear
  */
 function wait(delay, options, start, clear) {
   try {

@@ -1,0 +1,21 @@
+const { addAbortListener } = require('node:events');
+const control = new AbortController();
+const { signal } = control;
+signal.onabort = () => console.log('replaced');
+signal.addEventListener('abort', (event) => {
+  console.log('listener', event.isTrusted, signal.aborted);
+  event.stopImmediatePropagation();
+});
+signal.addEventListener('abort', () => console.log('stopped'));
+signal.onabort = () => console.log('handler keeps its place');
+addAbortListener(signal, () => console.log('cannot be stopped'));
+addAbortListener(signal, () => console.log('disposed'))[Symbol.dispose]();
+const target = new EventTarget();
+target.addEventListener('x', () => console.log('x'), { signal });
+console.log(control);
+control.abort();
+control.abort('again');
+target.dispatchEvent(new Event('x'));
+const { reason } = signal;
+console.log(String(reason), reason.code, reason instanceof DOMException, reason instanceof Error);
+console.log(AbortSignal.abort(null).reason, Object.keys(reason), DOMException.TIMEOUT_ERR);
