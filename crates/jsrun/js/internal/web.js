@@ -55,7 +55,7 @@ function defineInspection({ prototype }, view) {
     value(depth, options) {
       const { name } = this.constructor;
       if (depth !== null && depth < 0) return `[${name}]`;
-      const inner = { ...options, depth: options?.depth == null ? null : depth };
+      const inner = { ...options, depth: options?.depth == null ? null : options.depth - 1 };
       return `${name} ${require('util').inspect(view(this), inner)}`;
     },
   });

@@ -1,7 +1,7 @@
 'use strict';
 // Mock functions, methods and properties.
 
-const { coded, invalidArgValue, unsupported } = require('internal/errors');
+const { coded, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
 const { checkInteger, checkObject, checkType } = require('internal/validate');
 
 /** @typedef {{ times?: number, getter?: boolean, setter?: boolean }} MockOptions */
@@ -148,7 +148,9 @@ function readTail(fn, options = {}) {
  */
 function locate(object, key, name) {
   if (typeof object !== 'function') checkObject(object, 'object');
-  if (typeof key !== 'symbol') checkType(key, name, 'string');
+  if (typeof key !== 'symbol' && typeof key !== 'string') {
+    throw invalidArgType(name, 'one of type string or symbol', key);
+  }
   const own = Object.getOwnPropertyDescriptor(object, key);
   let descriptor = own;
   for (let above = object; !descriptor && (above = Object.getPrototypeOf(above)); ) {

@@ -1,7 +1,7 @@
 //! The timer globals, `queueMicrotask` and `node:timers`.
 
-pub(super) mod browser;
 pub(super) mod backlog;
+pub(super) mod browser;
 mod delay;
 mod immediate;
 pub(super) mod promises;
