@@ -37,15 +37,24 @@ export default [
     files: ['js-tests/**', 'crates/*/tests/**', 'scripts/workloads/**'],
     rules: {
       'no-constant-condition': 'off',
+      'no-delete-var': 'off',
       'no-empty': 'off',
+      'no-invalid-regexp': 'off',
       'no-regex-spaces': 'off',
+      'no-setter-return': 'off',
       'no-sparse-arrays': 'off',
       'no-unassigned-vars': 'off',
       'no-unused-private-class-members': 'off',
       'no-unused-vars': 'off',
       'no-useless-assignment': 'off',
+      'no-with': 'off',
       'preserve-caught-error': 'off',
       'require-yield': 'off',
     },
+  },
+  {
+    // The engine's tests make and miss global variables.
+    files: ['crates/boa/tests/**'],
+    rules: { 'no-undef': 'off' },
   },
 ];

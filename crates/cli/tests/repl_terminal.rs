@@ -199,6 +199,13 @@ fn history_outlives_the_run() {
 }
 
 #[test]
+fn unfinished_input_is_indented_except_inside_text() {
+    let (mut terminal, _home) = open();
+    terminal.press("String([{\rtoString() {\rreturn `a\rb`\r}\r}])\r");
+    terminal.shows("> String([{\n    toString() {\n      return `a\nb`\n    }\n  }])\n'a\\nb'\n>");
+}
+
+#[test]
 fn completion_runs_none_of_the_users_code() {
     let (mut terminal, _home) = open();
     terminal.press(

@@ -13,7 +13,8 @@ use rustyline::hint::{Hinter, HistoryHinter};
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{
-    Cmd, ColorMode, CompletionType, Config, Context, EventHandler, KeyCode, KeyEvent, Modifiers,
+    Cmd, ColorMode, CompletionType, Config, Context, Event, EventHandler, KeyCode, KeyEvent,
+    Modifiers,
 };
 
 use super::commands::{self, COMMANDS};
@@ -59,12 +60,7 @@ impl<'a> Editor<'a> {
         let (leaving, empty) = (Cell::new(false), Cell::new(true));
         editor.set_helper(Some(Helper { link, screen, colors, leaving, empty }));
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
-        for key in [KeyCode::Enter, KeyCode::Char(')'), KeyCode::Char(']'), KeyCode::Char('}')] {
-            editor.bind_sequence(
-                KeyEvent(key, Modifiers::NONE),
-                EventHandler::Conditional(Box::new(Indenter)),
-            );
-        }
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Indenter)));
 
         let history = match std::env::var_os("JSRUN_HISTORY") {
             Some(path) => (!path.is_empty()).then(|| path.into()),

@@ -1,16 +1,15 @@
 //! Indents unfinished input as it is typed.
 
-use rustyline::{
-    Cmd, ConditionalEventHandler, Event, EventContext, KeyCode, Movement, RepeatCount,
-};
+use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext};
+use rustyline::{KeyCode, KeyEvent, Modifiers, RepeatCount};
 
-use super::commands;
 use super::tokens::{Kind, tokens};
 
 /// One level, which is also the width of the prompt.
 pub(super) const INDENT: &str = "  ";
 
-/// Handles Enter and the closing brackets.
+/// Indents a line at its first character, which tells whether it closes a bracket, and whether it
+/// is pasted text that brings its own indentation.
 pub(super) struct Indenter;
 
 impl ConditionalEventHandler for Indenter {
@@ -21,20 +20,14 @@ impl ConditionalEventHandler for Indenter {
         _: bool,
         context: &EventContext<'_>,
     ) -> Option<Cmd> {
+        let &KeyEvent(KeyCode::Char(first), Modifiers::NONE) = event.get(0)? else { return None };
         let before = &context.line()[..context.pos()];
-        match event.get(0)?.0 {
-            KeyCode::Char(bracket) => {
-                before
-                    .rsplit_once('\n')
-                    .filter(|(_, line)| !line.is_empty() && line.trim().is_empty())?;
-                let line = format!("{}{bracket}", INDENT.repeat(depth(before)?));
-                Some(Cmd::Replace(Movement::BeginningOfLine, Some(line)))
-            }
-            _ if commands::is_incomplete(context.line()) => {
-                Some(Cmd::Insert(1, format!("\n{}", INDENT.repeat(depth(before)? + 1))))
-            }
-            _ => None,
+        if !before.ends_with('\n') || first.is_whitespace() {
+            return None;
         }
+        let inner = depth(before)?;
+        let levels = if matches!(first, ')' | ']' | '}') { inner.max(1) } else { inner + 1 };
+        Some(Cmd::Insert(1, format!("{}{first}", INDENT.repeat(levels))))
     }
 }
 

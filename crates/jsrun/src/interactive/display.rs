@@ -39,23 +39,35 @@ fn inspected(value: &JsValue, context: &mut Context) -> JsResult<String> {
     Ok(if is_error { without_noise(&shown) } else { shown })
 }
 
-/// Leaves out the frames that say nothing: jsrun's own, and the nameless one of a one-line input.
+/// Leaves out the frames that say nothing: jsrun's own, and nameless ones on an input's first line.
 fn without_noise(error: &str) -> String {
     let mut kept = String::new();
     for line in error.lines() {
-        let frame = line.split_once("    at ").map(|(_, frame)| frame);
-        if !frame.is_some_and(|frame| frame.contains("node:") || is_bare_input(frame)) {
-            kept.extend([if kept.is_empty() { "" } else { "\n" }, line]);
-        } else if line.ends_with(" {") {
-            // The error's own properties follow its last frame.
-            kept += " {";
+        // The error's own properties follow its last frame.
+        let (line, brace) = line.strip_suffix(" {").map_or((line, ""), |line| (line, " {"));
+        let line = match (line.split_once("    at "), on_first_line(line)) {
+            (Some((_, frame)), _) if frame.contains("node:") => None,
+            (Some((_, frame)), Some(_)) if frame.starts_with("REPL") => None,
+            // The wrapper has shifted its column.
+            (Some(_), Some(without_column)) => Some(format!("{without_column})")),
+            _ => Some(line.to_owned()),
+        };
+        if let Some(line) = line {
+            kept.extend([if kept.is_empty() { "" } else { "\n" }, &line]);
         }
+        kept += brace;
     }
     kept
 }
 
-fn is_bare_input(frame: &str) -> bool {
-    frame.strip_prefix("REPL").is_some_and(|rest| rest.split(':').nth(1) == Some("1"))
+/// A frame up to its column, if it is on the first line of an input.
+fn on_first_line(frame: &str) -> Option<&str> {
+    let (start, _) = frame.rsplit_once(':')?;
+    start
+        .strip_suffix(":1")?
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .ends_with("REPL")
+        .then_some(start)
 }
 
 fn print(line: &str, state: &State) -> JsResult<()> {

@@ -75,7 +75,12 @@ impl Evaluation {
         for global in &wrapped.globals {
             self.scope.forget(global, context)?;
         }
-        let result = context.eval(Source::from_bytes(&wrapped.script).with_path(name));
+        let mut result = context.eval(Source::from_bytes(&wrapped.script).with_path(name));
+        if wrapped.form != Form::Block {
+            result = result.and_then(|function| {
+                function.to_object(context)?.call(&JsValue::undefined(), &[], context)
+            });
+        }
         self.declarations.replace(Some(self.scope.take_fresh()));
         match (wrapped.form, result) {
             (Form::Async, Ok(promise)) => self.finish_after(&promise, context),
@@ -138,7 +143,7 @@ fn refuse(refusal: Refusal, source: &str, name: &Path, context: &mut Context) ->
         display::caret(name, position, &State::of(context))?;
     }
     let opening = if source.contains("await") { "async () => {" } else { "" };
-    // The second line is a mistake, so that nothing is declared whatever the parser makes of it.
+    // The last line is a mistake, so that nothing is declared whatever the parser makes of it.
     let ending = if let Refusal::Unfinished = refusal { "" } else { "\n@" };
     let parsed =
         Script::parse(Source::from_bytes(&format!("{opening}{source}{ending}")), None, context);

@@ -41,9 +41,9 @@ pub(super) struct Wrapped {
 pub(super) enum Form {
     /// A block, which gives its completion value.
     Block,
-    /// A function in strict mode, which gives `[value]`.
+    /// A function in strict mode, which when called gives `[value]`.
     Strict,
-    /// An async function, which gives a promise of `[value]`.
+    /// An async function, which when called gives a promise of `[value]`.
     Async,
 }
 
@@ -136,7 +136,7 @@ fn wrap_statements(source: &str) -> Result<Wrapped, Refusal> {
         let keep = if last.is_empty() { String::new() } else { format!("{VALUE}[0] = ") };
         format!(
             "with ({SCOPE}) ({keyword} () => {{{strict}const {VALUE} = [,];{exposures}{before}{keep}{last}\n\
-             ;return {VALUE}}})()"
+             ;return {VALUE}}})"
         )
     };
     Ok(Wrapped { script, form, globals: variables.into_iter().map(text).collect() })
