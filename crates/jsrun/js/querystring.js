@@ -75,7 +75,7 @@ function parse(query, separator, equals, options) {
   const decode = (text) => {
     if (decoder === unescape) {
       const spaced = text.replaceAll('+', ' ');
-      return spaced.includes('%') ? unescape(spaced) : spaced;
+      return /%[\da-f]{2}/i.test(spaced) ? unescape(spaced) : spaced;
     }
     const escaped = text.replaceAll('+', '%20');
     try {

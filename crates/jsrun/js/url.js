@@ -1,6 +1,7 @@
 'use strict';
 // node:url.
 
+const { unsupported } = require('internal/errors');
 const { checkObject } = require('internal/validate');
 const native = require('internal/url/native');
 const { URL, URLSearchParams } = require('internal/url/whatwg');
@@ -43,6 +44,16 @@ function urlToHttpOptions(url) {
   };
 }
 
+/**
+ * @template T
+ * @param {T} value
+ * @param {{ windows?: boolean }} [options]
+ */
+function posixOnly(value, options) {
+  if (options?.windows) throw unsupported('file URLs of Windows paths');
+  return value;
+}
+
 module.exports = {
   get Url() {
     return legacy().Url;
@@ -58,8 +69,9 @@ module.exports = {
   URLSearchParams,
   domainToASCII: native.domainToASCII,
   domainToUnicode: native.domainToUnicode,
-  /** @type {(path: string) => URL} */
-  pathToFileURL: (path) => new URL(native.pathToHref(path)),
-  fileURLToPath: native.fileURLToPath,
+  /** @type {(path: string, options?: { windows?: boolean }) => URL} */
+  pathToFileURL: (path, options) => new URL(native.pathToHref(posixOnly(path, options))),
+  /** @type {(url: unknown, options?: { windows?: boolean }) => string} */
+  fileURLToPath: (url, options) => native.fileURLToPath(posixOnly(url, options)),
   urlToHttpOptions,
 };

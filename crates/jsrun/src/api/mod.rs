@@ -94,6 +94,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/test/task"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
+    script!("constants"),
     Builtin::native("fs", fs::module),
     Builtin::native("fs/promises", fs::promises_module),
     Builtin::native("os", os::module),

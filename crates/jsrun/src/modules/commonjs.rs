@@ -15,6 +15,9 @@ use super::resolve::{self, Required};
 use super::{builtin, folder_of, graph, path_value};
 use crate::bind::{self, Members, errors};
 
+/// `.js`, `.json` and `.node`.
+const NODE_EXTENSIONS: usize = 3;
+
 pub(super) struct CommonJs {
     /// `Module`.
     pub class: JsObject,
@@ -243,11 +246,19 @@ fn resolve_filename(
     if builtin::id_of(&request).is_some() {
         return Ok(given.clone());
     }
+    // The resolver tries Node's own extensions, which come first. A script may have added more.
+    let extensions = CommonJs::of(context)?.table(js_string!("_extensions"), context)?;
+    let added = extensions.own_property_keys(context)?.into_iter().skip(NODE_EXTENSIONS);
+    let names: Vec<_> = std::iter::once(request.clone())
+        .chain(added.map(|added| format!("{request}{added}")))
+        .collect();
     for folder in starting_folders(parent, arguments.get_or_undefined(3), context)? {
-        match resolve::require(&request, &folder, context)? {
-            Some(Required::Builtin(id)) => return Ok(js_string!(format!("node:{id}")).into()),
-            Some(Required::File(path)) => return Ok(path_value(&path)),
-            None => {}
+        for name in &names {
+            match resolve::require(name, &folder, context)? {
+                Some(Required::Builtin(id)) => return Ok(js_string!(format!("node:{id}")).into()),
+                Some(Required::File(path)) => return Ok(path_value(&path)),
+                None => {}
+            }
         }
     }
     let stack = require_stack(parent, context)?;

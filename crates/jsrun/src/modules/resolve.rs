@@ -80,7 +80,9 @@ pub(super) fn require(
     if let Some(id) = builtin::id_of(specifier) {
         return Ok(Some(Required::Builtin(id.to_owned())));
     }
-    match search(Rules::Require, specifier, folder, context)? {
+    let means_folder = matches!(specifier.rsplit('/').next(), Some("." | ".."));
+    let specifier = [specifier, if means_folder { "/" } else { "" }].concat();
+    match search(Rules::Require, &specifier, folder, context)? {
         Ok(found) => Ok(Some(found)),
         Err(error) => package_error(&error, "", context).map_or(Ok(None), Err),
     }

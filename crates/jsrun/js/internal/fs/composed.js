@@ -70,6 +70,7 @@ function* copy(call, from, to, options, parent) {
     if (target) yield call('unlink', to);
     yield call('symlink', options.verbatimSymlinks ? link : path.resolve(path.dirname(from), link), to);
   } else if (source.isFile()) {
+    if (target?.isSymbolicLink()) yield call('unlink', to);
     yield call('copyFile', from, to, options.mode);
     if (options.preserveTimestamps) yield call('utimes', to, source.atime, source.mtime);
   } else {

@@ -4,7 +4,7 @@
 const { Buffer } = require('buffer');
 const fs = require('fs');
 const { Readable, Writable, finished } = require('stream');
-const { invalidArgType, outOfRange } = require('internal/errors');
+const { coded, invalidArgType, outOfRange } = require('internal/errors');
 const { checkInteger, checkType } = require('internal/validate');
 const { checkEncoding, checkPath } = require('internal/fs/native');
 
@@ -26,7 +26,10 @@ const FLUSH = Symbol('flush');
  */
 function attach(stream, path, given, flags) {
   checkEncoding(given);
-  const options = typeof given === 'string' ? { encoding: given } : { ...given };
+  /** @type {Record<string, any>} */
+  const options = {};
+  if (typeof given === 'string') options.encoding = given;
+  else for (const key in given) options[key] = given[key];
   const { fd, start } = options;
   stream[FILES] = options.fs ?? fs;
   stream[BUSY] = false;
@@ -39,10 +42,11 @@ function attach(stream, path, given, flags) {
   } else if (typeof fd === 'number') {
     stream.fd = fd;
   } else if (fd instanceof require('internal/fs/handle').FileHandle) {
+    if (options.fs) throw coded(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The FileHandle with fs method is not implemented');
     stream.fd = fd.fd;
     /** @type {(fd: number, done: Done) => void} */
     const close = (_, done) => fd.close().then(() => done(), done);
-    stream[FILES] = { ...pick(fs, ['read', 'write', 'writev', 'fsync']), close };
+    stream[FILES] = { __proto__: fs, close };
     fd.once('close', () => stream.destroy());
   } else {
     throw invalidArgType('options.fd', 'of type number or an instance of FileHandle', fd);
@@ -51,9 +55,6 @@ function attach(stream, path, given, flags) {
   stream.start = stream.pos = start;
   return { ...options, autoDestroy: options.autoClose ?? true };
 }
-
-/** @type {(object: Record<string, any>, keys: string[]) => object} */
-const pick = (object, keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
 
 /**
  * Ends a read or write. Returns false if the stream was destroyed meanwhile.
@@ -67,11 +68,29 @@ function release(stream, error) {
   return !stream.destroyed;
 }
 
+/**
+ * Older packages, graceful-fs among them, give a stream an `open` method that reports by events.
+ * @param {FileStream} stream
+ * @param {Done} done
+ */
+function openAsSubclassSays(stream, done) {
+  const { emit } = stream;
+  stream.emit = (/** @type {string} */ event, /** @type {any[]} */ ...args) => {
+    if (event === 'open' || event === 'error') {
+      stream.emit = emit;
+      done(event === 'error' ? args[0] : null);
+    }
+    return event !== 'error' && emit.call(stream, event, ...args);
+  };
+  stream.open();
+}
+
 /** @type {ThisType<FileStream> & Record<string, unknown>} */
 const shared = {
   /** @param {Done} done */
   _construct(done) {
     if (this.fd !== null) return done();
+    if (this.open) return openAsSubclassSays(this, done);
     this[FILES].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
       if (error) return done(error);
       this.fd = fd;
@@ -89,8 +108,8 @@ const shared = {
     const { fd, [FILES]: files } = this;
     /** @type {Done} */
     const close = (earlier) => {
-      this.fd = null;
       files.close(fd, (/** @type {Error} */ error) => done(error || reason || earlier));
+      this.fd = null;
     };
     /** @type {Done} */
     const flushAndClose = (earlier) => (this[FLUSH] ? files.fsync(fd, close) : close(earlier));

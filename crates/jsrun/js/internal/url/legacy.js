@@ -78,7 +78,8 @@ Url.prototype.parse = function parse(input, parseQuery, slashesDenoteHost) {
       rest = rest.slice(2);
     }
     if (this.slashes || (protocol && !SLASHED.test(protocol))) rest = takeAuthority(this, rest, input);
-    rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percent);
+    const isPlainPath = !protocol && !slashesDenoteHost && /^\/[^\s#@]*$/.test(rest);
+    if (!isPlainPath) rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percent);
   }
   const [path, hash] = cut(rest, /#/);
   const [pathname, search] = cut(path, /\?/);

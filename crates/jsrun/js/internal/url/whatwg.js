@@ -358,5 +358,6 @@ class URL {
   }
 }
 publish(URL.prototype, 'URL');
+Object.defineProperties(URL, { parse: { enumerable: true }, canParse: { enumerable: true } });
 
 module.exports = { URL, URLSearchParams };

@@ -135,8 +135,9 @@ fn write_as(
         return Err(out_of_bounds("offset", context));
     };
     let length = whole(arguments.get_or_undefined(2), context)?.unwrap_or(room as i64);
-    let length = usize::try_from(length).map_err(|_| out_of_bounds("length", context))?;
-    let target = view.part(offset as usize, offset as usize + length.min(room));
+    let length = usize::try_from(length).ok().filter(|&length| length <= room);
+    let length = length.ok_or_else(|| out_of_bounds("length", context))?;
+    let target = view.part(offset as usize, offset as usize + length);
     write_text(&target, arguments.get_or_undefined(0), encoding, context)
 }
 

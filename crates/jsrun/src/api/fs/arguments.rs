@@ -208,7 +208,11 @@ impl<'a> Arguments<'a> {
 
     /// Options that must be an object, if they are given.
     pub fn options(&mut self, index: usize) -> JsResult<Options> {
-        match self.at(index).as_object() {
+        match self
+            .at(index)
+            .as_object()
+            .filter(|object| !object.is_array() && !object.is_callable())
+        {
             None if !self.at(index).is_null_or_undefined() => {
                 Err(self.wrong_type("options", "of type object", self.at(index)))
             }

@@ -205,6 +205,9 @@ pub(super) fn read(arguments: &mut Arguments) -> JsResult<Task> {
     }
     let view = ByteView::of(&given, arguments.context)
         .ok_or_else(|| arguments.wrong_type("buffer", VIEW, &given))?;
+    if arguments.form == Form::Sync && arguments.values.len() == 3 {
+        arguments.options(2)?;
+    }
     let [offset, length, position] = placement(arguments, if is_options { 1 } else { 2 })?;
     if view.len() == 0 && length.as_number().is_some_and(|length| length > 0.0) {
         return Err(errors::invalid_arg_value(
@@ -294,8 +297,13 @@ fn views(arguments: &mut Arguments) -> JsResult<Vec<ByteView>> {
 }
 
 fn length(arguments: &mut Arguments) -> JsResult<u64> {
-    let length = arguments.integer("len", arguments.at(1), -MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER)?;
-    Ok(length.unwrap_or(0).max(0).cast_unsigned())
+    if arguments.at(1).is_undefined() {
+        return Ok(0);
+    }
+    let any = -MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER;
+    Ok(errors::expect_integer("len", arguments.at(1), any, arguments.context)?
+        .max(0)
+        .cast_unsigned())
 }
 
 pub(super) fn ftruncate(arguments: &mut Arguments) -> JsResult<Task> {

@@ -156,6 +156,16 @@ fn conclude(
     }
 }
 
+fn check_signal(signal: Option<&JsObject>, context: &mut Context) -> JsResult<()> {
+    match signal {
+        Some(signal) if signal.get(js_string!("aborted"), context)?.to_boolean() => {
+            let reason = signal.get(js_string!("reason"), context)?;
+            Err(errors::abort_error(Some(reason), context))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// An operation under way on the pool.
 struct Request {
     name: &'static str,
@@ -167,11 +177,8 @@ struct Request {
 impl Request {
     /// Starts the task's next round trip.
     fn advance(self, Task { work, transfer, signal }: Task, context: &mut Context) -> JsResult<()> {
-        if let Some(signal) = &signal
-            && signal.get(js_string!("aborted"), context)?.to_boolean()
-        {
-            let reason = signal.get(js_string!("reason"), context)?;
-            return self.reply.fail(errors::abort_error(Some(reason), context), context);
+        if let Err(error) = check_signal(signal.as_ref(), context) {
+            return self.reply.fail(error, context);
         }
         let (name, files) = (self.name, Arc::clone(&self.files));
         let function =
@@ -185,6 +192,9 @@ impl Request {
                 return Ok(());
             };
             match message.downcast::<Result<Step, Failure>>().map(|step| *step) {
+                Ok(Ok(_)) if let Err(error) = check_signal(signal.as_ref(), context) => {
+                    request.reply.fail(error, context)
+                }
                 Ok(Ok(Step::Next(work))) => {
                     request.advance(Task { work, transfer, signal }, context)
                 }

@@ -51,9 +51,7 @@ const BY_PATH: &[(&str, Operation)] = &[
     ("rm", paths::rm),
     ("rmdir", paths::rmdir),
     ("stat", |it| paths::stat(it, "stat", Follow)),
-    ("symlink", |it| {
-        on_paths(it, ["target", "path"], "symlink", |fs, target, path| fs.symlink(target, path))
-    }),
+    ("symlink", paths::symlink),
     ("truncate", content::truncate),
     ("unlink", |it| on_path(it.path(0, "path")?, "unlink", |fs, path| fs.remove_file(path))),
     ("utimes", |it| change(it, "utime", Follow, Arguments::times)),

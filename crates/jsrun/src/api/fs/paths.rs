@@ -168,6 +168,19 @@ pub(super) fn rm(arguments: &mut Arguments) -> JsResult<Task> {
     })
 }
 
+pub(super) fn symlink(arguments: &mut Arguments) -> JsResult<Task> {
+    // The type matters only on Windows.
+    let kind = arguments.at(2);
+    let is_known = kind
+        .as_string()
+        .is_some_and(|kind| ["dir", "file", "junction"].iter().any(|it| kind == *it));
+    if !is_known && !kind.is_null_or_undefined() {
+        let reason = "must be one of: 'dir', 'file', 'junction', null, undefined";
+        return Err(errors::invalid_arg_value("type", kind, reason, arguments.context));
+    }
+    on_paths(arguments, ["target", "path"], "symlink", |fs, target, path| fs.symlink(target, path))
+}
+
 pub(super) fn copy_file(arguments: &mut Arguments) -> JsResult<Task> {
     let flags = if arguments.selector(2)? & COPYFILE_EXCL == 0 { 0 } else { libc::O_EXCL };
     on_paths(arguments, ["src", "dest"], "copyfile", move |fs, from, to| {

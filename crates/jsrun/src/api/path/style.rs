@@ -54,6 +54,9 @@ impl Style {
         let separates = self.separates();
         let path = path.strip_prefix(separates)?.strip_prefix(separates)?;
         let (server, rest) = path.split_once(separates).filter(|_| self == Self::Windows)?;
+        if [".", "?"].contains(&server) {
+            return Some((format!(r"\\{server}"), &path[1..]));
+        }
         let rest = rest.trim_start_matches(separates);
         let (share, rest) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
         (!server.is_empty() && !share.is_empty()).then(|| (format!(r"\\{server}\{share}"), rest))
@@ -142,7 +145,7 @@ impl Style {
             Self::Windows => a.to_lowercase() == b.to_lowercase(),
         };
         let shared = steps(from).zip(steps(to)).take_while(same).count();
-        if shared == 0 && self == Self::Windows && steps(from).chain(steps(to)).next().is_some() {
+        if !self.split_root(from).device.eq_ignore_ascii_case(&self.split_root(to).device) {
             return to.to_owned();
         }
         let way: Vec<_> =
