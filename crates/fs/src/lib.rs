@@ -53,6 +53,9 @@ pub trait FileSystem: Send + Sync {
     /// Reads a symbolic link's target.
     fn read_link(&self, path: &Path) -> io::Result<PathBuf>;
 
+    /// Sets where relative paths start. On the disk, that holds for the whole process.
+    fn change_dir(&self, path: &Path) -> io::Result<()>;
+
     /// The absolute path of an existing file, free of links, `.` and `..`.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
 }

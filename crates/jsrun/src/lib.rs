@@ -9,8 +9,9 @@ mod runtime;
 
 pub use explore::{Explorer, Found, Report};
 pub use jsrun_loop::Model;
-pub use jsrun_os::Stream;
-pub use jsrun_sim::{Schedule, ScheduleError};
+pub use jsrun_fs as fs;
+pub use jsrun_os::{Disk, Stream};
+pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use modules::Entry;
 pub use runtime::{
     Builder, Clock, Error, Exception, Frame, Handle, Outcome, Output, Runtime, StandardOutput,

@@ -114,6 +114,10 @@ impl FileSystem for Disk {
         fs::read_link(path)
     }
 
+    fn change_dir(&self, path: &Path) -> io::Result<()> {
+        std::env::set_current_dir(path)
+    }
+
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(path)
     }

@@ -13,6 +13,7 @@ pub(crate) mod inspect;
 pub(crate) mod util;
 
 pub(crate) mod buffer;
+pub(crate) mod crypto;
 pub(crate) mod fs;
 pub(crate) mod os;
 pub(crate) mod path;
@@ -94,7 +95,10 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/test/task"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
+    Builtin::native("child_process", child_process),
     script!("constants"),
+    script!("crypto"),
+    Builtin::native("internal/crypto/native", crypto::native_module),
     Builtin::native("fs", fs::module),
     Builtin::native("fs/promises", fs::promises_module),
     Builtin::native("os", os::module),
@@ -199,12 +203,18 @@ pub(crate) fn install_globals(context: &mut Context) {
             .hidden()
             .lazy("process", process::module)
     };
-    let mut globals = globals.lazy("console", |context| builtin::require("console", context));
+    let mut globals = globals.lazy("crypto", |context| export("crypto", "webcrypto", context)).lazy("console", |context| builtin::require("console", context));
     for &(module, names) in EXPORTED_GLOBALS {
         for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
             globals = globals.lazy(name, move |context| export(module, name, context));
         }
     }
+}
+
+/// Schedulers such as `cron` load this for jobs that are commands, so only using it is refused.
+fn child_process(context: &mut Context) -> JsResult<JsValue> {
+    let names = ["exec", "execFile", "execFileSync", "execSync", "fork", "spawn", "spawnSync"];
+    Ok(Members::new(context).unsupported("child_process", &names).finish().into())
 }
 
 /// `require(module)[name]`.

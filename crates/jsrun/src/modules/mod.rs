@@ -31,7 +31,8 @@ fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {
 
 /// Where code that has no file finds its modules.
 pub(crate) fn working_directory(context: &Context) -> PathBuf {
-    let current = State::of(context).settings.files.as_ref().map(|_| std::env::current_dir());
+    let current =
+        State::of(context).settings.files.as_ref().map(|files| files.real_path(".".as_ref()));
     current.and_then(Result::ok).unwrap_or_else(|| "/".into())
 }
 

@@ -87,7 +87,7 @@ impl Builder {
         self.file_system(Arc::new(jsrun_os::Disk))
     }
 
-    /// Gives scripts these files in place of the disk, such as a [`jsrun_sim::Overlay`] on it.
+    /// Gives scripts these files in place of the disk, such as a [`Overlay`](crate::Overlay) on it.
     pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
         self.settings.files = Some(files);
         self

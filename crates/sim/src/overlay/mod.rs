@@ -178,6 +178,16 @@ impl FileSystem for Overlay {
         if tree.kind(node) == Kind::Symlink { tree.link_target(node) } else { Err(errno(EINVAL)) }
     }
 
+    fn change_dir(&self, path: &Path) -> io::Result<()> {
+        let mut tree = self.tree();
+        let place = tree.locate(path, Links::Follow)?;
+        if tree.kind(place.existing()?) != Kind::Directory {
+            return Err(errno(ENOTDIR));
+        }
+        tree.working_directory = place.real_path;
+        Ok(())
+    }
+
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let place = self.tree().locate(path, Links::Follow)?;
         place.existing().map(|_| place.real_path)

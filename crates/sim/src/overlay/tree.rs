@@ -47,6 +47,7 @@ impl Place {
 
 pub(super) struct Tree {
     pub base: Arc<dyn FileSystem>,
+    pub working_directory: PathBuf,
     nodes: Vec<Node>,
     now: Timestamp,
 }
@@ -55,7 +56,8 @@ impl Tree {
     pub fn new(base: Arc<dyn FileSystem>, now: Timestamp) -> Self {
         let directory = Stat { mode: Kind::Directory as u32 | 0o755, ..Stat::default() };
         let stat = base.stat(Path::new("/"), Links::Keep).unwrap_or(directory);
-        let mut tree = Self { base, nodes: Vec::new(), now };
+        let working_directory = base.real_path(Path::new(".")).unwrap_or_else(|_| "/".into());
+        let mut tree = Self { base, working_directory, nodes: Vec::new(), now };
         tree.add(stat, Some("/".into()));
         tree
     }
@@ -85,7 +87,7 @@ impl Tree {
         let mut ahead = Vec::new();
         push_steps(&mut ahead, path);
         if path.is_relative() {
-            push_steps(&mut ahead, &self.base.real_path(Path::new("."))?);
+            push_steps(&mut ahead, &self.working_directory);
         }
         let mut trail = vec![ROOT];
         let mut real_path = PathBuf::from("/");

@@ -7,9 +7,6 @@ use super::arguments::{self, MAX_LENGTH, out_of_bounds};
 use super::{Buffers, ByteView, methods};
 use crate::bind::{Members, errors};
 
-/// The collector does not see an array buffer's bytes, so one is forced after this many.
-const BYTES_BETWEEN_COLLECTIONS: usize = 64 << 20;
-
 pub(super) fn add(class: Members<'_>) -> Members<'_> {
     class
         .method("from", 3, from)
@@ -30,7 +27,6 @@ pub(super) fn add(class: Members<'_>) -> Members<'_> {
 
 /// A new `Buffer` with a copy of `bytes`.
 pub(crate) fn from_bytes(bytes: &[u8], context: &mut Context) -> JsResult<JsValue> {
-    note_allocation(bytes.len(), context)?;
     let buffer = JsArrayBuffer::from_byte_block(AlignedVec::from_slice(0, bytes), context)?;
     construct(&[buffer.into()], context).map(Into::into)
 }
@@ -41,7 +37,6 @@ pub(super) fn over(view: &ByteView, context: &mut Context) -> JsResult<JsObject>
 }
 
 fn zeroed(len: usize, context: &mut Context) -> JsResult<(JsValue, ByteView)> {
-    note_allocation(len, context)?;
     let view = ByteView { buffer: JsArrayBuffer::new(len, context)?.into(), range: 0..len };
     Ok((over(&view, context)?.into(), view))
 }
@@ -50,16 +45,6 @@ fn zeroed(len: usize, context: &mut Context) -> JsResult<(JsValue, ByteView)> {
 fn construct(arguments: &[JsValue], context: &mut Context) -> JsResult<JsObject> {
     let base = context.intrinsics().constructors().typed_uint8_array().constructor();
     base.construct(arguments, Some(&Buffers::of(context)?.class), context)
-}
-
-fn note_allocation(len: usize, context: &mut Context) -> JsResult<()> {
-    let allocated = &Buffers::of(context)?.allocated;
-    if allocated.get() > BYTES_BETWEEN_COLLECTIONS {
-        allocated.set(0);
-        boa_gc::force_collect();
-    }
-    allocated.set(allocated.get().saturating_add(len));
-    Ok(())
 }
 
 /// `Buffer(...)`, with or without `new`.

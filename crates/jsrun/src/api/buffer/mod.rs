@@ -26,8 +26,6 @@ struct Buffers {
     /// `Buffer`.
     class: JsObject,
     inspect_max_bytes: Cell<f64>,
-    /// Bytes given to new buffers since the last collection that they caused.
-    allocated: Cell<usize>,
 }
 
 impl Buffers {
@@ -46,7 +44,7 @@ impl Buffers {
                     Ok(named(arguments.get_or_undefined(0)).is_some().into())
                 })
                 .method("byteLength", 2, byte_length);
-            Ok(Self { class, inspect_max_bytes: Cell::new(50.0), allocated: Cell::new(0) })
+            Ok(Self { class, inspect_max_bytes: Cell::new(50.0) })
         })
     }
 }

@@ -3,7 +3,9 @@
 use boa_engine::object::builtins::{JsArray, JsProxy};
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 
+use crate::api::fs;
 use crate::bind::{self, Members, errors};
+use crate::modules::working_directory;
 use crate::runtime::State;
 
 /// The Node release whose behaviour jsrun follows, for packages that check.
@@ -33,6 +35,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .lazy("argv0", program)
         .lazy("env", env)
         .method("cwd", 0, cwd)
+        .method("chdir", 1, chdir)
 }
 
 pub(crate) fn platform() -> &'static str {
@@ -60,13 +63,15 @@ fn program(context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if State::of(context).settings.files.is_none() {
-        return Ok(js_string!("/").into());
-    }
-    match std::env::current_dir() {
-        Ok(folder) => Ok(js_string!(&*folder.to_string_lossy()).into()),
-        Err(error) => Err(errors::error("ENOENT", format!("process.cwd failed: {error}"), context)),
-    }
+    Ok(js_string!(&*working_directory(context).to_string_lossy()).into())
+}
+
+fn chdir(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let to = errors::expect_string("directory", arguments.get_or_undefined(0), context)?;
+    let paths = [working_directory(context), to.to_std_string_lossy().into()];
+    let changed = fs::granted("use process.chdir", context)?.change_dir(&paths[1]);
+    changed.map_err(|error| fs::system_error(&error, "chdir", &paths, context))?;
+    Ok(JsValue::undefined())
 }
 
 /// A copy, so that runtimes in one process stay apart. As in Node, it holds only strings.
