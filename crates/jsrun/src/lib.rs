@@ -8,8 +8,8 @@ mod modules;
 mod runtime;
 
 pub use explore::{Explorer, Found, Report};
-pub use jsrun_loop::Model;
 pub use jsrun_fs as fs;
+pub use jsrun_loop::Model;
 pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use modules::Entry;

@@ -203,7 +203,9 @@ pub(crate) fn install_globals(context: &mut Context) {
             .hidden()
             .lazy("process", process::module)
     };
-    let mut globals = globals.lazy("crypto", |context| export("crypto", "webcrypto", context)).lazy("console", |context| builtin::require("console", context));
+    let mut globals = globals
+        .lazy("crypto", |context| export("crypto", "webcrypto", context))
+        .lazy("console", |context| builtin::require("console", context));
     for &(module, names) in EXPORTED_GLOBALS {
         for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
             globals = globals.lazy(name, move |context| export(module, name, context));

@@ -102,6 +102,13 @@ impl CommonJs {
         let cache = self.table(js_string!("_cache"), context)?;
         let key = filename.to_property_key(context)?;
         if let Some(module) = cache.get(key.clone(), context)?.as_object() {
+            // An ES module has no unfinished exports to give a cycle.
+            let path = path_argument("filename", filename, context)?;
+            if !module.get(js_string!("loaded"), context)?.to_boolean()
+                && let Some(source) = Registry::of(context)?.source_at(&path)
+            {
+                return graph::require(&source, &path, parent, context);
+            }
             adopt(parent, &module, context)?;
             return module.get(js_string!("exports"), context);
         }

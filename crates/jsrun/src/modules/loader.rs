@@ -14,7 +14,7 @@ use super::compile::{self, Compiled};
 use super::registry::Registry;
 use super::{facade, folder_of, path_value, resolve};
 use crate::api::buffer::Encoding;
-use crate::api::url::href_of;
+use crate::api::url::{href_of, path_of};
 use crate::bind::{self, Members, errors};
 
 pub(crate) struct Loader;
@@ -105,7 +105,10 @@ fn locate(url: &Url, base: &Url, context: &mut Context) -> JsResult<(String, Ori
         "node" => Origin::Builtin(url.path().to_owned()),
         "data" => inline(url, context)?,
         "file" => {
-            let path = resolve::existing_file(url, base, context)?;
+            let path = match Registry::of(context)?.get(url.as_str()) {
+                Some(_) => path_of(url, context)?,
+                None => resolve::existing_file(url, base, context)?,
+            };
             let href = href_of(&path) + &url[url::Position::AfterPath..];
             return match path.extension().map(|extension| extension.to_string_lossy()).as_deref() {
                 None | Some("js" | "mjs" | "cjs") => Ok((href, Origin::Script(path))),
@@ -119,7 +122,7 @@ fn locate(url: &Url, base: &Url, context: &mut Context) -> JsResult<(String, Ori
         }
         scheme => {
             let message = format!(
-                "Only URLs with a scheme in: file and data are supported by the default ESM \
+                "Only URLs with a scheme in: file, data, and node are supported by the default ESM \
                  loader. Received protocol '{scheme}:'"
             );
             return Err(errors::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message, context));

@@ -1,0 +1,123 @@
+//! What scripts can do with the files that an embedder gives them, or does not.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::{fs, io};
+
+use jsrun::fs::Timestamp;
+use jsrun::{Builder, Clock, Disk, Entry, Error, Output, Overlay, Runtime, Stream};
+
+#[derive(Clone, Default)]
+struct Captured(Rc<RefCell<Vec<u8>>>);
+
+impl Output for Captured {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if stream == Stream::Out {
+            self.0.borrow_mut().extend(bytes);
+        }
+        Ok(())
+    }
+}
+
+fn run(builder: Builder, entry: &Entry) -> (String, Result<jsrun::Outcome, Error>) {
+    let output = Captured::default();
+    let outcome = builder.output(output.clone()).build().unwrap().run_main(entry, None);
+    (String::from_utf8(output.0.take()).unwrap(), outcome)
+}
+
+fn on_overlay() -> Builder {
+    let overlay = Overlay::new(Arc::new(Disk), Timestamp::default());
+    Runtime::builder().clock(Clock::VIRTUAL).allow_environment().file_system(Arc::new(overlay))
+}
+
+/// `jsrun test` runs the same scripts on the disk.
+#[test]
+fn the_overlay_passes_the_golden_tests_of_files_and_modules() {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../js-tests");
+    let entries =
+        ["fs", "modules"].into_iter().flat_map(|area| fs::read_dir(tests.join(area)).unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let scripts: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == "js" || it == "mjs")).collect();
+    assert!(scripts.len() > 10);
+    for script in scripts {
+        let expected = fs::read_to_string(script.with_extension("out")).unwrap();
+        let (printed, outcome) = run(on_overlay(), &Entry::File(script.clone()));
+        assert_eq!(printed, expected.rsplit_once("exit: ").unwrap().0, "{script:?} {outcome:?}");
+    }
+}
+
+#[test]
+fn the_overlay_shows_the_disk_and_leaves_it_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("old")).unwrap();
+    fs::write(folder.path().join("old/kept"), "disk").unwrap();
+    fs::write(folder.path().join("old/gone"), "").unwrap();
+    std::os::unix::fs::symlink("new/kept", folder.path().join("link")).unwrap();
+    let script = Entry::Eval(format!(
+        "process.chdir({:?}); fs.renameSync('old', 'new'); fs.rmSync('new/gone');
+         fs.appendFileSync('link', ' and memory'); fs.mkdtempSync('t');
+         console.log(fs.readdirSync('.', {{ recursive: true }}).join(), fs.readFileSync('new/kept', 'utf8'))",
+        folder.path()
+    ));
+    for _ in 0..2 {
+        assert_eq!(run(on_overlay(), &script).0, "link,new,t000000,new/kept disk and memory\n");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(folder.path().join("old")).unwrap().count(), 2);
+    assert_eq!(fs::read_to_string(folder.path().join("old/kept")).unwrap(), "disk");
+}
+
+#[test]
+fn without_a_grant_only_built_ins_load() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("there.js");
+    fs::write(&file, "console.log('ran')").unwrap();
+    let script = Entry::Eval(format!(
+        "(async () => {{
+           for (const use of [require, (it) => import(it), fs.readFileSync, fs.promises.stat, os.hostname])
+             try {{ await use({file:?}) }} catch (error) {{ console.log(error.code) }}
+           console.log(require('path').sep, (await import('node:os')).devNull)
+         }})()"
+    ));
+    assert_eq!(
+        run(Runtime::builder(), &script).0,
+        "ERR_ACCESS_DENIED\n".repeat(5) + "/ /dev/null\n"
+    );
+    assert_eq!(run(Runtime::builder(), &Entry::File(file)).0, "ran\n");
+}
+
+#[test]
+fn a_missing_built_in_points_to_the_compatibility_page() {
+    let error = run(Runtime::builder(), &Entry::Eval("require('http')".into())).1.unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("does not support the module node:http. See docs/compatibility.md")
+    );
+}
+
+#[test]
+fn an_entry_that_is_no_script_gets_one_line_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name, bytes: &[u8]| -> PathBuf {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        folder.path().join(name)
+    };
+    let huge = file("huge.js", b"");
+    fs::File::options().write(true).open(&huge).unwrap().set_len(1 << 30).unwrap();
+    for (path, cause) in [
+        (folder.path().join("absent.js"), "there is no such file"),
+        (folder.path().to_owned(), "it is a folder with no index.js"),
+        (file("wide.js", b"\xFF\xFE1\0"), "it is saved as UTF-16; save it as UTF-8"),
+        (file("unmarked.js", b"1\0;\0"), "it is saved as UTF-16; save it as UTF-8"),
+        (file("image.js", b"\x89PNG\r\n\x1A\n\0"), "it is a binary file, not text"),
+        (huge, "it is larger than the limit of 64 MiB"),
+    ] {
+        let error =
+            run(Runtime::builder().allow_files(), &Entry::File(path.clone())).1.unwrap_err();
+        assert_eq!(error.to_string(), format!("cannot run {}: {cause}", path.display()));
+    }
+}
