@@ -69,7 +69,7 @@ module.exports = {
   URLSearchParams,
   domainToASCII: native.domainToASCII,
   domainToUnicode: native.domainToUnicode,
-  /** @type {(path: string, options?: { windows?: boolean }) => URL} */
+  /** @type {(path: string, options?: { windows?: boolean }) => object} */
   pathToFileURL: (path, options) => new URL(native.pathToHref(posixOnly(path, options))),
   /** @type {(url: unknown, options?: { windows?: boolean }) => string} */
   fileURLToPath: (url, options) => native.fileURLToPath(posixOnly(url, options)),

@@ -92,10 +92,10 @@ fn without_a_grant_only_built_ins_load() {
 #[test]
 fn a_missing_built_in_points_to_the_compatibility_page() {
     let error = run(Runtime::builder(), &Entry::Eval("require('http')".into())).1.unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("does not support the module node:http. See docs/compatibility.md")
+    let Error::Uncaught { exception, .. } = error else { panic!("{error}") };
+    assert_eq!(
+        exception.message,
+        "jsrun does not support the module node:http. See docs/compatibility.md"
     );
 }
 

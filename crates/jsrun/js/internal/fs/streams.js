@@ -23,6 +23,7 @@ const FLUSH = Symbol('flush');
  * @param {unknown} path
  * @param {any} given
  * @param {string} flags
+ * @returns {Record<string, any>}
  */
 function attach(stream, path, given, flags) {
   checkEncoding(given);

@@ -138,6 +138,7 @@ function removeDots(path) {
  */
 Url.prototype.resolveObject = function resolveObject(reference) {
   const to = parse(reference, false, true);
+  /** @type {Record<string, any>} */
   const target = { ...to, query: null };
   const keepsProtocol = !to.protocol || (to.protocol === this.protocol && SLASHED.test(to.protocol));
   if (keepsProtocol) target.protocol = this.protocol;
@@ -168,7 +169,7 @@ Url.prototype.resolve = function resolve(reference) {
  * @returns {Record<string, any>}
  */
 function parse(input, parseQuery, slashesDenoteHost) {
-  return input instanceof Url ? input : new Url().parse(input, parseQuery, slashesDenoteHost);
+  return input instanceof Url ? input : Reflect.construct(Url, []).parse(input, parseQuery, slashesDenoteHost);
 }
 
 /**

@@ -329,7 +329,7 @@ class URL {
         get [name]() {
           return this.#current()[index];
         },
-        set [name](value) {
+        set [name](/** @type {unknown} */ value) {
           const text = `${value}`;
           const href = this.#current()[0];
           this.#parts = name === 'href' ? parseOrThrow(text) : setPart(href, name, text);
