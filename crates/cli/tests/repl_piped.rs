@@ -107,8 +107,12 @@ Uncaught 'failed'
 [ 4, 'failed' ]
 > const setTimeout = 'mine', _ = 'also mine'
 undefined
-> typeof globalThis.setTimeout
-'function'
+> [setTimeout, typeof globalThis.setTimeout]
+[ 'mine', 'function' ]
+> function self() { return this }; let c = 'was a var'
+undefined
+> [self() === globalThis, c]
+[ true, 'was a var' ]
 > _
 'also mine'",
     );

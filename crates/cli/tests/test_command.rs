@@ -81,6 +81,8 @@ fn endless_scripts_are_stopped() {
     let report = project.test(&["--timeout", "200ms"], 1);
     assert!(report.starts_with("ok      floods.js\nFAIL    hangs.js\n"), "{report}");
     assert!(report.contains("still running at the time limit of 200ms"), "{report}");
+    assert!(project.test(&["hangs.js", "--update", "--timeout", "2s"], 1).contains("used to end"));
+    assert_eq!(project.read("hangs.out").unwrap(), "exit: 0\n");
 }
 
 #[test]

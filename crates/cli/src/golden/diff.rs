@@ -16,8 +16,8 @@ const LONGEST_LINE: usize = 300;
 /// A unified diff from the nearest alternative. Lines that match their wildcards count as equal.
 pub(super) fn render(expected: &Expectation, actual: &Outcome) -> String {
     let (old, new) = expected.revise(actual);
-    let (old, new) = (old.map(for_display).unwrap_or_default(), for_display(&new));
-    let old: Vec<_> = old.split('\n').collect();
+    let (old, new) = (old.map(for_display), for_display(&new));
+    let old: Vec<_> = old.iter().flat_map(|old| old.split('\n')).collect();
     let new: Vec<_> = new.split('\n').collect();
 
     let mut shown = match expected.alternatives.len() {

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsObject, JsString, JsValue, js_string};
+use boa_engine::{JsObject, JsString, JsValue, js_string};
 
 use super::Session;
+use super::scope::own;
 
 const KEYWORDS: &[&str] = &[
     "async",
@@ -59,8 +60,7 @@ impl Session {
                 names.extend(owner.iter().flat_map(keys));
             }
             None => {
-                names.extend(keys(&self.scope.object));
-                names.extend(keys(&self.runtime.context.global_object()));
+                names.extend(self.scope.holders().iter().flat_map(keys));
                 names.extend(KEYWORDS.iter().map(|&keyword| keyword.to_owned()));
             }
         }
@@ -77,7 +77,6 @@ impl Session {
     /// The value of the chain at the end of `text`, or one of the same type for a literal.
     fn peek(&mut self, text: &str) -> Option<JsValue> {
         let (mut rest, mut names) = (text, Vec::new());
-        let context = &mut self.runtime.context;
         let mut value = loop {
             let before = rest.trim_end_matches(is_word);
             let name = JsString::from(&rest[before.len()..]);
@@ -85,18 +84,27 @@ impl Session {
                 _ if rest.ends_with(['\'', '"', '`']) => break js_string!().into(),
                 _ if name.is_empty() => return None,
                 Some(owner) => rest = owner,
-                // The scope's getters are ours, and only read a variable.
-                None if self.scope.object.has_own_property(name.clone(), context).ok()? => {
-                    break self.scope.object.get(name, context).ok()?;
+                None => {
+                    let holder = self.scope.holders().into_iter().find(|holder| own(holder, &name).is_some())?;
+                    break self.property(&holder.into(), &name)?;
                 }
-                None => break property(&context.global_object().into(), name, context)?,
             }
             names.push(name);
         };
         while let Some(name) = names.pop() {
-            value = property(&value, name, context)?;
+            value = self.property(&value, &name)?;
         }
         Some(value)
+    }
+
+    fn property(&mut self, owner: &JsValue, name: &JsString) -> Option<JsValue> {
+        let context = &mut self.runtime.context;
+        let found = lineage(&owner.to_object(context).ok()?).find_map(|object| own(&object, name))?;
+        found.value().cloned().or_else(|| {
+            // Built-ins have native getters, which is how most globals load on first use.
+            let is_harmless = |getter: &JsObject| getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter);
+            found.get()?.as_object().filter(is_harmless)?.call(owner, &[], context).ok()
+        })
     }
 }
 
@@ -123,16 +131,4 @@ fn keys(object: &JsObject) -> Vec<String> {
     let name =
         |key| if let PropertyKey::String(name) = key { name.to_std_string().ok() } else { None };
     keys.filter_map(name).collect()
-}
-
-fn property(owner: &JsValue, name: JsString, context: &mut Context) -> Option<JsValue> {
-    let key = PropertyKey::from(name);
-    let object = owner.to_object(context).ok()?;
-    let found = lineage(&object).find_map(|object| object.borrow().properties().get(&key))?;
-    found.value().cloned().or_else(|| {
-        // Built-ins have native getters, which is how most globals load on first use.
-        let getter =
-            found.get()?.as_object().filter(|getter| getter.is::<NativeFunctionObject>())?;
-        getter.call(owner, &[], context).ok()
-    })
 }

@@ -19,7 +19,7 @@ pub(super) fn result(value: &JsValue, context: &mut Context) -> JsResult<()> {
 pub(super) fn uncaught(error: JsError, context: &mut Context) -> JsResult<()> {
     context.check_interrupt()?;
     let value = thrown_value(&error, context);
-    bind::local(context, Scope::new)?.recall("_error", &value);
+    bind::local(context, Scope::new)?.recall("_error", &value, context);
     let shown = inspected(&value, context).unwrap_or_else(|_| value.display().to_string());
     context.check_interrupt()?;
     print(&format!("Uncaught {shown}"), &State::of(context))

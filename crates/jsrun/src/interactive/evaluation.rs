@@ -75,7 +75,8 @@ impl Evaluation {
         for global in &wrapped.globals {
             self.scope.forget(global, context)?;
         }
-        let mut result = context.eval(Source::from_bytes(&wrapped.script).with_path(name));
+        let script = self.scope.enclose(wrapped.script);
+        let mut result = context.eval(Source::from_bytes(&script).with_path(name));
         if wrapped.form != Form::Block {
             result = result.and_then(|function| {
                 function.to_object(context)?.call(&JsValue::undefined(), &[], context)
@@ -118,7 +119,7 @@ impl Evaluation {
             if !wanted {
                 return Ok(());
             }
-            self.scope.recall("_", &value);
+            self.scope.recall("_", &value, context);
             display::result(&value, context)
         });
         shown.or_else(|error| display::uncaught(error, context))

@@ -18,7 +18,7 @@ use boa_engine::parser::lexer::Error as LexError;
 use boa_engine::parser::{Error, Parser, Source};
 
 use super::imports::{self, Import};
-use super::scope::{EXPOSE, SCOPE};
+use super::scope::EXPOSE;
 
 /// Holds the value of the last expression where a function has no completion value to give.
 const VALUE: &str = "__jsrun_value";
@@ -125,17 +125,20 @@ fn wrap_statements(source: &str) -> Result<Wrapped, Refusal> {
     }
     let text = |name: Sym| interner.resolve_expect(name).to_string();
     let expose = |name| format!("{EXPOSE}('{name}', () => {name}, ({VALUE}) => {name} = {VALUE});");
-    let exposures: String = locals.into_iter().map(text).map(expose).collect();
+    let locals: Vec<_> = locals.into_iter().map(text).collect();
+    let exposures: String = locals.iter().map(expose).collect();
 
     let script = if form == Form::Block {
-        format!("with ({SCOPE}) {{{exposures}{source}\n}}")
+        // Without the outer names, a function in a block would also become a global variable.
+        let outer: String = locals.iter().map(|name| format!("let {name};")).collect();
+        format!("{{{outer}{{{exposures}{source}\n}}}}")
     } else {
         let keyword = if form == Form::Async { "async" } else { "" };
         let strict = if body.strict() { "'use strict';" } else { "" };
         let (before, last) = source.split_at(last_value(&body, source).unwrap_or(source.len()));
         let keep = if last.is_empty() { String::new() } else { format!("{VALUE}[0] = ") };
         format!(
-            "with ({SCOPE}) ({keyword} () => {{{strict}const {VALUE} = [,];{exposures}{before}{keep}{last}\n\
+            "({keyword} () => {{{strict}const {VALUE} = [,];{exposures}{before}{keep}{last}\n\
              ;return {VALUE}}})"
         )
     };

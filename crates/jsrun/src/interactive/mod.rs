@@ -76,8 +76,9 @@ impl Session {
     pub fn new(mut runtime: Runtime) -> Result<Self, Error> {
         let context = &mut runtime.context;
         let set_up = |context: &mut Context| {
+            let scope = bind::local(context, Scope::new)?;
             modules::install_eval_globals("<repl>", context)?;
-            JsResult::Ok((bind::local(context, Scope::new)?, views::Namer::new(context)?))
+            JsResult::Ok((scope, views::Namer::new(context)?))
         };
         let (scope, namer) = set_up(context).map_err(|error| Error::Start(error.to_string()))?;
         runtime.state.survivor.set(Some(display::uncaught));

@@ -8,6 +8,7 @@ use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
+use super::scope::own;
 use crate::api::inspect;
 use crate::api::timers::Timeout;
 use crate::runtime::{Callback, State};
@@ -203,7 +204,7 @@ impl Namer {
     }
 
     fn call(&self, function: &JsObject, arguments: &[JsValue], context: &mut Context) -> String {
-        let name = function.borrow().properties().get(&js_string!("name").into());
+        let name = own(function, &js_string!("name"));
         let name = name.and_then(|name| name.value()?.as_string()).filter(|name| !name.is_empty());
         let Some(name) = name.map(|name| excerpt(&name.to_std_string_lossy())) else {
             let source = self.0.call(&function.clone().into(), &[], context).ok();
