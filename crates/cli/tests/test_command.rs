@@ -125,3 +125,15 @@ fn mistakes_are_named_and_change_nothing() {
     assert!(report.contains("no-such-program: No such file"), "{report}");
     assert_eq!(project.read("new/b.out"), None);
 }
+
+#[test]
+fn shells_can_complete_the_command() {
+    for shell in ["bash", "zsh", "fish"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_jsrun"))
+            .args(["completions", shell])
+            .output()
+            .unwrap();
+        let script = String::from_utf8(output.stdout).unwrap();
+        assert!(script.contains("virtual") && script.contains("against"), "{shell}: {script}");
+    }
+}

@@ -73,7 +73,8 @@ impl Check {
         if new == old {
             return Ok(Verdict::Passed);
         }
-        let used_to_end = !old.expectation.alternatives.is_empty() && !old.expectation.may_never_end();
+        let used_to_end =
+            !old.expectation.alternatives.is_empty() && !old.expectation.may_never_end();
         if used_to_end && new.expectation.may_never_end() {
             let advice = "it used to end but reached the time limit; raise --timeout, or empty this file if it is meant to be endless";
             return Err(about(&case.out_file(), advice));

@@ -85,7 +85,11 @@ impl Session {
                 _ if name.is_empty() => return None,
                 Some(owner) => rest = owner,
                 None => {
-                    let holder = self.scope.holders().into_iter().find(|holder| own(holder, &name).is_some())?;
+                    let holder = self
+                        .scope
+                        .holders()
+                        .into_iter()
+                        .find(|holder| own(holder, &name).is_some())?;
                     break self.property(&holder.into(), &name)?;
                 }
             }
@@ -99,10 +103,13 @@ impl Session {
 
     fn property(&mut self, owner: &JsValue, name: &JsString) -> Option<JsValue> {
         let context = &mut self.runtime.context;
-        let found = lineage(&owner.to_object(context).ok()?).find_map(|object| own(&object, name))?;
+        let found =
+            lineage(&owner.to_object(context).ok()?).find_map(|object| own(&object, name))?;
         found.value().cloned().or_else(|| {
             // Built-ins have native getters, which is how most globals load on first use.
-            let is_harmless = |getter: &JsObject| getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter);
+            let is_harmless = |getter: &JsObject| {
+                getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter)
+            };
             found.get()?.as_object().filter(is_harmless)?.call(owner, &[], context).ok()
         })
     }

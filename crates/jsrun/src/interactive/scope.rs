@@ -52,7 +52,8 @@ impl Scope {
 
         let declare = format!("let {SHADOWS}, {EXPOSE}; (both) => [{SHADOWS}, {EXPOSE}] = both");
         let assign = context.eval(Source::from_bytes(&declare))?.to_object(context)?;
-        let both = [shadows.clone(), bind::function("expose", 3, expose, context)].map(JsValue::from);
+        let both =
+            [shadows.clone(), bind::function("expose", 3, expose, context)].map(JsValue::from);
         assign.call(&JsValue::undefined(), &[JsArray::from_iter(both, context).into()], context)?;
 
         let recalled = ["_", "_error"].map(|name| (name, JsValue::undefined()));
@@ -60,7 +61,14 @@ impl Scope {
             Members::of(&global, context).hidden().value(name, value.clone());
         }
         let recalled = RefCell::new(recalled.into_iter().collect());
-        Ok(Self { global, shadows, built_in, fresh: RefCell::default(), history: RefCell::default(), recalled })
+        Ok(Self {
+            global,
+            shadows,
+            built_in,
+            fresh: RefCell::default(),
+            history: RefCell::default(),
+            recalled,
+        })
     }
 
     /// The objects that hold names, the one that comes first first.
@@ -117,9 +125,13 @@ impl Scope {
 
     /// Sets `_` or `_error`, unless the user has taken the name.
     pub fn recall(&self, name: &'static str, value: &JsValue, context: &Context) {
-        let current = own(&self.global, &name.into()).and_then(|property| property.value().cloned());
+        let current =
+            own(&self.global, &name.into()).and_then(|property| property.value().cloned());
         let mut recalled = self.recalled.borrow_mut();
-        if current.zip(recalled.get(name)).is_some_and(|(now, ours)| JsValue::same_value(&now, ours)) {
+        if current
+            .zip(recalled.get(name))
+            .is_some_and(|(now, ours)| JsValue::same_value(&now, ours))
+        {
             recalled.insert(name, value.clone());
             Members::of(&self.global, context).hidden().value(name, value.clone());
         }
@@ -149,7 +161,11 @@ fn expose(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
     let holder = scope.holder_for(&name, context)?;
     let replaced = own(&holder, &name);
     let accessor = PropertyDescriptor::builder().get(get.clone()).set(set.clone());
-    holder.define_property_or_throw(name.clone(), accessor.enumerable(false).configurable(true), context)?;
+    holder.define_property_or_throw(
+        name.clone(),
+        accessor.enumerable(false).configurable(true),
+        context,
+    )?;
     let accessors = Accessors { get, set };
     scope.fresh.borrow_mut().push(Declaration { name, accessors, holder, replaced });
     Ok(JsValue::undefined())
