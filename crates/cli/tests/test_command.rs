@@ -81,6 +81,8 @@ fn endless_scripts_are_stopped() {
     let report = project.test(&["--timeout", "200ms"], 1);
     assert!(report.starts_with("ok      floods.js\nFAIL    hangs.js\n"), "{report}");
     assert!(report.contains("still running at the time limit of 200ms"), "{report}");
+    assert!(project.test(&["hangs.js", "--update", "--timeout", "2s"], 1).contains("used to end"));
+    assert_eq!(project.read("hangs.out").unwrap(), "exit: 0\n");
 }
 
 #[test]
@@ -122,4 +124,16 @@ fn mistakes_are_named_and_change_nothing() {
     let report = project.test(&["new", "--update", "--against", "./no-such-program"], 1);
     assert!(report.contains("no-such-program: No such file"), "{report}");
     assert_eq!(project.read("new/b.out"), None);
+}
+
+#[test]
+fn shells_can_complete_the_command() {
+    for shell in ["bash", "zsh", "fish"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_jsrun"))
+            .args(["completions", shell])
+            .output()
+            .unwrap();
+        let script = String::from_utf8(output.stdout).unwrap();
+        assert!(script.contains("virtual") && script.contains("against"), "{shell}: {script}");
+    }
 }

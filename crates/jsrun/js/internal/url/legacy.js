@@ -78,7 +78,8 @@ Url.prototype.parse = function parse(input, parseQuery, slashesDenoteHost) {
       rest = rest.slice(2);
     }
     if (this.slashes || (protocol && !SLASHED.test(protocol))) rest = takeAuthority(this, rest, input);
-    rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percent);
+    const isPlainPath = !protocol && !slashesDenoteHost && /^\/[^\s#@]*$/.test(rest);
+    if (!isPlainPath) rest = rest.replace(/[\t\n\r "'<>\\^`{|}]/g, percent);
   }
   const [path, hash] = cut(rest, /#/);
   const [pathname, search] = cut(path, /\?/);
@@ -137,6 +138,7 @@ function removeDots(path) {
  */
 Url.prototype.resolveObject = function resolveObject(reference) {
   const to = parse(reference, false, true);
+  /** @type {Record<string, any>} */
   const target = { ...to, query: null };
   const keepsProtocol = !to.protocol || (to.protocol === this.protocol && SLASHED.test(to.protocol));
   if (keepsProtocol) target.protocol = this.protocol;
@@ -167,7 +169,7 @@ Url.prototype.resolve = function resolve(reference) {
  * @returns {Record<string, any>}
  */
 function parse(input, parseQuery, slashesDenoteHost) {
-  return input instanceof Url ? input : new Url().parse(input, parseQuery, slashesDenoteHost);
+  return input instanceof Url ? input : Reflect.construct(Url, []).parse(input, parseQuery, slashesDenoteHost);
 }
 
 /**

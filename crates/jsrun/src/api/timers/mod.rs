@@ -1,5 +1,6 @@
 //! The timer globals, `queueMicrotask` and `node:timers`.
 
+pub(super) mod backlog;
 pub(super) mod browser;
 mod delay;
 mod immediate;
