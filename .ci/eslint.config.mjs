@@ -25,6 +25,11 @@ export default [
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
   {
+    // ES modules whose names do not say so.
+    files: ['js-tests/modules/entry-syntax-is-detected.js'],
+    languageOptions: { sourceType: 'module' },
+  },
+  {
     files: ['crates/cli/src/**', 'js-tests/browser/**'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },
