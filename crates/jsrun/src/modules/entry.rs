@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::job::PromiseJob;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, Script, Source, js_string};
 use jsrun_fs::{FileSystem, Kind, Links};
@@ -19,8 +18,11 @@ use super::{builtin, graph, path_value};
 use crate::Error;
 use crate::api::{self, url::href_of};
 use crate::bind::{self, Members, errors};
-use crate::runtime::State;
 use crate::runtime::uncaught::{self, Origin};
+use crate::runtime::{Jobs, State};
+
+/// Node lets this many more microtasks run before it reports what an ES entry threw.
+const MICROTASKS_BEFORE_REPORT: usize = 3;
 
 /// The program's main script.
 #[derive(Clone, Debug)]
@@ -190,18 +192,21 @@ fn print_at_exit(value: JsValue, context: &mut Context) -> JsResult<()> {
 fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
     Registry::of(context)?.add_source(&href_of(path), &module);
     let path = path.to_owned();
-    let job = PromiseJob::new(move |context| {
+    let run = move |context: &mut Context| {
         let promise = graph::run(&module, context)?;
         let fail = |_: &JsValue, arguments: &[JsValue], context: &mut Context| {
             let error = JsError::from_opaque(arguments.get_or_undefined(0).clone());
-            uncaught::report(error, Origin::Rejection, context).map(|()| JsValue::undefined())
+            let report =
+                |context: &mut Context| uncaught::report(error, Origin::Rejection, context);
+            Jobs::after(MICROTASKS_BEFORE_REPORT, report, context);
+            Ok(JsValue::undefined())
         };
         let fail = JsValue::from(bind::function("", 1, fail, context));
         promise.then(None, fail.as_function(), context)?;
         context.insert_data(std::rc::Rc::new(Evaluation { path, promise }));
-        Ok(JsValue::undefined())
-    });
-    context.enqueue_job(job.into());
+        Ok(())
+    };
+    Jobs::after(1, run, context);
     Ok(())
 }
 

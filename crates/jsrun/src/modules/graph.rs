@@ -16,8 +16,7 @@ use crate::runtime::State;
 
 /// Loads all that `module` imports, with no wait.
 fn load(module: &Module, context: &mut Context) -> JsResult<()> {
-    let loading = module.load(context);
-    State::of(context).jobs.run_loads(context)?;
+    let loading = State::of(context).jobs.load(|context| Ok(module.load(context)), context)?;
     outcome(&loading, context).map(drop)
 }
 

@@ -48,21 +48,15 @@ impl BoaHost<'_> {
         mut ask: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
         let jobs = &self.state.jobs;
-        loop {
-            while !jobs.microtasks.borrow().is_empty() {
-                self.proceed()?;
-                ask(self)?;
-                let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
-                let result = job.call(self.context).map(drop);
-                self.conclude_own(result)?;
-            }
-            if !jobs.has_loads() {
-                self.context.clear_kept_objects();
-                return Ok(());
-            }
-            let result = jobs.run_loads(self.context);
+        while !jobs.microtasks.borrow().is_empty() {
+            self.proceed()?;
+            ask(self)?;
+            let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+            let result = job.call(self.context).map(drop);
             self.conclude_own(result)?;
         }
+        self.context.clear_kept_objects();
+        Ok(())
     }
 }
 

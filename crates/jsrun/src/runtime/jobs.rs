@@ -7,45 +7,83 @@ use std::rc::Rc;
 use std::task::{self, Poll, Waker};
 
 use boa_engine::job::{Job, JobExecutor, NativeAsyncJob, PromiseJob};
-use boa_engine::{Context, JsResult};
+use boa_engine::{Context, JsResult, JsValue};
+
+use super::State;
+
+/// An `import()` waits this many microtasks, so that it settles after as many as in Node.
+const MICROTASKS_BEFORE_IMPORT: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Jobs {
     pub microtasks: RefCell<VecDeque<PromiseJob>>,
-    loads: RefCell<VecDeque<NativeAsyncJob>>,
+    /// The imports of the graph that is loading, while one is.
+    loads: RefCell<Option<VecDeque<NativeAsyncJob>>>,
 }
 
 impl Jobs {
-    pub fn has_loads(&self) -> bool {
-        !self.loads.borrow().is_empty()
+    /// Calls `start`, and then loads every import that this leads to.
+    pub fn load<T>(
+        &self,
+        start: impl FnOnce(&mut Context) -> JsResult<T>,
+        context: &mut Context,
+    ) -> JsResult<T> {
+        let outer = self.loads.replace(Some(VecDeque::new()));
+        let next = || self.loads.borrow_mut().as_mut()?.pop_front();
+        let result = start(context).and_then(|value| {
+            std::iter::from_fn(next).try_for_each(|load| finish(load, context)).map(|()| value)
+        });
+        self.loads.replace(outer);
+        result
     }
 
-    /// Runs the jobs that load imports. Our loader never waits, so one poll finishes each.
-    pub fn run_loads(&self, context: &mut Context) -> JsResult<()> {
-        let context = RefCell::new(context);
-        loop {
-            let Some(load) = self.loads.borrow_mut().pop_front() else { return Ok(()) };
-            let polled =
-                pin!(load.call(&context)).poll(&mut task::Context::from_waker(Waker::noop()));
-            if let Poll::Ready(result) = polled {
-                result?;
+    /// Runs `body` at the end of a chain of `count` microtasks.
+    pub fn after(
+        count: usize,
+        body: impl FnOnce(&mut Context) -> JsResult<()> + 'static,
+        context: &mut Context,
+    ) {
+        let job = PromiseJob::new(move |context| {
+            match count {
+                0 | 1 => body(context)?,
+                _ => Self::after(count - 1, body, context),
             }
-        }
+            Ok(JsValue::undefined())
+        });
+        context.enqueue_job(job.into());
+    }
+}
+
+/// Our loader never waits, so one poll finishes a load.
+fn finish(load: NativeAsyncJob, context: &mut Context) -> JsResult<()> {
+    let context = RefCell::new(context);
+    match pin!(load.call(&context)).poll(&mut task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result.map(drop),
+        Poll::Pending => Ok(()),
     }
 }
 
 impl JobExecutor for Jobs {
-    fn enqueue_job(self: Rc<Self>, job: Job, _: &mut Context) {
+    fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         match job {
             Job::PromiseJob(job) => self.microtasks.borrow_mut().push_back(job),
-            Job::AsyncJob(job) => self.loads.borrow_mut().push_back(job),
+            Job::AsyncJob(job) if let Some(loads) = &mut *self.loads.borrow_mut() => {
+                loads.push_back(job)
+            }
+            Job::AsyncJob(job) => {
+                let load = |context: &mut Context| {
+                    State::of(context).jobs.load(|context| finish(job, context), context)
+                };
+                Self::after(MICROTASKS_BEFORE_IMPORT, load, context);
+            }
             // The language lets a host never clean up a FinalizationRegistry. The engine makes
             // no other job but for `Atomics.waitAsync`, which scripts do not get.
             _ => {}
         }
     }
 
-    fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {
-        self.run_loads(context)
+    /// The loop runs the jobs.
+    fn run_jobs(self: Rc<Self>, _: &mut Context) -> JsResult<()> {
+        Ok(())
     }
 }

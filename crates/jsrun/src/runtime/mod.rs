@@ -28,6 +28,7 @@ pub(crate) use exception::quote;
 pub use exception::{Exception, Frame};
 pub use handle::Handle;
 pub(crate) use host::{BoaHost, Stop};
+pub(crate) use jobs::Jobs;
 pub use output::{Output, StandardOutput};
 pub(crate) use state::State;
 

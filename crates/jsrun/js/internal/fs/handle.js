@@ -3,6 +3,7 @@
 
 const { Buffer } = require('buffer');
 const EventEmitter = require('events');
+const { abortError } = require('internal/errors');
 const { promised } = require('internal/fs/native');
 
 /** @param {any} data */
@@ -123,6 +124,7 @@ async function writeChunks(file, chunks, options, flag = 'w') {
       const bytes = ArrayBuffer.isView(chunk) ? chunk : Buffer.from(chunk, settings.encoding ?? 'utf8');
       await promised.writeFile(fd, bytes, { signal: settings.signal });
     }
+    if (settings.signal?.aborted) throw abortError(settings.signal.reason);
   } finally {
     if (fd !== file) await promised.close(fd);
   }

@@ -36,7 +36,6 @@ function demand(given, ...names) {
  * @param {InspectOptions} options
  */
 function showList(title, items, options) {
-  if (items.length === 0) return `${title} {}`;
   const visible = options.colors ? require('util').stripVTControlCharacters(items.join(', ')) : items.join(', ');
   const fits = visible.length <= (options.breakLength ?? Infinity);
   return fits ? `${title} { ${items.join(', ')} }` : `${title} {\n  ${items.join(',\n  ')} }`;
@@ -243,7 +242,7 @@ class URLSearchParams {
     const { pairs } = queryOf(this);
     if (depth < 0) return options.stylize('[Object]', 'special');
     const items = pairs.map((pair) => pair.map((text) => inspect(text, options)).join(' => '));
-    return showList(this.constructor.name, items, options);
+    return items.length > 0 ? showList(this.constructor.name, items, options) : `${this.constructor.name} {}`;
   }
 }
 publish(URLSearchParams.prototype, 'URLSearchParams');

@@ -11,7 +11,7 @@ use jsrun_fs::{Kind, Stat};
 
 use super::work::{Entry, Outcome, Precision, Spelling};
 use crate::api::buffer::{self, ByteView};
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members};
 
 /// Each kind of file: the method that asks for it, and its `UV_DIRENT_*` number less one.
 const KINDS: [(Kind, &str); 7] = [
@@ -119,8 +119,14 @@ fn construct_dirent(
     Ok(Classes::of(context)?.dirent(fields, context))
 }
 
+/// Stand-ins for the file system make their own `Stats`, and then fill in the fields.
+fn construct_blank(class: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let prototype = class.to_object(context)?.get(js_string!("prototype"), context)?;
+    Ok(bind::instance(&prototype.to_object(context)?, context).into())
+}
+
 fn stats_class(name: &str, context: &mut Context) -> (JsObject, JsObject) {
-    let class = bind::class(name, 0, errors::illegal_constructor, context);
+    let class = bind::class(name, 0, construct_blank, context);
     let field = |this: &JsValue, name: &str, context: &mut Context| {
         let value = this.to_object(context)?.get(js_string!(name), context)?;
         value.as_bigint().map_or_else(|| value.to_number(context), |big| Ok(big.to_f64()))

@@ -1,5 +1,6 @@
 //! `node:os`.
 
+use boa_engine::object::IntegrityLevel;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use jsrun_os::signals::Signal;
@@ -112,5 +113,9 @@ fn constants(context: &mut Context) -> JsResult<JsValue> {
     let table = || Members::of(&JsObject::with_null_proto(), context);
     let errno = Errno::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
     let signals = Signal::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
-    Ok(table().value("errno", errno.finish()).value("signals", signals.finish()).finish().into())
+    let signals = signals.finish();
+    let constants =
+        table().value("errno", errno.finish()).value("signals", signals.clone()).finish();
+    signals.set_integrity_level(IntegrityLevel::Frozen, context)?;
+    Ok(constants.into())
 }
