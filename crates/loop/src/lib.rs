@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod delay;
 mod driver;
 mod event;
 mod event_loop;
@@ -14,6 +15,7 @@ mod model;
 mod store;
 mod time;
 
+pub use delay::Delay;
 pub use driver::{Driver, Job, Message, Notice, Reading, Ready, Remote, Wait, Wake};
 pub use event::{Event, Id, Kind, Phase};
 pub use event_loop::{End, EventLoop, Limit, Pending};

@@ -51,11 +51,9 @@ fn effect(run: &Run, prompt: &[(Id, Kind)]) -> Option<String> {
     let order = &run.trail.order;
     let fork = order.iter().zip(prompt).take_while(|(ours, theirs)| ours == theirs).count();
     let ran = |work: (Id, Kind)| {
-        format!(
-            "{} {}",
-            name(run, work),
-            if work.1 == Kind::Timer { "was due and ran" } else { "ran" }
-        )
+        let just_named = run.trail.taken.last().is_some_and(|taken| taken.subject == Some(work.0));
+        let subject = if just_named { "it".into() } else { name(run, work) };
+        format!("{subject} {}", if work.1 == Kind::Timer { "was due and ran" } else { "ran" })
     };
     Some(match (order.get(fork), prompt.get(fork)) {
         (Some(&ours), Some(&theirs)) => format!("{} before {}", ran(ours), name(run, theirs)),

@@ -34,21 +34,15 @@ impl<T> EventLoop<T> {
     /// Runs a checkpoint now.
     pub fn checkpoint<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
         self.owe_checkpoint();
-        self.settle(host).map(drop)
+        self.settle(host)
     }
 
     /// Runs the checkpoint that is owed, if any. A throwing tick abandons it (rule 26).
     #[inline]
-    pub(super) fn settle<H: Host<Callback = T>>(
-        &self,
-        host: &mut H,
-    ) -> Result<Completion, H::Stop> {
+    pub(super) fn settle<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
         while let Some(stage) = self.owed.get() {
             self.owed.set(match stage {
-                Stage::Ticks if self.run_ticks(host)? == Completion::Threw => {
-                    self.owed.set(None);
-                    return Ok(Completion::Threw);
-                }
+                Stage::Ticks if self.run_ticks(host)? == Completion::Threw => None,
                 Stage::Ticks => Some(Stage::Microtasks),
                 Stage::Microtasks => {
                     host.drain_microtasks()?;
@@ -58,7 +52,7 @@ impl<T> EventLoop<T> {
                 Stage::Rejections => host.report_rejections()?.then_some(Stage::Ticks),
             });
         }
-        Ok(Completion::Returned)
+        Ok(())
     }
 
     fn run_ticks<H: Host<Callback = T>>(&self, host: &mut H) -> Result<Completion, H::Stop> {

@@ -33,6 +33,8 @@ pub struct EventLoop<T> {
     last_id: Cell<u64>,
     turn: Cell<u64>,
     step: Cell<Step>,
+    /// Whether only the checkpoint at the end of that step is left.
+    step_is_done: Cell<bool>,
     /// How far the checkpoint has come, if one is owed before the next callback.
     owed: Cell<Option<Stage>>,
     ticks: RefCell<VecDeque<Task<T>>>,
@@ -57,6 +59,7 @@ impl<T> EventLoop<T> {
             last_id: Cell::new(0),
             turn: Cell::new(0),
             step: Cell::new(Step::Unstarted),
+            step_is_done: Cell::new(false),
             owed: Cell::new(None),
             ticks: RefCell::default(),
             timers: RefCell::new(Timers::new(events.clone())),
@@ -125,7 +128,10 @@ impl<T> EventLoop<T> {
         });
         self.events.emit(Event::Finished { id, kind });
         match completion {
-            Ok(Completion::Threw) => self.exception_was_handled(),
+            Ok(Completion::Threw) => {
+                self.timers.borrow_mut().restart_pass();
+                self.exception_was_handled();
+            }
             _ if matches!(kind, Kind::Timer | Kind::Immediate)
                 && !self.model.separates_callbacks() =>
             {

@@ -48,6 +48,7 @@ impl<T> EventLoop<T> {
             self.settle(host)?;
             let step = self.step.get();
             match step {
+                _ if self.step_is_done.get() => {}
                 Step::Unstarted | Step::Outside if !self.is_alive() => {
                     self.events.emit(Event::Drained);
                     return Ok(End::Drained);
@@ -61,6 +62,7 @@ impl<T> EventLoop<T> {
                 Step::Poll => self.run_ready(host)?,
                 Step::Check => self.run_immediates(host)?,
             }
+            self.step_is_done.set(true);
             self.settle(host)?;
             self.enter(self.after(step));
             if step == Step::Timers && limit == Limit::Iteration && self.is_alive() {
@@ -102,6 +104,7 @@ impl<T> EventLoop<T> {
 
     fn enter(&self, step: Step) {
         self.step.set(step);
+        self.step_is_done.set(false);
         if step == Step::Pending {
             self.events.emit(Event::Iteration);
         }

@@ -3,8 +3,7 @@
 use super::{EventLoop, Limit, set_counted};
 use crate::event::Events;
 use crate::{
-    Completion, Event, Host, Id, Kind, Model, Pass, Reading, Time, TimerInfo, TimerKey, TimerStore,
-    Turn, Wake,
+    Event, Host, Id, Kind, Model, Pass, Reading, Time, TimerInfo, TimerKey, TimerStore, Turn, Wake,
 };
 
 pub(super) struct Timers<T> {
@@ -55,6 +54,11 @@ impl<T> Timers<T> {
         let timer = removed?;
         self.referenced -= usize::from(timer.referenced);
         timer.callback
+    }
+
+    /// Rule 25: after a throw the pass starts over at the same `now`, with no checkpoint first.
+    pub fn restart_pass(&mut self) {
+        (self.pass, self.chosen) = (self.pass.map(Pass::restarted), None);
     }
 
     fn end_pass(&mut self, model: Model) {
@@ -178,18 +182,10 @@ impl<T> EventLoop<T> {
     ) -> Result<(), H::Stop> {
         self.begin_pass(limit);
         while let Some(turn) = self.next_turn() {
-            let completion = match turn {
+            match turn {
                 Turn::ListBegins => self.settle(host)?,
                 Turn::Due(key) => self.fire(host, key)?,
-                Turn::ListEnds | Turn::PassEnds => {
-                    self.owe_checkpoint();
-                    Completion::Returned
-                }
-            };
-            if completion == Completion::Threw {
-                // Rule 25: the pass starts over at the same `now`, with no checkpoint first.
-                let mut timers = self.timers.borrow_mut();
-                (timers.pass, timers.chosen) = (timers.pass.map(Pass::restarted), None);
+                Turn::ListEnds | Turn::PassEnds => self.owe_checkpoint(),
             }
         }
         Ok(())
@@ -229,24 +225,20 @@ impl<T> EventLoop<T> {
     }
 
     /// Rule 19: the timer was chosen before this checkpoint, which may clear it but not delay it.
-    fn fire<H: Host<Callback = T>>(
-        &self,
-        host: &mut H,
-        key: TimerKey,
-    ) -> Result<Completion, H::Stop> {
-        if self.settle(host)? == Completion::Threw {
-            return Ok(Completion::Threw);
-        }
+    fn fire<H: Host<Callback = T>>(&self, host: &mut H, key: TimerKey) -> Result<(), H::Stop> {
+        self.settle(host)?;
         host.proceed()?;
         let mut timers = self.timers.borrow_mut();
-        timers.chosen = None;
+        if timers.chosen.take().is_none() {
+            return Ok(());
+        }
         let taken = timers.store.detach(key).map(|timer| (timer.callback.take(), timer.repeats));
         drop(timers);
-        let Some((Some(mut callback), repeats)) = taken else { return Ok(Completion::Returned) };
+        let Some((Some(mut callback), repeats)) = taken else { return Ok(()) };
 
         let read_start = || self.read_clock(Reading::TimerStart(key.id()));
         let next_start = repeats.then(read_start);
-        let completion = self.call(host, &mut callback, (key.id(), Kind::Timer, None));
+        let completion = self.call(host, &mut callback, (key.id(), Kind::Timer, None)).map(drop);
 
         let mut timers = self.timers.borrow_mut();
         let refreshed = timers.store.info(key).is_some_and(|timer| timer.waiting);

@@ -3,14 +3,11 @@
 use std::cell::Cell;
 
 use boa_engine::{Context, JsResult, JsValue};
+use jsrun_loop::Delay;
 
 use crate::api::process;
 use crate::runtime::State;
 use crate::{Model, bind};
-
-/// Milliseconds from 1 to 2³¹−1, with any fraction that the script gave.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Delay(f64);
 
 /// The warnings that are given only once.
 #[derive(Default)]
@@ -19,40 +16,16 @@ struct Warned {
     not_a_number: Cell<bool>,
 }
 
-impl Delay {
-    const SHORTEST: Self = Self(1.0);
-    const LONGEST: Self = Self(i32::MAX as f64);
-
-    #[inline]
-    pub fn coerce(value: &JsValue, context: &mut Context) -> JsResult<Self> {
-        if value.is_undefined() {
-            return Ok(Self::SHORTEST);
-        }
-        let millis = value.to_number(context)?;
-        if !(0.0..=Self::LONGEST.0).contains(&millis) {
-            warn(millis, context)?;
-        }
-        Ok(Self::clamped(millis))
+#[inline]
+pub(super) fn coerce(value: &JsValue, context: &mut Context) -> JsResult<Delay> {
+    if value.is_undefined() {
+        return Ok(Delay::SHORTEST);
     }
-
-    #[inline]
-    pub fn clamped(millis: f64) -> Self {
-        if (Self::SHORTEST.0..=Self::LONGEST.0).contains(&millis) {
-            Self(millis)
-        } else {
-            Self::SHORTEST
-        }
+    let millis = value.to_number(context)?;
+    if !(0.0..=Delay::LONGEST.exact()).contains(&millis) {
+        warn(millis, context)?;
     }
-
-    pub fn exact(self) -> f64 {
-        self.0
-    }
-
-    /// The key of its duration list.
-    #[inline]
-    pub fn whole(self) -> u32 {
-        self.0 as u32
-    }
+    Ok(Delay::clamped(millis))
 }
 
 #[cold]

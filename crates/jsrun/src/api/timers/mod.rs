@@ -12,8 +12,8 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use crate::bind::{self, Members, Native, errors};
 use crate::modules::builtin;
-pub(crate) use delay::Delay;
 pub(crate) use immediate::Immediate;
+use jsrun_loop::Delay;
 pub(crate) use timeout::Timeout;
 
 /// Each function's name, length and body, in the order that `node:timers` lists them.

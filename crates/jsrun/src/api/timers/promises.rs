@@ -4,7 +4,6 @@
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 
-use super::Delay;
 use crate::api::export;
 use crate::bind::{self, Members};
 use crate::modules::builtin;
@@ -29,7 +28,7 @@ fn set_timeout(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
     {
         return scripted("setTimeout", arguments, context);
     }
-    let delay = Delay::coerce(delay, context)?;
+    let delay = super::delay::coerce(delay, context)?;
     let (promise, resolve) = promise_of(arguments.get(1..2), context);
     State::of(context).event_loop.set_timeout(delay.whole(), resolve);
     Ok(promise)

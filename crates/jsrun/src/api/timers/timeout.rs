@@ -53,7 +53,7 @@ pub(super) fn set_interval(
 #[inline]
 fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
-    let delay = Delay::coerce(arguments.get_or_undefined(1), context)?;
+    let delay = super::delay::coerce(arguments.get_or_undefined(1), context)?;
     let call = Some(Call::new(function, arguments.get(2..).unwrap_or_default(), context));
     let data = Timeout { call, key: None, delay, repeats, referenced: true, numbered: false };
     let prototype = class(context)?.prototype.clone();
