@@ -1,7 +1,6 @@
 //! Tools for writing built-ins in Rust.
 
 pub(crate) mod errors;
-pub(crate) mod introspect;
 mod members;
 pub(crate) mod reflect;
 

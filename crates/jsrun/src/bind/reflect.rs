@@ -21,7 +21,7 @@ use boa_engine::object::builtins::{
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 
-pub(crate) use super::introspect::RemainingEntries as Entries;
+pub(crate) use boa_engine::RemainingEntries as Entries;
 
 /// The built-in class whose internal slots an object has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +74,7 @@ impl Kind {
             o if o.is::<DataView>() => Self::DataView,
             o if o.is::<ModuleNamespace>() => Self::Namespace,
             o if o.is::<Generator>() || o.is::<AsyncGenerator>() => Self::Generator,
+            o if o.is_arguments() => Self::Arguments,
             o if unboxed(o).is_some() => Self::Boxed,
             o if JsMapIterator::from_object(o.clone()).is_ok() => Self::MapIterator,
             o if JsSetIterator::from_object(o.clone()).is_ok() => Self::SetIterator,
@@ -133,7 +134,7 @@ pub(crate) fn lineage(object: &JsObject) -> impl Iterator<Item = JsObject> + use
 /// The object behind any number of proxies. It is a proxy only if that one is revoked.
 pub(crate) fn behind_proxies(object: &JsObject) -> JsObject {
     let mut object = object.clone();
-    while let Some((target, _)) = crate::bind::introspect::proxy_parts(&object) {
+    while let Some((target, _)) = object.proxy_parts() {
         object = target;
     }
     object
@@ -155,8 +156,7 @@ pub(crate) fn is_built_in_prototype(prototype: &JsObject, context: &mut Context)
         let name = name.to_std_string_lossy();
         let family =
             name.ends_with("Error") || name.ends_with("Array") || name.ends_with("ArrayBuffer");
-        crate::bind::introspect::function_syntax(&class).is_none()
-            && (family || LANGUAGE_CLASSES.contains(&name.as_str()))
+        class.function_syntax().is_none() && (family || LANGUAGE_CLASSES.contains(&name.as_str()))
     }))
 }
 

@@ -30,7 +30,7 @@ class AssertionError extends Error {
     this.generatedMessage = !message;
     // The stack takes its heading from the name, and is the only place for the code.
     Object.defineProperty(this, 'name', { value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true });
-    Error.captureStackTrace?.(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
+    Error.captureStackTrace(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
     void this.stack;
     this.name = 'AssertionError';
     this.code = 'ERR_ASSERTION';

@@ -50,9 +50,9 @@ fn edit_script(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
 /// The source line of the innermost call outside `node:assert`, split at the call.
 fn caller_line(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let is_built_in = |path: &std::path::Path| path.to_string_lossy().starts_with("node:");
-    let caller = crate::bind::introspect::call_sites(context)
-        .find(|frame| !frame.path().is_some_and(is_built_in));
-    let Some((line, column)) = caller.and_then(|caller| None::<String>.zip(caller.column())) else {
+    let caller = context.call_sites().find(|frame| !frame.path().is_some_and(is_built_in));
+    let Some((line, column)) = caller.and_then(|caller| caller.source_line().zip(caller.column()))
+    else {
         return Ok(JsValue::undefined());
     };
     let call =

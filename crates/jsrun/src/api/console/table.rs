@@ -45,7 +45,7 @@ pub(super) fn print(
     };
     let entries = match Kind::of(&object) {
         Kind::Map | Kind::Set => Some(reflect::entries(&object, usize::MAX)),
-        _ => crate::bind::introspect::remaining_entries(&object),
+        _ => object.remaining_entries(),
     };
     let columns = match entries {
         Some(entries) => cells.of_collection(entries)?,

@@ -29,8 +29,7 @@ impl Printer<'_> {
                 })?;
             }
             Kind::MapIterator | Kind::SetIterator => {
-                let items = crate::bind::introspect::remaining_entries(&object)
-                    .unwrap_or(Entries::Values(Vec::new()));
+                let items = object.remaining_entries().unwrap_or(Entries::Values(Vec::new()));
                 let size = match &items {
                     Entries::Values(values) => values.len(),
                     Entries::Pairs(pairs) => pairs.len(),

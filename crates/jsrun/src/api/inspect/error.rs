@@ -5,6 +5,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::identity::Identity;
+use super::options::{Compact, Options};
 use super::outline::Outline;
 use super::printer::Printer;
 use super::properties::Property;
@@ -51,7 +52,7 @@ impl Printer<'_> {
     }
 
     fn stack(&mut self, error: &JsObject) -> JsResult<String> {
-        let stack = error.get(js_string!("stack"), self.context)?;
+        let stack = self.read(error, js_string!("stack"))?;
         if let Some(stack) = stack.as_string().filter(|stack| !stack.is_empty()) {
             return Ok(text::plain(&stack));
         }
@@ -65,10 +66,10 @@ impl Printer<'_> {
         if !stack.to_boolean() {
             return Ok(header);
         }
-        self.path.push(error.clone());
-        let stack = self.nested(&stack, 4);
-        self.path.pop();
-        Ok(format!("{header}\n    {}", stack?))
+        let options = Options { compact: Compact::Never, ..self.options.clone() };
+        let mut printer = Printer::new(&options, self.context);
+        printer.path.extend(self.path.iter().chain([error]).cloned());
+        Ok(format!("{header}\n    {}", printer.nested(&stack, self.indent + 4)?))
     }
 
     fn choose_properties(

@@ -1,7 +1,7 @@
 //! Decides the form of an object's output: its title, its brackets and what goes between them.
 
 use boa_engine::object::builtins::{JsDate, JsTypedArray};
-use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::{FunctionSyntax, JsObject, JsResult, JsSymbol, JsValue, js_string};
 
 use super::identity::Identity;
 use super::options::Options;
@@ -9,7 +9,6 @@ use super::printer::Printer;
 use super::properties::Property;
 use super::style::Style;
 use super::text;
-use crate::bind::introspect::FunctionSyntax;
 use crate::bind::reflect::{self, Entries, Kind};
 
 /// What an object holds apart from its properties.
@@ -122,6 +121,14 @@ impl Printer<'_> {
             _ if reflect::is_error(object, self.context) => {
                 outline.title = self.error(object, &mut outline)?
             }
+            // Without its own inspect function, as in a failed assertion, a URL would look empty.
+            Kind::Plain | Kind::Other if outline.identity.tag.as_deref() == Some("URL") => {
+                let href = self.attempt(|this| object.get(js_string!("href"), this.context))?;
+                match href.and_then(|href| href.as_string()) {
+                    Some(href) => outline.title = text::plain(&href),
+                    None => outline.labelled(None),
+                }
+            }
             _ => outline.labelled(None),
         }
         Ok(outline)
@@ -152,7 +159,7 @@ impl Printer<'_> {
 
     fn iterator(&mut self, object: &JsObject, outline: &mut Outline) {
         let usual = outline.kind.class_name();
-        let name = match crate::bind::introspect::remaining_entries(&object) {
+        let name = match object.remaining_entries() {
             Some(Entries::Pairs(_)) => usual.replace("Iterator", "Entries"),
             _ => usual.into(),
         };
@@ -164,7 +171,7 @@ impl Printer<'_> {
     fn function(&mut self, function: &JsObject, identity: &Identity) -> JsResult<String> {
         let class = identity.class.as_deref();
         let tag = identity.tag_beside(class);
-        let flavour = match crate::bind::introspect::function_syntax(&function) {
+        let flavour = match function.function_syntax() {
             Some(FunctionSyntax::Class) => return self.class(function, class, &tag),
             Some(FunctionSyntax::Async) => "AsyncFunction",
             Some(FunctionSyntax::Generator) => "GeneratorFunction",

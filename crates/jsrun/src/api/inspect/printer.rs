@@ -134,7 +134,7 @@ impl<'a> Printer<'a> {
         self.context.check_stack()?;
         // Traps never run: printing must not change what it prints.
         let (mut object, mut proxies) = (outer.clone(), 0);
-        while let Some((target, handler)) = crate::bind::introspect::proxy_parts(&object) {
+        while let Some((target, handler)) = object.proxy_parts() {
             if self.options.show_proxy {
                 return self.proxy([target, handler]);
             }

@@ -109,7 +109,7 @@ impl Cloner<'_> {
     }
 
     fn uncloneable(&mut self, value: &JsValue) -> JsError {
-        refusal(&format!("{} could not be cloned.", value.display()), self.context)
+        refusal(&format!("{} could not be cloned.", value.describe()), self.context)
     }
 
     fn object(&mut self, object: &JsObject) -> JsResult<JsObject> {

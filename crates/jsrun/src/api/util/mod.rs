@@ -18,16 +18,7 @@ pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
             let promise = given.as_promise().ok_or_else(|| {
                 errors::invalid_arg_type("promise", "an instance of Promise", given, context)
             })?;
-            promise.catch(
-                boa_engine::object::builtins::JsFunction::from_object(crate::bind::function(
-                    "",
-                    0,
-                    |_, _, _| Ok(JsValue::undefined()),
-                    context,
-                ))
-                .expect("a function"),
-                context,
-            )?;
+            promise.mark_handled();
             Ok(JsValue::undefined())
         });
     Ok(exports.finish().into())
@@ -46,7 +37,7 @@ fn system_errors(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<
 /// The frames below the JavaScript function that calls this, as `util.getCallSites` gives them.
 fn call_sites(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let count = arguments.get_or_undefined(0).to_u32(context)? as usize;
-    let sites = crate::bind::introspect::call_sites(context).skip(1).take(count).map(|frame| {
+    let sites = context.call_sites().skip(1).take(count).map(|frame| {
         let path = frame.path().map(|path| JsString::from(&*path.to_string_lossy()));
         let column = frame.column().unwrap_or_default();
         let site = Members::of(&JsObject::with_null_proto(), context)

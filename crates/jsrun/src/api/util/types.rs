@@ -1,9 +1,8 @@
 //! `util.types`: checks of what an object really is.
 
 use boa_engine::builtins::typed_array::TypedArrayKind as Element;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use boa_engine::{Context, FunctionSyntax, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
 
-use crate::bind::introspect::FunctionSyntax;
 use crate::bind::reflect::{self, Kind};
 use crate::bind::{self, Members};
 
@@ -53,13 +52,13 @@ const OTHERS: [(&str, Check); 13] = [
     ("isTypedArray", |object| matches!(Kind::of(object), Kind::TypedArray(_))),
     ("isAsyncFunction", |object| {
         matches!(
-            crate::bind::introspect::function_syntax(&object),
+            object.function_syntax(),
             Some(FunctionSyntax::Async | FunctionSyntax::AsyncGenerator)
         )
     }),
     ("isGeneratorFunction", |object| {
         matches!(
-            crate::bind::introspect::function_syntax(&object),
+            object.function_syntax(),
             Some(FunctionSyntax::Generator | FunctionSyntax::AsyncGenerator)
         )
     }),
