@@ -66,6 +66,11 @@ impl OsDriver {
         self.watches.borrow_mut().remove(handle, self.poll.borrow().registry());
     }
 
+    /// How many handles have a source.
+    pub fn watched(&self) -> usize {
+        self.watches.borrow().count()
+    }
+
     fn zero(&self) -> Instant {
         *self.zero.get_or_init(Instant::now)
     }
@@ -130,7 +135,7 @@ impl Driver for OsDriver {
         self.watches.borrow_mut().apply(self.poll.borrow().registry(), ready);
         let timeout = self.timeout(if ready.is_empty() { wait.wake } else { Wake::Now });
         // With no descriptor to ask about, a poll that does not wait needs no system call.
-        if timeout != Some(Duration::ZERO) || !self.watches.borrow().is_empty() {
+        if timeout != Some(Duration::ZERO) || self.watched() > 0 {
             self.poll(timeout, ready);
         }
         self.inbox.take(ready);

@@ -59,8 +59,8 @@ pub(crate) struct Watches {
 }
 
 impl Watches {
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     pub fn set(&mut self, handle: Id, descriptor: RawFd, wanted: Wants) {

@@ -11,7 +11,7 @@ class Interface extends LineReader {
     super(...settings);
     const { completer } = /** @type {any} */ (this);
     if (completer)
-      this.completer = async (/** @type {string} */ line) => completer.call(this, line);
+      this.completer = (/** @type {string} */ line) => Promise.resolve(completer.call(this, line));
   }
 
   /** @type {(query: string, options?: { signal?: AbortSignal }) => Promise<string>} */

@@ -149,6 +149,9 @@ class Lifecycle {
     }
   }
 
+  /** Left out of JSON, where its stream would make a cycle. */
+  toJSON() {}
+
   /** Makes a destroyed stream usable again, as a socket that reconnects needs. */
   revive() {
     this.constructed = true;

@@ -43,8 +43,8 @@ class Pipe {
     // First, so that the user's listeners find the pipe already undone.
     if (destination.prependListener) destination.prependListener('error', this.onError);
     else destination.on('error', this.onError);
-    destination.once('close', this.disconnect);
-    destination.once('finish', this.disconnect);
+    destination.on('close', this.disconnect);
+    destination.on('finish', this.disconnect);
     destination.emit('pipe', source);
     if (destination.writableNeedDrain === true) this.block();
     else if (!source._readableState.flowing) source.resume();

@@ -153,8 +153,8 @@ class ReadableState {
       this.store(chunk);
       if (this.needReadable) this.announceSoon();
     }
-    this.readAheadSoon();
-    return !this.ended && (this.length < this.highWaterMark || this.length === 0);
+    if (!this.readingMore) this.readAheadSoon();
+    return this.hasRoom();
   }
 
   /**
@@ -247,10 +247,10 @@ class ReadableState {
     (this.chunks ??= new Queue()).unshift(chunk);
   }
 
-  /** Calls `_read`, if the producer can be asked. */
+  /** Calls `_read`, if the stream is in a state for that. */
   request() {
     const { life } = this;
-    if (this.reading || this.ended || life.destroyed || life.errored || !life.constructed) return;
+    if (life.destroyed || life.errored || !life.constructed) return;
     this.reading = this.sync = true;
     if (this.length === 0) this.needReadable = true;
     try {
@@ -282,24 +282,21 @@ class ReadableState {
       else this.announceSoon();
       return null;
     }
-    if (this.ended && this.available(wanted) === 0) {
+    let amount = this.length === 0 ? 0 : this.available(wanted);
+    if (this.ended && amount === 0) {
       if (this.length === 0) this.finishSoon();
       return null;
     }
 
-    let amount = this.available(wanted);
-    if (this.needReadable || this.length === 0 || this.length - amount < this.highWaterMark) {
-      const wasReading = this.reading;
+    const isLow =
+      this.needReadable || this.length === 0 || this.length - amount < this.highWaterMark;
+    if (isLow && !this.reading && !this.ended) {
       this.request();
-      if (!wasReading && !this.reading) amount = this.available(wanted);
+      if (!this.reading) amount = this.available(wanted);
     }
 
     const chunk = amount > 0 && this.length > 0 ? this.take(amount) : null;
-    if (chunk === null) {
-      if (this.length <= this.highWaterMark) this.needReadable = true;
-    } else {
-      this.blockers = null;
-    }
+    if (chunk === null && this.length <= this.highWaterMark) this.needReadable = true;
     if (this.length === 0) {
       if (!this.ended) this.needReadable = true;
       else if (wanted !== (chunk === null ? 0 : amount)) this.finishSoon();

@@ -173,7 +173,7 @@ class WritableState {
       else reportFailure(this, callback, error);
       return;
     }
-    if (this.backlog !== null) this.flush();
+    if (this.backlog?.size) this.flush();
     if (sync) this.acknowledgeSoon(callback);
     else this.acknowledge(callback, 1);
   }

@@ -3,6 +3,7 @@
 //! Packages read and write these fields, so they are laid out as in Node: `_events` maps each name
 //! to a function or an array of functions, and `_eventsCount` counts the names.
 
+use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
@@ -31,7 +32,8 @@ impl Registry {
 
     /// Gives the emitter an empty one.
     pub fn reset(emitter: &JsObject, context: &mut Context) -> JsResult<Self> {
-        let events = JsObject::with_null_proto();
+        // Emitters with the same events then share a shape, which saves most of their memory.
+        let events = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
         emitter.set(EVENTS, events.clone(), true, context)?;
         emitter.set(COUNT, 0, true, context)?;
         Ok(Self(events))

@@ -10,6 +10,7 @@ use jsrun_os::socket::{self, Listener};
 use jsrun_os::{OsDriver, Wants};
 
 use super::connection::{self, Link};
+use super::garbage::Sweeper;
 use super::{describe, errno, server};
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
@@ -38,6 +39,7 @@ pub(super) enum Role {
 
 struct Class {
     prototype: JsObject,
+    sweeper: Sweeper,
 }
 
 /// Checks that this runtime may open sockets.
@@ -77,6 +79,7 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
 
 fn on_notice(handle: &JsObject<Handle>, notice: Notice, context: &mut Context) -> JsResult<()> {
     let state = State::of(context);
+    class(context)?.sweeper.consider(driver(&state).watched());
     let is_server = matches!(handle.borrow().data().role, Role::Server(_));
     let news = match notice {
         Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
@@ -169,6 +172,6 @@ fn class(context: &mut Context) -> JsResult<Rc<Class>> {
             .method("localAddress", 0, local_address)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
-        Ok(Class { prototype: connection::add(members).finish() })
+        Ok(Class { prototype: connection::add(members).finish(), sweeper: Sweeper::default() })
     })
 }

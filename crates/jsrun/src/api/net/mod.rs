@@ -2,6 +2,7 @@
 //! JavaScript as a negative errno, and becomes an error there.
 
 mod connection;
+mod garbage;
 mod handle;
 mod server;
 

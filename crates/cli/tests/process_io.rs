@@ -1,0 +1,179 @@
+//! What golden scripts cannot reach: standard input, closed pipes, signals and refused sockets.
+
+use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+
+use jsrun::{Entry, Error, Runtime};
+use jsrun_os::signals::{self, Signal};
+
+const JSRUN: &str = env!("CARGO_BIN_EXE_jsrun");
+const CLOCKS: [&[&str]; 2] = [&[], &["--virtual"]];
+
+/// A running script, whose standard input is a pipe that stays open until it has ended.
+struct Script {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Script {
+    fn start(options: &[&str], code: &str) -> Self {
+        Self::spawn(Command::new(JSRUN).args(options).stdin(Stdio::piped()), code)
+    }
+
+    fn spawn(command: &mut Command, code: &str) -> Self {
+        command.args(["--timeout", "60s", "-e", code]).env_remove("FORCE_COLOR");
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    #[track_caller]
+    fn says(&mut self, expected: &str) {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        assert_eq!(line.trim_end(), expected);
+    }
+
+    fn types(&mut self, text: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    fn gets(&self, signal: &str) {
+        signals::send(self.child.id().cast_signed(), number(signal)).unwrap();
+    }
+
+    #[track_caller]
+    fn ends(mut self, expected: &str) -> ExitStatus {
+        let mut rest = String::new();
+        self.output.read_to_string(&mut rest).unwrap();
+        assert_eq!(rest, expected);
+        self.child.wait().unwrap()
+    }
+}
+
+fn number(name: &str) -> i32 {
+    Signal::ALL.iter().find(|signal| signal.name == name).unwrap().number
+}
+
+#[test]
+fn a_file_on_stdin_is_read_to_its_end() {
+    for clock in CLOCKS {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all("é\r\n".repeat(50_000).as_bytes()).unwrap();
+        file.rewind().unwrap();
+        let code = "let n = 0; require('readline').createInterface(process.stdin)
+            .on('line', (line) => (n += line === 'é')).on('close', () => console.log(n))";
+        let script = Script::spawn(Command::new(JSRUN).args(clock).stdin(file), code);
+        assert!(script.ends("50000\n").success());
+    }
+}
+
+#[test]
+fn stdin_that_is_let_go_does_not_hold_the_loop() {
+    for clock in CLOCKS {
+        for method in ["pause", "unref", "destroy"] {
+            let code = format!(
+                "process.stdin.on('data', (d) => (console.log(`${{d}}`), process.stdin.{method}()));
+                console.log('ready')"
+            );
+            let mut script = Script::start(clock, &code);
+            script.says("ready");
+            script.types("hi");
+            assert!(script.ends("hi\n").success(), "{method} {clock:?}");
+        }
+    }
+}
+
+#[test]
+fn stdin_holds_the_loop_again_once_resumed() {
+    let code = "const { stdin } = process;
+        stdin.once('data', (d) => (console.log(`${d}`), stdin.destroy()));
+        setImmediate(() => stdin.pause());
+        process.once('beforeExit', () => (console.log('resumed'), stdin.resume()))";
+    let mut script = Script::start(&[], code);
+    script.says("resumed");
+    script.types("late");
+    assert!(script.ends("late\n").success());
+}
+
+#[test]
+fn the_virtual_clock_waits_for_stdin() {
+    let code = "setTimeout(() => console.log('timer'), 1000);
+        process.stdin.on('data', () => (console.log('data'), process.stdin.pause()));
+        setImmediate(() => console.log('ready'))";
+    let mut script = Script::start(&["--virtual"], code);
+    script.says("ready");
+    script.types("x");
+    assert!(script.ends("data\ntimer\n").success());
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run() {
+    let mut script = Script::start(&[], "for (;;) process.stdout.write('y\\n')");
+    script.says("y");
+    drop(script.output);
+    assert!(script.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_signal_is_caught_only_while_it_has_a_listener() {
+    let code = "const never = () => console.log('never');
+        process.on('SIGTERM', never).off('SIGTERM', never);
+        process.once('SIGTERM', (name) => console.log(name));
+        setInterval(() => {}, 1000);
+        console.log('ready')";
+    let mut script = Script::start(&[], code);
+    script.says("ready");
+    script.gets("SIGTERM");
+    script.says("SIGTERM");
+    script.gets("SIGTERM");
+    assert_eq!(script.ends("").signal(), Some(number("SIGTERM")));
+}
+
+#[test]
+fn killing_oneself_loses_no_output() {
+    for clock in CLOCKS {
+        let code = "for (let i = 0; i < 500; i++) console.log('x'); process.kill(process.pid, 9)";
+        assert_eq!(Script::start(clock, code).ends(&"x\n".repeat(500)).signal(), Some(9));
+    }
+}
+
+#[test]
+fn running_out_of_descriptors_is_an_error_event() {
+    let code = "const net = require('net'), calls = new Set();
+        function failed(error) {
+          if (error.code !== 'EMFILE' || calls.add(error.syscall).size < 2) return;
+          console.log([...calls].sort().join());
+          process.exit();
+        }
+        const server = net.createServer().on('error', failed).listen(0, '127.0.0.1', () => {
+          const { port } = server.address();
+          for (let i = 0; i < 64; i++) net.connect(port, '127.0.0.1').on('error', failed);
+        })";
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -n 32 && exec \"$0\" \"$@\"", JSRUN]);
+    assert!(Script::spawn(&mut limited, code).ends("accept,connect\n").success());
+}
+
+const LISTEN: &str = "require('net').createServer().listen(0, '127.0.0.1').unref()";
+
+#[test]
+fn sockets_are_refused_on_the_virtual_clock() {
+    let code = format!("try {{ {LISTEN} }} catch (error) {{ console.log(error.code) }}");
+    assert!(Script::start(&["--virtual"], &code).ends("ERR_VIRTUAL_CLOCK\n").success());
+}
+
+#[test]
+fn sockets_and_signals_need_the_embedders_grant() {
+    for (code, reason) in
+        [(LISTEN, "the network"), ("process.kill(process.pid, 'SIGWINCH')", "the process")]
+    {
+        let mut runtime = Runtime::builder().build().unwrap();
+        let Err(Error::Uncaught { exception, .. }) =
+            runtime.run_main(&Entry::Eval(code.into()), None)
+        else {
+            panic!("{code} was allowed");
+        };
+        assert!(exception.to_string().contains(&format!("not granted {reason}")), "{exception}");
+    }
+}
