@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
-use jsrun::{Entry, Error, Runtime};
+use jsrun::{Entry, Outcome, Runtime};
 use jsrun_os::signals::{self, Signal};
 
 const JSRUN: &str = env!("CARGO_BIN_EXE_jsrun");
@@ -165,15 +165,23 @@ fn sockets_are_refused_on_the_virtual_clock() {
 
 #[test]
 fn sockets_and_signals_need_the_embedders_grant() {
-    for (code, reason) in
-        [(LISTEN, "the network"), ("process.kill(process.pid, 'SIGWINCH')", "the process")]
-    {
-        let mut runtime = Runtime::builder().build().unwrap();
-        let Err(Error::Uncaught { exception, .. }) =
-            runtime.run_main(&Entry::Eval(code.into()), None)
-        else {
-            panic!("{code} was allowed");
-        };
-        assert!(exception.to_string().contains(&format!("not granted {reason}")), "{exception}");
+    for attempt in [LISTEN, "process.kill(process.pid, 'SIGWINCH')"] {
+        let code = format!(
+            "try {{ {attempt} }} catch ({{ code }}) {{ if (code === 'ERR_ACCESS_DENIED') process.exit(7) }}"
+        );
+        let outcome = Runtime::builder().build().unwrap().run_main(&Entry::Eval(code), None);
+        assert_eq!(outcome.unwrap(), Outcome::Exited(7), "{attempt}");
     }
+}
+
+#[test]
+fn a_dropped_runtime_closes_its_sockets() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("socket");
+    let mut runtime = Runtime::builder().allow_network().build().unwrap();
+    let code = format!("require('net').createServer().listen({path:?}).unref()");
+    runtime.run_main(&Entry::Eval(code), None).unwrap();
+    assert!(path.exists());
+    drop(runtime);
+    assert!(!path.exists());
 }

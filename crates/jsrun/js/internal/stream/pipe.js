@@ -37,7 +37,7 @@ class Pipe {
   connect() {
     const { source, destination } = this;
     if (source._readableState.endEmitted) process.nextTick(this.onEnd);
-    else source.once('end', this.onEnd);
+    else source.on('end', this.onEnd);
     destination.on('unpipe', this.onUnpipe);
     source.on('data', this.onData);
     // First, so that the user's listeners find the pipe already undone.

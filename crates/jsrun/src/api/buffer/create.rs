@@ -27,7 +27,10 @@ pub(super) fn add(class: Members<'_>) -> Members<'_> {
 
 /// A new `Buffer` with a copy of `bytes`.
 pub(crate) fn from_bytes(bytes: &[u8], context: &mut Context) -> JsResult<JsValue> {
-    let buffer = JsArrayBuffer::from_byte_block(AlignedVec::from_slice(0, bytes), context)?;
+    // `from_slice` copies byte by byte.
+    let mut block = AlignedVec::with_capacity(0, bytes.len());
+    block.extend_from_slice(bytes);
+    let buffer = JsArrayBuffer::from_byte_block(block, context)?;
     construct(&[buffer.into()], context).map(Into::into)
 }
 

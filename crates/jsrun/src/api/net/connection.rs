@@ -35,7 +35,7 @@ enum Request {
 }
 
 impl Link {
-    fn new(connection: Connection, request: Option<Request>) -> Role {
+    fn role(connection: Connection, request: Option<Request>) -> Role {
         Role::Link(Self { connection, reading: false, reads: 0, request })
     }
 
@@ -201,7 +201,7 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
         Ok(connection) => {
             let request =
                 state.event_loop.open_request("ConnectWrap", on_outcome(function, context));
-            Link::new(connection, Some(Request::Connect(request)))
+            Link::role(connection, Some(Request::Connect(request)))
         }
         failure => {
             state.event_loop.defer(Callback::call(function, &[errno(&failure)], context));
@@ -220,7 +220,7 @@ fn adopt(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
     if let Some(connection) =
         accepted.and_then(|object| object.downcast_ref::<Accepted>()?.0.take())
     {
-        handle.borrow_mut().data_mut().assume(Link::new(connection, None), &State::of(context));
+        handle.borrow_mut().data_mut().assume(Link::role(connection, None), &State::of(context));
     }
     Ok(JsValue::undefined())
 }

@@ -37,6 +37,18 @@ pub(super) enum Role {
     Link(Link),
 }
 
+/// The loop's hold on a handle. A runtime that is dropped closes its sockets through this, without
+/// waiting for the collector.
+struct Held(JsObject<Handle>);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Ok(mut object) = self.0.try_borrow_mut() {
+            object.data_mut().role = Role::None;
+        }
+    }
+}
+
 struct Class {
     prototype: JsObject,
     sweeper: Sweeper,
@@ -66,9 +78,9 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let data = Handle { owner, listener, id: Id(0), role: Role::None };
     let prototype = class(context)?.prototype.clone();
     let handle = JsObject::new(context.root_shape(), prototype, data);
-    let notified = handle.clone();
+    let notified = Held(handle.clone());
     let callback = Callback::native(None, context, move |notice, context| {
-        notice.map_or(Ok(()), |notice| on_notice(&notified, notice, context))
+        notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
     });
     let state = State::of(context);
     let id = state.event_loop.open_handle(label, callback);
@@ -77,24 +89,31 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     Ok(handle.upcast().into())
 }
 
-fn on_notice(handle: &JsObject<Handle>, notice: Notice, context: &mut Context) -> JsResult<()> {
-    let state = State::of(context);
-    class(context)?.sweeper.consider(driver(&state).watched());
-    let is_server = matches!(handle.borrow().data().role, Role::Server(_));
-    let news = match notice {
-        Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
-        Notice::Readiness { readable, writable } => {
-            connection::advance(handle, Wants { read: readable, write: writable }, &state, context)
-        }
-        Notice::Message(error) => error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error))),
-    }?;
-    let status = errno(&news);
-    let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
-    let (owner, listener) = {
-        let object = handle.borrow();
-        (object.data().owner.clone(), object.data().listener.clone())
-    };
-    listener.call(&owner, &[status, value], context).map(drop)
+impl Held {
+    fn on_notice(&self, notice: Notice, context: &mut Context) -> JsResult<()> {
+        let (handle, state) = (&self.0, State::of(context));
+        class(context)?.sweeper.consider(driver(&state).watched());
+        let is_server = matches!(handle.borrow().data().role, Role::Server(_));
+        let news = match notice {
+            Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
+            Notice::Readiness { readable, writable } => connection::advance(
+                handle,
+                Wants { read: readable, write: writable },
+                &state,
+                context,
+            ),
+            Notice::Message(error) => {
+                error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error)))
+            }
+        }?;
+        let status = errno(&news);
+        let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
+        let (owner, listener) = {
+            let object = handle.borrow();
+            (object.data().owner.clone(), object.data().listener.clone())
+        };
+        listener.call(&owner, &[status, value], context).map(drop)
+    }
 }
 
 /// What a handle has for its listener, if anything.
