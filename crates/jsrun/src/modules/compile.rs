@@ -13,6 +13,10 @@ use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
 
+/// What a CommonJS module is given.
+pub(super) const COMMONJS_NAMES: &[&str] =
+    &["exports", "require", "module", "__filename", "__dirname"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     CommonJs,
@@ -22,7 +26,7 @@ pub(super) enum Format {
 }
 
 pub(super) enum Compiled {
-    /// A function of `exports`, `require`, `module`, `__filename` and `__dirname`.
+    /// A function of the [`COMMONJS_NAMES`].
     CommonJs(JsObject),
     Module(Module),
 }
@@ -156,11 +160,8 @@ pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResu
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
-    let source = source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
-    let wrapped =
-        format!("(function (exports, require, module, __filename, __dirname) {{{source}\n}})");
-    let body = context.eval(Source::from_bytes(&wrapped).with_path(path))?;
-    errors::expect_function("module", &body, context)
+    let source = Source::from_bytes(source).with_path(path);
+    context.compile_function(source, COMMONJS_NAMES).map(Into::into)
 }
 
 /// Parses a JSON module. `name` goes into the message of a syntax error.

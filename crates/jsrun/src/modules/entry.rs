@@ -195,6 +195,7 @@ fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
     let run = move |context: &mut Context| {
         let promise = graph::run(&module, context)?;
         let fail = |_: &JsValue, arguments: &[JsValue], context: &mut Context| {
+            point_to_import(arguments.get_or_undefined(0), context)?;
             let error = JsError::from_opaque(arguments.get_or_undefined(0).clone());
             let report =
                 |context: &mut Context| uncaught::report(error, Origin::Rejection, context);
@@ -207,6 +208,32 @@ fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
         Ok(())
     };
     Jobs::after(1, run, context);
+    Ok(())
+}
+
+/// Says why a name of CommonJS is not defined, if that is what `thrown` is about.
+fn point_to_import(thrown: &JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(error) = thrown.as_object().filter(|it| it.is::<boa_engine::builtins::error::Error>())
+    else {
+        return Ok(());
+    };
+    let Some(message) = error.get(js_string!("message"), context)?.as_string() else {
+        return Ok(());
+    };
+    let old = message.to_std_string_lossy();
+    if let Some(name) =
+        old.strip_suffix(" is not defined").filter(|name| compile::COMMONJS_NAMES.contains(name))
+    {
+        let advice = if name == "require" { ", you can use import instead" } else { "" };
+        let new = format!("{old} in ES module scope{advice}");
+        errors::retitle(
+            &error,
+            &format!("ReferenceError: {old}"),
+            &format!("ReferenceError: {new}"),
+            context,
+        )?;
+        error.set(js_string!("message"), js_string!(new), false, context)?;
+    }
     Ok(())
 }
 

@@ -17,7 +17,7 @@ use crate::runtime::State;
 /// Loads all that `module` imports, with no wait.
 fn load(module: &Module, context: &mut Context) -> JsResult<()> {
     let loading = State::of(context).jobs.load(|context| Ok(module.load(context)), context)?;
-    outcome(&loading, context).map(drop)
+    outcome(&loading, context)
 }
 
 /// Loads and links a graph, and runs it as far as it goes without waiting.
@@ -40,17 +40,12 @@ fn link(module: &Module, context: &mut Context) -> JsResult<()> {
     caller.call(&body.into(), &[], context).map(drop)
 }
 
-/// Takes a promise's rejection, if it has one, as an exception. Gives whether it is settled.
-pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<bool> {
-    match promise.state() {
-        PromiseState::Pending => Ok(false),
-        PromiseState::Fulfilled(_) => Ok(true),
-        PromiseState::Rejected(reason) => {
-            let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
-            promise.then(None, JsValue::from(ignore).as_function(), context)?;
-            Err(JsError::from_opaque(reason))
-        }
-    }
+/// Takes a promise's rejection, if it has one, as an exception.
+pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<()> {
+    let PromiseState::Rejected(reason) = promise.state() else { return Ok(()) };
+    let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
+    promise.then(None, JsValue::from(ignore).as_function(), context)?;
+    Err(JsError::from_opaque(reason))
 }
 
 /// A loaded module and all that its declarations lead to.
@@ -125,13 +120,7 @@ pub(super) fn require(
     load(module, context)?;
     let modules = members(module, context)?;
     let stack = require_stack(parent, context)?;
-    if any_running(&modules, context)? {
-        let from = stack.first().map_or(path, |from| from).display();
-        let message =
-            format!("Cannot require() ES Module {} in a cycle. (from {from})", path.display());
-        return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
-    }
-    if !outcome(&run(module, context)?, context)? {
+    if modules.iter().any(Module::has_top_level_await) {
         let message = format!(
             "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
              Required module: {}{}",
@@ -140,6 +129,13 @@ pub(super) fn require(
         );
         return Err(errors::error("ERR_REQUIRE_ASYNC_MODULE", message, context));
     }
+    if any_running(&modules, context)? {
+        let from = stack.first().map_or(path, |from| from).display();
+        let message =
+            format!("Cannot require() ES Module {} in a cycle. (from {from})", path.display());
+        return Err(errors::error("ERR_REQUIRE_CYCLE_MODULE", message, context));
+    }
+    outcome(&run(module, context)?, context)?;
     let namespace = module.namespace(context);
     let mut has = |name: JsString| namespace.has_property(name, context);
     if has(js_string!("module.exports"))? {

@@ -1,0 +1,2 @@
+// Using require in an ES module gets advice.
+require("node:fs");
