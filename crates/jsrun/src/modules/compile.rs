@@ -8,7 +8,7 @@ use boa_engine::{Module, Source, js_string};
 use jsrun_fs::FileSystem;
 use rustc_hash::FxHashMap;
 
-use super::scan;
+use super::scan::mend;
 use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
@@ -147,21 +147,17 @@ pub(super) fn module_instead(
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    let mut parse =
-        |source: &str| Module::parse(Source::from_bytes(source).with_path(path), None, context);
-    parse(source).or_else(|error| {
-        // The parser wants a semicolon after an `export { name }` that ends the file.
-        if scan::ends_with_brace(source) {
-            parse(&format!("{source}\n;")).or(Err(error))
-        } else {
-            Err(error)
-        }
-    })
+    let parse = |source: &str, context: &mut Context| {
+        Module::parse(Source::from_bytes(source).with_path(path), None, context)
+    };
+    mend::parse(source, parse, context)
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
-    let source = Source::from_bytes(source).with_path(path);
-    context.compile_function(source, COMMONJS_NAMES).map(Into::into)
+    let parse = |source: &str, context: &mut Context| {
+        context.compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
+    };
+    mend::parse(source, parse, context).map(Into::into)
 }
 
 /// Parses a JSON module. `name` goes into the message of a syntax error.

@@ -11,7 +11,7 @@ use super::commonjs::{require_stack, show_stack};
 use super::compile;
 use super::registry::Registry;
 use crate::api::url::href_of;
-use crate::bind::{self, errors};
+use crate::bind::{self, Members, errors};
 use crate::runtime::State;
 
 /// Loads all that `module` imports, with no wait.
@@ -86,11 +86,24 @@ fn missing_export(root: &Module, context: &mut Context) -> JsResult<Option<JsErr
                         "The requested module '{specifier}' does not provide an export named '{name}'"
                     )
                 };
-                return Ok(Some(JsNativeError::syntax().with_message(message).into()));
+                return Ok(Some(blame(module, specifier, message, context)));
             }
         }
     }
     Ok(None)
+}
+
+/// A syntax error whose stack is the line of `module` that imports `specifier`.
+fn blame(module: &Module, specifier: &str, message: String, context: &mut Context) -> JsError {
+    let path = module.path().unwrap_or("".as_ref());
+    let source = State::of(context).sources.borrow().get(path).cloned().unwrap_or_default();
+    let quoted = ['"', '\''].map(|quote| format!("{quote}{specifier}{quote}"));
+    let line =
+        1 + source.lines().position(|line| quoted.iter().any(|it| line.contains(it))).unwrap_or(0);
+    let stack = format!("SyntaxError: {message}\n    at {}:{line}", path.display());
+    let error = JsNativeError::syntax().with_message(message).into_opaque(context);
+    Members::of(&error, context).hidden().value("stack", js_string!(stack));
+    JsError::from_opaque(error.into())
 }
 
 /// Whether any of these modules is in the middle of running. The engine cannot start a graph then.

@@ -2,9 +2,5 @@
 
 pub(super) mod exports;
 pub(super) mod imports;
+pub(super) mod mend;
 mod tokens;
-
-/// Whether the last of a source's code is `}`.
-pub(super) fn ends_with_brace(source: &str) -> bool {
-    tokens::tokenize(source).last() == Some(&tokens::Token::Mark(b'}'))
-}
