@@ -36,7 +36,13 @@ fn inspected(value: &JsValue, context: &mut Context) -> JsResult<String> {
     let shown = inspect::to_styled(value, colors, context)?;
     let is_error =
         value.as_object().is_some_and(|object| object.is::<boa_engine::builtins::error::Error>());
-    Ok(if is_error { without_noise(&shown) } else { shown })
+    Ok(if is_error { without_noise(&without_brackets(&shown)) } else { shown })
+}
+
+/// `inspect` puts brackets around an error that has no frames, such as a syntax error.
+fn without_brackets(error: &str) -> String {
+    let Some(inside) = error.strip_prefix('[') else { return error.to_owned() };
+    inside.strip_suffix(']').map_or_else(|| inside.replacen("] {", " {", 1), str::to_owned)
 }
 
 /// Leaves out the frames that say nothing: jsrun's own, and nameless ones on an input's first line.
@@ -46,7 +52,11 @@ fn without_noise(error: &str) -> String {
         // The error's own properties follow its last frame.
         let (line, brace) = line.strip_suffix(" {").map_or((line, ""), |line| (line, " {"));
         let line = match (line.split_once("    at "), on_first_line(line)) {
-            (Some((_, frame)), _) if frame.contains("node:") => None,
+            (Some((_, frame)), _)
+                if frame.contains("node:") || frame.ends_with("(<anonymous>)") =>
+            {
+                None
+            }
             (Some((_, frame)), Some(_)) if frame.starts_with("REPL") => None,
             // The wrapper has shifted its column.
             (Some(_), Some(without_column)) => Some(format!("{without_column})")),
