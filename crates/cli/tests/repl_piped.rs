@@ -101,6 +101,9 @@ undefined
 undefined
 > try { a = 0 } catch (error) { [error.name, a, b] }
 [ 'TypeError', 4, 5 ]
+> void Promise.reject(5)
+undefined
+Uncaught 5
 > const a = (() => { throw 'failed' })()
 Uncaught 'failed'
 > [a, _error]
@@ -206,6 +209,15 @@ fn leaving_does_not_wait_for_timers() {
         let (found, stdout, _) = session(&[], format!("{start}{end}"));
         assert_eq!((found, stdout), (Some(code), format!("0\nbye {code}\n")));
     }
+}
+
+#[test]
+fn scripts_cannot_take_its_input() {
+    let (_, stdout, _) = session(&[], "void process.stdin.resume()\n'alive'");
+    assert!(
+        stdout.contains("standard input in the REPL") && stdout.ends_with("'alive'\n"),
+        "{stdout}"
+    );
 }
 
 #[test]

@@ -145,8 +145,8 @@ fn ctrl_c_stops_anything_and_keeps_variables() {
     terminal.press("let kept = 41\r").shows("undefined\n>");
     for (start, message) in [
         ("(function spin() { say(); while (true); })()", "Interrupted in spin (REPL"),
-        ("(function f() { process.nextTick(f) })(); process.nextTick(say)", "dropped"),
-        ("(function f() { Promise.resolve().then(f) })(); queueMicrotask(say)", "dropped"),
+        ("(function f() { process.nextTick(f) })(); process.nextTick(say)", "Interrupted"),
+        ("(function f() { Promise.resolve().then(f) })(); queueMicrotask(say)", "Interrupted"),
         (
             "const kept = await new Promise(() => { setTimeout(say, 1); setTimeout(Date, 1e6) })",
             "Interrupted",

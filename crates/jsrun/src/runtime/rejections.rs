@@ -121,8 +121,11 @@ fn report_unhandled(promise: JsObject, context: &mut Context) -> JsResult<()> {
         Some(object) => object.has_own_property(js_string!("stack"), context)?,
         None => false,
     };
-    let error =
-        if is_error || model == Model::Browser { reason } else { wrapped(&reason, context)? };
+    let error = if is_error || model == Model::Browser || State::of(context).is_interactive() {
+        reason
+    } else {
+        wrapped(&reason, context)?
+    };
     uncaught::report(JsError::from_opaque(error), Origin::Rejection, context)?;
     State::of(context).event_loop.exception_was_handled();
     Ok(())

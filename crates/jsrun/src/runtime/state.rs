@@ -57,6 +57,11 @@ impl State {
         crate::bind::existing(context).expect("a runtime's context holds its state")
     }
 
+    /// Whether a REPL runs this program.
+    pub fn is_interactive(&self) -> bool {
+        self.survivor.get().is_some()
+    }
+
     /// Ends the program, and gives the error that unwinds whatever script is running.
     pub fn end(&self, ending: Result<i32, Error>) -> JsError {
         self.ending.borrow_mut().get_or_insert(ending);

@@ -53,7 +53,8 @@ impl Task {
 fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
     let files = bind::local(context, |context| {
         let system = failure::granted(&format!("use fs.{name}"), context)?;
-        let may_read_input = State::of(context).settings.environment;
+        let state = State::of(context);
+        let may_read_input = state.settings.environment && !state.is_interactive();
         let input = may_read_input.then(jsrun_os::Disk::standard_input).and_then(Result::ok);
         Ok(Arc::new(Files::new(system, input)))
     })?;

@@ -75,6 +75,9 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     });
     let (state, keyboard) = (State::of(context), keyboard(context)?);
     state.refuse_if_scheduled("reads standard input")?;
+    if state.is_interactive() {
+        return Err(errors::unsupported("reading standard input in the REPL", context));
+    }
     // Whoever is to answer must first see the question.
     state.flush()?;
     let label = if is_terminal(0, &state) { "TTYWrap" } else { "PipeWrap" };
