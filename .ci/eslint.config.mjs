@@ -9,7 +9,9 @@ export default [
       // Scripts that are meant not to parse.
       '**/*syntax-error*',
       '**/broken/',
-      // Every line of it is a mistake.
+      // Every line of these is a mistake.
+      'crates/boa/tests/patches/scripts/messages.js',
+      'js-tests/modules/require-in-a-module.mjs',
       'js-tests/engine/error-messages.js',
     ],
   },
@@ -44,6 +46,7 @@ export default [
       'no-constant-condition': 'off',
       'no-delete-var': 'off',
       'no-empty': 'off',
+      'no-empty-static-block': 'off',
       'no-invalid-regexp': 'off',
       'no-regex-spaces': 'off',
       'no-setter-return': 'off',
