@@ -141,9 +141,12 @@ pub(super) fn module_instead(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Module> {
-    let declares = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+    let message = error.as_native().map_or("", |error| error.message());
+    let is_module_syntax =
+        ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
+    let meant_a_module = is_module_syntax.iter().any(|start| message.starts_with(start));
     module(path, source, context)
-        .map_err(|module_error| if source.lines().any(declares) { module_error } else { error })
+        .map_err(|module_error| if meant_a_module { module_error } else { error })
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {

@@ -75,7 +75,7 @@ impl fmt::Display for Frame {
 impl Exception {
     pub(crate) fn new(error: &JsError, value: &JsValue, context: &mut Context) -> Self {
         let state = State::of(context);
-        let frames = Frame::all(&error.frames());
+        let frames = Frame::all(&[Vec::from_iter(error.syntax_site()), error.frames()].concat());
         let colors = console::wants_colour(crate::Stream::Err, context).unwrap_or_default();
         let shown = match value.as_string() {
             Some(text) => text.to_std_string_lossy(),
