@@ -84,11 +84,14 @@ impl Exception {
         };
         let site = frames.iter().find(|frame| !frame.is_builtin());
         let quoted = site.and_then(|site| quote(&site.path, site.line, site.column, &state));
-        let report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
-        let [name, message, code] = ["name", "message", "code"].map(|key| {
+        let [name, message, code, stack] = ["name", "message", "code", "stack"].map(|key| {
             let text = value.as_object()?.get(js_string!(key), context).ok()?.as_string()?;
             Some(text.to_std_string_lossy())
         });
+        // An error with no frames, as from loading the entry script, is inspected in brackets.
+        let shown =
+            stack.map_or(shown.clone(), |stack| shown.replacen(&format!("[{stack}]"), &stack, 1));
+        let report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
         Self { name, message: message.unwrap_or(shown), code, frames, report }
     }
 }

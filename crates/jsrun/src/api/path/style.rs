@@ -38,7 +38,19 @@ impl Style {
     }
 
     fn split_root(self, path: &str) -> Rooted<'_> {
-        let share = self.split_share(path);
+        self.split_root_as(self.split_share(path), path)
+    }
+
+    /// The same, except that `\\.` and `\\?` are roots in themselves, with a device's name after them.
+    fn split_device(self, path: &str) -> Rooted<'_> {
+        let share = self.split_share(path).map(|(share, rest)| match share.as_bytes() {
+            [_, _, b'.' | b'?', b'\\', ..] => (share[..3].to_owned(), &path[3..]),
+            _ => (share, rest),
+        });
+        self.split_root_as(share, path)
+    }
+
+    fn split_root_as<'a>(self, share: Option<(String, &'a str)>, path: &'a str) -> Rooted<'a> {
         let is_share = share.is_some();
         let (device, rest) = share.unwrap_or_else(|| {
             let rest = self.strip_drive(path);
@@ -54,9 +66,6 @@ impl Style {
         let separates = self.separates();
         let path = path.strip_prefix(separates)?.strip_prefix(separates)?;
         let (server, rest) = path.split_once(separates).filter(|_| self == Self::Windows)?;
-        if [".", "?"].contains(&server) {
-            return Some((format!(r"\\{server}"), &path[1..]));
-        }
         let rest = rest.trim_start_matches(separates);
         let (share, rest) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
         (!server.is_empty() && !share.is_empty()).then(|| (format!(r"\\{server}\{share}"), rest))
@@ -92,7 +101,7 @@ impl Style {
     }
 
     pub(super) fn normalize(self, path: &str) -> String {
-        let Rooted { device, absolute, rest, .. } = self.split_root(path);
+        let Rooted { device, absolute, rest, .. } = self.split_device(path);
         let mut normal = self.spell(&device, absolute, rest);
         if path.ends_with(self.separates()) && !normal.ends_with(self.separates()) {
             normal.push_str(self.separator());
@@ -119,7 +128,7 @@ impl Style {
     pub(crate) fn resolve(self, parts: &[String], cwd: impl FnOnce() -> String) -> String {
         let (mut device, mut absolute, mut tails) = (String::new(), false, Vec::new());
         for part in parts.iter().rev().cloned().chain(std::iter::once_with(cwd)) {
-            let rooted = self.split_root(&part);
+            let rooted = self.split_device(&part);
             if device.is_empty() {
                 device = rooted.device;
             } else if !rooted.device.is_empty() && !rooted.device.eq_ignore_ascii_case(&device) {
@@ -145,7 +154,7 @@ impl Style {
             Self::Windows => a.to_lowercase() == b.to_lowercase(),
         };
         let shared = steps(from).zip(steps(to)).take_while(same).count();
-        if !self.split_root(from).device.eq_ignore_ascii_case(&self.split_root(to).device) {
+        if shared == 0 && [from, to].iter().any(|path| !self.split_root(path).device.is_empty()) {
             return to.to_owned();
         }
         let way: Vec<_> =
