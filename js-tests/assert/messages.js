@@ -6,6 +6,7 @@ const user = { active: false };
 const failures = [
   () => assert(user.active && ')'),
   () => assert.ok(),
+  (aVeryLongNameThatComesBeforeTheCallOnItsLine) => assert['ok'].call(null, user.active),
   () => assert.equal(1, 2),
   () => assert.strict.equal(1, '1'),
   () => assert.strictEqual('the same start', 'the same end'),

@@ -15,6 +15,12 @@ function abridged(value) {
   return value.length > SHOWN_LENGTH ? `${value.slice(SHOWN_LENGTH)}...` : value;
 }
 
+/**
+ * It inherits nothing, since a test may have put a `get` on `Object.prototype`.
+ * @param {unknown} value
+ */
+const hidden = (value) => ({ __proto__: null, value, writable: true, configurable: true });
+
 class AssertionError extends Error {
   /**
    * @param {{ message?: unknown, actual?: unknown, expected?: unknown, operator?: string,
@@ -29,7 +35,7 @@ class AssertionError extends Error {
 
     this.generatedMessage = !message;
     // The stack takes its heading from the name, and is the only place for the code.
-    Object.defineProperty(this, 'name', { value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true });
+    Object.defineProperty(this, 'name', hidden('AssertionError [ERR_ASSERTION]'));
     Error.captureStackTrace(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
     void this.stack;
     this.name = 'AssertionError';

@@ -79,7 +79,7 @@ function outright(facts, message) {
  * @param {[string, string]} halves
  */
 function quoteCall([before, after]) {
-  const callee = /(?:[\p{ID_Continue}$]+(?:\??\.|\[[^[\]]*\]\.?)*)*$/u.exec(before.slice(-200))?.[0] ?? '';
+  const callee = /[\p{ID_Start}$_](?:[\p{ID_Continue}$.]|\?\.|\[[^[\]]*\])*$/u.exec(before.slice(-200))?.[0] ?? '';
   let depth = 0;
   let end = after.length;
   for (const { 0: token, index } of after.matchAll(/(["'`])(?:\\.|(?!\1)[^\\])*\1|[()]/g)) {
