@@ -1,2 +1,3 @@
 // Using require in an ES module gets advice.
+/* global require */
 require("node:fs");
