@@ -6,6 +6,7 @@ mod explore;
 pub mod interactive;
 mod modules;
 mod runtime;
+pub mod trace;
 
 pub use explore::{Explorer, Found, Report};
 pub use jsrun_fs as fs;

@@ -1,7 +1,9 @@
 //! Catching and sending signals.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Read};
+use std::os::fd::IntoRawFd;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
@@ -38,6 +40,13 @@ impl Signal {
 /// however many runtimes it holds.
 static ACTIONS: Mutex<BTreeMap<c_int, Action>> = Mutex::new(BTreeMap::new());
 
+/// One bit for each signal that has a catcher, in a form that a signal handler may read.
+static CAUGHT: AtomicU64 = AtomicU64::new(0);
+
+fn bit(signal: c_int) -> u64 {
+    1u64.rotate_left(signal.cast_unsigned())
+}
+
 /// signal-hook never takes its handler back, so that is done here.
 struct Action {
     catchers: usize,
@@ -69,6 +78,7 @@ impl Catcher {
             action.dormant = earlier;
         }
         action.catchers += 1;
+        CAUGHT.fetch_or(bit(signal), Ordering::SeqCst);
         started.map(|thread| Self { signal, thread }).inspect_err(|_| action.release(signal))
     }
 }
@@ -81,6 +91,7 @@ impl Action {
     fn release(&mut self, signal: c_int) {
         self.catchers -= 1;
         if self.catchers == 0 {
+            CAUGHT.fetch_and(!bit(signal), Ordering::SeqCst);
             self.dormant = exchange(signal, Some(&self.dormant));
         }
     }
@@ -92,6 +103,34 @@ impl Drop for Catcher {
         let mut actions = ACTIONS.lock().unwrap_or_else(PoisonError::into_inner);
         actions.entry(self.signal).and_modify(|action| action.release(self.signal));
     }
+}
+
+/// From now on calls `react`, on a thread of its own, with each of `signals` that arrives while no
+/// script listens for it. Such a signal no longer ends the process. One that is ignored stays so.
+pub fn on_unheard(
+    signals: &[c_int],
+    mut react: impl FnMut(c_int) + Send + 'static,
+) -> io::Result<()> {
+    let (mut reader, writer) = io::pipe()?;
+    let writer = writer.into_raw_fd();
+    for &signal in signals.iter().filter(|&&s| exchange(s, None).sa_sigaction != libc::SIG_IGN) {
+        // The handler decides: by the time a thread looked, a `once` listener could be gone.
+        let relay = move || {
+            if CAUGHT.load(Ordering::SeqCst) & bit(signal) == 0 {
+                // SAFETY: the descriptor is never closed, and the buffer holds one byte.
+                unsafe { libc::write(writer, [signal as u8].as_ptr().cast(), 1) };
+            }
+        };
+        // SAFETY: `relay` only reads an atomic and calls `write`, which a handler may.
+        unsafe { signal_hook::low_level::register(signal, relay) }?;
+    }
+    let listen = move || {
+        let mut signal = [0];
+        while reader.read_exact(&mut signal).is_ok() {
+            react(signal[0].into());
+        }
+    };
+    thread::Builder::new().name("jsrun-signal".into()).spawn(listen).map(drop)
 }
 
 /// Gives the action for `signal`, and installs `new` in its place.

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
 use std::rc::Rc;
 
-use jsrun_loop::{Event, Id};
+use jsrun_loop::{Event, Id, Kind};
 use jsrun_sim::{Schedule, ScheduledDriver, Trail};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +17,8 @@ const MOST_CALLBACKS: u32 = 1_000_000;
 const MOST_OUTPUT: usize = 16 << 20;
 /// Endless runs stop at different places, so only this much of their output tells them apart.
 const ENDLESS_LINES: usize = 50;
+/// Later work is named by its number, so that endless runs stay small.
+const MOST_ORIGINS: usize = 4096;
 
 pub(super) struct Run {
     pub found: Found,
@@ -59,8 +61,17 @@ pub(super) fn run(
     driver.record(explorer.until.map(Into::into));
     capture.run.get_or_init(|| (Rc::clone(&driver), runtime.handle()));
     let (observer, handle, callbacks) = (Rc::clone(&driver), runtime.handle(), Cell::new(0));
+    let origins = Rc::new(RefCell::new(FxHashMap::default()));
+    let (noted, probe) = (Rc::clone(&origins), Rc::clone(&runtime.state.probe));
+    probe.note_origins();
     runtime.state.event_loop.observe(Some(Box::new(move |event| {
         observer.observe(event);
+        if let Event::Queued { id, kind } = event
+            && kind != Kind::Tick
+            && noted.borrow().len() < MOST_ORIGINS
+        {
+            noted.borrow_mut().extend(probe.take_origin().map(|origin| (id, origin)));
+        }
         if matches!(event, Event::Started { .. })
             && callbacks.replace(callbacks.get() + 1) == MOST_CALLBACKS
         {
@@ -88,5 +99,5 @@ pub(super) fn run(
     // A process's exit code is one byte.
     let exit = exit.map(|code| code & 0xff);
     let found = Found { stdout, stderr, exit, schedule: schedule.clone(), reason: String::new() };
-    Ok(Run { found, trail: driver.trail().unwrap_or_default(), origins: FxHashMap::default() })
+    Ok(Run { found, trail: driver.trail().unwrap_or_default(), origins: origins.take() })
 }

@@ -46,8 +46,9 @@ impl Session {
             Rc::new(Evaluation { scope: self.scope.clone(), declarations: RefCell::default() });
         self.awaiting = Some(evaluation.clone());
         let entered = self.enter(|host| {
+            host.state.probe.script_starts("the input");
             let result = evaluation.start(&source, name, host.context);
-            host.conclude_own(result)
+            host.conclude_traced(result)
         });
         entered.inspect_err(|_| self.abandon_input())?;
         Ok(if evaluation.is_over() { Evaluated::Done } else { Evaluated::Awaiting })

@@ -33,7 +33,6 @@ pub use views::{Listing, Queue, TimerList, Work};
 pub struct Session {
     runtime: Runtime,
     scope: Rc<Scope>,
-    namer: views::Namer,
     /// Stands for the prompt. As standard input does in Node's REPL, it keeps the loop turning.
     prompt: Id,
     woken: Arc<AtomicBool>,
@@ -78,13 +77,13 @@ impl Session {
         let set_up = |context: &mut Context| {
             let scope = bind::local(context, Scope::new)?;
             modules::install_eval_globals("<repl>", context)?;
-            JsResult::Ok((scope, views::Namer::new(context)?))
+            JsResult::Ok(scope)
         };
-        let (scope, namer) = set_up(context).map_err(|error| Error::Start(error.to_string()))?;
+        let scope = set_up(context).map_err(|error| Error::Start(error.to_string()))?;
         runtime.state.survivor.set(Some(display::uncaught));
         let never_called = Callback::native(None, context, |_, _| Ok(()));
         let prompt = runtime.state.event_loop.open_handle("TTYWrap", never_called);
-        Ok(Self { runtime, scope, namer, prompt, woken: Arc::default(), awaiting: None })
+        Ok(Self { runtime, scope, prompt, woken: Arc::default(), awaiting: None })
     }
 
     /// The runtime, for its clock and its handle.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jsrun_loop::{Cause, Completion, Host, Id, Kind, Limit, Phase, Reading, Time};
 
 use super::evaluation::Evaluation;
-use super::views::{self, Namer, Sighting};
+use super::views::{self, Sighting};
 use super::{Evaluated, Halt, Session, Work};
 use crate::runtime::{BoaHost, Callback, State, Stop};
 
@@ -22,7 +22,6 @@ enum Goal<'a> {
 }
 
 struct Step<'a> {
-    namer: &'a Namer,
     announce: &'a mut dyn FnMut(Phase, Duration, Work),
     /// What was waiting before the loop took the next callback out.
     seen: Vec<Sighting>,
@@ -73,8 +72,7 @@ impl Session {
     /// Runs the next callback, tick or microtask, waiting for it if need be, and says whether there
     /// was one. `announce` gets its phase, the loop's time and what it is, just before it runs.
     pub fn step(&mut self, mut announce: impl FnMut(Phase, Duration, Work)) -> Result<bool, Halt> {
-        let namer = self.namer.clone();
-        let step = Step { namer: &namer, announce: &mut announce, seen: Vec::new(), taken: false };
+        let step = Step { announce: &mut announce, seen: Vec::new(), taken: false };
         self.run(Goal::Step(step), Limit::None)
     }
 
@@ -131,6 +129,7 @@ impl Session {
     fn drop_checkpoint(&self) -> usize {
         let state = &self.runtime.state;
         let mut dropped = state.jobs.microtasks.take().len();
+        state.probe.microtasks_dropped();
         state.event_loop.visit_pending(|work| dropped += usize::from(work.kind == Kind::Tick));
         state.event_loop.clear_ticks();
         dropped
@@ -214,7 +213,7 @@ impl Host for Pacer<'_, '_, '_> {
         if let Goal::Step(step) = &mut self.goal
             && let Some(sighting) = step.seen.iter().find(|sighting| sighting.id == cause.id)
         {
-            let work = step.namer.work(sighting, self.host.context);
+            let work = sighting.work(self.host.context);
             step.take(work, self.host.state);
         }
         Ok(self.host.call(callback, cause)?)
@@ -228,7 +227,7 @@ impl Host for Pacer<'_, '_, '_> {
             let Goal::Step(step) = goal else { return Ok(()) };
             let next = host.state.jobs.microtasks.borrow().front().map(|job| job.describe());
             if let Some(job) = next {
-                step.take(step.namer.microtask(&job, host.context), host.state);
+                step.take(views::microtask(&job), host.state);
             }
             Ok(())
         })

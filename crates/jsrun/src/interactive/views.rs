@@ -3,18 +3,15 @@
 use std::time::Duration;
 
 use boa_engine::job::JobDescription;
-use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsValue};
 use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
-use super::scope::own;
 use crate::api::inspect;
 use crate::api::timers::Timeout;
 use crate::runtime::{Callback, State};
-
-/// So many characters of a function's source or of an argument are shown.
-const EXCERPT: usize = 48;
+use crate::trace::names;
 
 /// Where work waits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +97,7 @@ impl Session {
         let jobs: Vec<_> = microtasks.iter().take(limit).map(|job| job.describe()).collect();
         let total = microtasks.len();
         drop(microtasks);
-        let first = jobs.iter().map(|job| self.namer.microtask(job, &mut self.runtime.context));
+        let first = jobs.iter().map(microtask);
         listings.insert(Queue::Microtasks, Listing { first: first.collect(), total });
         [Queue::Ticks, Queue::Microtasks, Queue::Immediates, Queue::Io]
             .map(|queue| (queue, listings.remove(&queue).unwrap_or_default()))
@@ -135,7 +132,7 @@ impl Session {
             let listing = listings.entry(sighting.queue).or_default();
             listing.total += 1;
             if listing.first.len() < limit {
-                listing.first.push(self.namer.work(sighting, &mut self.runtime.context));
+                listing.first.push(sighting.work(&mut self.runtime.context));
             }
         }
         listings
@@ -163,72 +160,35 @@ pub(super) fn sightings(state: &State) -> Vec<Sighting> {
     sightings
 }
 
-/// Names callbacks. It holds `Function.prototype.toString` from before any script could replace it.
-#[derive(Clone)]
-pub(super) struct Namer(JsObject);
-
-impl Namer {
-    pub fn new(context: &mut Context) -> JsResult<Self> {
-        let prototype = context.intrinsics().constructors().function().prototype();
-        Ok(Self(prototype.get(js_string!("toString"), context)?.to_object(context)?))
-    }
-
-    pub fn work(&self, sighting: &Sighting, context: &mut Context) -> Work {
-        let &Sighting { id, queue, referenced, repeats, timer, label, ref call } = sighting;
+impl Sighting {
+    pub fn work(&self, context: &mut Context) -> Work {
+        let &Self { id, queue, referenced, repeats, timer, label, ref call } = self;
         let call =
-            call.as_ref().map(|(function, arguments)| self.call(function, arguments, context));
+            call.as_ref().map(|(function, arguments)| show_call(function, arguments, context));
         let callback = match (label, call) {
             (Some(label), Some(call)) => format!("{label}, then {call}"),
             (Some(label), None) => label.to_owned(),
-            (None, call) => call.unwrap_or_else(|| "(built in)".into()),
+            (None, call) => call.unwrap_or_else(|| names::BUILT_IN.into()),
         };
         let deadline = timer.map(|timer| timer.deadline().since_zero());
         Work { queue, id: Some(id.0), callback, referenced, repeats, deadline }
     }
-
-    pub fn microtask(&self, job: &JobDescription, context: &mut Context) -> Work {
-        let callback = match job {
-            JobDescription::Reaction(function) | JobDescription::Callback(function) => {
-                self.call(function, &[], context)
-            }
-            JobDescription::Await(place) => match place.function_name.to_std_string_lossy() {
-                name if name.is_empty() => "(resumes after an await)".into(),
-                name => format!("{} (resumes after an await)", excerpt(&name)),
-            },
-            JobDescription::Thenable(_) => "(adopts a promise or thenable)".into(),
-            JobDescription::PassThrough => "(passes a result on)".into(),
-            JobDescription::Native => "(built in)".into(),
-        };
-        let queue = Queue::Microtasks;
-        Work { queue, id: None, callback, referenced: true, repeats: false, deadline: None }
-    }
-
-    fn call(&self, function: &JsObject, arguments: &[JsValue], context: &mut Context) -> String {
-        let name = own(function, &js_string!("name"));
-        let name = name.and_then(|name| name.value()?.as_string()).filter(|name| !name.is_empty());
-        let Some(name) = name.map(|name| excerpt(&name.to_std_string_lossy())) else {
-            let source = self.0.call(&function.clone().into(), &[], context).ok();
-            let source = source.and_then(|source| source.as_string()).unwrap_or_default();
-            return match source.to_std_string_lossy() {
-                source if source.contains("[native code]") => "(built in)".into(),
-                source => excerpt(&source),
-            };
-        };
-        if arguments.is_empty() {
-            return name;
-        }
-        // Inspecting an object could run its code.
-        let primitive = |value: &JsValue| {
-            (!value.is_object()).then(|| inspect::to_string(value, context).ok())?
-        };
-        let shown = arguments.iter().take(EXCERPT).map(primitive);
-        let shown: Vec<_> = shown.map(|text| text.unwrap_or_else(|| "…".into())).collect();
-        format!("{name}({})", excerpt(&shown.join(", ")))
-    }
 }
 
-fn excerpt(text: &str) -> String {
-    let words: Vec<_> = text.split_whitespace().take(EXCERPT).collect();
-    let line = words.join(" ");
-    line.char_indices().nth(EXCERPT).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+pub(super) fn microtask(job: &JobDescription) -> Work {
+    let (queue, callback) = (Queue::Microtasks, names::job(job));
+    Work { queue, id: None, callback, referenced: true, repeats: false, deadline: None }
+}
+
+fn show_call(function: &JsObject, arguments: &[JsValue], context: &mut Context) -> String {
+    let name = names::function(function);
+    if arguments.is_empty() || !names::has_name(function) {
+        return name;
+    }
+    // Inspecting an object could run its code.
+    let primitive =
+        |value: &JsValue| (!value.is_object()).then(|| inspect::to_string(value, context).ok())?;
+    let shown = arguments.iter().take(names::EXCERPT).map(primitive);
+    let shown: Vec<_> = shown.map(|text| text.unwrap_or_else(|| "…".into())).collect();
+    format!("{name}({})", names::excerpt(&shown.join(", ")))
 }

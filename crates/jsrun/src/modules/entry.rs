@@ -207,6 +207,7 @@ fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
         context.insert_data(std::rc::Rc::new(Evaluation { path, promise }));
         Ok(())
     };
+    State::of(context).probe.calling("module", context);
     Jobs::after(1, run, context);
     Ok(())
 }

@@ -138,6 +138,7 @@ impl Builder {
             event_loop: EventLoop::new(driver, self.model),
             os,
             scheduled,
+            probe: Rc::clone(&jobs.probe),
             jobs,
             rejections,
             output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),

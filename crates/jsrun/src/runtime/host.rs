@@ -41,6 +41,14 @@ impl BoaHost<'_> {
         Ok(())
     }
 
+    /// The same, for code whose start the probe was told of.
+    #[inline]
+    pub fn conclude_traced(&mut self, result: JsResult<()>) -> Result<(), Stop> {
+        let concluded = self.conclude_own(result);
+        self.state.probe.ended();
+        concluded
+    }
+
     /// Runs microtasks until none is left. `ask` may stop it before each.
     #[inline]
     pub fn drain_microtasks_asking<E: From<Stop>>(
@@ -52,8 +60,9 @@ impl BoaHost<'_> {
             self.proceed()?;
             ask(self)?;
             let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+            jobs.probe.microtask_starts();
             let result = job.call(self.context).map(drop);
-            self.conclude_own(result)?;
+            self.conclude_traced(result)?;
         }
         self.context.clear_kept_objects();
         Ok(())
@@ -83,7 +92,10 @@ impl Host for BoaHost<'_> {
     fn report_rejections(&mut self) -> Result<bool, Stop> {
         let any = self.state.rejections.any();
         if any {
-            self.state.rejections.report(self.context)?;
+            self.state.probe.listeners_start("the report of unhandled rejections");
+            let reported = self.state.rejections.report(self.context);
+            self.state.probe.ended();
+            reported?;
         }
         Ok(any)
     }

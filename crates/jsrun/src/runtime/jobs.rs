@@ -10,6 +10,7 @@ use boa_engine::job::{Job, JobExecutor, NativeAsyncJob, PromiseJob};
 use boa_engine::{Context, JsResult, JsValue};
 
 use super::State;
+use crate::trace::Probe;
 
 /// An `import()` waits this many microtasks, so that it settles after as many as in Node.
 const MICROTASKS_BEFORE_IMPORT: usize = 8;
@@ -19,6 +20,7 @@ pub(crate) struct Jobs {
     pub microtasks: RefCell<VecDeque<PromiseJob>>,
     /// The imports of the graph that is loading, while one is.
     loads: RefCell<Option<VecDeque<NativeAsyncJob>>>,
+    pub(super) probe: Rc<Probe>,
 }
 
 impl Jobs {
@@ -66,7 +68,10 @@ fn finish(load: NativeAsyncJob, context: &mut Context) -> JsResult<()> {
 impl JobExecutor for Jobs {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         match job {
-            Job::PromiseJob(job) => self.microtasks.borrow_mut().push_back(job),
+            Job::PromiseJob(job) => {
+                self.probe.microtask_queued(&job, context);
+                self.microtasks.borrow_mut().push_back(job);
+            }
             Job::AsyncJob(job) if let Some(loads) = &mut *self.loads.borrow_mut() => {
                 loads.push_back(job)
             }

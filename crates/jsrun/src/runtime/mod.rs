@@ -75,10 +75,12 @@ impl Runtime {
     /// Runs a whole program as `node` does: the entry script, the loop, then the events
     /// `beforeExit` and `exit`. With `until`, it stops at that loop time if work is still pending.
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
-        let result = modules::run_entry(entry, &mut self.context)?;
+        self.state.probe.script_starts("the entry script");
+        let result = modules::run_entry(entry, &mut self.context);
+        let result = result.inspect_err(|_| self.state.probe.ended())?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
         let outcome = self.drive(|host| {
-            host.conclude_own(result)?;
+            host.conclude_traced(result)?;
             host.state.event_loop.owe_checkpoint();
             run_to_exit(host, limit)
         });
@@ -119,8 +121,9 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
         }
         host.proceed()?;
         let code = state.exit_code.get().unwrap_or(0);
+        state.probe.listeners_start("the beforeExit listeners");
         let result = process::emit("beforeExit", &[code.into()], host.context);
-        host.conclude_own(result.map(drop))?;
+        host.conclude_traced(result.map(drop))?;
         event_loop.checkpoint(host)?;
         if !event_loop.is_alive() {
             break;
@@ -132,8 +135,9 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
         state.write(Stream::Err, warning.as_bytes())?;
         state.exit_code.set(Some(UNSETTLED_AWAIT));
     }
+    state.probe.listeners_start("the exit listeners");
     let result = process::emit_exit(host.context);
-    host.conclude_own(result)?;
+    host.conclude_traced(result)?;
     event_loop.checkpoint(host)?;
     Err(state.end(Ok(state.exit_code.get().unwrap_or(0))).into())
 }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::jobs::Jobs;
 use super::rejections::Rejections;
 use super::{Callback, Error, Output};
+use crate::trace::Probe;
 
 pub(crate) struct State {
     pub event_loop: EventLoop<Callback>,
@@ -23,6 +24,7 @@ pub(crate) struct State {
     /// The loop's driver, when it follows a schedule.
     pub scheduled: Option<Rc<jsrun_sim::ScheduledDriver>>,
     pub jobs: Rc<Jobs>,
+    pub probe: Rc<Probe>,
     pub rejections: Rc<Rejections>,
     pub output: Box<dyn Output>,
     pub settings: Settings,
@@ -76,10 +78,18 @@ impl State {
 
     /// Writes the script's output. If standard output fails, the program ends.
     pub fn write(&self, stream: Stream, bytes: &[u8]) -> JsResult<()> {
+        self.probe.wrote(stream, bytes);
         match self.output.write(stream, bytes) {
             Err(error) if stream == Stream::Out => Err(self.end(Err(output_failure(error)))),
             _ => Ok(()),
         }
+    }
+
+    /// The same, for output that a line of the script asked for.
+    #[inline]
+    pub fn print(&self, stream: Stream, bytes: &[u8], context: &Context) -> JsResult<()> {
+        self.probe.calling("", context);
+        self.write(stream, bytes)
     }
 
     /// Sends any buffered output, before an effect that another program could see.

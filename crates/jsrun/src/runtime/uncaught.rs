@@ -35,6 +35,7 @@ pub(crate) fn report(error: JsError, origin: Origin, context: &mut Context) -> J
     context.check_interrupt()?;
     let state = State::of(context);
     let value = thrown_value(&error, context);
+    state.probe.threw(&error, &value);
     let (error, value, exit_code) = match offer(&value, origin, context) {
         Ok(true) => return Ok(()),
         offered if let Some(survive) = state.survivor.get() => {

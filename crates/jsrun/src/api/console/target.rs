@@ -55,10 +55,10 @@ impl Target {
         context: &mut Context,
     ) -> JsResult<()> {
         match self {
-            Self::Direct(stream) => State::of(context).write(*stream, text.as_bytes()),
+            Self::Direct(stream) => State::of(context).print(*stream, text.as_bytes(), context),
             Self::Writable(stream) => {
                 if let Some(direct) = process::direct_stream(stream, context)? {
-                    return State::of(context).write(direct, text.as_bytes());
+                    return State::of(context).print(direct, text.as_bytes(), context);
                 }
                 let write = export("internal/console", "write", context)?.to_object(context)?;
                 let settings =

@@ -205,6 +205,7 @@ impl Request {
             }
         });
         let state = State::of(context);
+        state.probe.queuing(name, &callback, context);
         let request =
             state.event_loop.submit(name, Box::new(move || Box::new(work(&files))), callback);
         if let Some(driver) = &state.scheduled {

@@ -199,12 +199,15 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     state.flush()?;
     let role = match to.and_then(|to| Connection::connect(&to, from)) {
         Ok(connection) => {
-            let request =
-                state.event_loop.open_request("ConnectWrap", on_outcome(function, context));
+            let callback = on_outcome(function, context);
+            state.probe.queuing("ConnectWrap", &callback, context);
+            let request = state.event_loop.open_request("ConnectWrap", callback);
             Link::role(connection, Some(Request::Connect(request)))
         }
         failure => {
-            state.event_loop.defer(Callback::call(function, &[errno(&failure)], context));
+            let callback = Callback::call(function, &[errno(&failure)], context);
+            state.probe.queuing("ConnectWrap", &callback, context);
+            state.event_loop.defer(callback);
             Role::None
         }
     };
@@ -240,6 +243,7 @@ fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 
 fn await_flush(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let callback = on_outcome(callback_argument(arguments, context)?, context);
+    State::of(context).probe.queuing("SimpleWriteWrap", &callback, context);
     change(this, context, |link, state| {
         link.request.get_or_insert_with(|| {
             Request::Write(state.event_loop.open_request("SimpleWriteWrap", callback))
@@ -254,6 +258,8 @@ fn shut_down(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
         let status = errno(&on_connection(&this, context, |connection| connection.shut_down())?);
         function.call(&JsValue::undefined(), &[status], context).map(drop)
     });
-    State::of(context).event_loop.defer(callback);
+    let state = State::of(context);
+    state.probe.queuing("ShutdownWrap", &callback, context);
+    state.event_loop.defer(callback);
     Ok(JsValue::undefined())
 }

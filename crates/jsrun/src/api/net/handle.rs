@@ -83,6 +83,7 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
         notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
     });
     let state = State::of(context);
+    state.probe.queuing(label, &callback, context);
     let id = state.event_loop.open_handle(label, callback);
     state.event_loop.set_handle_active(id, false);
     handle.borrow_mut().data_mut().id = id;
@@ -175,6 +176,7 @@ fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
         // Closing takes an iteration of the loop all the same, which `beforeExit` shows.
         None => Callback::native(None, context, |_, _| Ok(())),
     };
+    state.probe.queuing("close", &callback, context);
     state.event_loop.close_handle(id, callback);
     Ok(JsValue::undefined())
 }

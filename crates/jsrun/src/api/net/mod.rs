@@ -76,6 +76,8 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
         function.call(&JsValue::undefined(), &[found.into()], context).map(drop)
     });
     let job = Box::new(move || Box::new(socket::resolve(&host).unwrap_or_default()) as _);
-    State::of(context).event_loop.submit("GetAddrInfoReqWrap", job, callback);
+    let state = State::of(context);
+    state.probe.queuing("GetAddrInfoReqWrap", &callback, context);
+    state.event_loop.submit("GetAddrInfoReqWrap", job, callback);
     Ok(JsValue::undefined())
 }

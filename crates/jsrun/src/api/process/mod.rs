@@ -80,6 +80,7 @@ pub(crate) fn settled(key: JsString, context: &mut Context) -> JsResult<Option<J
 pub(crate) fn queue_tick(callback: Callback, context: &Context) {
     let state = State::of(context);
     if !state.exiting.get() {
+        state.probe.queuing("nextTick", &callback, context);
         state.event_loop.next_tick(callback);
     }
 }

@@ -54,6 +54,7 @@ fn subscribe(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     let callback = Callback::native(None, context, move |_, context| {
         super::emit(name, &[js_string!(name).into(), number.into()], context).map(drop)
     });
+    state.probe.queuing(name, &callback, context);
     let handle = state.event_loop.open_handle("SignalWrap", callback);
     state.event_loop.set_io_ref(handle, false);
     let remote = state.event_loop.driver().remote();

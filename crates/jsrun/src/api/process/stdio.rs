@@ -138,9 +138,9 @@ fn write<const INDEX: usize>(
 fn send(stream: Stream, chunk: &JsValue, context: &mut Context) -> JsResult<bool> {
     let state = State::of(context);
     if let Some(text) = chunk.as_string() {
-        state.write(stream, utf8(&text).as_bytes())?;
+        state.print(stream, utf8(&text).as_bytes(), context)?;
     } else if let Some(view) = ByteView::of(chunk, context) {
-        view.read(|bytes| state.write(stream, bytes))?;
+        view.read(|bytes| state.print(stream, bytes, context))?;
     } else {
         return Ok(false);
     }

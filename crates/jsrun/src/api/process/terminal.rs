@@ -81,6 +81,7 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     // Whoever is to answer must first see the question.
     state.flush()?;
     let label = if is_terminal(0, &state) { "TTYWrap" } else { "PipeWrap" };
+    state.probe.queuing("stdin", &callback, context);
     let request = state.event_loop.open_request(label, callback);
     keyboard.request.set(Some(request));
     let ready = match state.settings.environment {

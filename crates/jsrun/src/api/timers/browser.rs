@@ -83,6 +83,7 @@ impl Timers {
             Handler::Function(function, _) => Some(function.clone()),
             Handler::Code(_) => None,
         };
+        let api = super::timer_api(timer.repeats);
         let callback = Callback::native(function, context, move |_, context| {
             let timers = timers(context)?;
             timers.nesting.set(level.saturating_add(1));
@@ -93,7 +94,9 @@ impl Timers {
             }
             result.map(drop)
         });
-        let key = State::of(context).event_loop.set_timeout(delay, callback);
+        let state = State::of(context);
+        state.probe.queuing(api, &callback, context);
+        let key = state.event_loop.set_timeout(delay, callback);
         self.active.borrow_mut().insert(id, key);
     }
 }

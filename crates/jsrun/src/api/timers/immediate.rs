@@ -25,7 +25,9 @@ pub(super) fn set(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
     let call = Some(Call::new(function, &arguments[1..], context));
     let prototype = prototype(context)?.0.clone();
     let immediate = JsObject::new(context.root_shape(), prototype, Immediate { call, id: Id(0) });
-    let id = State::of(context).event_loop.set_immediate(Callback::Immediate(immediate.clone()));
+    let (state, callback) = (State::of(context), Callback::Immediate(immediate.clone()));
+    state.probe.queuing("setImmediate", &callback, context);
+    let id = state.event_loop.set_immediate(callback);
     immediate.borrow_mut().data_mut().id = id;
     Ok(immediate.upcast().into())
 }

@@ -65,6 +65,11 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .into())
 }
 
+/// What a trace says that a timer came from.
+fn timer_api(repeats: bool) -> &'static str {
+    if repeats { "setInterval" } else { "setTimeout" }
+}
+
 fn queue_microtask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let job = PromiseJob::callback(function, context);

@@ -30,7 +30,9 @@ fn set_timeout(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
     }
     let delay = super::delay::coerce(delay, context)?;
     let (promise, resolve) = promise_of(arguments.get(1..2), context);
-    State::of(context).event_loop.set_timeout(delay.whole(), resolve);
+    let state = State::of(context);
+    state.probe.queuing("setTimeout", &resolve, context);
+    state.event_loop.set_timeout(delay.whole(), resolve);
     Ok(promise)
 }
 
@@ -39,7 +41,9 @@ fn set_immediate(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> J
         return scripted("setImmediate", arguments, context);
     }
     let (promise, resolve) = promise_of(arguments.get(..1), context);
-    State::of(context).event_loop.set_immediate(resolve);
+    let state = State::of(context);
+    state.probe.queuing("setImmediate", &resolve, context);
+    state.event_loop.set_immediate(resolve);
     Ok(promise)
 }
 

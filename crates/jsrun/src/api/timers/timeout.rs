@@ -58,7 +58,7 @@ fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResu
     let data = Timeout { call, key: None, delay, repeats, referenced: true, numbered: false };
     let prototype = class(context)?.prototype.clone();
     let timeout = JsObject::new(context.root_shape(), prototype, data);
-    Timeout::start(&timeout, &State::of(context));
+    Timeout::start(&timeout, &State::of(context), context);
     Ok(timeout.upcast().into())
 }
 
@@ -83,8 +83,9 @@ pub(super) fn clear(
 
 impl Timeout {
     #[inline]
-    fn start(timeout: &JsObject<Self>, state: &State) {
+    fn start(timeout: &JsObject<Self>, state: &State, context: &Context) {
         let callback = Callback::Timeout(timeout.clone());
+        state.probe.queuing(super::timer_api(timeout.borrow().data().repeats), &callback, context);
         let mut object = timeout.borrow_mut();
         let data = object.data_mut();
         let key = match data.repeats {
@@ -174,7 +175,7 @@ fn refresh(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsV
         (object.data().key, object.data().call.is_none())
     };
     if !cleared && !key.is_some_and(|key| state.event_loop.refresh_timer(key)) {
-        Timeout::start(&timeout, &state);
+        Timeout::start(&timeout, &state, context);
     }
     Ok(this.clone())
 }

@@ -1,0 +1,243 @@
+//! What a trace is made of. A [`Record`] serialises as one line of the json format.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::Stream;
+
+/// One event and when it happened. All times are milliseconds on the loop's clock.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Record<'a> {
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event<'a>,
+    /// When.
+    pub time: f64,
+}
+
+/// Something that happened in a runtime.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Event<'a> {
+    /// The text of a file, before the first event that names a place in it.
+    Source { file: &'a str, text: &'a str },
+    /// An iteration of the loop began. The first is 1.
+    Iteration { number: u64 },
+    /// A phase began: `timers`, `pending`, `prepare`, `poll`, `check` or `close`.
+    Phase { phase: &'static str },
+    /// The poll phase is about to sleep until there is I/O, and no longer than `until`.
+    Wait { until: Option<f64> },
+    /// A pass over the timer lists began, for the timers that are due by `now`.
+    Pass { now: u64 },
+    /// Nothing keeps the loop alive.
+    Drained,
+    /// Ticks and microtasks do not run after this callback, as they usually would.
+    CheckpointSkipped,
+    /// Work was created.
+    Queue(&'a Work),
+    /// A timer went to the tail of the list of its duration: new, refreshed or repeating.
+    Arm {
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+        duration: u32,
+        due: f64,
+    },
+    /// A timer began or ceased to keep the loop alive.
+    Ref {
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+        referenced: bool,
+    },
+    /// A callback is about to run. A timer has a lateness, which may be zero.
+    Run {
+        #[serde(flatten)]
+        work: &'a Work,
+        #[serde(flatten)]
+        lateness: Option<&'a Lateness>,
+    },
+    /// That callback ended.
+    Done {
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+        took: f64,
+    },
+    /// Work was cleared, or a handle closed.
+    Cancel {
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+    },
+    /// A duration got a list. The heap orders lists by `expiry`, and then by `order`.
+    ListCreate { duration: u32, expiry: u64, order: u64 },
+    /// A list's first timer was not yet due, so the list moved down the heap.
+    ListRekey { duration: u32, expiry: u64, order: u64 },
+    /// An empty list left the heap.
+    ListDrop { duration: u32 },
+    /// The script wrote to standard output or standard error.
+    Output {
+        #[serde(serialize_with = "stream_name")]
+        stream: Stream,
+        text: &'a str,
+        #[serde(flatten)]
+        site: Option<&'a Place>,
+    },
+    /// An exception or a rejection reached the top of the stack.
+    Throw {
+        message: &'a str,
+        #[serde(flatten)]
+        site: Option<&'a Place>,
+    },
+}
+
+/// A callback that waits or runs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Work {
+    /// What other events call it.
+    pub id: Id,
+    /// Its queue.
+    pub kind: Kind,
+    /// How it came about, such as `setInterval`, `await` or `TCPServerWrap`.
+    pub api: &'static str,
+    /// The function's name or the start of its source. Without a function, what it does.
+    pub name: String,
+    /// The callback that queued it.
+    pub parent: Option<Id>,
+    /// The line of the user's code that queued it, or that led built-in code to.
+    #[serde(flatten)]
+    pub site: Option<Place>,
+    /// Where in the user's code it starts: at its function, or at the `await` that it resumes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Place>,
+}
+
+/// Names one [`Work`]. Scripts can see the loop's numbers, so other work is counted apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Id {
+    /// Work of the loop, shown as `#1`.
+    Loop(u64),
+    /// A microtask, shown as `m1`.
+    Microtask(u64),
+    /// Code that runs from no queue, shown as `s1`.
+    Script(u64),
+}
+
+/// The queue that work belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// None: the entry script, input to a REPL, or listeners such as those of `exit`.
+    Script,
+    /// `process.nextTick`.
+    Tick,
+    /// A promise job or `queueMicrotask`.
+    Microtask,
+    /// A timeout or interval.
+    Timer,
+    /// `setImmediate`.
+    Immediate,
+    /// One I/O operation, called back once.
+    Request,
+    /// A socket or signal, called back until it is closed.
+    Handle,
+    /// An I/O callback put off to the pending phase.
+    Deferred,
+    /// The last callback of a closed handle.
+    Close,
+}
+
+/// A line of the user's code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Place {
+    /// Its path, from the working directory if it is inside that.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+}
+
+/// How punctual a timer was.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lateness {
+    /// When it was due.
+    pub due: f64,
+    /// How long after that it ran.
+    pub late: f64,
+    /// What ran for longest meanwhile, if it was a millisecond late and a callback is to blame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocker: Option<Blocker>,
+}
+
+/// One function that ran, once or several times in a row, while a timer was due.
+#[derive(Clone, Debug, Serialize)]
+pub struct Blocker {
+    /// The first of those runs.
+    #[serde(flatten)]
+    pub work: Work,
+    /// How many there were.
+    pub runs: u64,
+    /// How much of the lateness they took.
+    pub held: f64,
+}
+
+impl Work {
+    /// The line that best stands for its code.
+    pub fn place(&self) -> Option<&Place> {
+        self.start.as_ref().or(self.site.as_ref())
+    }
+}
+
+impl Kind {
+    pub(super) fn is_of_checkpoint(self) -> bool {
+        matches!(self, Self::Tick | Self::Microtask)
+    }
+}
+
+impl From<jsrun_loop::Kind> for Kind {
+    fn from(kind: jsrun_loop::Kind) -> Self {
+        use jsrun_loop::Kind as Loop;
+        match kind {
+            Loop::Tick => Self::Tick,
+            Loop::Timer => Self::Timer,
+            Loop::Immediate => Self::Immediate,
+            Loop::Request => Self::Request,
+            Loop::Handle => Self::Handle,
+            Loop::Deferred => Self::Deferred,
+            Loop::Close => Self::Close,
+        }
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Loop(number) => write!(f, "#{number}"),
+            Self::Microtask(number) => write!(f, "m{number}"),
+            Self::Script(number) => write!(f, "s{number}"),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+fn id_of<S: Serializer>(work: &&Work, serializer: S) -> Result<S::Ok, S::Error> {
+    work.id.serialize(serializer)
+}
+
+fn stream_name<S: Serializer>(stream: &Stream, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(if *stream == Stream::Out { "stdout" } else { "stderr" })
+}
+
+pub(super) fn millis(duration: std::time::Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,52 @@
+//! Records what the loop does, and says what a stopped program was waiting for.
+//!
+//! A trace is the loop's own event stream, with what only the engine knows added: microtasks,
+//! function names, lines and output. Recording runs no script and keeps only the work that waits.
+//!
+//! ```
+//! use jsrun::trace::Event;
+//! use jsrun::{Clock, Entry, Runtime};
+//!
+//! let mut runtime = Runtime::builder().clock(Clock::VIRTUAL).build()?;
+//! let (sender, started) = std::sync::mpsc::channel();
+//! runtime.trace(move |record| {
+//!     if let Event::Run { work, .. } = record.event {
+//!         sender.send(format!("{} ms: {}", record.time, work.name)).ok();
+//!     }
+//! });
+//! runtime.run_main(&Entry::Eval("setTimeout(function ring() {}, 50)".into()), None)?;
+//! assert_eq!(started.try_iter().collect::<Vec<_>>(), ["0 ms: the entry script", "50 ms: ring"]);
+//! # Ok::<(), jsrun::Error>(())
+//! ```
+
+mod event;
+mod history;
+pub(crate) mod names;
+mod places;
+mod probe;
+mod recorder;
+mod unfinished;
+
+use std::rc::Rc;
+
+use crate::Runtime;
+pub use event::{Blocker, Event, Id, Kind, Lateness, Place, Record, Work};
+pub use jsrun_os::signals::on_unheard as on_unheard_signal;
+pub(crate) use probe::Probe;
+use recorder::Recorder;
+pub use unfinished::{Await, Starvation, Unfinished, Waiting};
+
+impl Runtime {
+    /// Shows `sink` all that happens from now on, in place of any earlier sink.
+    pub fn trace(&self, sink: impl FnMut(&Record<'_>) + 'static) {
+        let probe = Rc::clone(&self.state.probe);
+        probe.attach(Some(Recorder::new(&self.state, Box::new(sink))));
+        self.state.event_loop.observe(Some(Box::new(move |event| probe.observe(event))));
+    }
+
+    /// Drops the sink that [`Runtime::trace`] was given.
+    pub fn stop_tracing(&self) {
+        self.state.event_loop.observe(None);
+        self.state.probe.attach(None);
+    }
+}

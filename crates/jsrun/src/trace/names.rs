@@ -1,0 +1,58 @@
+//! Names callbacks without running any script.
+
+use boa_engine::job::JobDescription;
+use boa_engine::{JsObject, JsValue, js_string};
+
+/// So many characters of a function's source or of an argument are shown.
+pub(crate) const EXCERPT: usize = 48;
+pub(crate) const BUILT_IN: &str = "(built in)";
+
+/// A function's `name`, if that is a plain string.
+fn stated_name(function: &JsObject) -> Option<String> {
+    let property = function.borrow().properties().get(&js_string!("name").into())?;
+    Some(excerpt(&property.value()?.as_string()?.to_std_string_lossy()))
+}
+
+pub(crate) fn has_name(function: &JsObject) -> bool {
+    stated_name(function).is_some_and(|name| !name.is_empty())
+}
+
+/// A function's name, or else the start of its source.
+pub(crate) fn function(function: &JsObject) -> String {
+    match (stated_name(function), function.definition_site()) {
+        (Some(name), _) if !name.is_empty() => name,
+        (_, Some(site)) if site.path().is_none_or(|path| !super::places::is_builtin(path)) => {
+            excerpt(&JsValue::from(function.clone()).describe())
+        }
+        // The native functions with an empty name that a script can hold are a promise's.
+        (Some(_), None) => "(settles a promise)".into(),
+        _ => BUILT_IN.into(),
+    }
+}
+
+pub(crate) fn job(job: &JobDescription) -> String {
+    match job {
+        JobDescription::Reaction(callback) | JobDescription::Callback(callback) => {
+            function(callback)
+        }
+        JobDescription::Await(place) => match awaiter(&place.function_name.to_std_string_lossy()) {
+            name if name.is_empty() => "(resumes after an await)".into(),
+            name => format!("{name} (resumes after an await)"),
+        },
+        JobDescription::Thenable(_) => "(adopts a promise or thenable)".into(),
+        JobDescription::PassThrough => "(passes a result on)".into(),
+        JobDescription::Native => BUILT_IN.into(),
+    }
+}
+
+/// The name of a function that awaits, which is empty for top-level code.
+pub(super) fn awaiter(name: &str) -> String {
+    if name == "<main>" { String::new() } else { excerpt(name) }
+}
+
+/// The start of a text, on one line.
+pub(crate) fn excerpt(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().take(EXCERPT).collect();
+    let line = words.join(" ");
+    line.char_indices().nth(EXCERPT).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}

@@ -1,0 +1,289 @@
+//! Turns the loop's events and the probe's notes into a trace.
+
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use boa_engine::job::JobDescription;
+use boa_engine::{JsObject, StackFrame};
+use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
+use rustc_hash::FxHashMap;
+
+use super::event::millis;
+use super::history::History;
+use super::places::Places;
+use super::probe::Note;
+use super::{Event, Id, Kind, Place, Record, Work, names};
+use crate::Stream;
+use crate::runtime::{Callback, State};
+
+type Sink = Box<dyn FnMut(&Record<'_>)>;
+
+pub(super) struct Recorder {
+    sink: Sink,
+    state: Weak<State>,
+    clock: Rc<dyn Driver>,
+    pub places: Places,
+    pub history: History,
+    /// The loop's work that may yet run.
+    pub live: FxHashMap<looping::Id, Live>,
+    /// The timer that has just run, which the loop arms again if it repeats.
+    spent: Option<Rc<Work>>,
+    /// In step with the engine's queue.
+    microtasks: VecDeque<Rc<Work>>,
+    /// What is running and since when, innermost last.
+    running: Vec<(Rc<Work>, Duration)>,
+    /// A script that has begun but has not yet done anything to show.
+    unrevealed: Option<(&'static str, Duration)>,
+    iterations: u64,
+    microtasks_made: u64,
+    scripts_made: u64,
+}
+
+pub(super) struct Live {
+    pub work: Rc<Work>,
+    /// When a timer is due, unless it is running.
+    due: Option<Duration>,
+}
+
+impl Recorder {
+    pub fn new(state: &Rc<State>, sink: Sink) -> Self {
+        let mut recorder = Self {
+            sink,
+            state: Rc::downgrade(state),
+            clock: Rc::clone(state.event_loop.driver()),
+            places: Places::new(),
+            history: History::default(),
+            live: FxHashMap::default(),
+            spent: None,
+            microtasks: VecDeque::new(),
+            running: Vec::new(),
+            unrevealed: None,
+            iterations: 0,
+            microtasks_made: 0,
+            scripts_made: 0,
+        };
+        recorder.adopt_waiting(state);
+        recorder
+    }
+
+    /// Work from before the trace has a name, but no origin.
+    fn adopt_waiting(&mut self, state: &State) {
+        state.event_loop.visit_pending(|pending| {
+            let call = pending.callback.and_then(Callback::function_and_arguments);
+            let api = pending.label.unwrap_or(if pending.repeats { "setInterval" } else { "" });
+            let note = Note { api, function: call.map(|call| call.0), site: None };
+            let work = self.loop_work(pending.id, pending.kind, note);
+            let due = pending.timer.map(|timer| timer.deadline().since_zero());
+            self.live.insert(pending.id, Live { work, due });
+        });
+        for job in state.jobs.microtasks.borrow().iter() {
+            let work = self.microtask(&job.describe(), Note::default());
+            self.microtasks.push_back(work);
+        }
+    }
+
+    pub fn observe(&mut self, event: looping::Event, note: Note) {
+        use looping::Event as Loop;
+        match event {
+            Loop::Iteration => {
+                self.iterations += 1;
+                self.emit(Event::Iteration { number: self.iterations });
+            }
+            Loop::Phase(phase) => {
+                self.history.checkpoint.clear();
+                self.emit(Event::Phase { phase: phase_name(phase) });
+            }
+            Loop::Waiting { wake: Wake::Now, .. } => {}
+            Loop::Waiting { wake, .. } => {
+                self.history.end_stretch();
+                let until = if let Wake::At(time) = wake { Some(time.since_zero()) } else { None };
+                self.emit(Event::Wait { until: until.map(millis) });
+            }
+            Loop::Drained => {
+                self.history.checkpoint.clear();
+                self.emit(Event::Drained);
+            }
+            Loop::CheckpointSkipped => self.emit(Event::CheckpointSkipped),
+            Loop::Pass { now } => self.emit(Event::Pass { now }),
+            Loop::Queued { id, kind } => {
+                self.reveal_script();
+                let work = self.loop_work(id, kind, note);
+                self.emit(Event::Queue(&work));
+                self.live.insert(id, Live { work, due: None });
+            }
+            Loop::Armed { id, start, duration } => {
+                let known = self.live.remove(&id).map(|live| live.work);
+                let Some(work) = known.or_else(|| self.spent.take()) else { return };
+                let due = start.after_millis(duration).since_zero();
+                self.emit(Event::Arm { work: &work, duration, due: millis(due) });
+                self.live.insert(id, Live { work, due: Some(due) });
+            }
+            Loop::Referenced { id, referenced } => {
+                if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
+                    self.emit(Event::Ref { work: &work, referenced });
+                }
+            }
+            Loop::Started { id, .. } => {
+                if let Some(live) = self.live.get_mut(&id) {
+                    let (work, due) = (Rc::clone(&live.work), live.due.take());
+                    self.start(work, due, self.now());
+                }
+            }
+            Loop::Finished { id, kind } => {
+                self.finish();
+                let is_over = |live: &Live| kind != looping::Kind::Handle && live.due.is_none();
+                if self.live.get(&id).is_some_and(is_over) {
+                    self.spent = self.live.remove(&id).map(|live| live.work);
+                }
+            }
+            Loop::Cancelled { id, .. } => {
+                if let Some(live) = self.live.remove(&id) {
+                    self.emit(Event::Cancel { work: &live.work });
+                }
+            }
+            Loop::ListCreated { duration, expiry, order } => {
+                self.emit(Event::ListCreate { duration, expiry, order });
+            }
+            Loop::ListRekeyed { duration, expiry, order } => {
+                self.emit(Event::ListRekey { duration, expiry, order });
+            }
+            Loop::ListDropped { duration } => self.emit(Event::ListDrop { duration }),
+        }
+    }
+
+    pub fn queue_microtask(&mut self, job: &JobDescription, note: Note) {
+        self.reveal_script();
+        let work = self.microtask(job, note);
+        self.emit(Event::Queue(&work));
+        self.microtasks.push_back(work);
+    }
+
+    pub fn start_microtask(&mut self) {
+        if let Some(work) = self.microtasks.pop_front() {
+            self.start(work, None, self.now());
+        }
+    }
+
+    pub fn drop_microtasks(&mut self) {
+        for work in std::mem::take(&mut self.microtasks) {
+            self.emit(Event::Cancel { work: &work });
+        }
+    }
+
+    pub fn expect_script(&mut self, name: &'static str) {
+        self.unrevealed = Some((name, self.now()));
+    }
+
+    pub fn reveal_script(&mut self) {
+        let Some((name, since)) = self.unrevealed.take() else { return };
+        self.scripts_made += 1;
+        let id = Id::Script(self.scripts_made);
+        let work = self.work(id, Kind::Script, name.into(), None, &Note::default());
+        self.start(work, None, since);
+    }
+
+    pub fn finish(&mut self) {
+        if self.unrevealed.take().is_none()
+            && let Some((work, since)) = self.running.pop()
+        {
+            let now = self.now();
+            self.history.ran(&work, since, now);
+            self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
+        }
+    }
+
+    pub fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>) {
+        let site = site.and_then(|site| self.places.of_frame(&site));
+        let text = &String::from_utf8_lossy(bytes);
+        self.emit(Event::Output { stream, text, site: site.as_ref() });
+    }
+
+    pub fn throw(&mut self, message: &str, site: Option<StackFrame>) {
+        let site = site.and_then(|site| self.places.of_frame(&site));
+        self.emit(Event::Throw { message, site: site.as_ref() });
+    }
+
+    fn start(&mut self, work: Rc<Work>, due: Option<Duration>, now: Duration) {
+        if !work.kind.is_of_checkpoint() {
+            self.history.checkpoint.clear();
+        }
+        let lateness = due.map(|due| self.history.lateness(due, now));
+        self.emit_at(now, Event::Run { work: &work, lateness: lateness.as_ref() });
+        self.running.push((work, now));
+    }
+
+    fn loop_work(&mut self, id: looping::Id, kind: looping::Kind, note: Note) -> Rc<Work> {
+        let name = note.function.as_ref().map_or(names::BUILT_IN.into(), names::function);
+        let start = note.function.as_ref().and_then(|function| self.definition(function));
+        self.work(Id::Loop(id.0), kind.into(), name, start, &note)
+    }
+
+    fn microtask(&mut self, job: &JobDescription, note: Note) -> Rc<Work> {
+        let (api, start) = match job {
+            JobDescription::Reaction(function) => ("then", self.definition(function)),
+            JobDescription::Callback(function) => ("queueMicrotask", self.definition(function)),
+            JobDescription::Await(location) => ("await", self.places.of_await(location)),
+            JobDescription::Thenable(then) => ("thenable", self.definition(then)),
+            JobDescription::PassThrough => ("then", None),
+            JobDescription::Native => (note.api, None),
+        };
+        let name = if api == "module" { "(the entry module)".into() } else { names::job(job) };
+        self.microtasks_made += 1;
+        let id = Id::Microtask(self.microtasks_made);
+        self.work(id, Kind::Microtask, name, start, &Note { api, ..note })
+    }
+
+    fn definition(&mut self, function: &JsObject) -> Option<Place> {
+        self.places.of_frame(&function.definition_site()?)
+    }
+
+    fn work(
+        &mut self,
+        id: Id,
+        kind: Kind,
+        name: String,
+        start: Option<Place>,
+        note: &Note,
+    ) -> Rc<Work> {
+        let parent = self.running.last().map(|running| &running.0);
+        let site = note.site.as_ref().and_then(|site| self.places.of_frame(site));
+        // With none of the user's code on the stack, a promise was settled by a return, or
+        // built-in code is going on with what the user began.
+        let settled = start.as_ref().filter(|_| kind == Kind::Microtask);
+        let site = site.or_else(|| settled.or(parent?.site.as_ref()).cloned());
+        let parent = parent.map(|parent| parent.id);
+        Rc::new(Work { id, kind, api: note.api, name, parent, site, start })
+    }
+
+    fn now(&self) -> Duration {
+        self.clock.now(Reading::Peek).since_zero()
+    }
+
+    fn emit(&mut self, event: Event<'_>) {
+        self.reveal_script();
+        self.emit_at(self.now(), event);
+    }
+
+    fn emit_at(&mut self, time: Duration, event: Event<'_>) {
+        let time = millis(time);
+        for (path, file) in self.places.fresh.drain(..) {
+            let source = |state: Rc<State>| state.sources.borrow().get(&path).cloned();
+            if let Some(text) = self.state.upgrade().and_then(source) {
+                (self.sink)(&Record { event: Event::Source { file: &file, text: &text }, time });
+            }
+        }
+        (self.sink)(&Record { event, time });
+    }
+}
+
+fn phase_name(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Timers => "timers",
+        Phase::Pending => "pending",
+        Phase::Prepare => "prepare",
+        Phase::Poll => "poll",
+        Phase::Check => "check",
+        Phase::Close => "close",
+    }
+}

@@ -1,0 +1,123 @@
+//! What a program left undone: why it is still running, or why it ended early.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+
+use super::event::millis;
+use super::recorder::Recorder;
+use super::{Kind, Place, Work, names};
+use crate::{Frame, Runtime};
+
+/// So many ticks and microtasks in a row are taken to be starving the loop.
+const STARVING: u64 = 1000;
+
+/// What had not finished when a runtime stopped.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Unfinished {
+    /// The innermost function of the user's that was interrupted, and its line.
+    pub running: Option<(String, Place)>,
+    /// The ticks and microtasks that were keeping the loop from moving on.
+    pub starvation: Option<Starvation>,
+    /// The loop's work, grouped by the line that created it.
+    pub waiting: Vec<Waiting>,
+    /// The user's `await`s that have not resumed, grouped by line.
+    pub awaits: Vec<Await>,
+}
+
+/// A checkpoint that does not end.
+#[derive(Clone, Debug)]
+pub struct Starvation {
+    /// How many ticks and microtasks have run in it.
+    pub runs: u64,
+    /// One run of each function and its number of runs, the user's most frequent first.
+    pub functions: Vec<(Work, u64)>,
+}
+
+/// Waiting work of one sort from one line.
+#[derive(Clone, Debug)]
+pub struct Waiting {
+    /// The first of it.
+    pub work: Work,
+    /// How much there is.
+    pub count: usize,
+    /// Whether it keeps the loop alive.
+    pub referenced: bool,
+    /// The duration of the timer that is due first, and when that is.
+    pub next: Option<(u32, f64)>,
+}
+
+/// The calls that are suspended at one `await`.
+#[derive(Clone, Debug)]
+pub struct Await {
+    /// The async function's name, which may be empty.
+    pub function: String,
+    /// The line of the `await`.
+    pub place: Place,
+    /// How many calls wait there.
+    pub count: usize,
+}
+
+impl Runtime {
+    /// Starts to keep what [`Runtime::unfinished`] tells. It may follow [`Runtime::trace`].
+    pub fn track_unfinished(&mut self) {
+        self.context.track_suspended_awaits();
+        if self.state.probe.recorder.borrow().is_none() {
+            self.trace(|_| {});
+        }
+    }
+
+    /// What is left of the work created since [`Runtime::track_unfinished`]. `interrupted` is the
+    /// stack of an [`Outcome::Interrupted`](crate::Outcome::Interrupted), or else empty.
+    pub fn unfinished(&self, interrupted: &[Frame]) -> Unfinished {
+        let Some(recorder) = &mut *self.state.probe.recorder.borrow_mut() else {
+            return Unfinished::default();
+        };
+        let running = interrupted.iter().find_map(|frame| {
+            Some((names::excerpt(&frame.function), recorder.places.at(&frame.path, frame.line)?))
+        });
+        let (waiting, awaits) = (self.waiting(recorder), self.awaits(recorder));
+        Unfinished { running, starvation: starvation(recorder), waiting, awaits }
+    }
+
+    fn waiting(&self, recorder: &Recorder) -> Vec<Waiting> {
+        let mut groups = IndexMap::new();
+        self.state.event_loop.visit_pending(|pending| {
+            let Some(work) = recorder.live.get(&pending.id).map(|live| &*live.work) else { return };
+            let referenced = pending.referenced;
+            let first = || Waiting { work: work.clone(), count: 0, referenced, next: None };
+            let group = groups.entry((&work.site, work.kind, work.api, referenced));
+            let group = group.or_insert_with(first);
+            group.count += 1;
+            let timer =
+                pending.timer.map(|timer| (timer.duration, millis(timer.deadline().since_zero())));
+            group.next = group.next.into_iter().chain(timer).min_by(|a, b| a.1.total_cmp(&b.1));
+        });
+        let mut groups: Vec<_> = groups.into_values().collect();
+        groups.sort_by_key(|group| group.work.site.clone().map(|site| (site.file, site.line)));
+        groups
+    }
+
+    fn awaits(&self, recorder: &mut Recorder) -> Vec<Await> {
+        let mut counts = IndexMap::<_, usize>::new();
+        for location in self.context.suspended_awaits() {
+            if let Some(place) = recorder.places.of_await(location) {
+                let function = names::awaiter(&location.function_name.to_std_string_lossy());
+                *counts.entry((function, place)).or_default() += 1;
+            }
+        }
+        let group = |((function, place), count)| Await { function, place, count };
+        counts.into_iter().map(group).collect()
+    }
+}
+
+fn starvation(recorder: &Recorder) -> Option<Starvation> {
+    let tallies = recorder.history.checkpoint.values();
+    let mut functions: Vec<_> = tallies.map(|(work, runs)| (Work::clone(work), *runs)).collect();
+    functions.sort_by_key(|(work, runs)| {
+        (work.start.is_none(), Reverse(*runs), work.kind == Kind::Microtask, work.name.clone())
+    });
+    let runs = functions.iter().map(|function| function.1).sum();
+    (runs >= STARVING).then_some(Starvation { runs, functions })
+}
