@@ -6,7 +6,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
-use crate::units;
+use crate::{units, watchdog};
 
 /// Runs JavaScript in exactly Node's order.
 #[derive(Parser)]
@@ -77,6 +77,10 @@ pub struct Options {
     /// Stops after this much real time, such as 5s, with exit code 124
     #[arg(global = true, long, value_name = "DURATION", value_parser = units::duration)]
     pub timeout: Option<Duration>,
+    /// Ends the script if the process grows past this, such as 512MB [default: 4GB, or three
+    /// quarters of what the system allows]
+    #[arg(global = true, long, value_name = "SIZE", value_parser = units::size)]
+    pub max_memory: Option<u64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -110,7 +114,7 @@ impl Options {
 
     /// The arguments that give these options to another jsrun, whose time the caller limits.
     pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, model, replay, until, timeout: _ } = self;
+        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _ } = self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
             virtual_clock.then(|| "--virtual".into()),
@@ -120,6 +124,7 @@ impl Options {
                 Some(format!("--model={}", model.to_possible_value()?.get_name()))
             }),
             replay.as_ref().map(|schedule| format!("--replay={schedule}")),
+            max_memory.map(|bytes| format!("--max-memory={bytes}B")),
             until.map(|until| format!("--until={}", humantime::format_duration(until))),
         ];
         arguments.into_iter().flatten().collect()
@@ -131,6 +136,9 @@ impl Options {
         let builder = builder.allow_files().allow_network().allow_environment();
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
+        let builder = watchdog::memory_limit(self.max_memory)
+            .into_iter()
+            .fold(builder, jsrun::Builder::memory_limit);
         self.seed.into_iter().fold(builder, jsrun::Builder::seed)
     }
 }

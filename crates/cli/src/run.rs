@@ -44,12 +44,13 @@ fn watch(runtime: &Runtime, options: &Options) {
 }
 
 pub fn timed_out(timeout: Duration, frames: &[Frame]) -> u8 {
-    let place = match frames.iter().find(|frame| !frame.is_builtin()) {
-        Some(frame) => format!("while running {frame}"),
-        None => "between callbacks".into(),
-    };
-    say(&format!("jsrun: timed out after {} {place}", humantime::format_duration(timeout)));
+    let place = place(frames).unwrap_or(" between callbacks".into());
+    say(&format!("jsrun: timed out after {}{place}", humantime::format_duration(timeout)));
     TIMED_OUT
+}
+
+fn place(frames: &[Frame]) -> Option<String> {
+    frames.iter().find(|frame| !frame.is_builtin()).map(|frame| format!(" while running {frame}"))
 }
 
 pub fn failed(error: &Error) -> u8 {
@@ -57,6 +58,11 @@ pub fn failed(error: &Error) -> u8 {
         Error::Uncaught { exception, exit_code } => {
             say(&exception.to_string());
             *exit_code as u8
+        }
+        Error::MemoryLimit { frames, .. } => {
+            let place = place(frames).unwrap_or_default();
+            say(&format!("jsrun: {error}{place}; --max-memory sets that limit"));
+            1
         }
         // The reader has all that it wanted, as with `| head`.
         Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,

@@ -28,6 +28,14 @@ pub fn whole_millis(text: &str) -> Result<u32, String> {
     fits.then_some(given.as_millis() as u32).ok_or(problem.into())
 }
 
+/// Bytes. As with memory everywhere, a megabyte is 2²⁰.
+pub fn size(text: &str) -> Result<u64, String> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
+    bytes
+        .filter(|&bytes| bytes >= 32 << 20)
+        .ok_or("expected a size from 32MB up, such as 512MB or 2GB".into())
+}
+
 /// Milliseconds since the Unix epoch. A date with no offset is in UTC, the same on every machine.
 pub fn date(text: &str) -> Result<i64, String> {
     let text = text.trim();

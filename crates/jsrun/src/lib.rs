@@ -1,13 +1,38 @@
 //! An embeddable JavaScript runtime: Boa on a Node-identical event loop.
+//!
+//! ```
+//! use jsrun::{Clock, Runtime};
+//!
+//! let mut runtime = Runtime::builder().clock(Clock::VIRTUAL).build()?;
+//! runtime.register("double", |n: u32| n.checked_mul(2).ok_or("too large"))?;
+//! let promise = runtime.eval("new Promise((done) => setTimeout(() => done(double(21)), 60_000))")?;
+//! assert_eq!(runtime.run_until_settled::<u32>(&promise)?, 42);
+//! assert_eq!(runtime.now().as_secs(), 60);
+//! # Ok::<(), jsrun::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Choose the clock, model, output, grants and limits | [`Builder`] |
+//! | Run code and read values | [`Runtime::eval`], [`Runtime::eval_module`], [`Runtime::call`] |
+//! | Offer Rust functions | [`Runtime::register`], [`Runtime::register_async`] |
+//! | Drive the loop | [`Runtime::run`], [`Runtime::run_until`], [`Runtime::run_until_settled`], [`Runtime::tick`], [`Runtime::run_async`] |
+//! | Run a whole program as `node` does | [`Runtime::run_main`] |
+//! | Reach it from other threads | [`Handle`], [`Mailbox`] |
+//! | Find every order | [`Explorer`] |
+//! | Use Boa itself | [`Runtime::enter`] |
 
 mod api;
 mod bind;
+mod embed;
 mod explore;
 pub mod interactive;
 mod modules;
 mod runtime;
 pub mod trace;
 
+pub use boa_engine;
+pub use embed::{FromValue, Mailbox, Value};
 pub use explore::{Explorer, Found, Report};
 pub use jsrun_fs as fs;
 pub use jsrun_loop::Model;
@@ -15,7 +40,8 @@ pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use modules::Entry;
 pub use runtime::{
-    Builder, Clock, Error, Exception, Frame, Handle, Outcome, Output, Runtime, StandardOutput,
+    Builder, Clock, Error, Exception, Frame, Handle, MemoryLimit, Outcome, Output, Runtime,
+    StandardOutput,
 };
 
 /// A thread's stack size at which scripts can recurse as deep as in Node even when every frame

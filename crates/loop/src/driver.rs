@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::task::Waker;
 use std::time::Duration;
 
 use crate::{Id, Time};
@@ -33,6 +34,15 @@ pub trait Driver {
 
     /// Waits for I/O and appends what is ready. It may return early with nothing.
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>);
+
+    /// Wakes `waker` once `wait` would return at once, for a loop that runs as a future. The
+    /// default suits a clock that jumps, and nothing to hear from other threads.
+    fn wake_when_ready(&self, wait: Wait, waker: &Waker) {
+        if let Wake::At(time) = wait.wake {
+            self.sleep_until(time);
+        }
+        waker.wake_by_ref();
+    }
 
     /// A way to reach `wait` from other threads.
     fn remote(&self) -> Arc<dyn Remote>;

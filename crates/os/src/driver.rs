@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::io;
+use std::os::fd::AsFd;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -13,6 +14,7 @@ use mio::{Events, Poll, Token, Waker};
 use crate::alarm::Alarm;
 use crate::inbox::Inbox;
 use crate::pool::Pool;
+use crate::sentry::Sentry;
 use crate::watches::{Wants, Watches};
 
 /// The waker and the alarm only end a wait. Every other token is a handle's id.
@@ -30,6 +32,7 @@ pub struct OsDriver {
     alarm: RefCell<Alarm>,
     inbox: Arc<Inbox>,
     pool: Pool,
+    sentry: OnceCell<io::Result<Sentry>>,
     watches: RefCell<Watches>,
 }
 
@@ -46,6 +49,7 @@ impl OsDriver {
             events: RefCell::new(Events::with_capacity(EVENTS_PER_POLL)),
             pool: Pool::new(inbox.clone()),
             inbox,
+            sentry: OnceCell::new(),
             watches: RefCell::default(),
         })
     }
@@ -135,10 +139,22 @@ impl Driver for OsDriver {
         self.watches.borrow_mut().apply(self.poll.borrow().registry(), ready);
         let timeout = self.timeout(if ready.is_empty() { wait.wake } else { Wake::Now });
         // With no descriptor to ask about, a poll that does not wait needs no system call.
-        if timeout != Some(Duration::ZERO) || self.watched() > 0 {
+        // A sentry, though, would take an event left in the poll for a new one.
+        if timeout != Some(Duration::ZERO) || self.sentry.get().is_some() || self.watched() > 0 {
             self.poll(timeout, ready);
         }
         self.inbox.take(ready);
+    }
+
+    fn wake_when_ready(&self, wait: Wait, waker: &std::task::Waker) {
+        let timeout = self.timeout(wait.wake);
+        let start = || Sentry::start(self.poll.borrow().registry().as_fd().try_clone_to_owned()?);
+        let watch = |sentry: &Sentry| sentry.watch(waker, timeout).is_ok();
+        if timeout == Some(Duration::ZERO)
+            || !self.sentry.get_or_init(start).as_ref().is_ok_and(watch)
+        {
+            waker.wake_by_ref();
+        }
     }
 
     fn remote(&self) -> Arc<dyn Remote> {

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
 use std::time::Duration;
 
 use jsrun_loop::{Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake};
@@ -17,19 +17,28 @@ use crate::clock::VirtualClock;
 pub struct VirtualDriver {
     clock: VirtualClock,
     jobs: RefCell<Vec<(Id, Job)>>,
-    /// Messages from other threads; `None` is a bare wake-up.
-    inbox: Receiver<Option<Ready>>,
-    remote: Arc<Mailbox>,
+    inbox: Arc<Inbox>,
 }
 
-struct Mailbox(Sender<Option<Ready>>);
+/// What other threads have sent.
+#[derive(Default)]
+struct Inbox {
+    mail: Mutex<Mail>,
+    arrived: Condvar,
+}
+
+#[derive(Default)]
+struct Mail {
+    messages: Vec<Ready>,
+    /// Whether a message or a bare wake-up has come since the last wait.
+    woken: bool,
+    waker: Option<Waker>,
+}
 
 impl VirtualDriver {
     /// A driver whose clock starts at `date`, in milliseconds since the Unix epoch.
     pub fn new(date: i64) -> Self {
-        let (sender, inbox) = channel();
-        let remote = Arc::new(Mailbox(sender));
-        Self { clock: VirtualClock::new(date), jobs: RefCell::default(), inbox, remote }
+        Self { clock: VirtualClock::new(date), jobs: RefCell::default(), inbox: Arc::default() }
     }
 }
 
@@ -57,32 +66,60 @@ impl Driver for VirtualDriver {
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
         let finished = self.jobs.take().into_iter();
         ready.extend(finished.map(|(id, job)| Ready { id, notice: Notice::Message(job()) }));
-        let mut woken = false;
-        for message in self.inbox.try_iter() {
-            woken = true;
-            ready.extend(message);
-        }
+        let mut mail = self.inbox.lock();
         match wait.wake {
-            _ if woken => {}
+            _ if mail.woken => {}
             _ if !ready.is_empty() => self.clock.spin(),
             Wake::Now => self.clock.spin(),
             Wake::At(time) if !wait.request_in_flight => self.clock.jump_to(time),
-            Wake::At(_) | Wake::Never => ready.extend(self.inbox.recv().ok().flatten()),
+            Wake::At(_) | Wake::Never => {
+                let woken = self.inbox.arrived.wait_while(mail, |mail| !mail.woken);
+                mail = woken.unwrap_or_else(PoisonError::into_inner);
+            }
         }
+        mail.woken = false;
+        ready.extend(mail.messages.drain(..));
+    }
+
+    fn wake_when_ready(&self, wait: Wait, waker: &Waker) {
+        let mut mail = self.inbox.lock();
+        match wait.wake {
+            _ if mail.woken || !self.jobs.borrow().is_empty() => {}
+            Wake::Now => {}
+            Wake::At(time) if !wait.request_in_flight => self.clock.jump_to(time),
+            Wake::At(_) | Wake::Never => return mail.waker = Some(waker.clone()),
+        }
+        drop(mail);
+        waker.wake_by_ref();
     }
 
     fn remote(&self) -> Arc<dyn Remote> {
-        self.remote.clone()
+        self.inbox.clone()
     }
 }
 
-// A send fails only when the driver is gone, and then nobody waits for the message.
-impl Remote for Mailbox {
+impl Inbox {
+    fn lock(&self) -> MutexGuard<'_, Mail> {
+        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn deliver(&self, message: Option<Ready>) {
+        let mut mail = self.lock();
+        mail.messages.extend(message);
+        mail.woken = true;
+        let waker = mail.waker.take();
+        drop(mail);
+        self.arrived.notify_one();
+        waker.into_iter().for_each(Waker::wake);
+    }
+}
+
+impl Remote for Inbox {
     fn post(&self, id: Id, message: Message) {
-        self.0.send(Some(Ready { id, notice: Notice::Message(message) })).ok();
+        self.deliver(Some(Ready { id, notice: Notice::Message(message) }));
     }
 
     fn wake(&self) {
-        self.0.send(None).ok();
+        self.deliver(None);
     }
 }

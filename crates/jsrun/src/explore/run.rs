@@ -85,7 +85,7 @@ pub(super) fn run(
         .map(|kept| String::from_utf8_lossy(&kept.borrow()).into_owned());
     let exit = match result {
         Ok(Outcome::Exited(code)) => Some(code),
-        Ok(Outcome::Idle | Outcome::Pending) => Some(0),
+        Ok(Outcome::Idle | Outcome::Pending { .. }) => Some(0),
         Ok(Outcome::Interrupted(_)) => {
             stdout = stdout.split_inclusive('\n').take(ENDLESS_LINES).collect();
             None

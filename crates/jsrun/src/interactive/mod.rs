@@ -124,7 +124,7 @@ impl Session {
             Outcome::Interrupted(frames) => {
                 Err(Halt::Interrupted(Interruption { frames, ..Interruption::default() }))
             }
-            Outcome::Idle | Outcome::Pending => Ok(()),
+            Outcome::Idle | Outcome::Pending { .. } => Ok(()),
         }
     }
 }

@@ -142,6 +142,29 @@ fn run_code(entry: &Entry, name: &str, code: &str, context: &mut Context) -> JsR
     if prints { print_at_exit(value, context) } else { Ok(()) }
 }
 
+/// Evaluates a classic script for an embedder.
+pub(crate) fn evaluate(path: &Path, code: &str, context: &mut Context) -> JsResult<JsValue> {
+    let code = code.strip_prefix('\u{FEFF}').unwrap_or(code);
+    compile::remember(path, code, context);
+    context.eval(Source::from_bytes(code).with_path(path))
+}
+
+/// Starts an ES module for an embedder. The promise settles when it has run.
+pub(crate) fn evaluate_module(
+    path: &Path,
+    code: &str,
+    context: &mut Context,
+) -> JsResult<(Module, JsPromise)> {
+    let (path, code) = (
+        super::working_directory(context).join(path),
+        code.strip_prefix('\u{FEFF}').unwrap_or(code),
+    );
+    compile::remember(&path, code, context);
+    let module = compile::module(&path, code, context)?;
+    Registry::of(context)?.add_source(&href_of(&path), &module);
+    Ok((module.clone(), graph::run(&module, context)?))
+}
+
 /// Gives code that has no file its `require` and `module`, and each built-in module as a global.
 pub(crate) fn install_eval_globals(name: &str, context: &mut Context) -> JsResult<()> {
     if is_browser(context) {

@@ -21,7 +21,9 @@ use jsrun_fs::FileSystem;
 
 use crate::runtime::State;
 pub use entry::Entry;
-pub(crate) use entry::{install_eval_globals, run_entry, unsettled_entry};
+pub(crate) use entry::{
+    evaluate, evaluate_module, install_eval_globals, run_entry, unsettled_entry,
+};
 pub(crate) use loader::Loader;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.

@@ -14,7 +14,7 @@ use jsrun_sim::{Overlay, Schedule, ScheduledDriver, VirtualDriver};
 use super::jobs::Jobs;
 use super::rejections::Rejections;
 use super::state::Settings;
-use super::{Error, Output, Runtime, StandardOutput, State};
+use super::{Error, MemoryLimit, Output, Runtime, StandardOutput, State};
 use crate::api;
 use crate::bind::{self, Members};
 
@@ -45,6 +45,8 @@ pub struct Builder {
     model: Model,
     schedule: Option<Schedule>,
     seed: Option<u64>,
+    max_call_depth: Option<usize>,
+    memory_limit: Option<MemoryLimit>,
     output: Option<Box<dyn Output>>,
     settings: Settings,
 }
@@ -105,6 +107,16 @@ impl Builder {
         self
     }
 
+    /// Limits how deep calls may nest before a `RangeError`. The default is about 10,000.
+    pub fn max_call_depth(self, depth: usize) -> Self {
+        Self { max_call_depth: Some(depth), ..self }
+    }
+
+    /// Ends the program if the process passes `limit`. By default there is none.
+    pub fn memory_limit(self, limit: MemoryLimit) -> Self {
+        Self { memory_limit: Some(limit), ..self }
+    }
+
     /// Creates the runtime.
     pub fn build(mut self) -> Result<Runtime, Error> {
         let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
@@ -156,7 +168,12 @@ impl Builder {
         if let Some(seed) = seed {
             seed_random(seed, &mut context);
         }
-        Ok(Runtime { context, state })
+        if let Some(depth) = self.max_call_depth {
+            context.runtime_limits_mut().set_recursion_limit(depth);
+        }
+        let mut runtime = Runtime { context, state, memory: None };
+        runtime.memory = self.memory_limit.map(|limit| limit.guard(runtime.handle()));
+        Ok(runtime)
     }
 }
 

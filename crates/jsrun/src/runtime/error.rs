@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::Exception;
+use super::{Exception, Frame};
 
 /// Why a runtime could not do what was asked.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -16,6 +16,29 @@ pub enum Error {
         exception: Box<Exception>,
         /// The code that Node would exit with.
         exit_code: i32,
+    },
+    /// Code that Rust called threw, or its promise was rejected. The runtime can go on.
+    #[error("{0}")]
+    Thrown(Box<Exception>),
+    /// A value does not fit the Rust type asked for, or has no JSON form.
+    #[error("cannot convert a value: {0}")]
+    Conversion(String),
+    /// The promise is still pending, and nothing is left that could settle it.
+    #[error("the loop ended before the promise settled")]
+    Unsettled,
+    /// A [`Handle`](crate::Handle) stopped the code in these frames before it gave a value.
+    #[error("the script was interrupted")]
+    Interrupted(Vec<Frame>),
+    /// The program ended with this exit code, so there is no value.
+    #[error("the program has exited with code {0}")]
+    Exited(i32),
+    /// The process passed its [`MemoryLimit`](crate::MemoryLimit), and the program has ended.
+    #[error("the process passed its memory limit of {} MiB", limit >> 20)]
+    MemoryLimit {
+        /// The limit in bytes.
+        limit: u64,
+        /// What was running, innermost first.
+        frames: Vec<Frame>,
     },
     /// The entry script could not be read.
     #[error("{0}")]

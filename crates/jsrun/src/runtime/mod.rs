@@ -7,6 +7,7 @@ mod exception;
 mod handle;
 mod host;
 mod jobs;
+mod memory;
 mod output;
 mod rejections;
 mod state;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use boa_engine::Context;
-use jsrun_loop::{End, Host, Limit, Reading};
+use jsrun_loop::{End, Host, Limit, Reading, Wake};
 use jsrun_os::Stream;
 
 use crate::api::process;
@@ -29,6 +30,7 @@ pub use exception::{Exception, Frame};
 pub use handle::Handle;
 pub(crate) use host::{BoaHost, Stop};
 pub(crate) use jobs::Jobs;
+pub use memory::MemoryLimit;
 pub use output::{Output, StandardOutput};
 pub(crate) use state::State;
 
@@ -39,6 +41,7 @@ const UNSETTLED_AWAIT: i32 = 13;
 pub struct Runtime {
     pub(crate) context: Context,
     pub(crate) state: Rc<State>,
+    memory: Option<memory::Guard>,
 }
 
 /// Where a program stands when the runtime returns.
@@ -47,12 +50,26 @@ pub enum Outcome {
     /// Nothing keeps the loop alive. The program can still be given more to do.
     Idle,
     /// Work is pending.
-    Pending,
+    Pending {
+        /// How long from now until some is due, or `None` if all of it waits for I/O.
+        next: Option<Duration>,
+    },
     /// A [`Handle`] stopped it in these frames, innermost first, or in none if no script was
     /// running. The callback that was stopped is abandoned, and the rest can go on.
     Interrupted(Vec<Frame>),
     /// The program ended with this exit code, by `process.exit` or at its natural end.
     Exited(i32),
+}
+
+impl Outcome {
+    /// For a caller that needs a value from the program.
+    pub(crate) fn go_on(self) -> Result<(), Error> {
+        match self {
+            Self::Idle | Self::Pending { .. } => Ok(()),
+            Self::Interrupted(frames) => Err(Error::Interrupted(frames)),
+            Self::Exited(code) => Err(Error::Exited(code)),
+        }
+    }
 }
 
 impl Runtime {
@@ -97,11 +114,21 @@ impl Runtime {
         run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
     ) -> Result<Outcome, Error> {
         let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
+        if let Some(limit) = self.memory.as_ref().and_then(memory::Guard::passed) {
+            let frames = Frame::all(self.context.interrupted_at());
+            self.state.end(Err(Error::MemoryLimit { limit, frames }));
+        }
         let flushed = self.state.output.flush().map_err(state::output_failure);
         let outcome = match (self.state.ending.borrow().clone(), end) {
             (Some(ending), _) => Outcome::Exited(ending?),
             (None, Ok(End::Drained)) => Outcome::Idle,
-            (None, Ok(End::Limit)) => Outcome::Pending,
+            (None, Ok(End::Limit)) => Outcome::Pending {
+                next: match self.state.event_loop.next_wake() {
+                    Wake::Now => Some(Duration::ZERO),
+                    Wake::At(time) => Some(time.since_zero().saturating_sub(self.now())),
+                    Wake::Never => None,
+                },
+            },
             (None, Err(Stop::Interrupt)) => {
                 let frames = Frame::all(self.context.interrupted_at());
                 self.context.forget_interrupt();

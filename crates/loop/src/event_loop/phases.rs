@@ -146,6 +146,12 @@ impl<T> EventLoop<T> {
         if self.must_not_block() { Wake::Now } else { self.alarm() }
     }
 
+    /// Wakes `waker` when the loop next has something to do, I/O included.
+    pub fn wake_when_ready(&self, waker: &std::task::Waker) {
+        let request_in_flight = self.io.borrow().requests > 0;
+        self.driver.wake_when_ready(Wait { wake: self.next_wake(), request_in_flight }, waker);
+    }
+
     fn must_not_block(&self) -> bool {
         self.immediates.borrow().referenced > 0 || self.io.borrow().has_queued() || !self.is_alive()
     }

@@ -1,0 +1,125 @@
+//! The ways to run the loop.
+
+use std::future::poll_fn;
+use std::task::Poll;
+use std::time::Duration;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsError, JsValue};
+use jsrun_loop::{Cause, Completion, End, Host, Limit};
+
+use super::{FromValue, Value};
+use crate::runtime::{BoaHost, Callback, Stop};
+use crate::{Error, Outcome, Runtime, bind};
+
+impl Runtime {
+    /// Runs the loop until nothing keeps it alive.
+    ///
+    /// ```
+    /// use jsrun::{Clock, Outcome, Runtime};
+    ///
+    /// let mut runtime = Runtime::builder().clock(Clock::VIRTUAL).build()?;
+    /// runtime.exec("wait.js", "setTimeout(() => globalThis.done = true, 3_600_000)")?;
+    /// assert_eq!(runtime.run()?, Outcome::Idle);
+    /// assert!(runtime.eval::<bool>("done")?);
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
+    pub fn run(&mut self) -> Result<Outcome, Error> {
+        self.run_to(Limit::None)
+    }
+
+    /// Runs all that is due by `time` on the loop's clock ([`Runtime::now`]), or until nothing
+    /// keeps the loop alive. A virtual clock is at `time` afterwards in either case.
+    pub fn run_until(&mut self, time: Duration) -> Result<Outcome, Error> {
+        let outcome = self.run_to(Limit::Time(time.into()))?;
+        if outcome == Outcome::Idle && self.state.os.is_none() {
+            self.state.event_loop.driver().sleep_until(time.into());
+        }
+        Ok(outcome)
+    }
+
+    /// Runs one iteration of the loop without waiting, as a game or GUI does once a frame.
+    /// [`Outcome::Pending`] says how soon the next one is needed.
+    pub fn tick(&mut self) -> Result<Outcome, Error> {
+        self.run_to(Limit::Iteration)
+    }
+
+    /// Runs the loop until `promise` settles, and gives its value. Other work stays pending.
+    /// A rejection is [`Error::Thrown`], and a value that is no promise is given back at once.
+    pub fn run_until_settled<T: FromValue>(&mut self, promise: &Value) -> Result<T, Error> {
+        let promise = self.enter(|context| {
+            let promise = JsPromise::resolve(promise.0.clone(), context)?;
+            // The caller takes the rejection, so it is not unhandled.
+            let ignore =
+                JsValue::from(bind::function("", 1, |_, _, _| Ok(JsValue::undefined()), context));
+            promise.then(None, ignore.as_function(), context)?;
+            Ok(promise)
+        })?;
+        let outcome = self.drive(|host| {
+            let event_loop = &host.state.event_loop;
+            match event_loop.run(&mut UntilSettled { host, promise: &promise }, Limit::None) {
+                Ok(end) => Ok(end),
+                Err(Some(stop)) => Err(stop),
+                Err(None) => event_loop.checkpoint(host).map(|()| End::Limit),
+            }
+        });
+        outcome?.go_on()?;
+        let value = match promise.state() {
+            PromiseState::Fulfilled(value) => value,
+            PromiseState::Rejected(reason) => self.enter(|_| Err(JsError::from_opaque(reason)))?,
+            PromiseState::Pending => return Err(Error::Unsettled),
+        };
+        T::from_value(Value(value), self)
+    }
+
+    /// [`Runtime::run`] as a future, for any executor. It yields after every iteration and sleeps
+    /// without blocking. Like the runtime it is not `Send`: under tokio, await it in `block_on`
+    /// or a `LocalSet`. The futures of [`Runtime::register_async`] are polled inside it, so they
+    /// can use that executor's timers and sockets.
+    pub async fn run_async(&mut self) -> Result<Outcome, Error> {
+        poll_fn(|task| match self.tick() {
+            Ok(Outcome::Pending { .. }) => {
+                self.state.event_loop.wake_when_ready(task.waker());
+                Poll::Pending
+            }
+            end => Poll::Ready(end),
+        })
+        .await
+    }
+
+    fn run_to(&mut self, limit: Limit) -> Result<Outcome, Error> {
+        self.drive(|host| {
+            host.proceed()?;
+            host.state.event_loop.run(host, limit)
+        })
+    }
+}
+
+/// Stops the loop, with `None`, once a promise has settled.
+struct UntilSettled<'a, 'b> {
+    host: &'a mut BoaHost<'b>,
+    promise: &'a JsPromise,
+}
+
+impl Host for UntilSettled<'_, '_> {
+    type Callback = Callback;
+    type Stop = Option<Stop>;
+
+    fn proceed(&mut self) -> Result<(), Option<Stop>> {
+        self.host.proceed()?;
+        if self.promise.state() == PromiseState::Pending { Ok(()) } else { Err(None) }
+    }
+
+    fn call(&mut self, callback: &mut Callback, cause: Cause) -> Result<Completion, Option<Stop>> {
+        Ok(self.host.call(callback, cause)?)
+    }
+
+    fn drain_microtasks(&mut self) -> Result<(), Option<Stop>> {
+        Ok(self.host.drain_microtasks()?)
+    }
+
+    fn report_rejections(&mut self) -> Result<bool, Option<Stop>> {
+        Ok(self.host.report_rejections()?)
+    }
+}

@@ -1,0 +1,50 @@
+//! Dropped runtimes give back their memory and descriptors. It has a process to itself, to count.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+struct Counting;
+
+static LIVE_BYTES: AtomicIsize = AtomicIsize::new(0);
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE_BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size() as isize, Ordering::Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Leaves one of everything pending.
+const SCRIPT: &str = "
+    const timer = setInterval(() => timer, 1000); +timer;
+    setImmediate(() => setImmediate(() => process.on('exit', () => console)));
+    (async () => { await never(); })(); Promise.reject(1).catch(() => {});";
+
+/// The live bytes and open descriptors after so many more runtimes.
+fn after(runtimes: u32) -> (isize, usize) {
+    for _ in 0..runtimes {
+        let mut runtime = jsrun::Runtime::builder().build().unwrap();
+        runtime.register_async("never", |()| std::future::pending::<Result<(), String>>()).unwrap();
+        runtime.exec("pending.js", SCRIPT).unwrap();
+        runtime.tick().unwrap();
+    }
+    // What one collection frees may let go of more.
+    (0..3).for_each(|_| jsrun::boa_engine::gc::force_collect());
+    (LIVE_BYTES.load(Ordering::Relaxed), std::fs::read_dir("/dev/fd").unwrap().count())
+}
+
+#[test]
+fn ten_thousand_runtimes_leak_nothing() {
+    let (before, later) = (after(100), after(10_000));
+    assert!(later.0 - before.0 < 10_000, "{} more bytes are live", later.0 - before.0);
+    assert_eq!(later.1, before.1);
+}
