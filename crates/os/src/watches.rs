@@ -39,15 +39,15 @@ struct Watch {
 }
 
 impl Watch {
-    fn register(&mut self, handle: Id, registry: &Registry) -> io::Result<()> {
+    fn register(&mut self, wants: Wants, handle: Id, registry: &Registry) -> io::Result<()> {
         let (source, token) = (&mut SourceFd(&self.descriptor), Token(handle.0 as usize));
-        match (self.registered.interest(), self.wanted.interest()) {
+        match (self.registered.interest(), wants.interest()) {
             (None, Some(interest)) => registry.register(source, token, interest)?,
             (Some(_), Some(interest)) => registry.reregister(source, token, interest)?,
             (Some(_), None) => registry.deregister(source)?,
             (None, None) => {}
         }
-        self.registered = self.wanted;
+        self.registered = wants;
         Ok(())
     }
 }
@@ -73,15 +73,18 @@ impl Watches {
         }
     }
 
-    /// Registering anew makes an edge-triggered poll report a state that still holds.
+    /// Registering anew makes an edge-triggered poll report a state that still holds, ahead of
+    /// later events, as libuv's level-triggered one does.
     pub fn rearm(&mut self, handle: Id, registry: &Registry) -> io::Result<()> {
-        self.all.get_mut(&handle).map_or(Ok(()), |watch| watch.register(handle, registry))
+        self.all
+            .get_mut(&handle)
+            .map_or(Ok(()), |watch| watch.register(watch.registered, handle, registry))
     }
 
     pub fn remove(&mut self, handle: Id, registry: &Registry) {
-        if let Some(watch) = self.all.remove(&handle) {
+        if let Some(mut watch) = self.all.remove(&handle) {
             // If this fails, closing the descriptor does the same.
-            Watch { wanted: Wants::default(), ..watch }.register(handle, registry).ok();
+            watch.register(Wants::default(), handle, registry).ok();
         }
     }
 
@@ -90,7 +93,7 @@ impl Watches {
         for id in self.changed.drain(..) {
             if let Some(watch) = self.all.get_mut(&id)
                 && watch.wanted != watch.registered
-                && let Err(error) = watch.register(id, registry)
+                && let Err(error) = watch.register(watch.wanted, id, registry)
             {
                 ready.push_back(Ready { id, notice: Notice::Message(Box::new(error)) });
             }
