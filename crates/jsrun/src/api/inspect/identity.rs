@@ -53,8 +53,8 @@ impl Printer<'_> {
     fn class_of(&mut self, object: &JsObject, kind: Kind) -> JsResult<Option<String>> {
         let key = js_string!("constructor").into();
         for current in reflect::lineage(object) {
-            if current != *object && self.is_plain_prototype(&current) {
-                return Ok(Some(if current.is_array() { "Array" } else { "Object" }.into()));
+            if let Some(name) = self.common_class(&current).filter(|_| current != *object) {
+                return Ok(Some(name.into()));
             }
             let class = reflect::own_value(&current, &key, self.context)?;
             if let Some(class) = class.filter(JsValue::is_callable)
@@ -72,9 +72,15 @@ impl Printer<'_> {
         object.prototype().map(|prototype| self.class_by_prototype(&prototype, kind)).transpose()
     }
 
-    fn is_plain_prototype(&self, object: &JsObject) -> bool {
+    /// The most used prototypes are known by sight, whatever their `constructor` says.
+    fn common_class(&self, prototype: &JsObject) -> Option<&'static str> {
         let classes = self.context.intrinsics().constructors();
-        *object == classes.object().prototype() || *object == classes.array().prototype()
+        let common = [
+            (classes.object(), "Object"),
+            (classes.array(), "Array"),
+            (classes.function(), "Function"),
+        ];
+        common.into_iter().find(|(class, _)| class.prototype() == *prototype).map(|(_, name)| name)
     }
 
     /// Where no constructor claims an object, its prototype is shown instead.

@@ -65,13 +65,20 @@ struct Shared {
     custom_key: JsSymbol,
     function: OnceCell<JsObject>,
     defaults: OnceCell<JsObject>,
+    /// `options.stylize` with and without colours.
+    stylizers: OnceCell<[JsObject; 2]>,
 }
 
 impl Shared {
     fn of(context: &mut Context) -> JsResult<std::rc::Rc<Self>> {
         bind::local(context, |context| {
             let custom_key = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-            Ok(Self { custom_key, function: OnceCell::new(), defaults: OnceCell::new() })
+            Ok(Self {
+                custom_key,
+                function: OnceCell::new(),
+                defaults: OnceCell::new(),
+                stylizers: OnceCell::new(),
+            })
         })
     }
 
@@ -152,16 +159,16 @@ fn expect_options(name: &str, value: &JsValue, context: &mut Context) -> JsResul
 }
 
 /// The second argument of a custom inspect function.
-fn options_for_custom(options: &Options, context: &Context) -> JsObject {
-    let stylize = match &options.stylize {
-        _ if options.colors => bind::function("stylizeWithColor", 2, style::stylize, context),
-        Some(stylize) => stylize.clone().into(),
-        None => bind::function(
-            "stylizeNoColor",
-            1,
-            |_, arguments, _| Ok(arguments.get_or_undefined(0).clone()),
-            context,
-        ),
-    };
-    options.write(Members::new(context).value("stylize", stylize)).finish()
+fn options_for_custom(options: &Options, context: &mut Context) -> JsResult<JsObject> {
+    let shared = Shared::of(context)?;
+    let [colourful, colourless] = shared.stylizers.get_or_init(|| {
+        let unchanged: bind::Native = |_, arguments, _| Ok(arguments.get_or_undefined(0).clone());
+        [
+            bind::function("stylizeWithColor", 2, style::stylize, context),
+            bind::function("stylizeNoColor", 1, unchanged, context),
+        ]
+    });
+    let stylize =
+        if options.colors { colourful } else { options.stylize.as_deref().unwrap_or(colourless) };
+    Ok(options.write(Members::new(context).value("stylize", stylize.clone())).finish())
 }

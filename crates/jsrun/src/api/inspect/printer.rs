@@ -195,7 +195,7 @@ impl<'a> Printer<'a> {
         let depth =
             self.options.depth.map_or(JsValue::null(), |depth| (depth - self.level as f64).into());
         let args =
-            [depth, super::options_for_custom(self.options, self.context).into(), inspect.into()];
+            [depth, super::options_for_custom(self.options, self.context)?.into(), inspect.into()];
         let result = custom.call(&receiver.clone().into(), &args, self.context)?;
         match result.as_object() {
             Some(same) if same == *receiver => Ok(None),
