@@ -11,16 +11,36 @@ const pairs = {
   coerced: [{ a: 1 }, { a: '1' }],
   zeros: [[0], [-0]],
   'not a number': [[NaN], [NaN]],
-  hole: [[undefined, 1], [, 1]],
-  class: [new (class A { a = 1; })(), { a: 1 }],
+  hole: [
+    [undefined, 1],
+    [, 1],
+  ],
+  class: [
+    new (class A {
+      a = 1;
+    })(),
+    { a: 1 },
+  ],
   symbol: [{ [key]: 1 }, {}],
   subset: [{ a: 1, b: [1, 2, 3] }, { b: [1, 3] }],
-  order: [[1, 2], [2, 1]],
+  order: [
+    [1, 2],
+    [2, 1],
+  ],
   cycles: [cycle(), cycle()],
   'longer cycle': [cycle(), { next: cycle() }],
   sets: [new Set([{ a: 1 }, [2], 3]), new Set([3, [2], { a: 1 }])],
   'coerced sets': [new Set(['', false]), new Set([0, '-0'])],
-  maps: [new Map([[{}, 1], [{}, 2]]), new Map([[{}, 2], [{}, 1]])],
+  maps: [
+    new Map([
+      [{}, 1],
+      [{}, 2],
+    ]),
+    new Map([
+      [{}, 2],
+      [{}, 1],
+    ]),
+  ],
   'map values': [new Map([[1, 1]]), new Map([[1, 2]])],
   dates: [new Date(NaN), new Date(NaN)],
   patterns: [/a/g, /a/i],

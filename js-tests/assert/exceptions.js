@@ -5,7 +5,19 @@ const error = Object.assign(new TypeError('bad value'), { code: 'E_BAD' });
 const fail = () => {
   throw error;
 };
-const expectations = [TypeError, RangeError, /bad/, /good/, { code: /^E_/ }, { code: 'E_OTHER', name: 'TypeError' }, (thrown) => thrown === error, function check() {}, 'bad value', {}, 5];
+const expectations = [
+  TypeError,
+  RangeError,
+  /bad/,
+  /good/,
+  { code: /^E_/ },
+  { code: 'E_OTHER', name: 'TypeError' },
+  (thrown) => thrown === error,
+  function check() {},
+  'bad value',
+  {},
+  5,
+];
 const attempts = [
   ...expectations.map((expected) => () => assert.throws(fail, expected)),
   () => assert.throws(() => {}, TypeError, 'needed'),

@@ -1,7 +1,17 @@
 // The composite methods print through log, warn and error, so replacing those catches everything.
 const { log } = console;
 for (const name of ['log', 'warn', 'error']) {
-  console[name] = (...args) => log(name, JSON.stringify(args.map((arg) => String(arg).split('\n')[0].replace(/[\d.]+m?s$/, 'TIME'))));
+  console[name] = (...args) =>
+    log(
+      name,
+      JSON.stringify(
+        args.map((arg) =>
+          String(arg)
+            .split('\n')[0]
+            .replace(/[\d.]+m?s$/, 'TIME'),
+        ),
+      ),
+    );
 }
 console.count('jobs');
 console.group('title');

@@ -16,5 +16,10 @@ process.stdout.write('first\n');
 console.log('second');
 process.stdout.uncork();
 
-console._stdout = { write: (text) => process.stdout.write(text.toUpperCase()), listenerCount: () => 1, once() {}, removeListener() {} };
+console._stdout = {
+  write: (text) => process.stdout.write(text.toUpperCase()),
+  listenerCount: () => 1,
+  once() {},
+  removeListener() {},
+};
 console.log('redirected');

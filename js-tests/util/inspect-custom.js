@@ -7,7 +7,11 @@ class Money {
   }
 }
 console.log(inspect({ price: new Money() }, { currency: 'EUR', colors: true }));
-console.log(Money.prototype, { [inspect.custom]: () => ({ instead: 1 }) }, inspect(new Money(), { customInspect: false }));
+console.log(
+  Money.prototype,
+  { [inspect.custom]: () => ({ instead: 1 }) },
+  inspect(new Money(), { customInspect: false }),
+);
 
 inspect.defaultOptions.depth = 0;
 console.log({ a: {}, b: { c: 1 } });
@@ -19,4 +23,8 @@ console.log(formatWithOptions({ colors: true }, '%d %O', 1, 2, /^(?<n>[a-z]\d{1,
 const cyclic = {};
 cyclic.self = cyclic;
 console.log(format('%s|%s|%s|%s', { a: { b: 1 } }, { toString: () => 'own' }, new Date(0), -0));
-console.log(format('%i|%f|%d|%j|%j|%c|%x|%s', '12px', '1.5e1', 5n, [1], cyclic, 'css'), format('%%'), format('%o', [1]));
+console.log(
+  format('%i|%f|%d|%j|%j|%c|%x|%s', '12px', '1.5e1', 5n, [1], cyclic, 'css'),
+  format('%%'),
+  format('%o', [1]),
+);

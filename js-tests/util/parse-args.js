@@ -1,9 +1,18 @@
 // parseArgs: values, tokens and each complaint.
 const { parseArgs } = require('node:util');
 
-const options = { verbose: { type: 'boolean', short: 'v', multiple: true }, out: { type: 'string', short: 'o', default: 'a.txt' }, color: { type: 'boolean' } };
+const options = {
+  verbose: { type: 'boolean', short: 'v', multiple: true },
+  out: { type: 'string', short: 'o', default: 'a.txt' },
+  color: { type: 'boolean' },
+};
 const configs = [
-  { args: ['-vvofile', '--no-color', 'x', '--', '-v'], allowNegative: true, allowPositionals: true, tokens: true },
+  {
+    args: ['-vvofile', '--no-color', 'x', '--', '-v'],
+    allowNegative: true,
+    allowPositionals: true,
+    tokens: true,
+  },
   { args: ['--new=1', '-z', '--out'], strict: false },
   { args: [] },
   { args: ['--new'] },

@@ -1,7 +1,13 @@
 'use strict';
 // node:assert. A passing assertion runs little beyond this file: messages load on first failure.
 
-const { callerLine, looseEqual, partialEqual, strictEqual, structuralEqual } = require('internal/assert/binding');
+const {
+  callerLine,
+  looseEqual,
+  partialEqual,
+  strictEqual,
+  structuralEqual,
+} = require('internal/assert/binding');
 const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
 const { isRegExp } = require('util/types');
 const AssertionError = require('internal/assert/error');
@@ -40,7 +46,12 @@ function comparison(name, holds, operator) {
    * @param {unknown[]} args The two values, then the message.
    */
   function assertion(...args) {
-    if (args.length < 2) throw coded(TypeError, 'ERR_MISSING_ARGS', 'The "actual" and "expected" arguments must be specified');
+    if (args.length < 2)
+      throw coded(
+        TypeError,
+        'ERR_MISSING_ARGS',
+        'The "actual" and "expected" arguments must be specified',
+      );
     if (holds(args[0], args[1], this)) return;
     const [actual, expected, ...message] = args;
     throw failures().failure({ actual, expected, ...origin(this, assertion, operator) }, message);
@@ -53,7 +64,8 @@ function comparison(name, holds, operator) {
 const similar = (a, b) => a == b || Object.is(a, b);
 
 /** @type {(a: unknown, b: unknown, receiver: unknown) => boolean} */
-const deeplyStrict = (a, b, receiver) => (settingsOf(receiver)?.skipPrototype ? structuralEqual : strictEqual)(a, b);
+const deeplyStrict = (a, b, receiver) =>
+  (settingsOf(receiver)?.skipPrototype ? structuralEqual : strictEqual)(a, b);
 
 /** Each of `assert`, `assert.strict` and `Assert.prototype.ok` carries different properties. */
 function truthiness() {
@@ -62,7 +74,12 @@ function truthiness() {
    * @param {unknown[]} args The value, then the message.
    */
   return function ok(...args) {
-    if (!args[0]) throw failures().falsy({ actual: args[0], expected: true, ...origin(this, ok, '==') }, args, callerLine());
+    if (!args[0])
+      throw failures().falsy(
+        { actual: args[0], expected: true, ...origin(this, ok, '==') },
+        args,
+        callerLine(),
+      );
   };
 }
 
@@ -79,7 +96,11 @@ function matching(name, wanted) {
    */
   function assertion(actual, expected, ...message) {
     if (!isRegExp(expected)) throw invalidArgType('regexp', 'an instance of RegExp', expected);
-    if (typeof actual === 'string' && (RegExp.prototype.exec.call(expected, actual) !== null) === wanted) return;
+    if (
+      typeof actual === 'string' &&
+      (RegExp.prototype.exec.call(expected, actual) !== null) === wanted
+    )
+      return;
     throw failures().mismatch({ actual, expected, ...origin(this, assertion) }, message);
   }
   return Object.defineProperty(assertion, 'name', { value: name });
@@ -96,7 +117,10 @@ const methods = {
   deepEqual: comparison('deepEqual', looseEqual),
   notDeepEqual: comparison('notDeepEqual', (a, b) => !looseEqual(a, b)),
   deepStrictEqual: comparison('deepStrictEqual', deeplyStrict),
-  notDeepStrictEqual: comparison('notDeepStrictEqual', (a, b, receiver) => !deeplyStrict(a, b, receiver)),
+  notDeepStrictEqual: comparison(
+    'notDeepStrictEqual',
+    (a, b, receiver) => !deeplyStrict(a, b, receiver),
+  ),
   strictEqual: comparison('strictEqual', Object.is),
   notStrictEqual: comparison('notStrictEqual', (a, b) => !Object.is(a, b)),
   partialDeepStrictEqual: comparison('partialDeepStrictEqual', partialEqual),
@@ -104,19 +128,35 @@ const methods = {
   doesNotMatch: matching('doesNotMatch', false),
   /** @type {(action: unknown, ...expectation: unknown[]) => void} */
   throws(action, ...expectation) {
-    exceptions().expectThrown(origin(this, methods.throws), exceptions().thrownBy(action), expectation);
+    exceptions().expectThrown(
+      origin(this, methods.throws),
+      exceptions().thrownBy(action),
+      expectation,
+    );
   },
   /** @type {(action: unknown, ...expectation: unknown[]) => Promise<void>} */
   async rejects(action, ...expectation) {
-    exceptions().expectThrown(origin(this, methods.rejects), await exceptions().rejectionOf(action), expectation);
+    exceptions().expectThrown(
+      origin(this, methods.rejects),
+      await exceptions().rejectionOf(action),
+      expectation,
+    );
   },
   /** @type {(action: unknown, ...expectation: unknown[]) => void} */
   doesNotThrow(action, ...expectation) {
-    exceptions().expectNone(origin(this, methods.doesNotThrow), exceptions().thrownBy(action), expectation);
+    exceptions().expectNone(
+      origin(this, methods.doesNotThrow),
+      exceptions().thrownBy(action),
+      expectation,
+    );
   },
   /** @type {(action: unknown, ...expectation: unknown[]) => Promise<void>} */
   async doesNotReject(action, ...expectation) {
-    exceptions().expectNone(origin(this, methods.doesNotReject), await exceptions().rejectionOf(action), expectation);
+    exceptions().expectNone(
+      origin(this, methods.doesNotReject),
+      await exceptions().rejectionOf(action),
+      expectation,
+    );
   },
   /** @param {unknown} value */
   ifError(value) {
@@ -138,7 +178,12 @@ const strictForms = {
  */
 function Assert(options = {}) {
   const { diff, skipPrototype, strict = true } = options;
-  if (!new.target) throw coded(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', 'Class constructor Assert cannot be invoked without `new`');
+  if (!new.target)
+    throw coded(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_REQUIRED',
+      'Class constructor Assert cannot be invoked without `new`',
+    );
   if (diff !== undefined && diff !== 'simple' && diff !== 'full') {
     throw invalidArgValue('options.diff', diff, "must be one of: 'simple', 'full'");
   }

@@ -30,9 +30,12 @@ function promising(original) {
    */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      args.push((/** @type {unknown} */ error, /** @type {unknown} */ result) => (error ? reject(error) : resolve(result)));
+      args.push((/** @type {unknown} */ error, /** @type {unknown} */ result) =>
+        error ? reject(error) : resolve(result),
+      );
       if (types.isPromise(Reflect.apply(original, this, args))) {
-        const mistake = 'Calling promisify on a function that returns a Promise is likely a mistake.';
+        const mistake =
+          'Calling promisify on a function that returns a Promise is likely a mistake.';
         process.emitWarning(mistake, 'DeprecationWarning', 'DEP0174');
       }
     });
@@ -53,7 +56,10 @@ function callbackify(original) {
     checkType(last, 'last argument', 'function');
     const callback = last.bind(this);
     const falsy = (/** @type {unknown} */ reason) =>
-      Object.assign(coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+      Object.assign(
+        coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'),
+        { reason },
+      );
     Reflect.apply(original, this, args).then(
       (/** @type {unknown} */ value) => process.nextTick(callback, null, value),
       (/** @type {unknown} */ reason) => process.nextTick(() => callback(reason || falsy(reason))),
@@ -70,9 +76,12 @@ function callbackify(original) {
  * @param {Function} parent
  */
 function inherits(child, parent) {
-  if (child === undefined || child === null) throw invalidArgType('ctor', 'of type function', child);
-  if (parent === undefined || parent === null) throw invalidArgType('superCtor', 'of type function', parent);
-  if (parent.prototype === undefined) throw invalidArgType('superCtor.prototype', 'of type object', undefined);
+  if (child === undefined || child === null)
+    throw invalidArgType('ctor', 'of type function', child);
+  if (parent === undefined || parent === null)
+    throw invalidArgType('superCtor', 'of type function', parent);
+  if (parent.prototype === undefined)
+    throw invalidArgType('superCtor.prototype', 'of type object', undefined);
   Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true });
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
@@ -98,7 +107,9 @@ function deprecate(original, message, code, { modifyPrototype = true } = {}) {
       warned.add(key);
       process.emitWarning(message, 'DeprecationWarning', code);
     }
-    return new.target ? Reflect.construct(original, args, new.target) : Reflect.apply(original, this, args);
+    return new.target
+      ? Reflect.construct(original, args, new.target)
+      : Reflect.apply(original, this, args);
   }
   if (modifyPrototype) {
     Object.setPrototypeOf(deprecated, original);
@@ -122,7 +133,8 @@ function isDeepStrictEqual(a, b, skipPrototype) {
  * @param {unknown} [options]
  */
 function getCallSites(frameCount = 10, options) {
-  if (typeof frameCount === 'object' && options === undefined) [frameCount, options] = [10, frameCount];
+  if (typeof frameCount === 'object' && options === undefined)
+    [frameCount, options] = [10, frameCount];
   if (options !== undefined) checkObject(options, 'options');
   checkInteger(frameCount, 'frameCount', 1, 200);
   return callSites(frameCount);
@@ -133,9 +145,11 @@ function getCallSites(frameCount = 10, options) {
  * @param {unknown} resource
  */
 async function aborted(signal, resource) {
-  if (!(signal instanceof AbortSignal)) throw invalidArgType('signal', 'an instance of AbortSignal', signal);
+  if (!(signal instanceof AbortSignal))
+    throw invalidArgType('signal', 'an instance of AbortSignal', signal);
   if (Object(resource) !== resource) throw invalidArgType('resource', 'of type object', resource);
-  if (!signal.aborted) return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
+  if (!signal.aborted)
+    return new Promise((resolve) => signal.addEventListener('abort', resolve, { once: true }));
 }
 
 /**
@@ -143,7 +157,9 @@ async function aborted(signal, resource) {
  * @param {string} id
  * @param {string} name
  */
-const deferred = (id, name) => ({ [name]: (/** @type {unknown[]} */ ...args) => require(id)[name](...args) });
+const deferred = (id, name) => ({
+  [name]: (/** @type {unknown[]} */ ...args) => require(id)[name](...args),
+});
 
 /** @param {string} name */
 const missing = (name) => ({
@@ -156,7 +172,8 @@ const { debuglog } = deferred('internal/util/debuglog', 'debuglog');
 
 module.exports = {
   _extend: deprecate(
-    (/** @type {object} */ target, /** @type {unknown} */ source) => Object.assign(target, typeof source === 'object' ? source : null),
+    (/** @type {object} */ target, /** @type {unknown} */ source) =>
+      Object.assign(target, typeof source === 'object' ? source : null),
     'The `util._extend` API is deprecated. Please use Object.assign() instead.',
     'DEP0060',
   ),
@@ -170,7 +187,11 @@ module.exports = {
   getCallSites,
   inherits,
   inspect,
-  isArray: deprecate(Array.isArray, 'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.', 'DEP0044'),
+  isArray: deprecate(
+    Array.isArray,
+    'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.',
+    'DEP0044',
+  ),
   isDeepStrictEqual,
   markPromiseAsHandled,
   promisify,

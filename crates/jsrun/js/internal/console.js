@@ -18,13 +18,18 @@ const hidden = { writable: true, configurable: true };
  * @returns {any}
  */
 function Console(first, ...rest) {
-  if (!Object.prototype.isPrototypeOf.call(Console.prototype, this)) return Reflect.construct(Console, [first, ...rest]);
+  if (!Object.prototype.isPrototypeOf.call(Console.prototype, this))
+    return Reflect.construct(Console, [first, ...rest]);
   const positional = !first || typeof first.write === 'function';
   const options = positional ? { stdout: first, stderr: rest[0], ignoreErrors: rest[1] } : first;
   const { stdout, stderr = stdout, groupIndentation = 2 } = options;
   for (const [name, value] of Object.entries({ stdout, stderr })) {
     if (typeof value?.write !== 'function') {
-      throw coded(TypeError, 'ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
+      throw coded(
+        TypeError,
+        'ERR_CONSOLE_WRITABLE_STREAM',
+        `Console expects a writable stream instance for ${name}`,
+      );
     }
     Object.defineProperty(this, `_${name}`, { value, ...hidden });
   }
@@ -34,7 +39,9 @@ function Console(first, ...rest) {
   Object.defineProperty(this, METHODS, { value: methods });
   for (const name of Object.keys(methods)) {
     const overridden = this[name] !== Reflect.get(Console.prototype, name);
-    this[name] = overridden ? Object.defineProperty(this[name].bind(this), 'name', { value: name }) : methods[name];
+    this[name] = overridden
+      ? Object.defineProperty(this[name].bind(this), 'name', { value: name })
+      : methods[name];
   }
 }
 
@@ -51,14 +58,16 @@ function settingsFrom({ ignoreErrors = true, colorMode, inspectOptions }) {
   const perStream = inspectOptions instanceof Map;
   const all = perStream ? [...inspectOptions.values()] : [inspectOptions];
   if (colorMode !== undefined && all.some((each) => each?.colors !== undefined)) {
-    const message = 'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
+    const message =
+      'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
     throw coded(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
   }
   return {
     ignoreErrors: Boolean(ignoreErrors),
     optionsFor(stream) {
       const chosen = perStream ? inspectOptions.get(stream) : inspectOptions;
-      const coloured = chosen?.colors === undefined && (automatic ? wantsColour(stream) : colorMode);
+      const coloured =
+        chosen?.colors === undefined && (automatic ? wantsColour(stream) : colorMode);
       return coloured ? { ...chosen, colors: true } : (chosen ?? {});
     },
   };
@@ -79,7 +88,8 @@ for (const name of Object.keys(standard)) {
 }
 
 Object.defineProperty(Console, Symbol.hasInstance, {
-  value: (/** @type {any} */ value) => value === require('console') || value?.[METHODS] !== undefined,
+  value: (/** @type {any} */ value) =>
+    value === require('console') || value?.[METHODS] !== undefined,
 });
 
 const ignore = () => {};
@@ -101,7 +111,8 @@ function write(stream, text, settings) {
       if (error && stream.listenerCount('error') === 0) stream.once('error', ignore);
     });
   } catch (error) {
-    if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') throw error;
+    if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded')
+      throw error;
   }
 }
 

@@ -201,6 +201,7 @@ pub(crate) fn install_globals(context: &mut Context) {
     } else {
         timers::install(globals.value("global", global.clone()))
             .hidden()
+            .keyed(boa_engine::JsSymbol::to_string_tag(), js_string!("global"))
             .lazy("process", process::module)
     };
     let mut globals = globals

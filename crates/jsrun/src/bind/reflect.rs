@@ -19,9 +19,16 @@ use boa_engine::object::builtins::{
     JsWeakSet,
 };
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{
+    Context, Finalize, JsBigInt, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, Trace,
+    js_string,
+};
 
 pub(crate) use boa_engine::RemainingEntries as Entries;
+
+/// The data of a proxy's target where the proxy is ours, and is to pass for a plain object.
+#[derive(Trace, Finalize, JsData)]
+pub(crate) struct Disguised;
 
 /// The built-in class whose internal slots an object has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +68,13 @@ impl Kind {
         match object {
             o if o.is_ordinary() && !o.is_array() => Self::Plain,
             o if o.is_array() => Self::Array,
+            o if o
+                .proxy_parts()
+                .map_or_else(|| o.clone(), |(target, _)| target)
+                .is::<Disguised>() =>
+            {
+                Self::Plain
+            }
             o if o.is::<Proxy>() => Self::Proxy,
             o if o.is_callable() => Self::Function,
             o if o.is::<Error>() => Self::Error,

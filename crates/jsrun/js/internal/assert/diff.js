@@ -42,7 +42,8 @@ function steps(actual, expected, key = String) {
 function lineDiff(actual, expected, { commas, partial }) {
   const { green, red, grey, reset } = palette();
   const added = partial && grey ? `${grey} ` : `${green}+`;
-  const withoutComma = (/** @type {string} */ line) => (commas && line.endsWith(',') ? line.slice(0, -1) : line);
+  const withoutComma = (/** @type {string} */ line) =>
+    commas && line.endsWith(',') ? line.slice(0, -1) : line;
   const lines = [];
   let skipped = false;
   /** @type {string[]} */
@@ -68,8 +69,11 @@ function lineDiff(actual, expected, { commas, partial }) {
  */
 function textDiff(actual, expected) {
   const { green, red, reset } = palette();
-  const paint = (/** @type {[number, string]} */ [step, character]) => `${[red, reset, green][step + 1]}${character}${reset}`;
-  return steps([...actual], [...expected]).map(paint).join('');
+  const paint = (/** @type {[number, string]} */ [step, character]) =>
+    `${[red, reset, green][step + 1]}${character}${reset}`;
+  return steps([...actual], [...expected])
+    .map(paint)
+    .join('');
 }
 
 /**
@@ -80,7 +84,8 @@ function textDiff(actual, expected) {
 function diff(actual, expected) {
   if (actual === expected) return [];
   const [ours, theirs] = Object.entries({ actual, expected }).map(([name, value]) => {
-    if (Array.isArray(value)) value.forEach((item, at) => checkType(item, `${name}[${at}]`, 'string'));
+    if (Array.isArray(value))
+      value.forEach((item, at) => checkType(item, `${name}[${at}]`, 'string'));
     else checkType(value, name, 'string');
     return Array.isArray(value) ? value : value.split('');
   });

@@ -28,10 +28,13 @@ class AssertionError extends Error {
    *   details?: Record<string, unknown>[] }} options
    */
   constructor(options) {
-    if (typeof options !== 'object' || options === null) throw invalidArgType('options', 'of type object', options);
+    if (typeof options !== 'object' || options === null)
+      throw invalidArgType('options', 'of type object', options);
     const { message, actual, expected, operator, details, diff = 'simple' } = options;
     const custom = message === undefined || message === null ? undefined : String(message);
-    super(require('internal/assert/message').describe({ actual, expected, operator, diff }, custom));
+    super(
+      require('internal/assert/message').describe({ actual, expected, operator, diff }, custom),
+    );
 
     this.generatedMessage = !message;
     // The stack takes its heading from the name, and is the only place for the code.
@@ -44,7 +47,8 @@ class AssertionError extends Error {
     this.expected = expected;
     this.operator = operator;
     details?.forEach((detail, at) => {
-      for (const key of ['message', 'actual', 'expected', 'operator']) Reflect.set(this, `${key} ${at}`, detail[key]);
+      for (const key of ['message', 'actual', 'expected', 'operator'])
+        Reflect.set(this, `${key} ${at}`, detail[key]);
       Reflect.set(this, `stack trace ${at}`, detail.stack);
     });
     this.diff = diff;

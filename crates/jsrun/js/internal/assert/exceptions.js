@@ -29,7 +29,10 @@ function thrownBy(action) {
 
 /** @param {any} value */
 const isPromiseLike = (value) =>
-  isPromise(value) || (typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function');
+  isPromise(value) ||
+  (typeof value === 'object' &&
+    typeof value?.then === 'function' &&
+    typeof value.catch === 'function');
 
 /**
  * @param {unknown} action
@@ -38,7 +41,11 @@ const isPromiseLike = (value) =>
 async function rejectionOf(action) {
   const promise = typeof action === 'function' ? action() : action;
   if (!isPromiseLike(promise)) {
-    const mistyped = invalidArgType('promiseFn', 'of type function or an instance of Promise', promise);
+    const mistyped = invalidArgType(
+      'promiseFn',
+      'of type function or an instance of Promise',
+      promise,
+    );
     if (typeof action !== 'function') throw mistyped;
     const got = mistyped.message.replace(/^.*?Received /, '');
     const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${got}.`;
@@ -79,24 +86,42 @@ function expectThrown(origin, outcome, expectation) {
     [expected, message] = [undefined, expected];
     const isObject = typeof outcome?.thrown === 'object' && outcome.thrown !== null;
     if ((isObject ? outcome.thrown.message : outcome?.thrown) === message) {
-      throw ambiguous('error/message', `The error ${isObject ? 'message ' : ''}"${message}" is identical to the message.`);
+      throw ambiguous(
+        'error/message',
+        `The error ${isObject ? 'message ' : ''}"${message}" is identical to the message.`,
+      );
     }
   } else if (expected !== undefined && expected !== null && Object(expected) !== expected) {
-    throw invalidArgType('error', 'of type function or an instance of Error, RegExp, or Object', expected);
+    throw invalidArgType(
+      'error',
+      'of type function or an instance of Error, RegExp, or Object',
+      expected,
+    );
   }
 
   if (!outcome) {
     const named = expected?.name ? ` (${expected.name})` : '';
-    throw new AssertionError({ ...origin, expected, message: `Missing expected ${noun(origin)}${named}${ending(message)}` });
+    throw new AssertionError({
+      ...origin,
+      expected,
+      message: `Missing expected ${noun(origin)}${named}${ending(message)}`,
+    });
   }
   if (!expected) return;
 
   const facts = { ...origin, actual: outcome.thrown, expected };
-  if (typeof expected === 'object' && !isRegExp(expected) && (typeof facts.actual !== 'object' || facts.actual === null)) {
-    throw Object.assign(new AssertionError({ ...facts, message, operator: 'deepStrictEqual' }), { operator: origin.operator });
+  if (
+    typeof expected === 'object' &&
+    !isRegExp(expected) &&
+    (typeof facts.actual !== 'object' || facts.actual === null)
+  ) {
+    throw Object.assign(new AssertionError({ ...facts, message, operator: 'deepStrictEqual' }), {
+      operator: origin.operator,
+    });
   }
   const complaint = complain(facts);
-  if (complaint !== undefined) throw message ? new AssertionError({ ...facts, message }) : generated(facts, complaint);
+  if (complaint !== undefined)
+    throw message ? new AssertionError({ ...facts, message }) : generated(facts, complaint);
 }
 
 /**
@@ -106,7 +131,8 @@ function expectThrown(origin, outcome, expectation) {
  */
 function complain(facts) {
   const { actual, expected } = facts;
-  if (isRegExp(expected)) return matches(expected, String(actual)) ? undefined : noMatch(String(actual), expected);
+  if (isRegExp(expected))
+    return matches(expected, String(actual)) ? undefined : noMatch(String(actual), expected);
   if (typeof expected !== 'function') return wrongProperties(facts);
   if (isInstance(actual, expected)) return undefined;
   if (isErrorClass(expected)) return wrongClass(facts);
@@ -123,7 +149,10 @@ function wrongClass({ actual, expected }) {
   const start = `The error is expected to be an instance of "${expected.name}". Received`;
   if (!isError(actual)) return `${start} "${inspect(actual, { depth: -1 })}"`;
   const name = actual.constructor?.name || actual.name;
-  const received = name === expected.name ? 'an error with identical name but a different prototype.' : `"${name}"`;
+  const received =
+    name === expected.name
+      ? 'an error with identical name but a different prototype.'
+      : `"${name}"`;
   return `${start} ${received}${actual.message ? `\n\nError message:\n\n${actual.message}` : ''}`;
 }
 
@@ -132,18 +161,33 @@ class Comparison {}
 
 /** @param {Facts} facts */
 function wrongProperties({ actual, expected, diff }) {
-  const keys = [...Object.keys(expected), ...(expected instanceof Error ? ['name', 'message'] : [])];
+  const keys = [
+    ...Object.keys(expected),
+    ...(expected instanceof Error ? ['name', 'message'] : []),
+  ];
   if (keys.length === 0) throw invalidArgValue('error', expected, 'may not be an empty object');
   const fitsPattern = (/** @type {string} */ key) =>
-    typeof actual[key] === 'string' && isRegExp(expected[key]) && matches(expected[key], actual[key]);
-  if (keys.every((key) => fitsPattern(key) || (key in actual && strictEqual(actual[key], expected[key])))) return undefined;
+    typeof actual[key] === 'string' &&
+    isRegExp(expected[key]) &&
+    matches(expected[key], actual[key]);
+  if (
+    keys.every(
+      (key) => fitsPattern(key) || (key in actual && strictEqual(actual[key], expected[key])),
+    )
+  )
+    return undefined;
 
   const [found, wanted] = [new Comparison(), new Comparison()];
   for (const key of keys) {
     if (key in actual) Reflect.set(found, key, actual[key]);
     Reflect.set(wanted, key, fitsPattern(key) ? actual[key] : expected[key]);
   }
-  return require('internal/assert/message').describe({ actual: found, expected: wanted, operator: 'deepStrictEqual', diff });
+  return require('internal/assert/message').describe({
+    actual: found,
+    expected: wanted,
+    operator: 'deepStrictEqual',
+    diff,
+  });
 }
 
 /**
@@ -154,7 +198,8 @@ function wrongProperties({ actual, expected, diff }) {
  */
 function expectNone(origin, outcome, expectation) {
   if (!outcome) return;
-  const [expected, message] = typeof expectation[0] === 'string' ? [undefined, expectation[0]] : expectation;
+  const [expected, message] =
+    typeof expectation[0] === 'string' ? [undefined, expectation[0]] : expectation;
   const actual = outcome.thrown;
   if (expected && !isOfKind(actual, expected)) throw actual;
   const text = `Got unwanted ${noun(origin)}${ending(message)}\nActual message: "${actual?.message}"`;
@@ -164,7 +209,8 @@ function expectNone(origin, outcome, expectation) {
 /** @type {(thrown: unknown, kind: any) => boolean} */
 function isOfKind(thrown, kind) {
   if (isRegExp(kind)) return matches(kind, String(thrown));
-  if (typeof kind !== 'function') throw invalidArgType('expected', 'of type function or an instance of RegExp', kind);
+  if (typeof kind !== 'function')
+    throw invalidArgType('expected', 'of type function or an instance of RegExp', kind);
   return isInstance(thrown, kind) || (!isErrorClass(kind) && kind.call({}, thrown) === true);
 }
 

@@ -15,7 +15,8 @@ const { isNativeError } = require('util/types');
 const isError = (value) => isNativeError(value) || value instanceof Error;
 
 /** @type {(name: string, problem: string) => Error} */
-const ambiguous = (name, problem) => coded(TypeError, 'ERR_AMBIGUOUS_ARGUMENT', `The "${name}" argument is ambiguous. ${problem}`);
+const ambiguous = (name, problem) =>
+  coded(TypeError, 'ERR_AMBIGUOUS_ARGUMENT', `The "${name}" argument is ambiguous. ${problem}`);
 
 /**
  * An error whose message is ours, although the constructor does not compose it.
@@ -40,8 +41,13 @@ function resolve({ actual, expected }, given) {
     throw invalidArgType('message', 'one of type string or function', message);
   }
   if (given.length > 1) {
-    const form = isError(message) ? `was passed as error object "${message}"` : `with function "${message.name || 'anonymous'}"`;
-    throw ambiguous('message', `The error message ${form} has trailing arguments that would be ignored.`);
+    const form = isError(message)
+      ? `was passed as error object "${message}"`
+      : `with function "${message.name || 'anonymous'}"`;
+    throw ambiguous(
+      'message',
+      `The error message ${form} has trailing arguments that would be ignored.`,
+    );
   }
   if (isError(message)) return message;
   try {
@@ -61,7 +67,9 @@ function resolve({ actual, expected }, given) {
 function failure(facts, given, usual) {
   const message = resolve(facts, given);
   if (isError(message)) return message;
-  return message === undefined && usual ? generated(facts, usual()) : new AssertionError({ ...facts, message });
+  return message === undefined && usual
+    ? generated(facts, usual())
+    : new AssertionError({ ...facts, message });
 }
 
 /**
@@ -71,7 +79,9 @@ function failure(facts, given, usual) {
  */
 function outright(facts, message) {
   if (isError(message)) return message;
-  return message === undefined ? generated(facts, 'Failed') : new AssertionError({ ...facts, message });
+  return message === undefined
+    ? generated(facts, 'Failed')
+    : new AssertionError({ ...facts, message });
 }
 
 /**
@@ -79,7 +89,9 @@ function outright(facts, message) {
  * @param {[string, string]} halves
  */
 function quoteCall([before, after]) {
-  const callee = /[\p{ID_Start}$_](?:[\p{ID_Continue}$.]|\?\.|\[[^[\]]*\])*$/u.exec(before.slice(-200))?.[0] ?? '';
+  const callee =
+    /[\p{ID_Start}$_](?:[\p{ID_Continue}$.]|\?\.|\[[^[\]]*\])*$/u.exec(before.slice(-200))?.[0] ??
+    '';
   let depth = 0;
   let end = after.length;
   for (const { 0: token, index } of after.matchAll(/(["'`])(?:\\.|(?!\1)[^\\])*\1|[()]/g)) {
@@ -101,12 +113,14 @@ function quoteCall([before, after]) {
  */
 function falsy(facts, args, line) {
   if (args.length === 0) return generated(facts, 'No value argument passed to `assert.ok()`');
-  const usual = line && (() => `The expression evaluated to a falsy value:\n\n  ${quoteCall(line)}\n`);
+  const usual =
+    line && (() => `The expression evaluated to a falsy value:\n\n  ${quoteCall(line)}\n`);
   return failure(facts, args[1] === null ? [] : args.slice(1), usual);
 }
 
 /** @type {(text: string, pattern: RegExp) => string} */
-const noMatch = (text, pattern) => `The input did not match the regular expression ${inspect(pattern)}. Input:\n\n${inspect(text)}\n`;
+const noMatch = (text, pattern) =>
+  `The input did not match the regular expression ${inspect(pattern)}. Input:\n\n${inspect(text)}\n`;
 
 /**
  * From `assert.match` and `assert.doesNotMatch`.
@@ -132,7 +146,10 @@ function unwanted(facts) {
   const { actual } = facts;
   const hasMessage = typeof actual === 'object' && typeof actual.message === 'string';
   const summary = hasMessage ? actual.message || (actual.constructor?.name ?? '') : inspect(actual);
-  const error = new AssertionError({ ...facts, message: `ifError got unwanted exception: ${summary}` });
+  const error = new AssertionError({
+    ...facts,
+    message: `ifError got unwanted exception: ${summary}`,
+  });
 
   const start = typeof actual.stack === 'string' ? actual.stack.indexOf('\n    at') : -1;
   if (start >= 0) {
@@ -144,4 +161,14 @@ function unwanted(facts) {
   return error;
 }
 
-module.exports = { ambiguous, failure, falsy, generated, isError, mismatch, noMatch, outright, unwanted };
+module.exports = {
+  ambiguous,
+  failure,
+  falsy,
+  generated,
+  isError,
+  mismatch,
+  noMatch,
+  outright,
+  unwanted,
+};

@@ -40,14 +40,18 @@ const isObject = (/** @type {unknown} */ value) => typeof value === 'object' && 
 /**
  * A copy of an error whose stack does not drown the difference.
  * @param {Error} error
+ * @param {unknown[]} [effects] The errors that this one caused, since causes may form a circle.
  */
-function withoutStack(error) {
+function withoutStack(error, effects = []) {
   const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   Object.defineProperty(copy, 'message', { value: error.message });
   Object.defineProperty(copy, 'stack', { value: undefined, enumerable: false });
   if (Object.hasOwn(error, 'cause')) {
     const { cause } = error;
-    Object.defineProperty(copy, 'cause', { value: cause instanceof Error && cause !== error ? withoutStack(cause) : cause });
+    const chain = [...effects, error];
+    const value =
+      cause instanceof Error && !chain.includes(cause) ? withoutStack(cause, chain) : cause;
+    Object.defineProperty(copy, 'cause', { value });
   }
   return copy;
 }
@@ -64,15 +68,21 @@ function describe(facts, custom) {
     facts = { ...facts, actual: withoutStack(actual), expected: withoutStack(expected) };
   }
   if (DIFFERENT[operator]) return difference(facts, custom);
-  return operator === 'notStrictEqual' || operator === 'notDeepStrictEqual' ? sameness(facts) : looseFailure(facts);
+  return operator === 'notStrictEqual' || operator === 'notDeepStrictEqual'
+    ? sameness(facts)
+    : looseFailure(facts);
 }
 
 /** @type {(facts: Facts, custom?: string) => string} */
 function difference({ actual, expected, operator = '', diff }, custom) {
   const [ours, theirs] = [show(actual), show(expected)];
-  const references = isObject(actual) ? isObject(expected) : typeof actual === 'function' && typeof expected === 'function';
+  const references = isObject(actual)
+    ? isObject(expected)
+    : typeof actual === 'function' && typeof expected === 'function';
   const byReference = operator === 'strictEqual' && references;
-  const heading = custom || (byReference ? 'Expected "actual" to be reference-equal to "expected":' : DIFFERENT[operator]);
+  const heading =
+    custom ||
+    (byReference ? 'Expected "actual" to be reference-equal to "expected":' : DIFFERENT[operator]);
   const { green, red, grey, reset } = palette();
   const partial = operator === 'partialDeepStrictEqual';
   const legend = `${partial && grey ? `${grey}  actual` : `${green}+ actual`}${reset} ${red}- expected${reset}`;
@@ -80,8 +90,10 @@ function difference({ actual, expected, operator = '', diff }, custom) {
   if (!(isObject(actual) && isObject(expected)) && !ours.includes('\n') && !theirs.includes('\n')) {
     const quotes = [actual, expected].filter((value) => typeof value === 'string').length * 2;
     const zeros = actual === 0 && expected === 0;
-    if (ours.length + theirs.length - quotes <= SHORT_PAIR && !zeros) return `${heading}\n\n${ours} !== ${theirs}\n`;
-    if (quotes === 4 && reset) return `${heading}\n${green}actual${reset} ${red}expected${reset}\n\n${textDiff(ours, theirs)}\n`;
+    if (ours.length + theirs.length - quotes <= SHORT_PAIR && !zeros)
+      return `${heading}\n\n${ours} !== ${theirs}\n`;
+    if (quotes === 4 && reset)
+      return `${heading}\n${green}actual${reset} ${red}expected${reset}\n\n${textDiff(ours, theirs)}\n`;
     return `${heading}\n${legend}\n\n${green}+${reset} ${ours}\n${red}-${reset} ${theirs}${pointer(ours, theirs)}\n`;
   }
   if (ours === theirs) {
@@ -108,7 +120,10 @@ function pointer(ours, theirs) {
 function sameness({ actual, operator, diff }) {
   let relation = 'not to be strictly deep-equal to';
   if (operator === 'notStrictEqual') {
-    relation = Object(actual) === actual ? 'not to be reference-equal to "expected"' : 'to be strictly unequal to';
+    relation =
+      Object(actual) === actual
+        ? 'not to be reference-equal to "expected"'
+        : 'to be strictly unequal to';
   }
   const heading = `Expected "actual" ${relation}:`;
   const lines = show(actual).split('\n');
@@ -120,13 +135,15 @@ function sameness({ actual, operator, diff }) {
 /** @type {(facts: Facts) => string} */
 function looseFailure({ actual, expected, operator, diff }) {
   /** @type {(text: string, limit: number) => string} */
-  const cut = (text, limit) => (text.length > limit && diff !== 'full' ? `${text.slice(0, limit - 3)}...` : text);
+  const cut = (text, limit) =>
+    text.length > limit && diff !== 'full' ? `${text.slice(0, limit - 3)}...` : text;
   const [ours, theirs] = [show(actual), show(expected)];
   if (operator === 'notDeepEqual' && ours === theirs) {
     return cut(`Expected "actual" not to be loosely deep-equal to:\n\n${ours}`, 1024);
   }
   const [left, right] = [cut(ours, 512), cut(theirs, 512)];
-  if (operator !== 'deepEqual' && operator !== 'notDeepEqual') return `${left} ${operator} ${right}`;
+  if (operator !== 'deepEqual' && operator !== 'notDeepEqual')
+    return `${left} ${operator} ${right}`;
   const not = operator === 'deepEqual' ? '' : 'not ';
   return `Expected values ${not}to be loosely deep-equal:\n\n${left}\n\nshould ${not}loosely deep-equal\n\n${right}`;
 }

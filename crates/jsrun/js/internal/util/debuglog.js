@@ -4,10 +4,13 @@
 const { wantsColour } = require('internal/console/binding');
 const { formatWithOptions } = require('internal/inspect');
 
-const patterns = (process.env.NODE_DEBUG ?? '').split(',').filter(Boolean).map((pattern) => {
-  const literals = pattern.split('*').map((literal) => literal.replace(/\W/g, '\\$&'));
-  return new RegExp(`^${literals.join('.*')}$`, 'i');
-});
+const patterns = (process.env.NODE_DEBUG ?? '')
+  .split(',')
+  .filter(Boolean)
+  .map((pattern) => {
+    const literals = pattern.split('*').map((literal) => literal.replace(/\W/g, '\\$&'));
+    return new RegExp(`^${literals.join('.*')}$`, 'i');
+  });
 
 /**
  * @param {string} section

@@ -157,7 +157,9 @@ class Allowance {
 
   use() {
     const opensWindow = this.rule.sliding || this.expiries.size === 0;
-    this.expiries.push(opensWindow ? process.uptime() * 1000 + this.rule.interval : this.expiries.peek());
+    this.expiries.push(
+      opensWindow ? process.uptime() * 1000 + this.rule.interval : this.expiries.peek(),
+    );
   }
 }
 
@@ -173,7 +175,13 @@ function throttle(fn, limit, interval, options = {}) {
   checkInteger(limit, 'limit', 1);
   checkInteger(interval, 'interval', 0, MAX_DELAY);
   checkObject(options, 'options');
-  const { concurrency = Infinity, maxPending = Infinity, overflow = 'queue', signal, strict = false } = options;
+  const {
+    concurrency = Infinity,
+    maxPending = Infinity,
+    overflow = 'queue',
+    signal,
+    strict = false,
+  } = options;
   if (concurrency !== Infinity) checkInteger(concurrency, 'options.concurrency', 1);
   if (maxPending !== Infinity) checkInteger(maxPending, 'options.maxPending', 0);
   if (overflow !== 'queue' && overflow !== 'drop') {
@@ -192,11 +200,12 @@ function throttle(fn, limit, interval, options = {}) {
   function start({ args, resolve, reject }) {
     allowance.use();
     active++;
-    const finish = (/** @type {(outcome: unknown) => void} */ settle) => (/** @type {unknown} */ outcome) => {
-      active--;
-      settle(outcome);
-      advance();
-    };
+    const finish =
+      (/** @type {(outcome: unknown) => void} */ settle) => (/** @type {unknown} */ outcome) => {
+        active--;
+        settle(outcome);
+        advance();
+      };
     const run = { ...Promise.withResolvers(), args };
     answer(fn, throttled, [run]);
     run.promise.then(finish(resolve), finish(reject));
@@ -229,7 +238,11 @@ function throttle(fn, limit, interval, options = {}) {
     room.cancel(reason);
     allowance = new Allowance(rule);
   }
-  return Object.defineProperty(Object.assign(throttled, { cancel, hasImmediateCapacity }), 'activeCount', { get: () => active });
+  return Object.defineProperty(
+    Object.assign(throttled, { cancel, hasImmediateCapacity }),
+    'activeCount',
+    { get: () => active },
+  );
 }
 
 module.exports = { debounce, throttle };

@@ -20,7 +20,8 @@ const { checkObject, checkType } = require('internal/validate');
  */
 const own = (object) => ({ __proto__: null, ...object });
 
-const looksLikeOption = (/** @type {string} */ argument) => argument.length > 1 && argument[0] === '-';
+const looksLikeOption = (/** @type {string} */ argument) =>
+  argument.length > 1 && argument[0] === '-';
 
 /**
  * @param {[string, any]} entry
@@ -31,16 +32,22 @@ function checkOption([name, given]) {
   checkObject(given, path);
   const option = own(given);
   const { type, short, multiple } = option;
-  if (type !== 'string' && type !== 'boolean') throw invalidArgType(`${path}.type`, "('string|boolean')", type);
+  if (type !== 'string' && type !== 'boolean')
+    throw invalidArgType(`${path}.type`, "('string|boolean')", type);
   if ('short' in option) {
     checkType(short, `${path}.short`, 'string');
-    if (short.length !== 1) throw invalidArgValue(`${path}.short`, short, 'must be a single character');
+    if (short.length !== 1)
+      throw invalidArgValue(`${path}.short`, short, 'must be a single character');
   }
   if ('multiple' in option) checkType(multiple, `${path}.multiple`, 'boolean');
   if (option.default === undefined) return [name, option];
   if (!multiple) checkType(option.default, `${path}.default`, type);
-  else if (!Array.isArray(option.default)) throw invalidArgType(`${path}.default`, 'an instance of Array', option.default);
-  else option.default.forEach((/** @type {unknown} */ each, /** @type {number} */ at) => checkType(each, `${path}.default[${at}]`, type));
+  else if (!Array.isArray(option.default))
+    throw invalidArgType(`${path}.default`, 'an instance of Array', option.default);
+  else
+    option.default.forEach((/** @type {unknown} */ each, /** @type {number} */ at) =>
+      checkType(each, `${path}.default[${at}]`, type),
+    );
   return [name, option];
 }
 
@@ -61,9 +68,17 @@ function tokenize(args, options) {
    */
   function addOption(name, rawName, inline) {
     const index = next - 1;
-    const takesNext = inline === undefined && options.get(name)?.type === 'string' && next < args.length;
+    const takesNext =
+      inline === undefined && options.get(name)?.type === 'string' && next < args.length;
     const value = takesNext ? args[next++] : inline;
-    tokens.push({ kind: 'option', name, rawName, index, value, inlineValue: value === undefined ? undefined : !takesNext });
+    tokens.push({
+      kind: 'option',
+      name,
+      rawName,
+      index,
+      value,
+      inlineValue: value === undefined ? undefined : !takesNext,
+    });
   }
 
   while (next < args.length) {
@@ -81,8 +96,10 @@ function tokenize(args, options) {
     } else {
       for (let at = 1; at < argument.length; at++) {
         const letter = argument[at];
-        const [name = letter, option] = [...options].find(([, { short }]) => short === letter) ?? [];
-        const takesRest = (option ?? options.get(name))?.type === 'string' && at + 1 < argument.length;
+        const [name = letter, option] =
+          [...options].find(([, { short }]) => short === letter) ?? [];
+        const takesRest =
+          (option ?? options.get(name))?.type === 'string' && at + 1 < argument.length;
         addOption(name, `-${letter}`, takesRest ? argument.slice(at + 1) : undefined);
         if (takesRest) break;
       }
@@ -97,7 +114,8 @@ function tokenize(args, options) {
  * @param {Option} option
  */
 function checkUsage({ name, rawName, value, inlineValue }, { type, short }) {
-  const misuse = (/** @type {string} */ message) => coded(TypeError, 'ERR_PARSE_ARGS_INVALID_OPTION_VALUE', message);
+  const misuse = (/** @type {string} */ message) =>
+    coded(TypeError, 'ERR_PARSE_ARGS_INVALID_OPTION_VALUE', message);
   const spellings = `${short ? `-${short}, ` : ''}--${name}`;
   if (type === 'boolean') {
     if (value !== undefined) throw misuse(`Option '${spellings}' does not take an argument`);
@@ -121,7 +139,11 @@ function unknownOption(rawName, allowPositionals) {
   const advice =
     ". To specify a positional argument starting with a '-', place it at the end of the command after '--', " +
     `as in '-- ${JSON.stringify(rawName)}`;
-  return coded(TypeError, 'ERR_PARSE_ARGS_UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? advice : ''}`);
+  return coded(
+    TypeError,
+    'ERR_PARSE_ARGS_UNKNOWN_OPTION',
+    `Unknown option '${rawName}'${allowPositionals ? advice : ''}`,
+  );
 }
 
 /** @param {object} [config] */
@@ -143,14 +165,16 @@ function parseArgs(config = {}) {
   for (const token of tokens) {
     if (token.kind === 'positional') {
       const unexpected = `Unexpected argument '${token.value}'. This command does not take positional arguments`;
-      if (!allowPositionals) throw coded(TypeError, 'ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL', unexpected);
+      if (!allowPositionals)
+        throw coded(TypeError, 'ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL', unexpected);
       positionals.push(token.value);
     } else if (token.kind === 'option') {
       const negative = allowNegative && token.name.startsWith('no-') && token.value === undefined;
       if (negative) token.name = token.name.slice(3);
       const option = options.get(token.name);
       if (strict) {
-        if (!option || (negative && option.type !== 'boolean')) throw unknownOption(token.rawName, allowPositionals);
+        if (!option || (negative && option.type !== 'boolean'))
+          throw unknownOption(token.rawName, allowPositionals);
         checkUsage(token, option);
       }
       const value = token.value ?? !negative;

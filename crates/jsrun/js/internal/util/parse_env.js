@@ -4,7 +4,8 @@
 const { checkType } = require('internal/validate');
 
 /** A name, then a value in one of three kinds of quotes, which may span lines, or a bare one. */
-const ASSIGNMENT = /^[ \t]*(?:export[ \t]+)?([^\s#=][^\n=]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\n#]*))/gm;
+const ASSIGNMENT =
+  /^[ \t]*(?:export[ \t]+)?([^\s#=][^\n=]*)=[ \t]*(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\n#]*))/gm;
 
 /** @param {string} content */
 function parseEnv(content) {

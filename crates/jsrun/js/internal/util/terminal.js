@@ -32,7 +32,8 @@ const NORMAL_WEIGHT = 22;
  */
 function codesOf(style) {
   if (typeof style === 'string' && style.startsWith('#')) {
-    if (!/^#([\da-f]{3}){1,2}$/i.test(style)) throw invalidArgValue('format', style, 'must be a valid hex color (#RGB or #RRGGBB)');
+    if (!/^#([\da-f]{3}){1,2}$/i.test(style))
+      throw invalidArgValue('format', style, 'must be a valid hex color (#RGB or #RRGGBB)');
     const digits = style.length === 4 ? style.replace(/\w/g, '$&$&') : style;
     return [`38;2;${[1, 3, 5].map((at) => parseInt(digits.slice(at, at + 2), 16)).join(';')}`, 39];
   }
@@ -52,9 +53,15 @@ function styleText(format, text, options = {}) {
   const { validateStream = true, stream } = options;
   checkType(validateStream, 'options.validateStream', 'boolean');
   if (validateStream && stream !== undefined && typeof stream?.on !== 'function') {
-    throw invalidArgType('stream', 'an instance of ReadableStream, WritableStream, or Stream', stream);
+    throw invalidArgType(
+      'stream',
+      'an instance of ReadableStream, WritableStream, or Stream',
+      stream,
+    );
   }
-  const styles = (Array.isArray(format) ? format : [format]).filter((style) => style !== 'none').map(codesOf);
+  const styles = (Array.isArray(format) ? format : [format])
+    .filter((style) => style !== 'none')
+    .map(codesOf);
   if (validateStream && !wantsColour(stream ?? 'stdout')) return text;
 
   let [before, after] = ['', ''];
@@ -62,7 +69,9 @@ function styleText(format, text, options = {}) {
     const [open, close] = [`\x1b[${on}m`, `\x1b[${off}m`];
     // Where an inner style ends and more text follows, this one takes over again.
     const resumed = off === NORMAL_WEIGHT ? close + open : open;
-    text = text.replaceAll(close, (_, at, all) => (at + close.length < all.length ? resumed : close));
+    text = text.replaceAll(close, (_, at, all) =>
+      at + close.length < all.length ? resumed : close,
+    );
     [before, after] = [before + open, close + after];
   }
   return before + text + after;

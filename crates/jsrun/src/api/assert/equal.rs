@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::bind::reflect::{self, Entries, Kind};
 
@@ -28,7 +30,8 @@ impl Equality {
         expected: &JsValue,
         context: &mut Context,
     ) -> JsResult<bool> {
-        Comparison { equality: self, context, path: Vec::new() }.values(actual, expected)
+        let (actual_path, expected_path) = Default::default();
+        Comparison { equality: self, context, actual_path, expected_path }.values(actual, expected)
     }
 }
 
@@ -38,8 +41,9 @@ type Entry = (JsValue, JsValue);
 struct Comparison<'a> {
     equality: Equality,
     context: &'a mut Context,
-    /// The actual and expected objects being compared, outermost first.
-    path: Vec<(JsObject, JsObject)>,
+    /// The objects being compared on each side, outermost first.
+    actual_path: IndexSet<JsObject, FxBuildHasher>,
+    expected_path: IndexSet<JsObject, FxBuildHasher>,
 }
 
 impl Comparison<'_> {
@@ -68,14 +72,16 @@ impl Comparison<'_> {
     fn containers(&mut self, actual: JsObject, expected: JsObject) -> JsResult<bool> {
         self.context.check_stack()?;
         // Cycles are equal if they close at the same step.
-        let actual_again = self.path.iter().any(|(outer, _)| *outer == actual);
-        let expected_again = self.path.iter().any(|(_, outer)| *outer == expected);
+        let actual_again = self.actual_path.contains(&actual);
+        let expected_again = self.expected_path.contains(&expected);
         if actual_again || expected_again {
             return Ok(actual_again && expected_again);
         }
-        self.path.push((actual.clone(), expected.clone()));
+        self.actual_path.insert(actual.clone());
+        self.expected_path.insert(expected.clone());
         let equal = self.objects(&actual, &expected);
-        self.path.pop();
+        self.actual_path.pop();
+        self.expected_path.pop();
         equal
     }
 

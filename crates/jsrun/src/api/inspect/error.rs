@@ -12,6 +12,7 @@ use super::properties::Property;
 use super::style::Style;
 use super::text;
 use crate::bind::reflect;
+use crate::modules::working_directory;
 
 const FRAME_START: &str = "\n    at";
 
@@ -197,7 +198,7 @@ impl Printer<'_> {
             );
         }
 
-        let Ok(directory) = std::env::current_dir() else { return Ok(frame) };
+        let directory = working_directory(self.context);
         let Some((before, after)) = frame.split_once(&format!("{}/", directory.display())) else {
             return Ok(frame);
         };

@@ -9,7 +9,7 @@ use super::options::{Compact, Options, Order};
 use super::outline::{Contents, Outline};
 use super::style::{self, Style};
 use super::{Shared, text};
-use crate::bind::reflect::{self, Kind};
+use crate::bind::reflect::{self, Disguised, Kind};
 
 /// Objects nested deeper than this are reported as a stack overflow, about where Node has one.
 const MAX_NESTING: usize = 1024;
@@ -135,10 +135,13 @@ impl<'a> Printer<'a> {
         // Traps never run: printing must not change what it prints.
         let (mut object, mut proxies) = (outer.clone(), 0);
         while let Some((target, handler)) = object.proxy_parts() {
-            if self.options.show_proxy {
-                return self.proxy([target, handler]);
+            if !target.is::<Disguised>() {
+                if self.options.show_proxy {
+                    return self.proxy([target, handler]);
+                }
+                proxies += 1;
             }
-            (object, proxies) = (target, proxies + 1);
+            object = target;
         }
         if object.is::<Proxy>() {
             return self.paint("<Revoked Proxy>", Style::Special);

@@ -1,7 +1,7 @@
 //! What a script can learn about its process.
 
 use boa_engine::object::builtins::{JsArray, JsProxy};
-use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use crate::api::fs;
 use crate::bind::{self, Members, errors};
@@ -76,7 +76,8 @@ fn chdir(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
 
 /// A copy, so that runtimes in one process stay apart. As in Node, it holds only strings.
 fn env(context: &mut Context) -> JsResult<JsValue> {
-    let variables = bind::object(context);
+    let prototype = context.intrinsics().constructors().object().prototype();
+    let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
     if State::of(context).settings.environment {
         for (name, value) in std::env::vars_os() {
             let [name, value] = [name, value].map(|text| js_string!(&*text.to_string_lossy()));
