@@ -43,3 +43,8 @@ console.log(sparse);
 let chain = null;
 for (let i = 0; i < 1e5; i++) chain = { chain };
 console.log(inspect(chain, { depth: Infinity }).includes('Inspection interrupted prematurely'));
+
+const twoLines = { [inspect.custom]: () => 'a\nb' };
+for (const breakLength of [80, Infinity]) {
+  console.log(inspect({ twoLines, next: 1 }, { compact: true, breakLength }));
+}

@@ -21,6 +21,12 @@ pub(super) struct Block {
     pub close: char,
 }
 
+impl Block {
+    fn has_long_entry(&self) -> bool {
+        self.entries.iter().any(|entry| entry.contains('\n'))
+    }
+}
+
 /// Which side of its column an entry keeps to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Align {
@@ -45,9 +51,7 @@ impl Page<'_> {
                     + text::length(&block.open)
                     + text::length(&block.title)
                     + KEY_ALLOWANCE;
-                if !block.entries.iter().any(|entry| entry.contains('\n'))
-                    && self.fits(block, taken)
-                {
+                if !block.has_long_entry() && self.fits(block, taken) {
                     join([&block.title, &block.open], block, " ", " ", " ")
                 } else {
                     self.one_a_line(block)
@@ -64,7 +68,9 @@ impl Page<'_> {
 
     fn trailing_brackets(&self, block: &Block) -> String {
         let head = [block.open.as_str(), &block.title];
-        if self.fits(block, 0) {
+        // Only an unlimited line objects to entries that have line breaks of their own.
+        let unlimited = self.options.break_length.is_infinite();
+        if !(unlimited && block.has_long_entry()) && self.fits(block, 0) {
             return join(head, block, " ", " ", " ");
         }
         let inner = self.new_line(2);
