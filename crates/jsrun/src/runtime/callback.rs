@@ -44,7 +44,7 @@ impl Call {
     #[inline]
     pub fn run(&self, this: &JsValue, context: &mut Context) -> JsResult<()> {
         context.replace_async_context(self.async_context.clone());
-        self.function.call(this, &self.arguments, context).map(drop)
+        self.function.call_for_effect(this, &self.arguments, context)
     }
 }
 
@@ -85,7 +85,7 @@ impl Callback {
     #[inline]
     pub(super) fn run(&mut self, cause: Cause, context: &mut Context) -> JsResult<()> {
         match self {
-            Self::Bare(function) => function.call(&JsValue::undefined(), &[], context).map(drop),
+            Self::Bare(function) => function.call_for_effect(&JsValue::undefined(), &[], context),
             Self::Call(call) => call.run(&JsValue::undefined(), context),
             Self::Timeout(timeout) => Timeout::fire(timeout, context),
             Self::Immediate(immediate) => Immediate::fire(immediate, context),

@@ -22,6 +22,11 @@ struct Prototype(JsObject);
 
 pub(super) fn set(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
+    if super::handle_is_unseen(&function, context) {
+        let callback = Callback::call(function, &arguments[1..], context);
+        State::of(context).event_loop.set_immediate(callback);
+        return Ok(JsValue::undefined());
+    }
     let call = Some(Call::new(function, &arguments[1..], context));
     let prototype = prototype(context)?.0.clone();
     let immediate = JsObject::new(context.root_shape(), prototype, Immediate { call, id: Id(0) });

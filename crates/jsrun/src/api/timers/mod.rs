@@ -65,6 +65,13 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .into())
 }
 
+/// Whether the `Timeout` or `Immediate` for this call need not be made: a script could only get it
+/// as the call's result or as the callback's `this`.
+#[inline]
+fn handle_is_unseen(callback: &JsObject, context: &Context) -> bool {
+    context.result_is_discarded() && !callback.may_observe_this()
+}
+
 fn queue_microtask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let job = PromiseJob::callback(function, context);

@@ -54,12 +54,25 @@ pub(super) fn set_interval(
 fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let delay = Delay::coerce(arguments.get_or_undefined(1), context)?;
-    let call = Some(Call::new(function, arguments.get(2..).unwrap_or_default(), context));
+    let arguments = arguments.get(2..).unwrap_or_default();
+    if super::handle_is_unseen(&function, context) {
+        schedule(delay, repeats, Callback::call(function, arguments, context), &State::of(context));
+        return Ok(JsValue::undefined());
+    }
+    let call = Some(Call::new(function, arguments, context));
     let data = Timeout { call, key: None, delay, repeats, referenced: true, numbered: false };
     let prototype = class(context)?.prototype.clone();
     let timeout = JsObject::new(context.root_shape(), prototype, data);
     Timeout::start(&timeout, &State::of(context));
     Ok(timeout.upcast().into())
+}
+
+#[inline]
+fn schedule(delay: Delay, repeats: bool, callback: Callback, state: &State) -> TimerKey {
+    match repeats {
+        true => state.event_loop.set_interval(delay.whole(), callback),
+        false => state.event_loop.set_timeout(delay.whole(), callback),
+    }
 }
 
 pub(super) fn clear(
@@ -87,10 +100,7 @@ impl Timeout {
         let callback = Callback::Timeout(timeout.clone());
         let mut object = timeout.borrow_mut();
         let data = object.data_mut();
-        let key = match data.repeats {
-            true => state.event_loop.set_interval(data.delay.whole(), callback),
-            false => state.event_loop.set_timeout(data.delay.whole(), callback),
-        };
+        let key = schedule(data.delay, data.repeats, callback, state);
         if !data.referenced {
             state.event_loop.set_timer_ref(key, false);
         }
