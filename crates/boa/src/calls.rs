@@ -1,13 +1,16 @@
-//! Calls of native functions, and what the host may learn about a call.
+//! Entering functions, and what the host may learn about a call.
+
+use std::mem::ManuallyDrop;
 
 use arrayvec::ArrayVec;
+use boa_ast::scope::BindingLocatorScope;
 
 use crate::builtins::function::{BoundFunction, BuiltInFunctionObject, OrdinaryFunction};
+use crate::environments::{FunctionSlots, ThisBindingStatus};
 use crate::native_function::NativeFunctionObject;
-use crate::object::internal_methods::InternalMethodCallContext;
 use crate::stack::NativeCall;
 use crate::vm::{CallFrame, CallFrameFlags, Instruction, Opcode};
-use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
+use crate::{Context, JsExpect, JsObject, JsResult, JsValue, messages};
 
 /// Who called the native function that is running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,40 +20,132 @@ pub(crate) enum Caller {
     Other,
 }
 
-/// Calls `callee`, which is on the stack under its arguments, for the `Call` instruction.
-/// Either its frame is pushed or its result is.
-#[inline]
-pub(crate) fn call_from_bytecode(
+/// Makes the call that is on the stack, for the `Call` instruction. Either a frame is pushed, or
+/// the result is.
+#[inline(always)]
+pub(crate) fn call_from_bytecode(argument_count: usize, context: &mut Context) -> JsResult<()> {
+    let callee = context.vm.stack.calling_convention_get_function(argument_count);
+    let Some(callee) = callee.as_object() else { return Err(messages::not_a_function(callee)) };
+    if try_enter(&callee, argument_count, CallFrameFlags::empty(), context) {
+        return Ok(());
+    }
+    if !callee.is::<NativeFunctionObject>() {
+        return callee.__call__(argument_count).resolve(context).map(drop);
+    }
+    let this = context.vm.stack.calling_convention_get_function(argument_count + 1);
+    if this.borrow_object().is_some_and(|this| this.is::<OrdinaryFunction>()) {
+        return call_function_method(&callee, argument_count, context);
+    }
+    call_native(&callee, argument_count, Caller::Instruction, context)
+}
+
+/// Lets `f.call(..)` and `f.apply(..)` go straight to `f`, with no nested interpreter.
+#[inline(never)]
+fn call_function_method(method: &JsObject, count: usize, context: &mut Context) -> JsResult<()> {
+    let ends_in_object = context.vm.stack.calling_convention_get_function(0).is_object();
+    if count > 0 && method.is_native(BuiltInFunctionObject::call) {
+        context.vm.stack.calling_convention_forward(count);
+        call_from_bytecode(count - 1, context)
+    } else if count == 2 && ends_in_object && method.is_native(BuiltInFunctionObject::apply) {
+        let arguments = context.vm.stack.pop().create_list_from_array_like(&[], context)?;
+        context.vm.stack.calling_convention_forward(1);
+        context.vm.stack.calling_convention_push_arguments(&arguments);
+        call_from_bytecode(arguments.len(), context)
+    } else {
+        call_native(method, count, Caller::Instruction, context)
+    }
+}
+
+/// Pushes the frame for the call on the stack, if `callee` is bytecode and the call cannot fail.
+#[inline(always)]
+pub(crate) fn try_enter(
     callee: &JsObject,
     argument_count: usize,
+    flags: CallFrameFlags,
     context: &mut Context,
-) -> JsResult<()> {
-    if !callee.is::<NativeFunctionObject>() {
-        let inner = &mut InternalMethodCallContext::new(context);
-        return (callee.vtable().__call__)(callee, argument_count, inner)?
-            .resolve(context)
-            .map(drop);
+) -> bool {
+    let Some(function) = callee.downcast_ref::<OrdinaryFunction>() else { return false };
+    if function.code.is_class_constructor() || context.check_runtime_limits().is_err() {
+        return false;
     }
-    // `f.call(..)` and `f.apply(..)` go straight to `f`, with no nested interpreter.
-    let target = context.vm.stack.calling_convention_get_function(argument_count + 1);
-    if let Some(target) = target.as_object().filter(JsObject::is::<OrdinaryFunction>) {
-        if argument_count > 0 && callee.is_native(BuiltInFunctionObject::call) {
-            context.vm.stack.calling_convention_forward(argument_count);
-            return target.__call__(argument_count - 1).resolve(context).map(drop);
-        }
-        let list = context.vm.stack.calling_convention_get_function(0);
-        if argument_count == 2 && list.is_object() && callee.is_native(BuiltInFunctionObject::apply)
-        {
-            let arguments = context.vm.stack.pop().create_list_from_array_like(&[], context)?;
-            context.vm.stack.calling_convention_forward(1);
-            context.vm.stack.calling_convention_push_arguments(&arguments);
-            return target.__call__(arguments.len()).resolve(context).map(drop);
+    enter(&function, argument_count, flags, None, context);
+    true
+}
+
+/// Pushes the frame and the scopes of `function`, whose call is on the stack.
+#[inline(always)]
+pub(crate) fn enter(
+    function: &OrdinaryFunction,
+    argument_count: usize,
+    mut flags: CallFrameFlags,
+    new_target: Option<JsObject>,
+    context: &mut Context,
+) {
+    let (vm, code) = (&mut context.vm, &*function.code);
+    let has_this = !code.this_mode.is_lexical() && !code.is_derived_constructor();
+    flags.set(CallFrameFlags::THIS_VALUE_CACHED, has_this);
+    vm.return_value = JsValue::undefined();
+    vm.frames.reserve(1);
+    let rp = vm.stack.push_registers(code.register_count);
+    let runnable = function.script_or_module.as_ref().or(vm.frame().active_runnable.as_ref());
+    let mut frame = CallFrame::new(
+        function.code.clone(),
+        runnable.cloned(),
+        function.environments.clone(),
+        function.realm.clone(),
+    );
+    frame.argument_count = argument_count as u32;
+    (frame.fp, frame.rp) = (rp - frame.argument_count - CallFrame::FUNCTION_PROLOGUE, rp);
+    (frame.env_fp, frame.flags) = (function.environments.len() as u32, flags);
+    // SAFETY: room was reserved. `push` would build the frame elsewhere and then copy it.
+    unsafe {
+        vm.frames.as_mut_ptr().add(vm.frames.len()).write(frame);
+        vm.frames.set_len(vm.frames.len() + 1);
+    }
+    if has_this && code.reads_this() && !code.strict() {
+        make_this_an_object(context);
+    }
+    if code.has_binding_identifier() || code.has_function_scope() {
+        push_scopes(new_target, context);
+    }
+}
+
+fn make_this_an_object(context: &mut Context) {
+    let this = context.vm.stack.get_this(context.vm.frame());
+    if !this.is_object() {
+        let boxed = (!this.is_null_or_undefined()).then(|| this.to_object(context).ok()).flatten();
+        let this = boxed.unwrap_or_else(|| context.realm().global_this().clone());
+        if let Some(frame) = context.vm.frames.last() {
+            context.vm.stack.set_this(frame, this.into());
         }
     }
-    call_native(callee, argument_count, Caller::Instruction, context)
+}
+
+#[inline(never)]
+fn push_scopes(new_target: Option<JsObject>, context: &mut Context) {
+    let Some(frame) = context.vm.frames.last_mut() else { return };
+    let Some(callee) = context.vm.stack.get_function(frame) else { return };
+    let this = if frame.code_block.this_mode.is_lexical() {
+        ThisBindingStatus::Lexical
+    } else if frame.has_this_value_cached() {
+        ThisBindingStatus::Initialized(context.vm.stack.get_this(frame))
+    } else {
+        ThisBindingStatus::Uninitialized
+    };
+    let (code, global) = (&frame.code_block, frame.realm.environment());
+    if code.has_binding_identifier() {
+        let scope = BindingLocatorScope::Stack(frame.environments.push_lexical(1, global));
+        frame.environments.put_lexical_value(scope, 0, callee.clone().into(), global);
+    }
+    if code.has_function_scope() {
+        let scope = code.constant_scope(code.has_binding_identifier().into());
+        let slots = FunctionSlots::new(this, callee, new_target);
+        frame.environments.push_function(scope, slots, global);
+    }
 }
 
 /// Replaces a native function, its `this` and its arguments on the stack by its result.
+#[inline(never)]
 pub(crate) fn call_native(
     callee: &JsObject,
     argument_count: usize,
@@ -58,42 +153,46 @@ pub(crate) fn call_native(
     context: &mut Context,
 ) -> JsResult<()> {
     // The function may grow the stack, so it cannot borrow its arguments from there.
-    let count = argument_count + CallFrame::FUNCTION_PROLOGUE as usize;
-    let (mut few, many) = (ArrayVec::<JsValue, 8>::new(), std::cell::OnceCell::new());
-    let values = if count <= few.capacity() {
-        context.vm.stack.pop_into(count, &mut few);
-        few.as_slice()
-    } else {
-        many.get_or_init(|| context.vm.stack.calling_convention_pop_arguments(count)).as_slice()
-    };
-    let [this, _, arguments @ ..] = values else { unreachable!("a call has its prologue") };
+    let mut few = ArrayVec::<JsValue, 6>::new();
+    if argument_count > few.capacity() {
+        let many = context.vm.stack.calling_convention_pop_arguments(argument_count);
+        return run_native(callee, &many, caller, context);
+    }
+    context.vm.stack.pop_into(argument_count, &mut few);
+    run_native(callee, &few, caller, context)
+}
 
-    // Nothing changes this data, but the function may change its own object while it runs.
+#[inline(always)]
+fn run_native(
+    callee: &JsObject,
+    arguments: &[JsValue],
+    caller: Caller,
+    context: &mut Context,
+) -> JsResult<()> {
     let native = callee.downcast_ref::<NativeFunctionObject>().js_expect("must be native")?;
-    let function = native.f.clone();
-    let undefined = JsValue::undefined();
-    let this = if native.constructor.is_some() { &undefined } else { this };
-    let foreign = native.realm.as_ref().filter(|realm| *realm != context.realm());
-    let outer_realm = foreign.map(|realm| context.enter_realm(realm.clone()));
+    // SAFETY: nothing changes this data. The borrow ends so that the function may change the
+    // properties of its own object.
+    let data = unsafe { &*std::ptr::from_ref(&*native) };
     drop(native);
-    let depth = context.vm.frames.len();
-    context.vm.native_calls.push(NativeCall {
-        function: callee.clone(),
-        this: Some(this.clone()),
-        depth,
-    });
+    let foreign = data.realm.as_ref().filter(|realm| *realm != context.realm());
+    let outer_realm = foreign.map(|realm| context.enter_realm(realm.clone()));
 
-    context.vm.native_active_function = Some(callee.clone());
-    context.vm.native_caller = caller;
-    let result = match function.call(this, arguments, context) {
+    context.vm.stack.pop();
+    let receiver = context.vm.stack.pop();
+    // SAFETY: the record below owns the value until the call is over.
+    let this = ManuallyDrop::new(match data.constructor {
+        Some(_) => JsValue::undefined(),
+        None => unsafe { std::ptr::read(&receiver) },
+    });
+    let (function, depth) = (callee.clone(), context.vm.frames.len());
+    context.vm.native_calls.push(NativeCall { function, this: Some(receiver), depth, caller });
+    let result = match data.f.call(&this, arguments, context) {
         Ok(value) => {
             context.vm.stack.push(value);
             Ok(())
         }
         Err(error) => Err(context.record_throw(error).inject_realm(context.realm().clone())),
     };
-    context.vm.native_caller = Caller::Other;
-    context.vm.native_active_function = None;
     context.vm.native_calls.pop();
     if let Some(realm) = outer_realm {
         context.enter_realm(realm);
@@ -114,17 +213,24 @@ fn returns_top(frame: &CallFrame) -> bool {
     let mut rest = bytecode.bytes[next..].iter().map(|byte| Opcode::decode(*byte));
     u32::from(src) == u32::from(dst)
         && !frame.construct()
-        && rest.find(|opcode| *opcode != Opcode::PopEnvironment) == Some(Opcode::CheckReturn)
+        && !frame.code_block.is_generator()
+        && matches!(
+            rest.find(|opcode| *opcode != Opcode::PopEnvironment),
+            Some(Opcode::CheckReturn | Opcode::Return)
+        )
 }
 
 impl Context {
+    /// The native function that is running, unless it has called into bytecode.
+    pub(crate) fn running_native(&self) -> Option<&NativeCall> {
+        self.vm.native_calls.last().filter(|call| call.depth == self.vm.frames.len())
+    }
+
     /// Whether the result of the running native function is sure to be thrown away, as it is by
     /// the statement `f();`, or by `() => f()` when that function's result is thrown away.
-    ///
-    /// Ask before calling anything else: after another native function has run, it says `false`.
     #[must_use]
     pub fn result_is_discarded(&self) -> bool {
-        if self.vm.native_caller != Caller::Instruction {
+        if self.running_native().is_none_or(|call| call.caller != Caller::Instruction) {
             return false;
         }
         for frame in self.stack_trace() {

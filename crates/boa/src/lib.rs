@@ -36,6 +36,8 @@ pub use introspect::{FunctionSyntax, RemainingEntries};
 pub use stack::StackFrame;
 
 #[warn(clippy::all)]
+mod array_cursor;
+#[warn(clippy::all)]
 mod bindings;
 #[warn(clippy::all)]
 mod calls;
@@ -43,6 +45,8 @@ mod calls;
 mod dense_arrays;
 #[warn(clippy::all)]
 mod interpreter;
+#[warn(clippy::all)]
+mod known_names;
 #[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]

@@ -107,6 +107,20 @@ enum Action {
     Insert,
 }
 
+impl Action {
+    #[inline(always)]
+    fn read(self, object: &ErasedObject) -> Found {
+        let storage = &object.properties.storage;
+        match self {
+            Self::Own(index) => Found::Value(storage[index as usize].clone()),
+            Self::Inherited(index, holder) => Found::Value(holder.load(index)),
+            Self::OwnAccessor(index) => Found::Getter(storage[index as usize].clone()),
+            Self::InheritedAccessor(index, holder) => Found::Getter(holder.load(index)),
+            Self::Missing | Self::Add(_) | Self::Insert => Found::Nothing,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Entry {
     shape: ShapeId,
@@ -154,14 +168,7 @@ impl Route<'_> {
     /// Follows a route found for [`Access::Get`].
     #[inline(always)]
     pub(crate) fn read(self) -> Found {
-        let own = |index: u32| self.object.borrow().properties.storage[index as usize].clone();
-        match self.action {
-            Action::Own(index) => Found::Value(own(index)),
-            Action::Inherited(index, holder) => Found::Value(holder.load(index)),
-            Action::OwnAccessor(index) => Found::Getter(own(index)),
-            Action::InheritedAccessor(index, holder) => Found::Getter(holder.load(index)),
-            Action::Missing | Action::Add(_) | Action::Insert => Found::Nothing,
-        }
+        self.action.read(&self.object.borrow())
     }
 
     /// Follows a route found for [`Access::Set`] or [`Access::Define`].
@@ -255,6 +262,64 @@ impl Site {
             self.refill(object, access, table)?;
         }
         Some(Route { object, action: self.last.get().action })
+    }
+
+    /// Reads the property, unless that takes a getter or the object's internal methods.
+    #[inline(always)]
+    pub(crate) fn data(&self, object: &JsObject, table: &Table) -> Option<JsValue> {
+        let (last, data) = (self.last.get(), object.borrow());
+        if last.shape == data.shape().id() {
+            match last.action {
+                Action::Own(index) => return Some(data.properties.storage[index as usize].clone()),
+                Action::Inherited(index, holder) if last.epoch == Epoch::current() => {
+                    return Some(holder.load(index));
+                }
+                _ => {}
+            }
+        }
+        self.other_data(object, table)
+    }
+
+    /// Whether the last read found a property.
+    pub(crate) fn was_present(&self) -> bool {
+        !matches!(self.last.get().action, Action::Missing)
+    }
+
+    #[inline(never)]
+    fn other_data(&self, object: &JsObject, table: &Table) -> Option<JsValue> {
+        self.route(object, Access::Get, table)?.read().data()
+    }
+
+    /// Writes a data property, unless that fails or takes a setter or the internal methods.
+    #[inline(always)]
+    pub(crate) fn store(
+        &self,
+        object: &JsObject,
+        value: &JsValue,
+        access: Access,
+        table: &Table,
+    ) -> Option<()> {
+        let (last, mut data) = (self.last.get(), object.borrow_mut());
+        if let Action::Own(index) = last.action
+            && last.shape == data.shape().id()
+        {
+            data.properties.storage[index as usize] = value.clone();
+            return Some(());
+        }
+        drop(data);
+        self.other_store(object, value, access, table)
+    }
+
+    #[inline(never)]
+    fn other_store(
+        &self,
+        object: &JsObject,
+        value: &JsValue,
+        access: Access,
+        table: &Table,
+    ) -> Option<()> {
+        let stored = self.route(object, access, table)?.write(&self.key, value.clone());
+        matches!(stored, Stored::Done).then_some(())
     }
 
     #[inline(never)]

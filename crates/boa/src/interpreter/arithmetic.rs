@@ -45,6 +45,23 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn identical(&self, a: RegisterOperand, b: RegisterOperand) -> bool {
         let (a, b) = (self.get(a), self.get(b));
-        a.strict_equals_by_bits(b).unwrap_or_else(|| a.strict_equals(b))
+        a.strict_equals_by_bits(b).unwrap_or_else(|| identical_contents(a, b))
+    }
+
+    /// `==` with `null` or `undefined` on the right.
+    #[inline(always)]
+    pub(super) fn equal_if_nullish(&self, a: RegisterOperand, b: RegisterOperand) -> Option<bool> {
+        // The only object that equals them, `document.all`, is also the only falsy one.
+        let nullish =
+            self.get(a).is_null_or_undefined() || self.get(a).is_object() && !self.truthy(a);
+        self.get(b).is_null_or_undefined().then_some(nullish)
+    }
+}
+
+#[inline(never)]
+fn identical_contents(a: &JsValue, b: &JsValue) -> bool {
+    match (a.borrow_string(), b.borrow_string()) {
+        (Some(a), Some(b)) => a.len() == b.len() && *a == *b,
+        _ => a.strict_equals(b),
     }
 }

@@ -3,8 +3,8 @@
 //! All of this relies on the compiler's promises about bytecode: operands are in range, jumps land
 //! on instructions, and the last instruction returns.
 
-use crate::vm::opcode::{Address, IndexOperand, Opcode, RegisterOperand};
-use crate::vm::{CodeBlock, Constant, Vm};
+use crate::vm::opcode::{Address, IndexOperand, MoveToStack, Opcode, RegisterOperand};
+use crate::vm::{CallFrame, CodeBlock, Constant, Vm};
 use crate::{Context, JsString, JsValue};
 
 /// An instruction, with the types of its operands in order.
@@ -51,11 +51,13 @@ fixed!((), i8, i16, i32, u32, f32, f64, Address, IndexOperand, RegisterOperand;
 pub(super) enum Next {
     Following,
     Jump(Address),
+    /// The following instruction, once this register is set. Such values are often arguments.
+    Set(RegisterOperand, JsValue),
 }
 
 pub(super) struct Machine<'a> {
     pub(super) context: &'a mut Context,
-    code: *const CodeBlock,
+    frame: *mut CallFrame,
     /// The current instruction. The frame's own counter is only brought up to date by `outside`.
     instruction: *const u8,
     registers: *mut JsValue,
@@ -64,25 +66,26 @@ pub(super) struct Machine<'a> {
 impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn new(context: &'a mut Context) -> Self {
-        let (code, instruction, registers) = Self::position(context);
-        Self { context, code, instruction, registers }
+        let (frame, instruction, registers) = Self::position(context);
+        Self { context, frame, instruction, registers }
     }
 
     #[inline(always)]
-    fn position(context: &mut Context) -> (*const CodeBlock, *const u8, *mut JsValue) {
+    fn position(context: &mut Context) -> (*mut CallFrame, *const u8, *mut JsValue) {
         let registers = context.vm.stack.as_mut_ptr();
+        let top = context.vm.frames.as_mut_ptr().wrapping_add(context.vm.frames.len() - 1);
         let frame = context.vm.frame();
         let instruction = frame.code_block.bytecode.bytes.as_ptr().wrapping_add(frame.pc as usize);
-        (&raw const *frame.code_block, instruction, registers.wrapping_add(frame.rp as usize))
+        (top, instruction, registers.wrapping_add(frame.rp as usize))
     }
 
     /// Runs code that may do anything to the frames and the stack, given the program counter.
     #[inline(always)]
     pub(super) fn outside<T>(&mut self, run: impl FnOnce(&mut Context, usize) -> T) -> T {
         let pc = self.instruction.addr() - self.code().bytecode.bytes.as_ptr().addr();
-        self.context.vm.frame_mut().pc = pc as u32;
+        self.frame_mut().pc = pc as u32;
         let result = run(self.context, pc);
-        (self.code, self.instruction, self.registers) = Self::position(self.context);
+        (self.frame, self.instruction, self.registers) = Self::position(self.context);
         result
     }
 
@@ -92,9 +95,20 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn frame(&self) -> &CallFrame {
+        // SAFETY: only `outside` changes the list of frames.
+        unsafe { &*self.frame }
+    }
+
+    #[inline(always)]
+    fn frame_mut(&mut self) -> &mut CallFrame {
+        // SAFETY: only `outside` changes the list of frames.
+        unsafe { &mut *self.frame }
+    }
+
+    #[inline(always)]
     pub(super) fn code(&self) -> &CodeBlock {
-        // SAFETY: the top frame holds it.
-        unsafe { &*self.code }
+        &self.frame().code_block
     }
 
     #[inline(always)]
@@ -121,6 +135,19 @@ impl<'a> Machine<'a> {
         match next {
             Next::Following => self.skip::<I>(),
             Next::Jump(to) => self.jump(to),
+            Next::Set(dst, value) => {
+                self.skip::<I>();
+                if self.opcode() == Opcode::MoveToStack
+                    && u32::from(self.operands::<MoveToStack>()) == u32::from(dst)
+                    && !self.vm().stack.is_full()
+                {
+                    // SAFETY: there is room.
+                    unsafe { self.context.vm.stack.push_unchecked(value) };
+                    self.skip::<MoveToStack>();
+                } else {
+                    self.set(dst, value);
+                }
+            }
         }
     }
 
@@ -170,14 +197,20 @@ impl<'a> Machine<'a> {
 
     /// Gives up if the stack is full, because growing it would move the registers.
     #[inline(always)]
-    pub(super) fn push(&mut self, src: RegisterOperand) -> Option<Next> {
+    pub(super) fn push(&mut self, value: impl FnOnce(&mut Self) -> JsValue) -> Option<Next> {
         if self.vm().stack.is_full() {
             return None;
         }
-        let value = self.get(src).clone();
+        let value = value(self);
         // SAFETY: there is room.
         unsafe { self.context.vm.stack.push_unchecked(value) };
         Some(Next::Following)
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, register: RegisterOperand) -> JsValue {
+        // SAFETY: see the module's documentation.
+        unsafe { self.registers.add(register.into()).replace(JsValue::undefined()) }
     }
 
     #[inline(always)]
@@ -196,18 +229,33 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn check_return(&self) -> Option<Next> {
-        (!self.vm().frame().construct()).then_some(Next::Following)
+    pub(super) fn check_return(&mut self) -> Option<Next> {
+        if self.frame().construct() && !self.vm().return_value.is_object() {
+            let this = Some(self.vm().stack.get_this(self.frame())).filter(JsValue::is_object)?;
+            self.context.vm.return_value = this;
+        }
+        Some(Next::Following)
     }
 
     #[inline(always)]
     pub(super) fn count_iteration(&mut self) -> Option<Next> {
-        let vm = &mut self.context.vm;
-        let count = vm.frame().loop_iteration_count;
-        if vm.interrupt.is_set() || count >= vm.runtime_limits.loop_iteration_limit() {
+        let count = self.frame().loop_iteration_count;
+        if self.vm().interrupt.is_set() || count >= self.vm().runtime_limits.loop_iteration_limit()
+        {
             return None;
         }
-        vm.frame_mut().loop_iteration_count = count + 1;
+        self.frame_mut().loop_iteration_count = count + 1;
         Some(Next::Following)
+    }
+
+    #[inline(always)]
+    pub(super) fn pop_scope(&mut self) -> Next {
+        self.frame_mut().environments.pop();
+        Next::Following
+    }
+
+    #[inline(always)]
+    pub(super) fn step_array(&mut self) -> Option<Next> {
+        self.frame_mut().iterators.last_mut()?.advance_cursor().map(|()| Next::Following)
     }
 }

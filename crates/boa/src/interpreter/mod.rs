@@ -14,7 +14,7 @@ mod variables;
 use std::ops::ControlFlow;
 
 pub(crate) use machine::Encoded;
-use machine::Machine;
+use machine::{Machine, Next};
 
 use crate::vm::CompletionRecord;
 use crate::vm::opcode::{self as op, OPCODE_HANDLERS, Opcode};
@@ -29,11 +29,12 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
             continue;
         }
         let flow = match opcode {
-            Opcode::Call => call(&mut machine),
-            Opcode::Return => {
-                machine.skip::<op::Return>();
-                machine.outside(|context, _| context.handle_return())
+            Opcode::Call => {
+                let count = machine.operands::<op::Call>().into();
+                machine.skip::<op::Call>();
+                machine.outside(|context, _| call(count, context))
             }
+            Opcode::Return => machine.outside(|context, _| context.handle_return()),
             _ => machine.outside(OPCODE_HANDLERS[opcode as usize]),
         };
         if let ControlFlow::Break(completion) = flow {
@@ -42,18 +43,12 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
     }
 }
 
-#[inline(always)]
-fn call(machine: &mut Machine<'_>) -> ControlFlow<CompletionRecord> {
-    let count = usize::from(machine.operands::<op::Call>());
-    let Some(callee) = machine.vm().stack.calling_convention_get_function(count).as_callable()
-    else {
-        return machine.outside(OPCODE_HANDLERS[Opcode::Call as usize]);
-    };
-    machine.skip::<op::Call>();
-    machine.outside(|context, _| match calls::call_from_bytecode(&callee, count, context) {
+#[inline(never)]
+fn call(argument_count: usize, context: &mut Context) -> ControlFlow<CompletionRecord> {
+    match calls::call_from_bytecode(argument_count, context) {
         Ok(()) => ControlFlow::Continue(()),
         Err(error) => context.handle_error(error),
-    })
+    }
 }
 
 #[inline(always)]
@@ -63,7 +58,7 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
             match opcode {
                 $(Opcode::$name => {
                     let $operands = m.operands::<op::$name>();
-                    let next: machine::Next = Option::from($body)?;
+                    let next: Next = Option::from($body)?;
                     m.go::<op::$name>(next);
                 })*
                 Opcode::JumpTable => m.jump_table()?,
@@ -84,9 +79,10 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
         StoreTrue dst => m.set(dst, true),
         StoreFalse dst => m.set(dst, false),
         StoreUndefined dst => m.set(dst, JsValue::undefined()),
-        StoreLiteral (dst, index) => m.set(dst, m.string(index)?.clone()),
+        StoreLiteral (dst, index) => Next::Set(dst, m.string(index)?.clone().into()),
 
-        PushFromRegister src => m.push(src),
+        PushFromRegister src => m.push(|m| m.get(src).clone()),
+        MoveToStack src => m.push(|m| m.take(src)),
         PopIntoRegister dst => m.pop(Some(dst)),
         Pop () => m.pop(None),
         SetAccumulator src => m.set_accumulator(src),
@@ -106,6 +102,7 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
         JumpIfNotLessThanOrEqual (to, a, b) => m.jump_if(!m.get(a).le_fast(m.get(b))?, to),
         JumpIfNotGreaterThan (to, a, b) => m.jump_if(!m.get(a).gt_fast(m.get(b))?, to),
         JumpIfNotGreaterThanOrEqual (to, a, b) => m.jump_if(!m.get(a).ge_fast(m.get(b))?, to),
+        JumpIfNotStrictEqual (to, a, b) => m.jump_if(!m.identical(a, b), to),
         Case (to, a, b) => m.jump_if(m.identical(a, b), to),
 
         Add (dst, a, b) => m.set(dst, m.get(a).add_fast(m.get(b))?),
@@ -124,18 +121,22 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
         LogicalNot value => m.set(value, !m.truthy(value)),
         StrictEq (dst, a, b) => m.set(dst, m.identical(a, b)),
         StrictNotEq (dst, a, b) => m.set(dst, !m.identical(a, b)),
+        Eq (dst, a, b) => m.set(dst, m.equal_if_nullish(a, b)?),
+        NotEq (dst, a, b) => m.set(dst, !m.equal_if_nullish(a, b)?),
+        ValueNotNullOrUndefined src => (!m.get(src).is_null_or_undefined()).then_some(Next::Following),
         LessThan (dst, a, b) => m.set(dst, m.get(a).lt_fast(m.get(b))?),
         GreaterThan (dst, a, b) => m.set(dst, m.get(a).gt_fast(m.get(b))?),
 
         This dst => m.set(dst, m.this()?),
         GetArgument (index, dst) => m.set(dst, m.argument(index)),
-        GetName (dst, binding) => m.set(dst, m.variable(binding)?),
-        GetNameGlobal (dst, _, site) => m.set(dst, m.global(site)?),
+        GetName (dst, binding) => Next::Set(dst, m.variable(binding)?),
+        GetNameGlobal (dst, _, site) => Next::Set(dst, m.global(site)?),
         SetName (src, binding) => m.assign(binding, src),
+        PopEnvironment () => m.pop_scope(),
         DefInitVar (src, binding) => m.initialize(binding, src),
         PutLexicalValue (src, binding) => m.initialize(binding, src),
 
-        GetPropertyByName (dst, object, site) => m.set(dst, m.property(object, site)?),
+        GetPropertyByName (dst, object, site) => Next::Set(dst, m.property(object, site)?),
         GetLengthProperty (dst, object, site) => m.set(dst, m.length(object, site)?),
         GetPropertyByValue (dst, key, _, object) => m.set(dst, m.element(object, key)?),
         GetPrivateField (dst, object, name) => m.set(dst, m.private(object, name)?),
@@ -144,7 +145,9 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
         SetPropertyByValue (value, key, receiver, object) =>
             m.set_element(object, receiver, key, value),
         SetPrivateField (value, object, name) => m.set_private(object, name, value),
-        IteratorDone dst => m.set(dst, m.vm().frame().iterators.last()?.done()),
+        IteratorDone dst => m.set(dst, m.frame().iterators.last()?.done()),
+        IteratorValue dst => m.set(dst, m.frame().iterators.last()?.bare_value()?),
+        IteratorNext () => m.step_array(),
     }
     Some(())
 }

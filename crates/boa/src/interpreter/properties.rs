@@ -4,29 +4,20 @@ use super::Machine;
 use super::machine::Next;
 use crate::object::PrivateElement;
 use crate::property::PropertyKey;
-use crate::property_cache::{Access, Route, Site, Stored};
+use crate::property_cache::{Access, Site};
 use crate::vm::opcode::{IndexOperand, RegisterOperand};
 use crate::{JsObject, JsValue};
 
 impl Machine<'_> {
     #[inline(always)]
-    fn site(&self, index: IndexOperand) -> &Site {
-        &self.code().ic[usize::from(index)].site
-    }
-
-    #[inline(always)]
-    pub(super) fn route<'a>(
-        &self,
-        object: &'a JsObject,
-        site: IndexOperand,
-        access: Access,
-    ) -> Option<Route<'a>> {
-        self.site(site).route(object, access, &self.vm().property_cache)
+    pub(super) fn site(&self, index: IndexOperand) -> &Site {
+        // SAFETY: the compiler only emits the indices of caches that it has listed.
+        unsafe { &self.code().ic.get_unchecked(usize::from(index)).site }
     }
 
     #[inline(always)]
     pub(super) fn property(&self, object: RegisterOperand, site: IndexOperand) -> Option<JsValue> {
-        self.route(&*self.get(object).borrow_object()?, site, Access::Get)?.read().data()
+        self.site(site).data(&*self.get(object).borrow_object()?, &self.vm().property_cache)
     }
 
     #[inline(always)]
@@ -34,7 +25,7 @@ impl Machine<'_> {
         match self.get(object).borrow_object() {
             Some(array) if array.is_array() => Some(array.borrow().properties.storage[0].clone()),
             Some(_) => self.property(object, site),
-            None => Some(self.get(object).as_string()?.len().into()),
+            None => Some(self.get(object).borrow_string()?.len().into()),
         }
     }
 
@@ -45,9 +36,8 @@ impl Machine<'_> {
         access: Access,
     ) -> Option<Next> {
         let object = self.get(object).borrow_object()?;
-        let route = self.route(&object, site, access)?;
-        let stored = route.write(&self.site(site).key, self.get(value).clone());
-        matches!(stored, Stored::Done).then_some(Next::Following)
+        self.site(site).store(&object, self.get(value), access, &self.vm().property_cache)?;
+        Some(Next::Following)
     }
 
     #[inline(always)]
@@ -100,7 +90,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn private_index(&self, object: &JsObject, name: IndexOperand) -> Option<usize> {
         let name = self.string(name)?;
-        object.borrow().private_index(self.vm().frame().environments.private_scope_of(name)?, name)
+        object.borrow().private_index(self.frame().environments.private_scope_of(name)?, name)
     }
 
     #[inline(always)]

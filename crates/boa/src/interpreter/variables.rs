@@ -7,38 +7,39 @@ use super::machine::Next;
 use crate::JsValue;
 use crate::environments::DeclarativeEnvironment;
 use crate::property::PropertyKey;
-use crate::property_cache::{Access, Found, Stored};
+use crate::property_cache::{Access, Stored};
 use crate::vm::opcode::{IndexOperand, RegisterOperand};
 
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn this(&self) -> Option<JsValue> {
-        let frame = self.vm().frame();
+        let frame = self.frame();
         frame.has_this_value_cached().then(|| self.vm().stack.get_this(frame))
     }
 
     #[inline(always)]
     pub(super) fn argument(&self, index: IndexOperand) -> JsValue {
-        self.vm().stack.get_argument(self.vm().frame(), index.into()).cloned().unwrap_or_default()
+        self.vm().stack.get_argument(self.frame(), index.into()).cloned().unwrap_or_default()
     }
 
     /// Gives up if `with` or `eval` may have changed what names refer to.
     #[inline(always)]
     fn names_are_static(&self) -> Option<()> {
-        let frame = self.vm().frame();
+        let frame = self.frame();
         let innermost = frame.environments.innermost().unwrap_or_else(|| frame.realm.environment());
         (!innermost.with() && !innermost.poisoned()).then_some(())
     }
 
     #[inline(always)]
     fn locator(&self, binding: IndexOperand) -> &BindingLocator {
-        &self.code().bindings[usize::from(binding)]
+        // SAFETY: the compiler only emits the indices of bindings that it has listed.
+        unsafe { self.code().bindings.get_unchecked(usize::from(binding)) }
     }
 
     #[inline(always)]
     fn scope(&self, locator: &BindingLocator) -> Option<&DeclarativeEnvironment> {
         self.names_are_static()?;
-        let frame = self.vm().frame();
+        let frame = self.frame();
         match locator.scope() {
             BindingLocatorScope::Stack(index) => Some(frame.environments.node(index as usize)?),
             BindingLocatorScope::GlobalDeclarative => Some(frame.realm.environment()),
@@ -55,10 +56,9 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn global(&self, site: IndexOperand) -> Option<JsValue> {
         self.names_are_static()?;
-        match self.route(self.context.realm().global_object(), site, Access::Get)?.read() {
-            Found::Value(value) => Some(value),
-            Found::Getter(_) | Found::Nothing => None,
-        }
+        let site = self.site(site);
+        let value = site.data(self.frame().realm.global_object(), &self.vm().property_cache);
+        value.filter(|value| !value.is_undefined() || site.was_present())
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The state that the elements of one `Promise.all` share.
+//! The state that the elements of one `Promise.all` or `Promise.allSettled` share.
 
 use std::cell::Cell;
 
@@ -6,15 +6,27 @@ use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 
 use super::{Handler, Outcome};
 use crate::builtins::promise::ResolvingFunctions;
-use crate::builtins::{Array, Promise};
+use crate::builtins::{Array, OrdinaryObject, Promise};
+use crate::known_names::Known;
 use crate::object::FunctionObjectBuilder;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
+/// What to make of the elements.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gather {
+    /// Their values, or the first rejection.
+    Values,
+    /// An object for each that tells how it settled.
+    Outcomes,
+}
+
 #[derive(Debug, Trace, Finalize)]
 pub(crate) struct Gathering {
-    /// One for each element, empty until it is fulfilled.
+    #[unsafe_ignore_trace]
+    kind: Gather,
+    /// One for each element, empty until it is in.
     values: GcRefCell<Vec<Option<JsValue>>>,
-    /// The elements still to be fulfilled, and one more while the iterator runs.
+    /// The elements still to come, and one more while the iterator runs.
     remaining: Cell<usize>,
     result: ResolvingFunctions,
     /// Whether `result` belongs to a plain promise, and so cannot throw.
@@ -23,12 +35,19 @@ pub(crate) struct Gathering {
 
 impl Gathering {
     pub(crate) fn new(
+        kind: Gather,
         constructor: &JsObject,
         result: ResolvingFunctions,
         context: &Context,
     ) -> Gc<Self> {
         let intrinsic = Promise::is_intrinsic(constructor, context);
-        Gc::new(Self { values: GcRefCell::default(), remaining: Cell::new(1), result, intrinsic })
+        Gc::new(Self {
+            kind,
+            values: GcRefCell::default(),
+            remaining: Cell::new(1),
+            result,
+            intrinsic,
+        })
     }
 
     /// Waits for one more element.
@@ -36,7 +55,10 @@ impl Gathering {
         let index = this.values.borrow().len();
         this.values.borrow_mut().push(None);
         this.remaining.set(this.remaining.get() + 1);
-        let then = element.get_v(js_string!("then"), context)?;
+        let then = match element.as_object() {
+            Some(element) => Known::Then.get(&element, context)?,
+            None => element.get_v(js_string!("then"), context)?,
+        };
         if this.intrinsic
             && let Some((element, then)) = element.as_object().zip(then.as_object())
             && let Some(promise) = Promise::plain(&element, &then, context)
@@ -44,14 +66,21 @@ impl Gathering {
             Promise::subscribe(&promise, Handler::Element(this.clone(), index), context);
             return Ok(());
         }
-        let fill = NativeFunction::from_copy_closure_with_captures(
-            move |_, args, this: &Gc<Self>, context| {
-                this.take(index, Outcome::Fulfilled(args.get_or_undefined(0).clone()), context)
-            },
-            this.clone(),
-        );
-        let fill = FunctionObjectBuilder::new(context.realm(), fill).length(1).build();
-        then.call(element, &[fill.into(), this.result.reject.clone().into()], context).map(drop)
+        let function = |outcome: fn(JsValue) -> Outcome| {
+            let take = NativeFunction::from_copy_closure_with_captures(
+                move |_, args, this: &Gc<Self>, context| {
+                    this.take(index, outcome(args.get_or_undefined(0).clone()), context)
+                },
+                this.clone(),
+            );
+            FunctionObjectBuilder::new(context.realm(), take).length(1).build()
+        };
+        let on_rejected = match this.kind {
+            Gather::Values => this.result.reject.clone(),
+            Gather::Outcomes => function(Outcome::Rejected),
+        };
+        let handlers = [function(Outcome::Fulfilled).into(), on_rejected.into()];
+        then.call(element, &handlers, context).map(drop)
     }
 
     /// Takes in the outcome of the element at `index`.
@@ -61,18 +90,16 @@ impl Gathering {
         outcome: Outcome,
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        match outcome {
-            Outcome::Rejected(reason) => {
-                self.result.reject.call(&JsValue::undefined(), &[reason], context)
+        let value = match (self.kind, outcome) {
+            (Gather::Values, Outcome::Rejected(reason)) => {
+                return self.result.reject.call(&JsValue::undefined(), &[reason], context);
             }
-            Outcome::Fulfilled(_) if self.values.borrow()[index].is_some() => {
-                Ok(JsValue::undefined())
-            }
-            Outcome::Fulfilled(value) => {
-                self.values.borrow_mut()[index] = Some(value);
-                self.count_down(context)
-            }
-        }
+            _ if self.values.borrow()[index].is_some() => return Ok(JsValue::undefined()),
+            (Gather::Values, Outcome::Fulfilled(value)) => value,
+            (Gather::Outcomes, outcome) => report(outcome, context)?.into(),
+        };
+        self.values.borrow_mut()[index] = Some(value);
+        self.count_down(context)
     }
 
     /// Notes that an element, or the iterator, is done, and resolves the result after the last.
@@ -85,4 +112,15 @@ impl Gathering {
             Array::create_array_from_list(self.values.borrow().iter().flatten().cloned(), context);
         self.result.resolve.call(&JsValue::undefined(), &[array.into()], context)
     }
+}
+
+fn report(outcome: Outcome, context: &mut Context) -> JsResult<JsObject> {
+    let (status, key, value) = match outcome {
+        Outcome::Fulfilled(value) => (js_string!("fulfilled"), js_string!("value"), value),
+        Outcome::Rejected(reason) => (js_string!("rejected"), js_string!("reason"), reason),
+    };
+    let report = context.intrinsics().templates().ordinary_object().create(OrdinaryObject, []);
+    report.create_data_property(js_string!("status"), status, context)?;
+    report.create_data_property(key, value, context)?;
+    Ok(report)
 }

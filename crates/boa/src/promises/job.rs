@@ -1,6 +1,6 @@
 //! The jobs of the microtask queue.
 
-use super::{Derived, Handler, Outcome};
+use super::{Derived, Handler, Outcome, finally};
 use crate::builtins::Promise;
 use crate::job::NativeJob;
 use crate::realm::Realm;
@@ -98,7 +98,12 @@ impl PromiseJob {
             Work::Reaction(Handler::Await(suspension), _) => {
                 suspension.location().map_or(JobDescription::Native, JobDescription::Await)
             }
-            Work::Reaction(Handler::Element(..), _) => JobDescription::PassThrough,
+            Work::Reaction(Handler::Finally(callback, _), _) => {
+                JobDescription::Reaction(callback.clone())
+            }
+            Work::Reaction(Handler::Element(..) | Handler::Repeat(..), _) => {
+                JobDescription::PassThrough
+            }
             Work::Thenable { then, .. } => JobDescription::Thenable(then.clone()),
             Work::Callback(function) => JobDescription::Callback(function.clone()),
             Work::Native(_) => JobDescription::Native,
@@ -111,7 +116,9 @@ impl PromiseJob {
         let result = match self.work {
             Work::Reaction(handler, outcome) => react(handler, outcome, context),
             Work::Thenable { promise, thenable, then } => follow(promise, thenable, &then, context),
-            Work::Callback(function) => function.call(&JsValue::undefined(), &[], context),
+            Work::Callback(function) => {
+                function.call_for_effect(&JsValue::undefined(), &[], context).map(JsValue::from)
+            }
             Work::Native(job) => job.call(context),
         };
         context.replace_async_context(outer);
@@ -134,6 +141,14 @@ fn react(handler: Handler, outcome: Outcome, context: &mut Context) -> JsResult<
             derived.complete(outcome, context)?;
         }
         Handler::Await(suspension) => suspension.resume(outcome, context)?,
+        Handler::Finally(callback, derived) => {
+            let outcome = Outcome::of(finally::run(&callback, outcome, context), context)?;
+            Promise::complete(&derived, outcome, context)?;
+        }
+        Handler::Repeat(earlier, derived) => {
+            let outcome = if matches!(outcome, Outcome::Rejected(_)) { outcome } else { earlier };
+            Promise::complete(&derived, outcome, context)?;
+        }
         Handler::Element(gathering, index) => return gathering.take(index, outcome, context),
     }
     Ok(JsValue::undefined())

@@ -5,12 +5,13 @@
 //! a function is made only when a script can get hold of it. Jobs are queued in the same order.
 
 mod all;
+mod finally;
 mod job;
 mod reaction;
 mod resolve;
 mod suspension;
 
-pub(crate) use all::Gathering;
+pub(crate) use all::{Gather, Gathering};
 pub use job::{JobDescription, PromiseJob};
 pub(crate) use reaction::{Derived, Handler, Outcome, Reactions};
 pub(crate) use resolve::Resolver;

@@ -9,7 +9,8 @@ use crate::builtins::promise::{OperationType, PromiseCapability, PromiseState};
 use crate::{Context, JsObject, JsResult, JsValue};
 
 /// How a promise settled.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
 pub(crate) enum Outcome {
     Fulfilled(JsValue),
     Rejected(JsValue),
@@ -57,9 +58,18 @@ impl Derived {
 #[derive(Debug, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
 pub(crate) enum Handler {
-    Then { on_fulfilled: Option<JsObject>, on_rejected: Option<JsObject>, derived: Derived },
+    Then {
+        on_fulfilled: Option<JsObject>,
+        on_rejected: Option<JsObject>,
+        derived: Derived,
+    },
     Await(Box<Suspension>),
+    /// The element at this index of a `Promise.all` or `allSettled`.
     Element(Gc<Gathering>, usize),
+    /// A callback given to `finally`, and the promise that `finally` returned.
+    Finally(JsObject, JsObject<Promise>),
+    /// Gives the promise this earlier outcome in place of a value. A rejection passes through.
+    Repeat(Outcome, JsObject<Promise>),
 }
 
 #[derive(Debug, Trace, Finalize)]

@@ -4,16 +4,11 @@ use boa_gc::{Finalize, Trace};
 
 use super::{Outcome, PromiseJob};
 use crate::builtins::Promise;
+use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::promise::ResolvingFunctions;
-use crate::object::{CONSTRUCTOR, FunctionObjectBuilder};
-use crate::property::PropertyKey;
-use crate::property_cache::{Access, Found};
-use crate::{
-    Context, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
-    js_string,
-};
-
-const THEN: JsString = js_string!("then");
+use crate::known_names::Known;
+use crate::object::{FunctionObjectBuilder, JsFunction};
+use crate::{Context, JsNativeError, JsObject, JsResult, JsValue, NativeFunction};
 
 /// One of a promise's two resolving functions.
 #[derive(Debug, Clone, Trace, Finalize)]
@@ -27,6 +22,16 @@ pub(crate) struct Resolver {
 }
 
 impl Resolver {
+    fn new(promise: &JsObject<Promise>, rejects: bool) -> Self {
+        Self { promise: promise.clone(), resolutions: promise.borrow().data().resolutions, rejects }
+    }
+
+    #[inline]
+    fn into_function(self, context: &Context) -> JsFunction {
+        let function = NativeFunction::from_resolver(self);
+        FunctionObjectBuilder::new(context.realm(), function).length(1).build()
+    }
+
     pub(crate) fn call(&self, value: &JsValue, context: &mut Context) -> JsResult<JsValue> {
         let mut promise = self.promise.borrow_mut();
         if promise.data().resolutions == self.resolutions {
@@ -53,14 +58,34 @@ impl Promise {
         promise: &JsObject<Self>,
         context: &mut Context,
     ) -> ResolvingFunctions {
-        let resolutions = promise.borrow().data().resolutions;
-        let function = |rejects| {
-            let resolver = Resolver { promise: promise.clone(), resolutions, rejects };
-            FunctionObjectBuilder::new(context.realm(), NativeFunction::from_resolver(resolver))
-                .length(1)
-                .build()
-        };
+        let function = |rejects| Resolver::new(promise, rejects).into_function(context);
         ResolvingFunctions { resolve: function(false), reject: function(true) }
+    }
+
+    /// Calls the function given to `new Promise`, and rejects the promise if it throws.
+    pub(crate) fn execute(
+        promise: &JsObject<Self>,
+        executor: &JsObject,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        // An arrow function has no `arguments`, so `resolve => ..` cannot get hold of `reject`.
+        let takes_one = executor.downcast_ref::<OrdinaryFunction>().is_some_and(|function| {
+            let code = &function.code;
+            code.this_mode.is_lexical() && code.parameter_length <= code.length.min(1)
+        });
+        let reject = Resolver::new(promise, true);
+        let arguments = [
+            Resolver::new(promise, false).into_function(context).into(),
+            if takes_one {
+                JsValue::undefined()
+            } else {
+                reject.clone().into_function(context).into()
+            },
+        ];
+        if let Err(error) = executor.call_for_effect(&JsValue::undefined(), &arguments, context) {
+            reject.call(&error.into_opaque(context)?, context)?;
+        }
+        Ok(())
     }
 
     /// Does what the promise's resolve or reject function would.
@@ -71,7 +96,7 @@ impl Promise {
     ) -> JsResult<()> {
         let outcome = match &outcome {
             Outcome::Fulfilled(value) if let Some(object) = value.as_object() => {
-                match then_of(promise, &object, value, context) {
+                match then_of(promise, &object, context) {
                     Ok(None) => outcome,
                     Ok(Some(then)) => {
                         let job = PromiseJob::thenable(promise.clone(), object, then, context);
@@ -95,17 +120,18 @@ impl Promise {
 
     /// Whether `SpeciesConstructor` would find `%Promise%` for this promise, and run no script.
     pub(crate) fn has_intrinsic_species(promise: &JsObject, context: &Context) -> bool {
-        let peek = |object: &JsObject, key: PropertyKey| {
-            Some(context.vm.property_cache.route(object, &key, Access::Get)?.read())
-        };
-        if let Some(Found::Value(constructor)) = peek(promise, PropertyKey::String(CONSTRUCTOR))
-            && let Some(constructor) = constructor.as_object()
-            && Self::is_intrinsic(&constructor, context)
-            && let Some(Found::Getter(getter)) = peek(&constructor, JsSymbol::species().into())
-        {
-            return getter.as_object().is_some_and(|getter| getter.is_native(Self::get_species));
-        }
-        false
+        let constructor = context.intrinsics().constructors().promise().constructor();
+        Self::has_constructor(promise, &constructor, context)
+            && Known::Species.getter(&constructor, context).is_some_and(|getter| {
+                getter.borrow_object().is_some_and(|getter| getter.is_native(Self::get_species))
+            })
+    }
+
+    /// Whether the promise's `constructor` is a data property with this value.
+    #[inline]
+    pub(super) fn has_constructor(promise: &JsObject, class: &JsObject, context: &Context) -> bool {
+        let constructor = Known::Constructor.peek(promise, context);
+        constructor.is_some_and(|own| own.borrow_object().is_some_and(|own| *own == *class))
     }
 
     /// The promise behind `thenable`, if calling `then` on it would do no more than subscribe.
@@ -124,12 +150,11 @@ impl Promise {
 fn then_of(
     promise: &JsObject<Promise>,
     object: &JsObject,
-    as_value: &JsValue,
     context: &mut Context,
 ) -> JsResult<Option<JsObject>> {
     if *object == promise.clone().upcast() {
         let message = "Chaining cycle detected for promise #<Promise>";
         return Err(JsNativeError::typ().with_message(message).into());
     }
-    Ok(object.cached_get(&PropertyKey::String(THEN), as_value, context)?.as_callable())
+    Ok(Known::Then.get(object, context)?.as_callable())
 }

@@ -9,8 +9,8 @@ use super::{Handler, Outcome};
 use crate::builtins::Promise;
 use crate::builtins::async_generator::AsyncGenerator;
 use crate::builtins::generator::GeneratorContext;
-use crate::vm::{CallFrameLocation, GeneratorResumeKind};
-use crate::{Context, JsExpect, JsResult, JsValue};
+use crate::vm::{CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
+use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
 
 /// The frame of an async function, async generator or module, taken off the stack.
 #[derive(Debug, Default, Trace, Finalize)]
@@ -30,19 +30,39 @@ pub(crate) struct Suspensions {
 }
 
 impl Suspension {
-    /// [`Await`](https://tc39.es/ecma262/#await): takes the running frame's values off the stack,
-    /// to be resumed when `value` settles.
-    pub(crate) fn begin(value: JsValue, context: &mut Context) -> JsResult<()> {
-        if !value.is_object() {
+    /// [`Await`](https://tc39.es/ecma262/#await). Either takes the running frame's values off the
+    /// stack, to be resumed when `value` settles, or gives the result for the frame to go on with.
+    #[inline]
+    pub(crate) fn begin(value: JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
+        let Some(object) = value.as_object() else {
             // Nothing could observe the fulfilled promise that would wrap it.
-            Self::capture(context).enqueue(Outcome::Fulfilled(value), context);
-            return Ok(());
+            return Ok(Self::fulfilled(value, context));
+        };
+        let class = context.intrinsics().constructors().promise().constructor();
+        let plain = object.is::<Promise>() && Promise::has_constructor(&object, &class, context);
+        let promise =
+            if plain { object } else { Promise::promise_resolve(&class, value, context)? };
+        let promise: JsObject<Promise> = promise.downcast().ok().js_expect("must be a promise")?;
+        let result = promise.borrow().data().state.as_fulfilled().cloned();
+        if let Some(result) = result {
+            return Ok(Self::fulfilled(result, context));
         }
-        let constructor = context.intrinsics().constructors().promise().constructor();
-        let promise = Promise::promise_resolve(&constructor, value, context)?.downcast().ok();
-        let promise = promise.js_expect("%Promise% must make promises")?;
         Promise::subscribe(&promise, Self::capture(context), context);
-        Ok(())
+        Ok(None)
+    }
+
+    /// When the frame is all that its job runs and no other job waits, the job that would resume
+    /// it is the very next thing to happen, so it may as well not stop.
+    #[inline]
+    fn fulfilled(result: JsValue, context: &mut Context) -> Option<JsValue> {
+        if context.vm.frame().flags.contains(CallFrameFlags::RESUMED_BY_JOB)
+            && context.may_skip_promise_job()
+            && !context.vm.interrupt.is_set()
+        {
+            return Some(result);
+        }
+        Self::capture(context).enqueue(Outcome::Fulfilled(result), context);
+        None
     }
 
     fn capture(context: &mut Context) -> Handler {
@@ -78,6 +98,9 @@ impl Suspension {
             Outcome::Fulfilled(value) => (value, GeneratorResumeKind::Normal),
             Outcome::Rejected(reason) => (reason, GeneratorResumeKind::Throw),
         };
+        if let Some(frame) = &mut self.coroutine.call_frame {
+            frame.flags |= CallFrameFlags::RESUMED_BY_JOB;
+        }
         let completion = self.coroutine.resume(Some(value), kind, context);
         if let Some(generator) = generator {
             // If it stopped at a `yield`, the next request resumes it from the generator object.

@@ -23,6 +23,7 @@ pub(crate) struct NativeCall {
     pub(crate) this: Option<JsValue>,
     /// The number of call frames below it.
     pub(crate) depth: usize,
+    pub(crate) caller: crate::calls::Caller,
 }
 
 /// Frames, innermost first.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boa_engine::job::{Job, JobDescription, JobExecutor, PromiseJob};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
-use crate::support::{assert_matches_node, eval_in};
+use crate::support::{assert_matches_node, assert_matches_node_in, eval_in};
 
 #[test]
 fn jobs_run_in_the_specified_order() {
@@ -53,8 +53,23 @@ impl JobExecutor for Queue {
         self.0.borrow_mut().push_back(job);
     }
 
-    fn run_jobs(self: Rc<Self>, _: &mut Context) -> JsResult<()> {
-        Ok(())
+    fn may_skip_promise_job(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
+    fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {
+        loop {
+            let Some(job) = self.0.borrow_mut().pop_front() else { return Ok(()) };
+            job.call(context)?;
+        }
+    }
+}
+
+#[test]
+fn skipping_jobs_changes_no_order() {
+    for script in ["promise-order", "lone-awaits"] {
+        let context = Context::builder().job_executor(Rc::new(Queue::default())).build();
+        assert_matches_node_in(&mut context.unwrap(), script);
     }
 }
 

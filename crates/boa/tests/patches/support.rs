@@ -22,9 +22,14 @@ pub fn eval_in(context: &mut Context, source: &str) -> String {
 /// Checks that `scripts/NAME.js` logs `scripts/NAME.out`, which is recorded from Node.
 #[track_caller]
 pub fn assert_matches_node(name: &str) {
+    assert_matches_node_in(&mut Context::default(), name);
+}
+
+/// The same, in a context of the caller's making.
+#[track_caller]
+pub fn assert_matches_node_in(context: &mut Context, name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/patches/scripts").join(name);
     let read = |extension| fs::read_to_string(path.with_extension(extension)).unwrap();
-    let context = &mut Context::default();
     eval_in(
         context,
         "var logged = '';

@@ -82,7 +82,10 @@ impl Host for BoaHost<'_> {
     }
 
     fn drain_microtasks(&mut self) -> Result<(), Stop> {
-        self.drain_microtasks_asking(|_| Ok(()))
+        self.state.jobs.unwatched.set(true);
+        let result = self.drain_microtasks_asking(|_| Ok(()));
+        self.state.jobs.unwatched.set(false);
+        result
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The engine's jobs: the microtask queue, and module loads.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::rc::Rc;
@@ -12,6 +12,8 @@ use boa_engine::{Context, JsResult};
 #[derive(Default)]
 pub(crate) struct Jobs {
     pub microtasks: RefCell<VecDeque<PromiseJob>>,
+    /// Whether microtasks are being run with nothing counting, tracing or pausing between them.
+    pub unwatched: Cell<bool>,
     loads: RefCell<VecDeque<NativeAsyncJob>>,
 }
 
@@ -43,6 +45,10 @@ impl JobExecutor for Jobs {
             // no other job but for `Atomics.waitAsync`, which scripts do not get.
             _ => {}
         }
+    }
+
+    fn may_skip_promise_job(&self) -> bool {
+        self.unwatched.get() && self.microtasks.borrow().is_empty()
     }
 
     fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {

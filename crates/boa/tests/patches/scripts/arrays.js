@@ -61,6 +61,19 @@ const patched = [...[1, 2]];
 iterators.next = next;
 console.log(patched);
 
+iterators.return = function () {
+  console.log('closed at', this.next().value);
+  return {};
+};
+for (const x of [1, 2, 3]) break;
+const [first] = [4, 5];
+delete iterators.return;
+
+function* delegate() {
+  yield* [1, , 3];
+}
+console.log([...delegate()]);
+
 (async () => {
   for await (const x of { [Symbol.asyncIterator]: () => [1, 2].values() }) console.log(x);
 })();

@@ -19,6 +19,16 @@ const cases = {
     return promise;
   },
   finally: () => Promise.reject(10).finally(() => 0),
+  finallyWaits: () => Promise.resolve(10).finally(async () => await 0),
+  finallyThrows: () => Promise.resolve(0).finally(() => Promise.reject('late')),
+  finallyOwnThen() {
+    const result = Promise.resolve();
+    result.then = (repeat, absent) => (console.log(repeat.length, absent), repeat());
+    return Promise.resolve(10).finally(() => result);
+  },
+  executorThrows: () => new Promise((resolve) => { throw typeof resolve; }),
+  executorRest: () => new Promise((...functions) => functions[1](functions.length)),
+  allSettled: () => Promise.allSettled([1, Promise.reject(2), { then: (_, no) => no(3) }]).then(JSON.stringify),
   subclass() {
     class Logged extends Promise {
       constructor(executor) {

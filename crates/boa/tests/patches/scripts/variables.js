@@ -74,6 +74,26 @@ attempt('foreign private', () => {
   const make = () => class { #x = 1; static read(object) { return object.#x; } };
   return make().read(new (make())());
 });
+attempt('base changes under its key', () => {
+  let a = ['old'];
+  const b = ['new'], kept = a;
+  const read = a[((a = b), 0)];
+  a = kept;
+  a.x = a = b;
+  return [read, kept.x, b.x];
+});
+attempt('constructors', () => {
+  const outer = 1;
+  class Base {
+    field = outer;
+    later = () => this.field;
+    constructor(a) {
+      try { throw a; } catch (error) { this.a = error + outer; }
+    }
+  }
+  class Named { constructor() { this.name = new.target.name; } }
+  return [new Base(2).a, new Base(2).later(), new (class Heir extends Named {})().name];
+});
 attempt('finally', () => {
   const log = [];
   const run = () => {
