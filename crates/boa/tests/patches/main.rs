@@ -8,6 +8,7 @@ mod interpreter;
 mod interrupts;
 mod introspection;
 mod json;
+mod language;
 mod lazy;
 mod promises;
 mod properties;

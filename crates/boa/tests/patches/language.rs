@@ -1,0 +1,49 @@
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::{Context, Module, Source};
+
+use crate::support::{assert_matches_node, eval_in};
+
+#[test]
+fn operands_keep_their_order() {
+    assert_matches_node("operands");
+}
+
+#[test]
+fn abrupt_completions_clean_up() {
+    assert_matches_node("completions");
+}
+
+#[test]
+fn resources_are_disposed() {
+    assert_matches_node("using");
+}
+
+#[test]
+fn a_module_disposes_at_its_end() {
+    let context = &mut Context::default();
+    let source = "globalThis.log = [];
+        using a = { [Symbol.dispose]() { log.push('a'); } };
+        await using b = { async [Symbol.asyncDispose]() { await 0; log.push('b'); } };
+        log.push('body');";
+    let module = Module::parse(Source::from_bytes(source), None, context).unwrap();
+    let done = module.load_link_evaluate(context);
+    context.run_jobs().unwrap();
+    assert!(matches!(done.state(), PromiseState::Fulfilled(_)));
+    assert_eq!(eval_in(context, "log"), "body,b,a");
+}
+
+#[test]
+fn symbols_are_held_weakly() {
+    let context = &mut Context::default();
+    eval_in(
+        context,
+        "var kept = Symbol('kept'), map = new WeakMap([[kept, 1]]), set = new WeakSet([kept]);
+         var alive = new WeakRef(kept), dead = new WeakRef(Symbol());
+         for (let i = 0; i < 100; i++) set.add(Symbol());",
+    );
+    context.clear_kept_objects();
+    boa_engine::gc::force_collect();
+    let found = "[map.get(kept), set.has(kept), alive.deref() === kept, dead.deref() === undefined]";
+    assert_eq!(eval_in(context, found), "1,true,true,true");
+    assert_eq!(eval_in(context, "try { set.add(Symbol.for('a')); } catch (e) { e.name }"), "TypeError");
+}
