@@ -11,6 +11,10 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 #[warn(clippy::all)]
 mod collections;
 #[warn(clippy::all)]
+mod completion;
+#[warn(clippy::all)]
+mod disposal;
+#[warn(clippy::all)]
 pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
@@ -23,6 +27,8 @@ mod lazy;
 #[warn(clippy::all)]
 mod messages;
 #[warn(clippy::all)]
+mod operands;
+#[warn(clippy::all)]
 mod regexp;
 #[warn(clippy::all)]
 mod source;
@@ -30,6 +36,8 @@ mod source;
 mod stack;
 #[warn(clippy::all)]
 mod text;
+#[warn(clippy::all)]
+mod weak_symbols;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};

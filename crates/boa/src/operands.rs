@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use boa_ast::Expression;
 use boa_ast::expression::literal::TemplateElement;
+use boa_ast::expression::operator::Update;
 use boa_ast::expression::operator::assign::AssignTarget;
 use boa_ast::expression::operator::update::UpdateTarget;
 use boa_ast::function::FunctionBody;
@@ -27,7 +28,9 @@ impl ByteCompiler<'_> {
     ) {
         // No closure can see a variable that lives in a register, so only `later` can assign it.
         if let Expression::Identifier(name) = operand
-            && (Assignments { name: name.sym(), budget: SEARCH_LIMIT }).visit_expression(later).is_break()
+            && (Assignments { name: name.sym(), budget: SEARCH_LIMIT })
+                .visit_expression(later)
+                .is_break()
         {
             let copy = self.register_allocator.alloc();
             self.compile_expr(operand, &copy);
@@ -49,7 +52,8 @@ impl<'ast> Visitor<'ast> for Assignments {
     type BreakTy = ();
 
     fn visit_expression(&mut self, node: &'ast Expression) -> ControlFlow<()> {
-        self.budget = self.budget.checked_sub(1).map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
+        self.budget =
+            self.budget.checked_sub(1).map_or(ControlFlow::Break(()), ControlFlow::Continue)?;
         node.visit_with(self)
     }
 
@@ -61,8 +65,8 @@ impl<'ast> Visitor<'ast> for Assignments {
         }
     }
 
-    fn visit_update_target(&mut self, node: &'ast UpdateTarget) -> ControlFlow<()> {
-        match node {
+    fn visit_update(&mut self, node: &'ast Update) -> ControlFlow<()> {
+        match node.target() {
             UpdateTarget::Identifier(name) if name.sym() == self.name => ControlFlow::Break(()),
             _ => node.visit_with(self),
         }
@@ -77,7 +81,9 @@ impl<'ast> Visitor<'ast> for Assignments {
 /// strings at once, as in `${list} ${list.pop()}`.
 pub(crate) fn last_effect(parts: &[TemplateElement]) -> usize {
     let has_effect = |part: &TemplateElement| match part {
-        TemplateElement::Expr(part) => !matches!(part, Expression::Identifier(_) | Expression::Literal(_)),
+        TemplateElement::Expr(part) => {
+            !matches!(part, Expression::Identifier(_) | Expression::Literal(_))
+        }
         TemplateElement::String(_) => false,
     };
     parts.iter().rposition(has_effect).unwrap_or(0)

@@ -29,7 +29,9 @@ impl JsValue {
             table.retain(|_, stand_in| stand_in.borrow().data().0.is_shared());
             table.reserve(table.len());
         }
-        let stand_in = table.entry(symbol.hash()).or_insert_with(|| JsObject::new(&shape, None, StandIn(symbol)));
+        let stand_in = table
+            .entry(symbol.hash())
+            .or_insert_with(|| JsObject::new(&shape, None, StandIn(symbol)));
         Some(stand_in.clone().upcast())
     }
 

@@ -20,17 +20,23 @@ impl ByteCompiler<'_> {
         let target = if label.is_some() {
             // A loop may have several labels, of which it knows only the last.
             let labelled = self.jump_info.iter().rposition(|info| info.label() == label);
-            labelled.and_then(|from| (from..self.jump_info.len()).find(|&index| self.jump_info[index].is_loop()))
+            labelled.and_then(|from| {
+                (from..self.jump_info.len()).find(|&index| self.jump_info[index].is_loop())
+            })
         } else {
             self.jump_info.iter().rposition(JumpControlInfo::is_loop)
         };
         self.leave(JumpRecordKind::Continue, target);
     }
 
+    /// Whether no code runs between a `return` here and the end of the function.
+    pub(crate) fn returns_directly(&self) -> bool {
+        !self.jump_info.iter().any(|info| info.iterator_loop() || info.runs_finally())
+    }
+
     /// Returns the value on top of the stack.
     pub(crate) fn compile_return(&mut self) {
-        let cleans_up = |info: &JumpControlInfo| info.iterator_loop() || info.runs_finally();
-        let kind = if self.jump_info.iter().any(cleans_up) {
+        let kind = if !self.returns_directly() {
             // Clean-up code may catch an exception, which empties the stack, or return in its turn.
             let value = self.register_allocator.alloc_persistent();
             self.bytecode.emit_pop_into_register(value.variable());

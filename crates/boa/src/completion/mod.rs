@@ -38,7 +38,8 @@ pub(crate) struct SaveUnwinding;
 
 impl SaveUnwinding {
     pub(crate) fn operation(dst: RegisterOperand, context: &mut Context) {
-        let (error, returned) = (context.vm.pending_exception.take(), context.vm.take_return_value());
+        let (error, returned) =
+            (context.vm.pending_exception.take(), context.vm.take_return_value());
         context.vm.set_register(dst.into(), Unwinding { error, returned }.into_value(context));
     }
 }
@@ -58,7 +59,8 @@ impl RestoreUnwinding {
     pub(crate) fn operation(src: RegisterOperand, context: &mut Context) {
         let saved = context.vm.take_register(src.into()).as_object();
         if let Some(mut saved) = saved.as_ref().and_then(JsObject::downcast_mut::<Unwinding>) {
-            context.vm.pending_exception = saved.error.take().or(context.vm.pending_exception.take());
+            context.vm.pending_exception =
+                saved.error.take().or(context.vm.pending_exception.take());
             context.vm.set_return_value(saved.returned.clone());
         }
     }

@@ -17,7 +17,10 @@ impl ByteCompiler<'_> {
     }
 
     /// How the scope that has these statements disposes, if it does.
-    pub(crate) fn disposal_in<'a>(&self, items: impl Iterator<Item = &'a StatementListItem>) -> Option<Disposal> {
+    pub(crate) fn disposal_in<'a>(
+        &self,
+        items: impl Iterator<Item = &'a StatementListItem>,
+    ) -> Option<Disposal> {
         let disposals = items.filter_map(|item| match item {
             StatementListItem::Declaration(declaration) => match &**declaration {
                 Declaration::Lexical(declaration) => self.disposal_of(declaration),
@@ -29,12 +32,19 @@ impl ByteCompiler<'_> {
     }
 
     /// Compiles `body`, and then the disposal of the resources that it adds.
-    pub(crate) fn disposing(&mut self, disposal: Option<Disposal>, use_expr: bool, body: impl FnOnce(&mut Self)) {
+    pub(crate) fn disposing(
+        &mut self,
+        disposal: Option<Disposal>,
+        use_expr: bool,
+        body: impl FnOnce(&mut Self),
+    ) {
         let Some(disposal) = disposal else { return body(self) };
         let resources = self.register_allocator.alloc();
         self.bytecode.emit_store_undefined(resources.variable());
         let outer = self.resources.replace(resources.index());
-        self.with_finally(use_expr, body, |compiler, unwinding| compiler.dispose(disposal, &resources, unwinding));
+        self.with_finally(use_expr, body, |compiler, unwinding| {
+            compiler.dispose(disposal, &resources, unwinding)
+        });
         self.resources = outer;
         self.register_allocator.dealloc(resources);
     }
@@ -48,10 +58,15 @@ impl ByteCompiler<'_> {
     }
 
     fn dispose(&mut self, disposal: Disposal, resources: &Register, unwinding: &Register) {
-        let (value, completion) = (self.register_allocator.alloc(), self.register_allocator.alloc());
+        let (value, completion) =
+            (self.register_allocator.alloc(), self.register_allocator.alloc());
         self.bytecode.emit_set_register_from_accumulator(completion.variable());
         let next = self.bytecode.next_opcode_location();
-        self.bytecode.emit_dispose_resources(resources.variable(), unwinding.variable(), value.variable());
+        self.bytecode.emit_dispose_resources(
+            resources.variable(),
+            unwinding.variable(),
+            value.variable(),
+        );
         if disposal == Disposal::Async {
             let done = self.jump_if_false(resources);
             let rejected = self.push_handler();

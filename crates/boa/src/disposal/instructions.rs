@@ -22,7 +22,8 @@ impl AddResource {
         let disposal = if u32::from(is_async) == 0 { Disposal::Sync } else { Disposal::Async };
         let value = context.vm.get_register(value.into()).clone();
         let resource = Resource::of(&value, disposal, context)?;
-        let list = resources_in(resources, context).unwrap_or_else(|| Resources::new(Vec::new(), context));
+        let list =
+            resources_in(resources, context).unwrap_or_else(|| Resources::new(Vec::new(), context));
         list.borrow_mut().data_mut().list.extend(resource);
         context.vm.set_register(resources.into(), list.upcast().into());
         Ok(())

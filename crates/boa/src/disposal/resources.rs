@@ -31,18 +31,31 @@ pub(super) enum Wait {
 
 impl Resource {
     /// The resource that `using` makes of `value`, if any.
-    pub(super) fn of(value: &JsValue, disposal: Disposal, context: &mut Context) -> JsResult<Option<Self>> {
+    pub(super) fn of(
+        value: &JsValue,
+        disposal: Disposal,
+        context: &mut Context,
+    ) -> JsResult<Option<Self>> {
         if value.is_null_or_undefined() {
             return Ok((disposal == Disposal::Async).then_some(Self::Nothing));
         }
-        let object = value.as_object().ok_or_else(|| js_error!(TypeError: "An object is expected with `using` declarations"))?;
+        let object = value.as_object().ok_or_else(
+            || js_error!(TypeError: "An object is expected with `using` declarations"),
+        )?;
         let methods: &[_] = match disposal {
             Disposal::Sync => &[(JsSymbol::dispose(), Wait::Never)],
-            Disposal::Async => &[(JsSymbol::async_dispose(), Wait::Result), (JsSymbol::dispose(), Wait::Turn)],
+            Disposal::Async => {
+                &[(JsSymbol::async_dispose(), Wait::Result), (JsSymbol::dispose(), Wait::Turn)]
+            }
         };
         for (symbol, wait) in methods {
             if let Some(function) = object.get_method(symbol.clone(), context)? {
-                return Ok(Some(Self::Call { function, this: value.clone(), arguments: Vec::new(), wait: *wait }));
+                return Ok(Some(Self::Call {
+                    function,
+                    this: value.clone(),
+                    arguments: Vec::new(),
+                    wait: *wait,
+                }));
             }
         }
         Err(js_error!(TypeError: "{} is not a function", methods[0].0))
@@ -66,7 +79,11 @@ impl Resources {
     }
 
     /// Notes that a disposer threw `error`, which suppresses any earlier one.
-    pub(super) fn fail(this: &JsObject<Self>, mut error: JsError, context: &mut Context) -> JsResult<()> {
+    pub(super) fn fail(
+        this: &JsObject<Self>,
+        mut error: JsError,
+        context: &mut Context,
+    ) -> JsResult<()> {
         if !error.is_catchable() {
             return Err(error);
         }
@@ -79,11 +96,15 @@ impl Resources {
     }
 
     /// Disposes until there is a value to await, or to the end.
-    pub(super) fn advance(this: &JsObject<Self>, context: &mut Context) -> JsResult<Option<JsValue>> {
+    pub(super) fn advance(
+        this: &JsObject<Self>,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
         loop {
             let mut object = this.borrow_mut();
             let state = object.data_mut();
-            let awaits = !matches!(state.list.last(), None | Some(Resource::Call { wait: Wait::Never, .. }));
+            let awaits =
+                !matches!(state.list.last(), None | Some(Resource::Call { wait: Wait::Never, .. }));
             if !awaits && !state.has_awaited && std::mem::take(&mut state.owes_await) {
                 return Ok(Some(JsValue::undefined()));
             }
@@ -93,7 +114,9 @@ impl Resources {
                     state.owes_await = true;
                     continue;
                 }
-                Some(Resource::Call { function, this, arguments, wait }) => (function, this, arguments, wait),
+                Some(Resource::Call { function, this, arguments, wait }) => {
+                    (function, this, arguments, wait)
+                }
             };
             drop(object);
             let result = match function.call(&receiver, &arguments, context) {

@@ -5,7 +5,9 @@ use boa_gc::{Finalize, Trace};
 use super::iterators::awaitable;
 use super::resources::{Resource, Resources, Wait};
 use crate::builtins::promise::ResolvingFunctions;
-use crate::builtins::{BuiltInBuilder, BuiltInConstructor, BuiltInObject, IntrinsicObject, Promise};
+use crate::builtins::{
+    BuiltInBuilder, BuiltInConstructor, BuiltInObject, IntrinsicObject, Promise,
+};
 use crate::context::intrinsics::{Intrinsics, StandardConstructor, StandardConstructors};
 use crate::object::builtins::JsPromise;
 use crate::object::internal_methods::get_prototype_from_constructor;
@@ -13,8 +15,8 @@ use crate::property::Attribute;
 use crate::realm::Realm;
 use crate::source::using::Disposal;
 use crate::{
-    Context, JsArgs, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
-    js_error, js_string, messages,
+    Context, JsArgs, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue,
+    NativeFunction, js_error, js_string, messages,
 };
 
 pub(crate) type DisposableStack = Stack<false>;
@@ -35,7 +37,9 @@ impl<const ASYNC: bool> IntrinsicObject for Stack<ASYNC> {
         };
         let body = if ASYNC { Self::dispose_async } else { Self::dispose };
         let dispose = BuiltInBuilder::callable(realm, body).name(name.clone()).build();
-        let disposed = BuiltInBuilder::callable(realm, Self::disposed).name(js_string!("get disposed")).build();
+        let disposed = BuiltInBuilder::callable(realm, Self::disposed)
+            .name(js_string!("get disposed"))
+            .build();
         let hidden = Attribute::WRITABLE | Attribute::CONFIGURABLE;
         BuiltInBuilder::from_standard_constructor::<Self>(realm)
             .method(Self::r#use, js_string!("use"), 1)
@@ -55,7 +59,8 @@ impl<const ASYNC: bool> IntrinsicObject for Stack<ASYNC> {
 }
 
 impl<const ASYNC: bool> BuiltInObject for Stack<ASYNC> {
-    const NAME: JsString = if ASYNC { js_string!("AsyncDisposableStack") } else { js_string!("DisposableStack") };
+    const NAME: JsString =
+        if ASYNC { js_string!("AsyncDisposableStack") } else { js_string!("DisposableStack") };
 }
 
 impl<const ASYNC: bool> BuiltInConstructor for Stack<ASYNC> {
@@ -68,11 +73,16 @@ impl<const ASYNC: bool> BuiltInConstructor for Stack<ASYNC> {
         StandardConstructors::disposable_stack
     };
 
-    fn constructor(new_target: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    fn constructor(
+        new_target: &JsValue,
+        _: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         if new_target.is_undefined() {
             return Err(messages::requires_new(&Self::NAME));
         }
-        let prototype = get_prototype_from_constructor(new_target, Self::STANDARD_CONSTRUCTOR, context)?;
+        let prototype =
+            get_prototype_from_constructor(new_target, Self::STANDARD_CONSTRUCTOR, context)?;
         Ok(JsObject::new(context.root_shape(), prototype, Self(Some(Vec::new()))).upcast().into())
     }
 }
@@ -92,7 +102,9 @@ impl<const ASYNC: bool> Stack<ASYNC> {
         let stack = Self::receiver(this, method)?;
         if stack.borrow().data().0.is_none() {
             let (method, class) = (Self::method_name(method), Self::NAME.to_std_string_lossy());
-            return Err(js_error!(ReferenceError: "Cannot call {} on an already-disposed {}", method, class));
+            return Err(
+                js_error!(ReferenceError: "Cannot call {} on an already-disposed {}", method, class),
+            );
         }
         Ok(stack)
     }
@@ -103,10 +115,19 @@ impl<const ASYNC: bool> Stack<ASYNC> {
         }
     }
 
-    fn push_callback(stack: &JsObject<Self>, callback: &JsValue, arguments: Vec<JsValue>) -> JsResult<()> {
-        let function = callback.as_callable().ok_or_else(|| js_error!(TypeError: "{} is not a function", callback.describe()))?;
+    fn push_callback(
+        stack: &JsObject<Self>,
+        callback: &JsValue,
+        arguments: Vec<JsValue>,
+    ) -> JsResult<()> {
+        let function = callback
+            .as_callable()
+            .ok_or_else(|| js_error!(TypeError: "{} is not a function", callback.describe()))?;
         let wait = if ASYNC { Wait::Result } else { Wait::Never };
-        Self::push(stack, Some(Resource::Call { function, this: JsValue::undefined(), arguments, wait }));
+        Self::push(
+            stack,
+            Some(Resource::Call { function, this: JsValue::undefined(), arguments, wait }),
+        );
         Ok(())
     }
 
@@ -128,7 +149,11 @@ impl<const ASYNC: bool> Stack<ASYNC> {
 
     fn adopt(this: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
         let value = args.get_or_undefined(0);
-        Self::push_callback(&Self::open(this, "adopt")?, args.get_or_undefined(1), vec![value.clone()])?;
+        Self::push_callback(
+            &Self::open(this, "adopt")?,
+            args.get_or_undefined(1),
+            vec![value.clone()],
+        )?;
         Ok(value.clone())
     }
 
@@ -178,7 +203,11 @@ impl AsyncDisposal {
         }
         let error = self.resources.borrow_mut().data_mut().error.take();
         match error {
-            Some(error) => self.settle.reject.call(&JsValue::undefined(), &[error.into_opaque(context)?], context),
+            Some(error) => self.settle.reject.call(
+                &JsValue::undefined(),
+                &[error.into_opaque(context)?],
+                context,
+            ),
             None => self.settle.resolve.call(&JsValue::undefined(), &[], context),
         }
     }
@@ -188,12 +217,19 @@ impl AsyncDisposal {
         let steps: [Step; 2] = [
             |_, _, this, context| this.run(context),
             |_, args, this, context| {
-                Resources::fail(&this.resources, JsError::from_opaque(args.get_or_undefined(0).clone()), context)?;
+                Resources::fail(
+                    &this.resources,
+                    JsError::from_opaque(args.get_or_undefined(0).clone()),
+                    context,
+                )?;
                 this.run(context)
             },
         ];
         let [fulfilled, rejected] = steps.map(|step| {
-            Some(NativeFunction::from_copy_closure_with_captures(step, self.clone()).to_js_function(context.realm()))
+            Some(
+                NativeFunction::from_copy_closure_with_captures(step, self.clone())
+                    .to_js_function(context.realm()),
+            )
         });
         Promise::perform_promise_then(promise, fulfilled, rejected, None, context);
         JsValue::undefined()

@@ -12,7 +12,11 @@ use crate::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_
 pub(crate) struct SuppressedError;
 
 impl SuppressedError {
-    pub(super) fn of(error: JsError, suppressed: JsError, context: &mut Context) -> JsResult<JsError> {
+    pub(super) fn of(
+        error: JsError,
+        suppressed: JsError,
+        context: &mut Context,
+    ) -> JsResult<JsError> {
         let message = js_string!("An error was suppressed during disposal").into();
         let arguments = [error.into_opaque(context)?, suppressed.into_opaque(context)?, message];
         let error = Self::get(context.intrinsics()).construct(&arguments, None, context)?;
@@ -48,17 +52,27 @@ impl BuiltInConstructor for SuppressedError {
     const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor =
         StandardConstructors::suppressed_error;
 
-    fn constructor(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    fn constructor(
+        new_target: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         let own = Self::get(context.intrinsics()).into();
         let new_target = if new_target.is_undefined() { &own } else { new_target };
-        let prototype = get_prototype_from_constructor(new_target, Self::STANDARD_CONSTRUCTOR, context)?;
+        let prototype =
+            get_prototype_from_constructor(new_target, Self::STANDARD_CONSTRUCTOR, context)?;
         let stack = ErrorStack::of_construction(new_target, context);
         let error = new_error(ErrorKind::Error, prototype, stack, context);
         if !args.get_or_undefined(2).is_undefined() {
             let message = args[2].to_string(context)?;
-            error.create_non_enumerable_data_property_or_throw(js_string!("message"), message, context);
+            error.create_non_enumerable_data_property_or_throw(
+                js_string!("message"),
+                message,
+                context,
+            );
         }
-        for (index, key) in [js_string!("error"), js_string!("suppressed")].into_iter().enumerate() {
+        for (index, key) in [js_string!("error"), js_string!("suppressed")].into_iter().enumerate()
+        {
             let value = args.get_or_undefined(index).clone();
             error.create_non_enumerable_data_property_or_throw(key, value, context);
         }

@@ -40,6 +40,11 @@ pub(crate) fn not_iterable(value: &JsValue) -> JsError {
 }
 
 #[cold]
+pub(crate) fn requires_new(class: &JsString) -> JsError {
+    js_error!(TypeError: "Constructor {} requires 'new'", class.display_lossy())
+}
+
+#[cold]
 pub(crate) fn incompatible(method: &str, this: &JsValue) -> JsError {
     js_error!(TypeError: "Method {} called on incompatible receiver {}", method, this.describe())
 }

@@ -17,7 +17,7 @@ use super::syntax_error::position_of;
 use super::tokens::Token;
 
 /// How a resource is disposed of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Disposal {
     Sync,
     Async,

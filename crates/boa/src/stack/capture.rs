@@ -44,6 +44,13 @@ impl Context {
         self.vm.frames[1..].iter().rev().map(CallFrame::site)
     }
 
+    /// Whether the running native function is already running on the same receiver.
+    pub(crate) fn is_reentered(&self) -> bool {
+        self.vm.native_calls.split_last().is_some_and(|(inner, outer)| {
+            outer.iter().any(|call| call.function == inner.function && call.this == inner.this)
+        })
+    }
+
     /// Script and native calls together, innermost first.
     fn activations(&self) -> impl Iterator<Item = Activation<'_>> + Clone {
         let mut natives = self.vm.native_calls.iter().rev().peekable();

@@ -43,7 +43,11 @@ fn symbols_are_held_weakly() {
     );
     context.clear_kept_objects();
     boa_engine::gc::force_collect();
-    let found = "[map.get(kept), set.has(kept), alive.deref() === kept, dead.deref() === undefined]";
+    let found =
+        "[map.get(kept), set.has(kept), alive.deref() === kept, dead.deref() === undefined]";
     assert_eq!(eval_in(context, found), "1,true,true,true");
-    assert_eq!(eval_in(context, "try { set.add(Symbol.for('a')); } catch (e) { e.name }"), "TypeError");
+    assert_eq!(
+        eval_in(context, "try { set.add(Symbol.for('a')); } catch (e) { e.name }"),
+        "TypeError"
+    );
 }

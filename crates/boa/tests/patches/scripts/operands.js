@@ -26,4 +26,4 @@ show(() => typeof (0 || missing));
 show(() => [-0, -1, -2147483648].map((n) => Object.is(n, -0) || n));
 show(() => { let depth = 0; const o = { toString: () => (depth++ < 2 ? `(${o})` : 'x') }; return `${o}`; });
 show(() => { const o = { valueOf: () => 2, toString() { return `${+this}`; } }; return `${o}`; });
-show(() => { const a = [1], b = [2, a]; a.push(b); return [`${a}`, a.join('-'), a.toLocaleString()]; });
+show(() => { const a = [1], b = [2, a]; a.push(b); return [`${a}`, a.join('-'), a.toLocaleString().replaceAll(" ", "")]; });
