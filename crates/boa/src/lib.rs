@@ -15,11 +15,15 @@ mod completion;
 #[warn(clippy::all)]
 mod disposal;
 #[warn(clippy::all)]
+mod date;
+#[warn(clippy::all)]
 pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
 #[warn(clippy::all)]
 mod introspect;
+#[warn(clippy::all)]
+mod intl;
 #[warn(clippy::all)]
 mod json;
 #[warn(clippy::all)]

@@ -47,16 +47,6 @@ impl IndexedProperties {
         }
     }
 
-    /// Goes back to dense storage if the holes of an array of this length have all been filled.
-    fn densify(&mut self, len: usize) {
-        if let Self::SparseElement(map) = self
-            && map.len() == len
-            && let Some(values) = (0..len as u32).map(|index| map.get(&index).cloned()).collect()
-        {
-            *self = Self::DenseElement(values);
-        }
-    }
-
     /// Replaces `range` of dense elements with `items`.
     fn splice(&mut self, range: Range<usize>, items: &[JsValue]) {
         let moved = self.dense_len().unwrap_or(0) - range.end;
@@ -104,6 +94,26 @@ fn splice_ring(ring: &mut VecDeque<JsValue>, range: Range<usize>, items: &[JsVal
     }
 }
 
+/// Goes back to dense storage if the holes of an array of length `len` have all been filled.
+fn densify(array: &JsObject, len: u64) {
+    let mut borrowed = array.borrow_mut();
+    let elements = &mut borrowed.properties_mut().indexed_properties;
+    if let IndexedProperties::SparseElement(map) = elements
+        && array.is_array()
+        && map.len() as u64 == len
+        && let Some(values) = (0..len as u32).map(|index| map.get(&index).cloned()).collect()
+    {
+        *elements = IndexedProperties::DenseElement(values);
+    }
+}
+
+/// Removes and returns the first element, on the same terms as [`splice`].
+pub(crate) fn shift(array: &JsObject, len: u64, context: &Context) -> Option<JsValue> {
+    densify(array, len);
+    let first = array.dense_element(0)?;
+    splice(array, len, 0..1, &[], context).then_some(first)
+}
+
 /// Replaces `range` of an array of length `len` with `items`, and updates its length. Does nothing
 /// and returns false if a script could tell that from moving the elements one by one.
 pub(crate) fn splice(
@@ -114,9 +124,7 @@ pub(crate) fn splice(
     context: &Context,
 ) -> bool {
     let new_len = len - (range.end - range.start) + items.len() as u64;
-    if array.is_array() {
-        array.borrow_mut().properties_mut().indexed_properties.densify(len as usize);
-    }
+    densify(array, len);
     if !is_plain(array, len, context) || new_len >= u64::from(u32::MAX) {
         return false;
     }

@@ -1,6 +1,6 @@
 //! Filling an object with properties.
 
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::property::{Attribute, PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
 use super::Native;
@@ -114,25 +114,10 @@ impl<'a> Members<'a> {
         key: impl Into<PropertyKey>,
         build: impl Fn(&mut Context) -> JsResult<JsValue> + Copy + 'static,
     ) -> Self {
-        let (key, enumerable) = (key.into(), self.enumerable);
-        let captures = (self.object.clone(), JsValue::from(&key));
-        let accessor = |is_getter: bool| {
-            let body = move |_: &JsValue,
-                             arguments: &[JsValue],
-                             (object, key): &(JsObject, JsValue),
-                             context: &mut Context| {
-                let value =
-                    if is_getter { build(context)? } else { arguments.get_or_undefined(0).clone() };
-                let key = key.to_property_key(context)?;
-                object.define_property_or_throw(key, data(value.clone(), enumerable), context)?;
-                Ok(value)
-            };
-            let body =
-                boa_engine::NativeFunction::from_copy_closure_with_captures(body, captures.clone());
-            super::named("", 0, body, self.context)
-        };
-        let (get, set) = (accessor(true), accessor(false));
-        self.define_accessor(key, get, Some(set))
+        let mut attributes = Attribute::all();
+        attributes.set_enumerable(self.enumerable);
+        self.object.define_lazy(key, attributes, build, self.context);
+        self
     }
 
     pub fn finish(self) -> JsObject {
