@@ -37,16 +37,27 @@ function factsOf(locale) {
   /** @type {(options: Intl.NumberFormatOptions) => string} */
   const signed = (options) => [0.05, -0.05].map((n) => pattern(parts(n, options))).join(";");
   const euro = /** @type {const} */ ({ style: "currency", currency: "EUR", currencyDisplay: "narrowSymbol" });
-  const numericDate = new Intl.DateTimeFormat(locale).resolvedOptions();
 
   /** @type {Facts} */
   const facts = {
     percent: signed({ style: "percent" }),
     standard: signed(euro),
     accounting: signed({ ...euro, currencySign: "accounting" }),
-    "numeric month": numericDate.month ?? "",
-    "numeric day": numericDate.day ?? "",
+    nan: NaN.toLocaleString(locale),
   };
+  /** @type {Record<string, Intl.DateTimeFormatOptions>} */
+  const dateForms = {
+    numeric: { month: "numeric", day: "numeric", year: "numeric", hour: "numeric", minute: "numeric" },
+    short: { dateStyle: "short" },
+    medium: { dateStyle: "medium" },
+  };
+  for (const [form, options] of Object.entries(dateForms)) {
+    const sample = new Intl.DateTimeFormat(locale, options).formatToParts(new Date(2021, 0, 2, 3));
+    for (const field of ["year", "month", "day", "hour"]) {
+      const digits = sample.find(({ type }) => type === field)?.value ?? "";
+      facts[`${form} ${field}`] = /^\d\d$/.test(digits) ? "2-digit" : "numeric";
+    }
+  }
   for (const currency of Intl.supportedValuesOf("currency")) {
     facts[currency] = currencyText(1, { currency });
     if (NAMED_CURRENCIES.includes(currency) || locale === "en") {

@@ -9,6 +9,8 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
+mod byte_text;
+#[warn(clippy::all)]
 mod collections;
 #[warn(clippy::all)]
 mod completion;

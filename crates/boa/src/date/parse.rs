@@ -5,11 +5,22 @@
 use super::Zone;
 use crate::builtins::date::utils::{make_date, make_day, make_time, time_clip};
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 /// Hours east of Greenwich.
 const ZONES: [(&str, i32); 12] = [
-    ("z", 0), ("ut", 0), ("utc", 0), ("gmt", 0), ("edt", -4), ("est", -5),
-    ("cdt", -5), ("cst", -6), ("mdt", -6), ("mst", -7), ("pdt", -7), ("pst", -8),
+    ("z", 0),
+    ("ut", 0),
+    ("utc", 0),
+    ("gmt", 0),
+    ("edt", -4),
+    ("est", -5),
+    ("cdt", -5),
+    ("cst", -6),
+    ("mdt", -6),
+    ("mst", -7),
+    ("pdt", -7),
+    ("pst", -8),
 ];
 
 /// Milliseconds since the epoch. `zone` applies if the text names none.
@@ -47,7 +58,8 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn run(&mut self, belongs: fn(char) -> bool) -> &'a str {
-        let (run, rest) = self.rest.split_at(self.rest.find(|next| !belongs(next)).unwrap_or(self.rest.len()));
+        let (run, rest) =
+            self.rest.split_at(self.rest.find(|next| !belongs(next)).unwrap_or(self.rest.len()));
         self.rest = rest;
         run
     }
@@ -95,7 +107,8 @@ impl<'a> Reader<'a> {
         if let Some(month) = MONTHS.iter().position(|month| word.starts_with(month)) {
             self.month = Some(month as u32 + 1);
         } else if let ("am" | "pm", Some([hour, ..])) = (word, &mut self.clock) {
-            *hour = Some(*hour).filter(|hour| *hour <= 12)? % 12 + if word == "pm" { 12 } else { 0 };
+            *hour =
+                Some(*hour).filter(|hour| *hour <= 12)? % 12 + if word == "pm" { 12 } else { 0 };
         } else if let Some((_, hours)) = ZONES.iter().find(|(name, _)| has_begun && *name == word) {
             self.offset = Some(hours * 60);
         } else if word == "t" && self.numbers.len() == 3 {

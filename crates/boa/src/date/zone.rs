@@ -31,13 +31,16 @@ impl Zone {
     pub(crate) fn from_offset(text: &str) -> Option<Self> {
         let (sign, digits) = split_sign(text)?;
         let (hours, minutes) = digits.split_at_checked(2)?;
-        let minutes = if minutes.is_empty() { "00" } else { minutes.strip_prefix(':').unwrap_or(minutes) };
+        let minutes =
+            if minutes.is_empty() { "00" } else { minutes.strip_prefix(':').unwrap_or(minutes) };
         Self::fixed(sign, hours, Some(minutes).filter(|minutes| minutes.len() == 2)?)
     }
 
     fn fixed(sign: i32, hours: &str, minutes: &str) -> Option<Self> {
         let below = |text: &str, limit| {
-            text.parse().ok().filter(|number: &i32| *number < limit && !text.starts_with(['+', '-']))
+            text.parse()
+                .ok()
+                .filter(|number: &i32| *number < limit && !text.starts_with(['+', '-']))
         };
         Some(Self::Fixed(sign * (below(hours, 24)? * 3600 + below(minutes, 60)? * 60)))
     }
@@ -85,7 +88,8 @@ impl Zone {
             Self::Fixed(seconds) => seconds,
             Self::Named(id) => {
                 let nanoseconds = i128::from((time / 1000.0).floor() as i64) * 1_000_000_000;
-                let offset = Database::default().transition_nanoseconds_for_utc_epoch_nanoseconds(id, nanoseconds);
+                let offset = Database::default()
+                    .transition_nanoseconds_for_utc_epoch_nanoseconds(id, nanoseconds);
                 offset.map_or(0, |offset| offset.0 as i32)
             }
         }
@@ -97,7 +101,8 @@ impl Zone {
         const DAY: f64 = 86_400_000.0;
         let shift = |time: f64| f64::from(self.offset_at(time)) * 1000.0;
         let (before, after) = (shift(local - DAY), shift(local + DAY));
-        let is_after = before != after && shift(local - before) != before && shift(local - after) == after;
+        let is_after =
+            before != after && shift(local - before) != before && shift(local - after) == after;
         local - if is_after { after } else { before }
     }
 }

@@ -7,7 +7,7 @@
 use std::fmt::Display;
 
 use icu_calendar::{Date, Gregorian};
-use icu_datetime::fieldsets::builder::{DateFields, FieldSetBuilder};
+use icu_datetime::fieldsets::builder::{DateFields, FieldSetBuilder, ZoneStyle};
 use icu_datetime::fieldsets::enums::CompositeFieldSet;
 use icu_datetime::options::{Length, SubsecondDigits, TimePrecision, YearStyle};
 use icu_datetime::pattern::{DateTimePattern, FixedCalendarDateTimeNames};
@@ -19,9 +19,10 @@ use icu_time::zone::{IanaParser, UtcOffset, ZoneNameTimestamp};
 use icu_time::{Time, TimeZone, TimeZoneInfo, ZonedDateTime};
 use writeable::TryWriteable;
 
+use super::conventions::fact;
 use super::date_options::{Choice, DateOptions, Fields, NUMERIC, TWO_DIGIT};
 use super::parts::{LITERAL, Parts};
-use super::{record, text};
+use super::{record, text, unsupported};
 use crate::builtins::date::utils::time_clip;
 use crate::builtins::intl::locale::default_locale;
 use crate::date::Zone;
@@ -54,29 +55,50 @@ fn moment(time: f64, zone: &Zone, context: &Context) -> JsResult<Moment> {
     let offset = UtcOffset::from_seconds_unchecked(zone.offset_at(time));
     let local = ZonedDateTime::from_epoch_milliseconds_and_utc_offset(time as i64, offset);
     let (date, time): (Date<_>, Time) = (local.date, local.time);
-    let zone = id.with_offset(Some(offset)).with_zone_name_timestamp(ZoneNameTimestamp::from_zoned_date_time(local));
+    let zone = id
+        .with_offset(Some(offset))
+        .with_zone_name_timestamp(ZoneNameTimestamp::from_zoned_date_time(local));
     Ok(ZonedDateTime { date: date.to_calendar(Gregorian), time, zone })
 }
 
 /// One field of `moment`, given as a pattern such as `EEEE`.
 pub(super) fn field(
-    pattern: &str,
+    letters: &str,
     moment: &Moment,
     preferences: DateTimeFormatterPreferences,
     context: &Context,
 ) -> JsResult<String> {
     let provider = context.intl_provider();
-    let pattern: DateTimePattern = pattern.parse().map_err(failure)?;
-    let mut names = FixedCalendarDateTimeNames::<Gregorian, CompositeFieldSet>::try_new_unstable(provider, preferences)
-        .map_err(failure)?;
+    let pattern: DateTimePattern = letters.parse().map_err(failure)?;
+    let mut names = FixedCalendarDateTimeNames::<Gregorian, CompositeFieldSet>::try_new_unstable(
+        provider,
+        preferences,
+    )
+    .map_err(failure)?;
     let formatted = names.load_for_pattern(provider, &pattern).map_err(failure)?.format(moment);
     Ok(formatted.try_write_to_string().map_err(|(error, _)| failure(error))?.into_owned())
+}
+
+/// Zones do not go through [`field`], as ICU4X 2.3 loads the wrong place names for a pattern.
+pub(super) fn zone_name(
+    style: ZoneStyle,
+    moment: &Moment,
+    preferences: DateTimeFormatterPreferences,
+    context: &Context,
+) -> JsResult<String> {
+    let provider = context.intl_provider().erased_provider();
+    let mut set = FieldSetBuilder::new();
+    set.zone_style = Some(style);
+    let set = set.build_composite().map_err(failure)?;
+    let formatter = DateTimeFormatter::try_new_with_buffer_provider(provider, preferences, set);
+    Ok(formatter.map_err(failure)?.format(moment).to_string())
 }
 
 /// The local zone's name at `time`, as `Date.prototype.toString` shows it.
 pub(crate) fn long_zone_name(time: f64, context: &Context) -> JsResult<String> {
     let locale = default_locale(context.intl_provider().locale_canonicalizer()?);
-    field("zzzz", &moment(time, &context.time_zone(), context)?, (&locale).into(), context)
+    let moment = moment(time, &context.time_zone(), context)?;
+    zone_name(ZoneStyle::SpecificLong, &moment, (&locale).into(), context)
 }
 
 impl DateFormat {
@@ -95,12 +117,20 @@ impl DateFormat {
             None => preferences.hour_cycle,
         };
         let formatters = Vec::new();
-        let mut format = Self { locale, preferences, options, ends_at_24: false, shortens_month: false, formatters };
+        let mut format = Self {
+            locale,
+            preferences,
+            options,
+            ends_at_24: false,
+            shortens_month: false,
+            formatters,
+        };
         let mut date = format.date_fields();
         if matches!(format.options.fields.month, Some("short" | "narrow")) {
             let sample = format.sample(date.clone(), context)?;
             let month = sample.list.iter().find(|part| part.kind == "month");
-            format.shortens_month = month.is_some_and(|month| month.text.chars().all(char::is_numeric))
+            format.shortens_month = month
+                .is_some_and(|month| month.text.chars().all(char::is_numeric))
                 && sample.list.iter().all(|part| !part.text.ends_with(['月', '월']));
             if format.shortens_month {
                 date.length = Some(Length::Long);
@@ -110,7 +140,9 @@ impl DateFormat {
         time.time_precision = format.time_precision();
         let sets = match (date.date_fields, time.time_precision) {
             (None, _) => vec![time],
-            (Some(fields), Some(_)) if fields.is_calendar_period() => vec![date, time],
+            (Some(fields), Some(_)) if fields.is_calendar_period() || format.shortens_month => {
+                vec![date, time]
+            }
             (_, precision) => {
                 date.time_precision = precision;
                 vec![date]
@@ -122,10 +154,15 @@ impl DateFormat {
         Ok(format)
     }
 
-    fn formatter(&self, set: FieldSetBuilder, context: &Context) -> JsResult<DateTimeFormatter<CompositeFieldSet>> {
+    fn formatter(
+        &self,
+        set: FieldSetBuilder,
+        context: &Context,
+    ) -> JsResult<DateTimeFormatter<CompositeFieldSet>> {
         let provider = context.intl_provider().erased_provider();
         let set = set.build_composite().map_err(failure)?;
-        DateTimeFormatter::try_new_with_buffer_provider(provider, self.preferences, set).map_err(failure)
+        DateTimeFormatter::try_new_with_buffer_provider(provider, self.preferences, set)
+            .map_err(failure)
     }
 
     fn sample(&self, set: FieldSetBuilder, context: &Context) -> JsResult<Parts> {
@@ -136,8 +173,11 @@ impl DateFormat {
         let Fields { weekday, era, year, month, day, .. } = self.options.fields;
         let mut set = FieldSetBuilder::new();
         if let Some(style) = self.options.date_style {
-            set.date_fields = Some(if style == "full" { DateFields::YMDE } else { DateFields::YMD });
+            set.date_fields =
+                Some(if style == "full" { DateFields::YMDE } else { DateFields::YMD });
             set.length = Some(length(style));
+            let is_whole = fact(&self.locale, &format!("{style} year")) == NUMERIC;
+            set.year_style = is_whole.then_some(YearStyle::Full);
             return set;
         }
         let has_day = day.is_some() || weekday.is_some();
@@ -158,7 +198,8 @@ impl DateFormat {
             Some("short" | "narrow") => Length::Medium,
             _ => Length::Short,
         });
-        set.year_style = year.map(|_| if era.is_some() { YearStyle::WithEra } else { YearStyle::Full });
+        set.year_style =
+            year.map(|_| if era.is_some() { YearStyle::WithEra } else { YearStyle::Full });
         set
     }
 
@@ -177,7 +218,13 @@ impl DateFormat {
 
     /// Formats a time in milliseconds since the epoch.
     pub(crate) fn format(&self, time: f64, context: &Context) -> JsResult<Parts> {
-        let time = time_clip(time);
+        if self.options.fields.day_period.is_some() {
+            return Err(unsupported("The option dayPeriod", &self.locale));
+        }
+        self.parts(time_clip(time), context)
+    }
+
+    fn parts(&self, time: f64, context: &Context) -> JsResult<Parts> {
         if time.is_nan() {
             return Err(JsNativeError::range().with_message("Invalid time value").into());
         }
@@ -198,7 +245,8 @@ impl DateFormat {
         }
         let mut hour = FieldSetBuilder::new();
         hour.time_precision = Some(TimePrecision::Hour);
-        let has_period = self.sample(hour, context)?.list.iter().any(|part| part.kind == "dayPeriod");
+        let has_period =
+            self.sample(hour, context)?.list.iter().any(|part| part.kind == "dayPeriod");
         Ok(if has_period { "h12" } else { "h23" })
     }
 
@@ -206,18 +254,22 @@ impl DateFormat {
         let DateOptions { zone, fields, date_style, time_style } = &self.options;
         let shows_hour = fields.hour.or(*time_style).is_some();
         let hour_cycle = shows_hour.then(|| self.hour_cycle(context)).transpose()?;
-        let sample = self.format(3_600_000.0 - f64::from(zone.offset_at(0.0)) * 1000.0, context)?;
+        let sample = self.parts(3_600_000.0 - f64::from(zone.offset_at(0.0)) * 1000.0, context)?;
         let shown = |kind: &str, asked: Choice| {
             let part = sample.list.iter().find(|part| part.kind == kind);
             let is_padded = part.is_some_and(|part| part.text.chars().count() == 2);
             (if asked == NUMERIC && is_padded { TWO_DIGIT } else { asked }).map(text)
         };
-        let calendar = self.preferences.calendar_algorithm.map_or("gregory", |calendar| calendar.as_str());
+        let calendar =
+            self.preferences.calendar_algorithm.map_or("gregory", |calendar| calendar.as_str());
         let numbering = self.preferences.numbering_system;
         let entries = [
             ("locale", Some(text(&self.locale.to_string()))),
             ("calendar", Some(text(calendar))),
-            ("numberingSystem", Some(text(numbering.as_ref().map_or("latn", |system| system.as_str())))),
+            (
+                "numberingSystem",
+                Some(text(numbering.as_ref().map_or("latn", |system| system.as_str()))),
+            ),
             ("timeZone", Some(text(&zone.identifier()))),
             ("hourCycle", hour_cycle.map(text)),
             ("hour12", hour_cycle.map(|cycle| matches!(cycle, "h11" | "h12").into())),

@@ -73,7 +73,13 @@ impl DateOptions {
             hour: read("hour", DIGITS, context)?,
             minute: read("minute", DIGITS, context)?,
             second: read("second", DIGITS, context)?,
-            fraction_digits: get_number_option(options, js_string!("fractionalSecondDigits"), 1, 3, context)?,
+            fraction_digits: get_number_option(
+                options,
+                js_string!("fractionalSecondDigits"),
+                1,
+                3,
+                context,
+            )?,
             zone_name: read("timeZoneName", ZONE_NAMES, context)?,
         };
         read("formatMatcher", &["basic", "best fit"], context)?;
@@ -90,7 +96,10 @@ impl DateOptions {
 
     fn check_styles(&self, required: FormatType) -> JsResult<()> {
         let fields = &self.fields;
-        let fault = if fields.has_date() || fields.has_time() || fields.era.or(fields.zone_name).is_some() {
+        let fault = if fields.has_date()
+            || fields.has_time()
+            || fields.era.or(fields.zone_name).is_some()
+        {
             "Invalid option : option"
         } else if required == FormatType::Date && self.time_style.is_some() {
             "Invalid option : timeStyle"
@@ -124,6 +133,7 @@ fn read_zone(options: &JsObject, context: &mut Context) -> JsResult<Zone> {
         return Ok(context.time_zone());
     }
     let name = name.to_string(context)?.to_std_string_escaped();
-    let invalid = || JsNativeError::range().with_message(format!("Invalid time zone specified: {name}"));
+    let invalid =
+        || JsNativeError::range().with_message(format!("Invalid time zone specified: {name}"));
     Ok(Zone::named(&name).or_else(|| Zone::from_offset(&name)).ok_or_else(invalid)?)
 }

@@ -37,7 +37,8 @@ fn choice(
         return Ok(None);
     }
     let text = JsString::from_value(value, context)?.to_std_string_escaped();
-    let message = || format!("Value {text} out of range for Intl.{service} options property {name}");
+    let message =
+        || format!("Value {text} out of range for Intl.{service} options property {name}");
     let known = allowed.iter().find(|&&known| known == text);
     Ok(Some(known.ok_or_else(|| JsNativeError::range().with_message(message()))?))
 }

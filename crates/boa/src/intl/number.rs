@@ -31,11 +31,14 @@ impl Number {
         let number = value.to_number(context)?;
         let exact = value.as_string().filter(|_| number.is_finite());
         let decimal = exact.as_ref().and_then(js_string_to_fixed_decimal);
-        Ok(match decimal.or_else(|| Decimal::try_from_f64(number, FloatPrecision::RoundTrip).ok()) {
-            Some(decimal) => Self::Finite(decimal),
-            None if number.is_nan() => Self::Nan,
-            None => Self::Infinite(if number < 0.0 { Sign::Negative } else { Sign::None }),
-        })
+        Ok(
+            match decimal.or_else(|| Decimal::try_from_f64(number, FloatPrecision::RoundTrip).ok())
+            {
+                Some(decimal) => Self::Finite(decimal),
+                None if number.is_nan() => Self::Nan,
+                None => Self::Infinite(if number < 0.0 { Sign::Negative } else { Sign::None }),
+            },
+        )
     }
 }
 
@@ -54,7 +57,12 @@ pub(super) fn fill(pattern: &str, number: &Parts, words: &'static str, symbol: &
     let has_own_sign = pattern.contains(['-', '(']) && words != "unit";
     // A symbol that is spelt in letters does not touch the digits.
     let gap = |letter: Option<char>, marks: &str| {
-        if letter.is_some_and(char::is_alphabetic) && pattern.contains(marks) { "\u{a0}" } else { "" }
+        let has_digits = number.list.iter().any(|part| part.kind == "integer");
+        if has_digits && letter.is_some_and(char::is_alphabetic) && pattern.contains(marks) {
+            "\u{a0}"
+        } else {
+            ""
+        }
     };
     for mark in pattern.chars() {
         let in_words = parts.list.last().is_some_and(|part| part.kind == words);
@@ -66,7 +74,9 @@ pub(super) fn fill(pattern: &str, number: &Parts, words: &'static str, symbol: &
                 parts.push("currency", symbol);
                 parts.push(LITERAL, gap(symbol.chars().last(), "¤#"));
             }
-            _ if mark.is_whitespace() && !(in_words && mark == ' ') => parts.push(LITERAL, mark.encode_utf8(&mut [0; 4])),
+            _ if mark.is_whitespace() && !(in_words && mark == ' ') => {
+                parts.push(LITERAL, mark.encode_utf8(&mut [0; 4]))
+            }
             _ => parts.push(words, mark.encode_utf8(&mut [0; 4])),
         }
     }
@@ -77,8 +87,13 @@ impl NumberFormat {
     pub(crate) fn format(&self, number: Number) -> JsResult<Parts> {
         let (parts, is_one) = match number {
             Number::Finite(value) => self.finite(value),
-            Number::Infinite(sign) => (self.symbol(Decimal::from(1).with_sign(sign), "infinity", "∞"), false),
-            Number::Nan => (self.symbol(Decimal::from(0), "nan", "NaN"), false),
+            Number::Infinite(sign) => {
+                (self.symbol(Decimal::from(1).with_sign(sign), "infinity", "∞"), false)
+            }
+            Number::Nan => (
+                self.symbol(Decimal::from(0), "nan", fact(&self.locale, "nan").unwrap_or("NaN")),
+                false,
+            ),
         };
         self.styled(parts, is_one)
     }
@@ -107,7 +122,9 @@ impl NumberFormat {
             Formatter::Standard(_) => 0,
             Formatter::Scientific(_) => magnitude,
             Formatter::Engineering(_) => magnitude.div_euclid(3) * 3,
-            Formatter::Compact { inner, .. } => inner.compact_exponent_for_magnitude(magnitude).into(),
+            Formatter::Compact { inner, .. } => {
+                inner.compact_exponent_for_magnitude(magnitude).into()
+            }
         }
     }
 
@@ -144,7 +161,8 @@ impl NumberFormat {
             JsResult::Ok(form(forms, !has("minusSign") && !has("plusSign")))
         };
         let counted = |key: String, what: String, words| {
-            let forms = phrase(&self.locale, &key).ok_or_else(|| unsupported(&what, &self.locale))?;
+            let forms =
+                phrase(&self.locale, &key).ok_or_else(|| unsupported(&what, &self.locale))?;
             Ok(fill(form(forms, is_one), &number, words, ""))
         };
         match &self.unit_options {
@@ -172,7 +190,12 @@ impl NumberFormat {
                 };
                 let in_brackets = *sign == CurrencySign::Accounting && !has("plusSign");
                 let key = if in_brackets { "accounting" } else { "standard" };
-                Ok(fill(signed(key, "style 'currency'")?, &number, LITERAL, symbol.unwrap_or(&code)))
+                Ok(fill(
+                    signed(key, "style 'currency'")?,
+                    &number,
+                    LITERAL,
+                    symbol.unwrap_or(&code),
+                ))
             }
         }
     }

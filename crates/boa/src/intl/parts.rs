@@ -58,7 +58,8 @@ impl Parts {
         let mut objects = Vec::new();
         for Part { kind, text: value } in &self.list {
             let unit = unit.filter(|_| *kind != LITERAL).map(text);
-            let entries = [("type", Some(text(kind))), ("value", Some(text(value))), ("unit", unit)];
+            let entries =
+                [("type", Some(text(kind))), ("value", Some(text(value))), ("unit", unit)];
             objects.push(record(entries, context)?);
         }
         Ok(Array::create_array_from_list(objects, context).into())

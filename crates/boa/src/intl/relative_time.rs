@@ -58,7 +58,8 @@ impl BuiltInConstructor for RelativeTimeFormat {
             let message = "Constructor Intl.RelativeTimeFormat requires 'new'";
             return Err(JsNativeError::typ().with_message(message).into());
         }
-        let prototype = get_prototype_from_constructor(target, Self::STANDARD_CONSTRUCTOR, context)?;
+        let prototype =
+            get_prototype_from_constructor(target, Self::STANDARD_CONSTRUCTOR, context)?;
         let numbers = NumberFormat::new(args.get_or_undefined(0), &JsValue::undefined(), context)?;
         let options = coerce_options_to_object(args.get_or_undefined(1), context)?;
         let mut option = |name, allowed: &[&'static str]| {
@@ -95,20 +96,32 @@ impl RelativeTimeFormat {
         Ok(Self::partition(this, args, context)?.0.to_text())
     }
 
-    fn format_to_parts(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    fn format_to_parts(
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         let (parts, unit) = Self::partition(this, args, context)?;
         parts.to_array(Some(&unit), context)
     }
 
     /// Also returns the unit, in the singular.
-    fn partition(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<(Parts, String)> {
-        const UNITS: [&str; 8] = ["second", "minute", "hour", "day", "week", "month", "quarter", "year"];
+    fn partition(
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<(Parts, String)> {
+        const UNITS: [&str; 8] =
+            ["second", "minute", "hour", "day", "week", "month", "quarter", "year"];
         let invalid = |message: String| JsNativeError::range().with_message(message);
         let format = Self::receiver(this)?;
         let count = args.get_or_undefined(0).to_number(context)?;
         let given = args.get_or_undefined(1).to_string(context)?.to_std_string_escaped();
         let size = Decimal::try_from_f64(count.abs(), FloatPrecision::RoundTrip).map_err(|_| {
-            invalid("Value need to be finite number for Intl.RelativeTimeFormat.prototype.format()".into())
+            invalid(
+                "Value need to be finite number for Intl.RelativeTimeFormat.prototype.format()"
+                    .into(),
+            )
         })?;
         let unit = given.strip_suffix('s').unwrap_or(&given);
         if !UNITS.contains(&unit) {

@@ -7,11 +7,11 @@ mod search;
 pub(crate) use builder::TextBuilder;
 pub(crate) use search::index_of;
 
-use crate::string::JsStr;
+use crate::string::{JsStr, JsStrVariant};
 use crate::{JsNativeError, JsResult, JsString, JsValue};
 
 /// The most code units that a string may have, as in V8.
-pub(crate) const MAX_LENGTH: usize = (1 << 29) - 24;
+const MAX_LENGTH: usize = (1 << 29) - 24;
 
 /// Refuses a length that no string may have.
 pub(crate) fn check_length(length: usize) -> JsResult<()> {
@@ -19,6 +19,14 @@ pub(crate) fn check_length(length: usize) -> JsResult<()> {
         return Err(JsNativeError::range().with_message("Invalid string length").into());
     }
     Ok(())
+}
+
+/// `count` copies of `text`, which the caller has checked to be short enough.
+pub(crate) fn repeat(text: JsStr<'_>, count: usize) -> JsString {
+    match text.variant() {
+        JsStrVariant::Latin1(bytes) => JsStr::latin1(&bytes.repeat(count)).into(),
+        JsStrVariant::Utf16(units) => JsStr::utf16(&units.repeat(count)).into(),
+    }
 }
 
 /// Joins `parts`, if possible without copying the longest.

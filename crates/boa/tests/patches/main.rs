@@ -1,7 +1,9 @@
 //! Tests of the patches to Boa, a module for each topic.
 
+mod built_ins;
 mod calls;
 mod collections;
+mod dates;
 mod errors;
 mod heap;
 mod interpreter;
@@ -10,6 +12,7 @@ mod introspection;
 mod json;
 mod language;
 mod lazy;
+mod locales;
 mod promises;
 mod properties;
 mod property_cache;

@@ -30,6 +30,10 @@ struct Lists {
 }
 
 impl HostHooks for Rejections {
+    fn enable_proposals(&self) -> bool {
+        false
+    }
+
     fn promise_rejection_tracker(
         &self,
         promise: &JsObject<Promise>,

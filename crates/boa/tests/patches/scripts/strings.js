@@ -38,6 +38,15 @@ for (const text of ["abcabc", "ab€ab€"]) {
   console.log(wanted.map((part) => [0, 2, 6, 9].map((start) => text.indexOf(part, start))).join(" "));
 }
 
+const half = "x".repeat(2 ** 20);
+for (const make of [() => half.repeat(512), () => half.padEnd(2 ** 29), () => Array(513).join(half)]) {
+  try {
+    console.log(make().length);
+  } catch (error) {
+    console.log(error);
+  }
+}
+
 let rest = "x".repeat(200000);
 while (rest.length > 1000) rest = rest.slice(1);
 console.log(rest.length);

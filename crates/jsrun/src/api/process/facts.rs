@@ -87,6 +87,9 @@ fn env(context: &mut Context) -> JsResult<JsValue> {
         let name = arguments.get_or_undefined(1).to_string(context)?;
         let value = arguments.get_or_undefined(2).to_string(context)?;
         let variables = arguments.get_or_undefined(0).to_object(context)?;
+        if name == js_string!("TZ") {
+            context.set_time_zone(Some(&value.to_std_string_lossy()));
+        }
         Ok(variables.create_data_property(name, value, context)?.into())
     });
     Ok(env.build(context)?.into())
