@@ -13,7 +13,7 @@ const choices = [
   { hour: padded, minute: padded, second: padded, fractionalSecondDigits: 3 },
   { minute: padded, second: padded },
   { year: numeric, month: "short", day: numeric, hour: numeric, minute: padded },
-  { timeZone: "America/New_York", timeZoneName: "short" },
+  { timeZone: "Australia/Sydney", timeZoneName: "short" },
   { timeZone: "Asia/Tokyo", timeZoneName: "long" },
   { timeZone: "+05:30" },
 ];
@@ -22,6 +22,7 @@ for (const locale of ["en-US", "en-GB", "en-CA", "de-DE", "fr-FR", "pt-BR", "sv-
     console.log(dates.map((date) => date.toLocaleString(locale, { timeZone: "UTC", ...choice })).join(" | "));
   }
 }
+console.log(dates[1].toLocaleTimeString("en-US", { timeZone: "America/New_York", timeZoneName: "short" }));
 const format = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", hour: numeric, minute: numeric });
 console.log(JSON.stringify([format.formatToParts(dates[0]), format.resolvedOptions()]));
 for (const options of [{ timeZone: "Mars" }, { day: "long" }]) {
