@@ -27,7 +27,7 @@ const format = new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", hour: numeric
 console.log(JSON.stringify([format.formatToParts(dates[0]), format.resolvedOptions()]));
 for (const options of [{ timeZone: "Mars" }, { day: "long" }]) {
   try {
-    dates[0].toLocaleDateString("en", options);
+    new Intl.DateTimeFormat("en", options);
   } catch (error) {
     console.log(error);
   }
