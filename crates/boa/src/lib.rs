@@ -15,9 +15,9 @@ mod collections;
 #[warn(clippy::all)]
 mod completion;
 #[warn(clippy::all)]
-mod disposal;
-#[warn(clippy::all)]
 mod date;
+#[warn(clippy::all)]
+mod disposal;
 #[warn(clippy::all)]
 pub mod heap;
 #[warn(clippy::all)]
