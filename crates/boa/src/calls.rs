@@ -87,10 +87,9 @@ pub(crate) fn enter(
     vm.return_value = JsValue::undefined();
     vm.frames.reserve(1);
     let rp = vm.stack.push_registers(code.register_count);
-    let runnable = function.script_or_module.as_ref().or(vm.frame().active_runnable.as_ref());
     let mut frame = CallFrame::new(
         function.code.clone(),
-        runnable.cloned(),
+        None,
         function.environments.clone(),
         function.realm.clone(),
     );

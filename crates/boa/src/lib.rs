@@ -54,6 +54,8 @@ mod array_cursor;
 #[warn(clippy::all)]
 mod bindings;
 #[warn(clippy::all)]
+mod branches;
+#[warn(clippy::all)]
 mod calls;
 #[warn(clippy::all)]
 mod dense_arrays;

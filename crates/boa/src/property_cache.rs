@@ -88,8 +88,20 @@ impl Holder {
     fn load(self, index: u32) -> JsValue {
         // SAFETY: only a `Route` calls this, whose object still has the holder on its chain.
         let holder = ManuallyDrop::new(unsafe { JsObject::from_raw(self.0) });
-        holder.borrow().properties.storage[index as usize].clone()
+        // SAFETY: the holder's layout has not changed since the index was found.
+        unsafe { glance(&holder).properties.storage.get_unchecked(index as usize) }.clone()
     }
+}
+
+/// Borrows an object without marking it as borrowed, which leaves less for the hot paths to do.
+///
+/// # Safety
+///
+/// Nothing may change the object while the reference is in use.
+#[inline(always)]
+unsafe fn glance(object: &JsObject) -> &ErasedObject {
+    // SAFETY: the borrow shows that nobody is changing it now, and the caller vouches for later.
+    unsafe { &*std::ptr::from_ref(&*object.borrow()) }
 }
 
 /// What an access comes down to. Indices count into an object's storage; an accessor's is that of
@@ -267,10 +279,15 @@ impl Site {
     /// Reads the property, unless that takes a getter or the object's internal methods.
     #[inline(always)]
     pub(crate) fn data(&self, object: &JsObject, table: &Table) -> Option<JsValue> {
-        let (last, data) = (self.last.get(), object.borrow());
+        // SAFETY: it is only used to read one value.
+        let (data, last) = (unsafe { glance(object) }, self.last.get());
         if last.shape == data.shape().id() {
             match last.action {
-                Action::Own(index) => return Some(data.properties.storage[index as usize].clone()),
+                Action::Own(index) => {
+                    // SAFETY: objects of one shape have the same number of values.
+                    let value = unsafe { data.properties.storage.get_unchecked(index as usize) };
+                    return Some(value.clone());
+                }
                 Action::Inherited(index, holder) if last.epoch == Epoch::current() => {
                     return Some(holder.load(index));
                 }

@@ -38,7 +38,7 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn truthy(&self, register: RegisterOperand) -> bool {
         let value = self.get(register);
-        value.as_boolean().unwrap_or_else(|| value.to_boolean())
+        value.has_bits_of(&true.into()) || !value.has_bits_of(&false.into()) && value.to_boolean()
     }
 
     /// `===`.

@@ -118,6 +118,7 @@ fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
             m.set(dst, (m.bits(a)? as u32).wrapping_shr(m.bits(b)? as u32)),
         Inc (dst, src) => m.set(dst, m.integer(src)?.checked_add(1)?),
         Dec (dst, src) => m.set(dst, m.integer(src)?.checked_sub(1)?),
+        TypeOf value => m.set(value, m.get(value).js_type_of()),
         LogicalNot value => m.set(value, !m.truthy(value)),
         StrictEq (dst, a, b) => m.set(dst, m.identical(a, b)),
         StrictNotEq (dst, a, b) => m.set(dst, !m.identical(a, b)),

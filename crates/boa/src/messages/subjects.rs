@@ -48,7 +48,7 @@ impl Context {
     /// Names the subject in an error that the running instruction itself has raised.
     pub(crate) fn name_subject(&self, error: &mut JsError) {
         let frame = self.vm.frame();
-        if error.backtrace.is_none()
+        if error.data.backtrace.is_none()
             && let Some(native) = error.as_native_mut().filter(|native| native.is_type())
             && let Some(subject) = frame.code_block.source_info.map().subjects.before(frame.pc)
             && let Some(message) = reword(native.message(), subject)

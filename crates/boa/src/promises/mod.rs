@@ -13,7 +13,7 @@ mod suspension;
 
 pub(crate) use all::{Gather, Gathering};
 pub use job::{JobDescription, PromiseJob};
-pub(crate) use reaction::{Derived, Handler, Outcome, Reactions};
+pub(crate) use reaction::{Derived, Handler, Outcome, Stage};
 pub(crate) use resolve::Resolver;
 pub(crate) use suspension::{Suspension, Suspensions};
 

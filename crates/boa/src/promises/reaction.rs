@@ -5,7 +5,7 @@ use thin_vec::ThinVec;
 
 use super::{Gathering, PromiseJob, Suspension};
 use crate::builtins::Promise;
-use crate::builtins::promise::{OperationType, PromiseCapability, PromiseState};
+use crate::builtins::promise::{OperationType, PromiseCapability};
 use crate::{Context, JsObject, JsResult, JsValue};
 
 /// How a promise settled.
@@ -87,6 +87,21 @@ pub(crate) struct Reactions {
     rest: ThinVec<Reaction>,
 }
 
+/// A promise holds its reactions until it has an outcome.
+#[derive(Debug, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) enum Stage {
+    Pending(Reactions),
+    Settled(Outcome),
+}
+
+impl Default for Stage {
+    #[inline]
+    fn default() -> Self {
+        Self::Pending(Reactions::default())
+    }
+}
+
 impl Handler {
     /// Queues the job that reacts to `outcome`, in the current async context.
     #[inline]
@@ -109,15 +124,14 @@ impl Promise {
         let mut object = promise.borrow_mut();
         let this = object.data_mut();
         let was_handled = std::mem::replace(&mut this.handled, true);
-        let outcome = match &this.state {
-            PromiseState::Fulfilled(value) => Outcome::Fulfilled(value.clone()),
-            PromiseState::Rejected(reason) => Outcome::Rejected(reason.clone()),
-            PromiseState::Pending => {
+        let outcome = match &mut this.stage {
+            Stage::Settled(outcome) => outcome.clone(),
+            Stage::Pending(reactions) => {
                 let reaction =
                     Reaction { handler, async_context: context.async_context().cloned() };
-                match this.reactions.first {
-                    None => this.reactions.first = Some(reaction),
-                    Some(_) => this.reactions.rest.push(reaction),
+                match reactions.first {
+                    None => reactions.first = Some(reaction),
+                    Some(_) => reactions.rest.push(reaction),
                 }
                 return;
             }
@@ -134,13 +148,10 @@ impl Promise {
     pub(crate) fn settle(promise: &JsObject<Self>, outcome: Outcome, context: &mut Context) {
         let mut object = promise.borrow_mut();
         let this = object.data_mut();
-        debug_assert!(matches!(this.state, PromiseState::Pending));
-        this.state = match outcome.clone() {
-            Outcome::Fulfilled(value) => PromiseState::Fulfilled(value),
-            Outcome::Rejected(reason) => PromiseState::Rejected(reason),
-        };
+        let Stage::Pending(reactions) = &mut this.stage else { return };
+        let Reactions { first, rest } = std::mem::take(reactions);
+        this.stage = Stage::Settled(outcome.clone());
         let unhandled = !this.handled && matches!(outcome, Outcome::Rejected(_));
-        let Reactions { first, rest } = std::mem::take(&mut this.reactions);
         drop(object);
         if let Some(first) = first {
             first.enqueue(outcome.clone(), context);

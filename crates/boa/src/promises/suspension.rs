@@ -9,6 +9,7 @@ use super::{Handler, Outcome};
 use crate::builtins::Promise;
 use crate::builtins::async_generator::AsyncGenerator;
 use crate::builtins::generator::GeneratorContext;
+use crate::builtins::promise::PromiseState;
 use crate::vm::{CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
 use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
 
@@ -43,8 +44,8 @@ impl Suspension {
         let promise =
             if plain { object } else { Promise::promise_resolve(&class, value, context)? };
         let promise: JsObject<Promise> = promise.downcast().ok().js_expect("must be a promise")?;
-        let result = promise.borrow().data().state.as_fulfilled().cloned();
-        if let Some(result) = result {
+        let state = promise.borrow().data().state();
+        if let PromiseState::Fulfilled(result) = state {
             return Ok(Self::fulfilled(result, context));
         }
         Promise::subscribe(&promise, Self::capture(context), context);

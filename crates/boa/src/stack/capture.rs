@@ -90,8 +90,8 @@ impl Context {
     /// Records in `error` where it is being thrown, unless it is only passing through.
     #[cold]
     pub(crate) fn record_throw(&self, mut error: JsError) -> JsError {
-        if error.backtrace.is_none() {
-            error.backtrace = Some(if error.as_native().is_some() {
+        if error.data.backtrace.is_none() {
+            error.data.backtrace = Some(if error.as_native().is_some() {
                 self.backtrace(self.stack_trace_limit().unwrap_or(0).max(THROW_DEPTH))
             } else {
                 Backtrace(self.call_sites().take(THROW_DEPTH).collect())
@@ -160,7 +160,7 @@ impl JsError {
     #[must_use]
     pub fn frames(&self) -> Vec<StackFrame> {
         let constructed = || self.read_error(|error| error.stack.frames.clone());
-        let frames = self.backtrace.clone().or_else(constructed).unwrap_or_default();
+        let frames = self.data.backtrace.clone().or_else(constructed).unwrap_or_default();
         frames.0.into_iter().filter(|frame| !frame.is_native()).collect()
     }
 

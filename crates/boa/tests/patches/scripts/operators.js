@@ -14,6 +14,8 @@ const programs = [
   'return !a',
   'if (!a) return 1',
   'if (a && !b || b && !a) return 1',
+  'let n = 0; if (!((n++, a) || (n += 2, b) && (n += 4))) return -n; else return n',
+  'return !(a === b && a) ? typeof a : b',
 ];
 const show = (run) => {
   try {
