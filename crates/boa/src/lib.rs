@@ -9,11 +9,21 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
+mod byte_text;
+#[warn(clippy::all)]
 mod collections;
+#[warn(clippy::all)]
+mod completion;
+#[warn(clippy::all)]
+mod date;
+#[warn(clippy::all)]
+mod disposal;
 #[warn(clippy::all)]
 pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
+#[warn(clippy::all)]
+mod intl;
 #[warn(clippy::all)]
 mod introspect;
 #[warn(clippy::all)]
@@ -23,6 +33,8 @@ mod lazy;
 #[warn(clippy::all)]
 mod messages;
 #[warn(clippy::all)]
+mod operands;
+#[warn(clippy::all)]
 mod regexp;
 #[warn(clippy::all)]
 mod source;
@@ -30,19 +42,27 @@ mod source;
 mod stack;
 #[warn(clippy::all)]
 mod text;
+#[warn(clippy::all)]
+mod weak_symbols;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
 pub use stack::StackFrame;
 
 #[warn(clippy::all)]
+mod array_cursor;
+#[warn(clippy::all)]
 mod bindings;
+#[warn(clippy::all)]
+mod branches;
 #[warn(clippy::all)]
 mod calls;
 #[warn(clippy::all)]
 mod dense_arrays;
 #[warn(clippy::all)]
 mod interpreter;
+#[warn(clippy::all)]
+mod known_names;
 #[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]

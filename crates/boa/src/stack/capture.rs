@@ -23,6 +23,7 @@ pub(crate) struct NativeCall {
     pub(crate) this: Option<JsValue>,
     /// The number of call frames below it.
     pub(crate) depth: usize,
+    pub(crate) caller: crate::calls::Caller,
 }
 
 /// Frames, innermost first.
@@ -41,6 +42,13 @@ impl Context {
     /// `call_sites().next()`, the place that called a native function, costs next to nothing.
     pub fn call_sites(&self) -> impl Iterator<Item = StackFrame> {
         self.vm.frames[1..].iter().rev().map(CallFrame::site)
+    }
+
+    /// Whether the running native function is already running on the same receiver.
+    pub(crate) fn is_reentered(&self) -> bool {
+        self.vm.native_calls.split_last().is_some_and(|(inner, outer)| {
+            outer.iter().any(|call| call.function == inner.function && call.this == inner.this)
+        })
     }
 
     /// Script and native calls together, innermost first.
@@ -82,8 +90,8 @@ impl Context {
     /// Records in `error` where it is being thrown, unless it is only passing through.
     #[cold]
     pub(crate) fn record_throw(&self, mut error: JsError) -> JsError {
-        if error.backtrace.is_none() {
-            error.backtrace = Some(if error.as_native().is_some() {
+        if error.data.backtrace.is_none() {
+            error.data.backtrace = Some(if error.as_native().is_some() {
                 self.backtrace(self.stack_trace_limit().unwrap_or(0).max(THROW_DEPTH))
             } else {
                 Backtrace(self.call_sites().take(THROW_DEPTH).collect())
@@ -152,7 +160,7 @@ impl JsError {
     #[must_use]
     pub fn frames(&self) -> Vec<StackFrame> {
         let constructed = || self.read_error(|error| error.stack.frames.clone());
-        let frames = self.backtrace.clone().or_else(constructed).unwrap_or_default();
+        let frames = self.data.backtrace.clone().or_else(constructed).unwrap_or_default();
         frames.0.into_iter().filter(|frame| !frame.is_native()).collect()
     }
 

@@ -1,14 +1,18 @@
 //! Tests of the patches to Boa, a module for each topic.
 
+mod built_ins;
 mod calls;
 mod collections;
+mod dates;
 mod errors;
 mod heap;
 mod interpreter;
 mod interrupts;
 mod introspection;
 mod json;
+mod language;
 mod lazy;
+mod locales;
 mod promises;
 mod properties;
 mod property_cache;

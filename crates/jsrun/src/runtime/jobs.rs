@@ -1,6 +1,6 @@
 //! The engine's jobs: the microtask queue, and module loads.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::rc::Rc;
@@ -18,6 +18,8 @@ const MICROTASKS_BEFORE_IMPORT: usize = 8;
 #[derive(Default)]
 pub(crate) struct Jobs {
     pub microtasks: RefCell<VecDeque<PromiseJob>>,
+    /// Whether microtasks are being run with nothing counting or pausing between them.
+    pub unwatched: Cell<bool>,
     /// The imports of the graph that is loading, while one is.
     loads: RefCell<Option<VecDeque<NativeAsyncJob>>>,
     pub(super) probe: Rc<Probe>,
@@ -85,6 +87,10 @@ impl JobExecutor for Jobs {
             // no other job but for `Atomics.waitAsync`, which scripts do not get.
             _ => {}
         }
+    }
+
+    fn may_skip_promise_job(&self) -> bool {
+        self.unwatched.get() && !self.probe.is_on() && self.microtasks.borrow().is_empty()
     }
 
     /// The loop runs the jobs.

@@ -33,6 +33,11 @@ impl Probe {
         self.recorder.replace(recorder);
     }
 
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.on.get()
+    }
+
     /// Takes notes with no trace, for [`Probe::take_origin`].
     pub fn note_origins(&self) {
         self.on.set(true);

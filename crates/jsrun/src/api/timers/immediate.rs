@@ -22,14 +22,23 @@ struct Prototype(JsObject);
 
 pub(super) fn set(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
+    if super::handle_is_unseen(&function, context) {
+        schedule(Callback::call(function, &arguments[1..], context), context);
+        return Ok(JsValue::undefined());
+    }
     let call = Some(Call::new(function, &arguments[1..], context));
     let prototype = prototype(context)?.0.clone();
     let immediate = JsObject::new(context.root_shape(), prototype, Immediate { call, id: Id(0) });
-    let (state, callback) = (State::of(context), Callback::Immediate(immediate.clone()));
-    state.probe.queuing("setImmediate", &callback, context);
-    let id = state.event_loop.set_immediate(callback);
+    let id = schedule(Callback::Immediate(immediate.clone()), context);
     immediate.borrow_mut().data_mut().id = id;
     Ok(immediate.upcast().into())
+}
+
+#[inline]
+fn schedule(callback: Callback, context: &Context) -> Id {
+    let state = State::of(context);
+    state.probe.queuing("setImmediate", &callback, context);
+    state.event_loop.set_immediate(callback)
 }
 
 pub(super) fn clear(

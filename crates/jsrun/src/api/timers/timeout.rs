@@ -54,12 +54,38 @@ pub(super) fn set_interval(
 fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let delay = super::delay::coerce(arguments.get_or_undefined(1), context)?;
-    let call = Some(Call::new(function, arguments.get(2..).unwrap_or_default(), context));
+    let arguments = arguments.get(2..).unwrap_or_default();
+    if super::handle_is_unseen(&function, context) {
+        schedule(
+            delay,
+            repeats,
+            Callback::call(function, arguments, context),
+            &State::of(context),
+            context,
+        );
+        return Ok(JsValue::undefined());
+    }
+    let call = Some(Call::new(function, arguments, context));
     let data = Timeout { call, key: None, delay, repeats, referenced: true, numbered: false };
     let prototype = class(context)?.prototype.clone();
     let timeout = JsObject::new(context.root_shape(), prototype, data);
     Timeout::start(&timeout, &State::of(context), context);
     Ok(timeout.upcast().into())
+}
+
+#[inline]
+fn schedule(
+    delay: Delay,
+    repeats: bool,
+    callback: Callback,
+    state: &State,
+    context: &Context,
+) -> TimerKey {
+    state.probe.queuing(super::timer_api(repeats), &callback, context);
+    match repeats {
+        true => state.event_loop.set_interval(delay.whole(), callback),
+        false => state.event_loop.set_timeout(delay.whole(), callback),
+    }
 }
 
 pub(super) fn clear(
@@ -85,13 +111,10 @@ impl Timeout {
     #[inline]
     fn start(timeout: &JsObject<Self>, state: &State, context: &Context) {
         let callback = Callback::Timeout(timeout.clone());
-        state.probe.queuing(super::timer_api(timeout.borrow().data().repeats), &callback, context);
+        let &Self { delay, repeats, .. } = timeout.borrow().data();
+        let key = schedule(delay, repeats, callback, state, context);
         let mut object = timeout.borrow_mut();
         let data = object.data_mut();
-        let key = match data.repeats {
-            true => state.event_loop.set_interval(data.delay.whole(), callback),
-            false => state.event_loop.set_timeout(data.delay.whole(), callback),
-        };
         if !data.referenced {
             state.event_loop.set_timer_ref(key, false);
         }
