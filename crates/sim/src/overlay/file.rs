@@ -34,7 +34,7 @@ impl File for OverlayFile {
         }
         let start = position.unwrap_or(self.cursor.load(Relaxed));
         let count = if let Some(origin) = tree.node(self.node).origin.clone() {
-            tree.base.open(&origin, O_RDONLY, 0)?.read(buffer, Some(start))?
+            tree.base()?.open(&origin, O_RDONLY, 0)?.read(buffer, Some(start))?
         } else {
             let rest = tree.node(self.node).bytes.get(start as usize..).unwrap_or_default();
             let count = rest.len().min(buffer.len());

@@ -30,6 +30,12 @@ impl Overlay {
         Self(Arc::new(Mutex::new(Tree::new(base, now))))
     }
 
+    /// An overlay on nothing: an empty root directory, and files that exist only in memory.
+    #[must_use]
+    pub fn empty(now: Timestamp) -> Self {
+        Self(Arc::new(Mutex::new(Tree::empty(now))))
+    }
+
     fn tree(&self) -> MutexGuard<'_, Tree> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

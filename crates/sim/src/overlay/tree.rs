@@ -46,20 +46,31 @@ impl Place {
 }
 
 pub(super) struct Tree {
-    pub base: Arc<dyn FileSystem>,
+    base: Option<Arc<dyn FileSystem>>,
     pub working_directory: PathBuf,
     nodes: Vec<Node>,
     now: Timestamp,
 }
 
 impl Tree {
-    pub fn new(base: Arc<dyn FileSystem>, now: Timestamp) -> Self {
-        let directory = Stat { mode: Kind::Directory as u32 | 0o755, ..Stat::default() };
-        let stat = base.stat(Path::new("/"), Links::Keep).unwrap_or(directory);
-        let working_directory = base.real_path(Path::new(".")).unwrap_or_else(|_| "/".into());
-        let mut tree = Self { base, working_directory, nodes: Vec::new(), now };
-        tree.add(stat, Some("/".into()));
+    pub fn empty(now: Timestamp) -> Self {
+        let mut tree = Self { base: None, working_directory: "/".into(), nodes: Vec::new(), now };
+        tree.add(Stat { mode: Kind::Directory as u32 | 0o755, ..Stat::default() }, None);
         tree
+    }
+
+    pub fn new(base: Arc<dyn FileSystem>, now: Timestamp) -> Self {
+        let mut tree = Self::empty(now);
+        let root = tree.node(ROOT);
+        root.stat = base.stat(Path::new("/"), Links::Keep).unwrap_or(root.stat);
+        root.origin = Some("/".into());
+        let working_directory = base.real_path(Path::new(".")).unwrap_or(tree.working_directory);
+        Self { base: Some(base), working_directory, ..tree }
+    }
+
+    /// Where origins are. A tree without a base has none.
+    pub fn base(&self) -> io::Result<&dyn FileSystem> {
+        self.base.as_deref().ok_or_else(|| errno(ENOENT))
     }
 
     pub fn node(&mut self, id: NodeId) -> &mut Node {
@@ -142,7 +153,7 @@ impl Tree {
         let Some(origin) = parent.origin.as_ref().map(|origin| origin.join(name)) else {
             return Ok(None);
         };
-        let child = match self.base.stat(&origin, Links::Keep) {
+        let child = match self.base()?.stat(&origin, Links::Keep) {
             Ok(stat) => Some(self.add(stat, Some(origin))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -154,7 +165,7 @@ impl Tree {
     pub fn link_target(&self, id: NodeId) -> io::Result<PathBuf> {
         let node = &self.nodes[id.0];
         match &node.origin {
-            Some(origin) => self.base.read_link(origin),
+            Some(origin) => self.base()?.read_link(origin),
             None => Ok(OsStr::from_bytes(&node.bytes).into()),
         }
     }
@@ -166,7 +177,7 @@ impl Tree {
         let node = &self.nodes[directory.0];
         let mut entries = BTreeMap::new();
         if let Some(origin) = &node.origin {
-            entries.extend(self.base.read_dir(origin)?);
+            entries.extend(self.base()?.read_dir(origin)?);
         }
         for (name, child) in &node.entries {
             match child {
@@ -218,7 +229,7 @@ impl Tree {
     /// Changes a node's bytes, which are in memory from then on.
     pub fn edit(&mut self, id: NodeId, edit: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
         if let Some(origin) = self.node(id).origin.clone() {
-            let file = self.base.open(&origin, libc::O_RDONLY, 0)?;
+            let file = self.base()?.open(&origin, libc::O_RDONLY, 0)?;
             self.node(id).bytes = file.read_to_end(MAX_FILE_SIZE)?;
         }
         let now = self.tick();
