@@ -92,9 +92,7 @@ impl Script {
                 }
                 entry
             }
-            _ => Entry::Stdin(io::read_to_string(io::stdin()).map_err(|error| {
-                Error::Load(format!("cannot read the script from standard input: {error}"))
-            })?),
+            _ => Entry::from_stdin()?,
         };
         Ok((entry, with_program(argv)))
     }

@@ -1,4 +1,9 @@
 //! The host owns the main loop, and gives scripts one turn a frame.
+//!
+//! ```console
+//! $ cargo run --example game_loop
+//! height 3
+//! ```
 
 use std::time::Duration;
 

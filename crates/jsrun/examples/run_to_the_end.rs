@@ -1,4 +1,9 @@
 //! An hour of retries against a Rust function, run to the end on the virtual clock.
+//!
+//! ```console
+//! $ cargo run --example run_to_the_end
+//! connected at attempt 13, after 4095s
+//! ```
 
 use std::cell::Cell;
 

@@ -1,4 +1,10 @@
 //! The loop as a future, with a Rust function that awaits one of tokio's timers.
+//!
+//! ```console
+//! $ cargo run --example under_tokio
+//! the loop runs meanwhile
+//! found 42
+//! ```
 
 use std::time::Duration;
 

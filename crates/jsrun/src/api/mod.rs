@@ -1,8 +1,10 @@
 //! What scripts get: the table of built-in modules, and the globals that come from them.
 //! Nothing here is built until a script first uses it.
 
+pub(crate) mod absent;
 pub(crate) mod assert;
 pub(crate) mod async_context;
+mod atomics;
 pub(crate) mod console;
 
 pub(crate) mod events;
@@ -25,6 +27,7 @@ pub(crate) mod process;
 
 pub(crate) mod timers;
 
+use boa_engine::property::Attribute;
 use boa_engine::{Context, JsResult, JsValue, js_string};
 
 use crate::Model;
@@ -192,6 +195,10 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
 pub(crate) fn install_globals(context: &mut Context) {
     let global = context.global_object();
     let is_browser = State::of(context).event_loop.model() == Model::Browser;
+    // The engine leaks this name, which the language does not have.
+    global.delete_property_or_throw(js_string!("TypedArray"), context).ok();
+    let attributes = Attribute::WRITABLE | Attribute::CONFIGURABLE;
+    global.define_lazy(js_string!("Atomics"), attributes, atomics::object, context);
     let globals = Members::of(&global, context);
     let globals = if is_browser {
         timers::browser::install(

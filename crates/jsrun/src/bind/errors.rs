@@ -100,8 +100,11 @@ pub(crate) fn illegal_constructor(
 
 /// For a part of Node that jsrun lacks.
 pub(crate) fn unsupported(name: &str, context: &mut Context) -> JsError {
-    let message = format!("jsrun does not support {name}. See docs/compatibility.md");
-    error("ERR_JSRUN_UNSUPPORTED", message, context)
+    error("ERR_JSRUN_UNSUPPORTED", lack_of(name), context)
+}
+
+pub(crate) fn lack_of(name: &str) -> String {
+    format!("jsrun does not support {name}. See docs/compatibility.md")
 }
 
 /// What an operation fails with when its signal aborts.

@@ -37,6 +37,15 @@ pub enum Entry {
     Stdin(String),
 }
 
+impl Entry {
+    /// Reads standard input to its end, by the rules for a script's file.
+    pub fn from_stdin() -> Result<Self, Error> {
+        source::read_stream(io::stdin())
+            .map(Self::Stdin)
+            .map_err(|reason| Error::Load(format!("cannot run standard input: {reason}")))
+    }
+}
+
 /// An ES module entry that has started to run.
 struct Evaluation {
     path: PathBuf,

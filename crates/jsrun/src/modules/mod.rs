@@ -38,6 +38,16 @@ pub(crate) fn working_directory(context: &Context) -> PathBuf {
     current.and_then(Result::ok).unwrap_or_else(|| "/".into())
 }
 
+/// `require.main`.
+pub(crate) fn main_module(context: &mut Context) -> JsResult<JsValue> {
+    Ok(commonjs::CommonJs::of(context)?
+        .main
+        .borrow()
+        .clone()
+        .map(JsValue::from)
+        .unwrap_or_default())
+}
+
 fn path_value(path: &Path) -> JsValue {
     JsString::from(path.to_string_lossy()).into()
 }

@@ -1,6 +1,6 @@
 //! Reads a module's file as text.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use jsrun_fs::FileSystem;
@@ -28,6 +28,12 @@ pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Result<String, Unread
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(Unreadable::TooLarge),
         Err(error) => Err(Unreadable::Io(error)),
     }
+}
+
+pub(super) fn read_stream(stream: impl Read) -> Result<String, Unreadable> {
+    let (mut bytes, limit) = (Vec::new(), MAX_SOURCE_MIB << 20);
+    let count = stream.take(limit + 1).read_to_end(&mut bytes).map_err(Unreadable::Io)?;
+    if count as u64 > limit { Err(Unreadable::TooLarge) } else { text(bytes) }
 }
 
 fn text(mut bytes: Vec<u8>) -> Result<String, Unreadable> {

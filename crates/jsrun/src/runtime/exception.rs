@@ -7,7 +7,8 @@ use boa_engine::{Context, JsError, JsValue, StackFrame, js_string};
 use unicode_width::UnicodeWidthChar;
 
 use super::State;
-use crate::api::{console, inspect};
+use crate::api::{absent, console, inspect};
+use crate::bind::errors;
 
 /// So many characters of a long line are shown on each side of the caret.
 const CONTEXT_WIDTH: usize = 120;
@@ -91,7 +92,10 @@ impl Exception {
         // An error with no frames, as from loading the entry script, is inspected in brackets.
         let shown =
             stack.map_or(shown.clone(), |stack| shown.replacen(&format!("[{stack}]"), &stack, 1));
-        let report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
+        let mut report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
+        if let Some(api) = message.as_deref().and_then(absent::named_in) {
+            report = format!("{report}\n\n{}", errors::lack_of(api));
+        }
         Self { name, message: message.unwrap_or(shown), code, frames, report }
     }
 }

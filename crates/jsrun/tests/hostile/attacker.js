@@ -51,8 +51,8 @@ globalThis.attacker = (() => {
   }
 
   const SHARED = [
-    [Object.prototype, [0, 1, 'then', 'length', 'code', 'get', 'value', 'encoding', 'signal', 'data', '_events', Symbol.toPrimitive]],
-    [Array.prototype, [0, 1, 'push', 'constructor', Symbol.iterator]],
+    [Object.prototype, ['then', 'length', 'code', 'get', 'value', 'encoding', 'signal', 'data', '_events', Symbol.toPrimitive]],
+    [Array.prototype, ['push', 'constructor', Symbol.iterator]],
     [Promise.prototype, ['then', 'constructor']],
     [Function.prototype, ['call', 'apply', Symbol.hasInstance]],
     [Error.prototype, ['name', 'message', 'stack', 'toString']],

@@ -130,7 +130,8 @@ globalThis.arsenal = (() => {
       const cycle = container();
       return (cycle[0] = cycle.cause = cycle);
     },
-    () => (below(40) ? [] : Array(2 ** 32 - 1)),
+    // Turning this into a string would only test the engine's `join`.
+    () => (below(8) ? [] : Object.assign(Array(2 ** 32 - 1), { join: null })),
     () => (below(8) ? [] : pick([nested((inner) => [inner]), nested((cause) => ({ cause })), nested((inner) => new Proxy(Object(inner), {}))])()),
   ];
   const FRIENDLY = [() => pick(PLAIN), () => pick(PLAIN), () => pick(PLAIN), callback, callback, bytes];

@@ -1,6 +1,8 @@
 'use strict';
 // EventTarget.
 
+// The browser model has no global of this name.
+const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
 const emitter = require('internal/events/emitter');
 const { ListenerTable, TABLE, onAbort } = require('internal/events/table');

@@ -11,7 +11,7 @@ use crate::bind::{Members, errors};
 use crate::runtime::State;
 
 /// Gives a fact about the machine, or `None` if this system does not tell.
-type Fact = fn(&mut Context) -> Option<JsValue>;
+pub(super) type Fact = fn(&mut Context) -> Option<JsValue>;
 
 /// What needs the embedder's grant of the environment.
 const FACTS: &[(&str, Fact)] = &[
@@ -35,7 +35,7 @@ const FACTS: &[(&str, Fact)] = &[
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = FACTS.iter().fold(Members::new(context), |members, &(name, fact)| {
-        members.closure(name, 0, move |_, _, context| look_up(name, fact, context))
+        members.closure(name, 0, move |_, _, context| look_up(&format!("os.{name}"), fact, context))
     });
     let members = members
         .method("arch", 0, |_, _, _| Ok(string(process::arch())))
@@ -45,7 +45,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("homedir", 0, |_, _, context| match variable(&["HOME"], context)? {
             Some(home) => Ok(string(&home)),
-            None => look_up("homedir", |_| Some(string(&machine::user()?.home)), context),
+            None => look_up("os.homedir", |_| Some(string(&machine::user()?.home)), context),
         })
         .method("tmpdir", 0, |_, _, context| {
             let folder =
@@ -59,14 +59,14 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Ok(members.finish().into())
 }
 
-fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
+/// A fact that needs the grant of the environment. `name` is the function that gives it.
+pub(super) fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
     if !State::of(context).settings.environment {
-        let message = format!(
-            "Cannot use os.{name}: this runtime has not been given access to the environment"
-        );
+        let message =
+            format!("Cannot use {name}: this runtime has not been given access to the environment");
         return Err(errors::error("ERR_ACCESS_DENIED", message, context));
     }
-    fact(context).ok_or_else(|| errors::unsupported(&format!("os.{name} on this system"), context))
+    fact(context).ok_or_else(|| errors::unsupported(&format!("{name} on this system"), context))
 }
 
 fn string(text: &str) -> JsValue {

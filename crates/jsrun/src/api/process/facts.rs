@@ -1,9 +1,12 @@
 //! What a script can learn about its process.
 
+use std::os::unix::process::parent_id;
+
 use boa_engine::object::builtins::{JsArray, JsProxy};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use jsrun_os::machine;
 
-use crate::api::fs;
+use crate::api::{fs, os};
 use crate::bind::{self, Members, errors};
 use crate::modules::working_directory;
 use crate::runtime::State;
@@ -11,7 +14,19 @@ use crate::runtime::State;
 /// The Node release whose behaviour jsrun follows, for packages that check.
 const NODE_VERSION: &str = "26.10.0";
 
+const IDS: &[(&str, os::Fact)] = &[
+    ("getuid", |_| Some(machine::real_ids().user.into())),
+    ("getgid", |_| Some(machine::real_ids().group.into())),
+    ("geteuid", |_| Some(machine::effective_ids().user.into())),
+    ("getegid", |_| Some(machine::effective_ids().group.into())),
+];
+
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
+    let members = IDS.iter().fold(members, |members, &(name, id)| {
+        members.closure(name, 0, move |_, _, context| {
+            os::look_up(&format!("process.{name}"), id, context)
+        })
+    });
     members
         .value("title", js_string!("jsrun"))
         .lazy("version", |_| Ok(js_string!(format!("v{NODE_VERSION}")).into()))
@@ -25,6 +40,11 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .value("platform", js_string!(platform()))
         .value("arch", js_string!(arch()))
         .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
+        .lazy("ppid", |context| {
+            Ok(if State::of(context).os.is_some() { parent_id() } else { 0 }.into())
+        })
+        .lazy("features", features)
+        .lazy("mainModule", crate::modules::main_module)
         .lazy("argv", |context| {
             let state = State::of(context);
             let argv = state.settings.argv.iter().map(|text| js_string!(text.as_str()).into());
@@ -36,6 +56,21 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .lazy("env", env)
         .method("cwd", 0, cwd)
         .method("chdir", 1, chdir)
+        .method("umask", 1, umask)
+}
+
+fn features(context: &mut Context) -> JsResult<JsValue> {
+    let has = Members::new(context).value("ipv6", true).value("require_module", true);
+    let lacks = ["debug", "inspector", "tls", "typescript", "uv"];
+    Ok(lacks.into_iter().fold(has, |members, name| members.value(name, false)).finish().into())
+}
+
+/// Only reads, since the mask is shared by every runtime in the process.
+fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !arguments.get_or_undefined(0).is_undefined() {
+        return Err(errors::unsupported("setting process.umask", context));
+    }
+    os::look_up("process.umask", |_| machine::umask().map(JsValue::from), context)
 }
 
 pub(crate) fn platform() -> &'static str {

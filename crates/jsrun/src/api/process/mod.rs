@@ -6,6 +6,7 @@ mod facts;
 mod signals;
 mod stdio;
 pub(super) mod terminal;
+mod usage;
 mod warnings;
 
 use std::cell::RefCell;
@@ -21,6 +22,22 @@ pub(crate) use exit::{capture_callback, emit_exit};
 pub(crate) use facts::{arch, platform};
 pub(crate) use stdio::direct_stream;
 pub(crate) use warnings::warn;
+
+const UNSUPPORTED: &[&str] = &[
+    "abort",
+    "dlopen",
+    "execve",
+    "getgroups",
+    "initgroups",
+    "loadEnvFile",
+    "resourceUsage",
+    "setegid",
+    "seteuid",
+    "setgid",
+    "setgroups",
+    "setuid",
+    "threadCpuUsage",
+];
 
 struct Process {
     object: JsObject,
@@ -44,8 +61,9 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .method("getBuiltinModule", 1, crate::modules::node_module::get_builtin_module)
             .method("getActiveResourcesInfo", 0, active_resources)
             .method("kill", 2, signals::kill)
-            .method("emitWarning", 4, warnings::emit_warning);
-        [facts::add, clocks::add, exit::add, stdio::add]
+            .method("emitWarning", 4, warnings::emit_warning)
+            .unsupported("process", UNSUPPORTED);
+        [facts::add, clocks::add, exit::add, stdio::add, usage::add]
             .into_iter()
             .fold(members, |members, add| add(members))
             .hidden()

@@ -1,0 +1,23 @@
+//! What Node has and jsrun leaves undefined, since packages test for it with `typeof` and would
+//! take a function that throws for the real thing. An uncaught error about one gets a note.
+
+const ABSENT: &str = "
+    Atomics.waitAsync Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream
+    CountQueuingStrategy Crypto CryptoKey DecompressionStream ErrorEvent File FormData Headers
+    MessageChannel MessageEvent MessagePort Navigator PerformanceResourceTiming QuotaExceededError
+    ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
+    ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
+    SubtleCrypto TextDecoderStream TextEncoderStream TransformStream
+    TransformStreamDefaultController URLPattern WebAssembly WebSocket Worker WritableStream
+    WritableStreamDefaultController WritableStreamDefaultWriter XMLHttpRequest fetch localStorage
+    navigator process._getActiveHandles process._getActiveRequests process.binding
+    process.openStdin process.ref process.send process.setSourceMapsEnabled process.unref
+    sessionStorage";
+
+/// The absent name that an error with this message is about.
+pub(crate) fn named_in(message: &str) -> Option<&str> {
+    let complaints = [" is not defined", " is not a function", " is not a constructor"];
+    let subject = complaints.into_iter().find_map(|ending| message.strip_suffix(ending))?;
+    let name = subject.strip_prefix("globalThis.").unwrap_or(subject);
+    ABSENT.split_whitespace().find(|&absent| absent == name)
+}
