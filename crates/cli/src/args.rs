@@ -6,6 +6,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
+use crate::trace::TraceArgs;
 use crate::{units, watchdog};
 
 /// Runs JavaScript in exactly Node's order.
@@ -30,6 +31,10 @@ pub enum Command {
     /// The options for running a script are passed on to each, except --timeout, which is the time
     /// limit of each script here [default: 20s].
     Test(TestArgs),
+    /// Runs a script and shows what the event loop did
+    ///
+    /// Without -o the trace goes to standard output, and holds what the script printed.
+    Trace(TraceArgs),
     /// Lists every output that a script can give
     ///
     /// Exits 0 for one outcome, 1 for several, and 3 for one in an incomplete search. --timeout
@@ -81,9 +86,13 @@ pub struct Options {
     /// quarters of what the system allows]
     #[arg(global = true, long, value_name = "SIZE", value_parser = units::size)]
     pub max_memory: Option<u64>,
+    /// Says what was still pending at exit, at --until or --timeout, or on Ctrl-C
+    #[arg(global = true, long)]
+    pub why: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Model {
     /// Node 26 (the default)
     Node,
@@ -114,10 +123,12 @@ impl Options {
 
     /// The arguments that give these options to another jsrun, whose time the caller limits.
     pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _ } = self;
+        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _, why } =
+            self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
             virtual_clock.then(|| "--virtual".into()),
+            why.then(|| "--why".into()),
             now.map(|now| format!("--now={now}")),
             seed.map(|seed| format!("--seed={seed}")),
             model.and_then(|model| {

@@ -6,6 +6,7 @@ pub mod golden;
 mod repl;
 mod run;
 mod text;
+mod trace;
 mod units;
 mod watchdog;
 
@@ -28,6 +29,10 @@ pub fn main() -> ExitCode {
         }
         None => Ok(run::run(&script, &options)),
         Some(Command::Test(args)) => golden::run(args, &options),
+        Some(Command::Trace(args)) => trace::run(&args, &options),
+        Some(Command::Explore(_)) if options.why => {
+            Err(io::Error::other("--why needs one run; give it a schedule with --replay"))
+        }
         Some(Command::Explore(args)) => explore::run(&args, &options),
         Some(Command::Completions { shell }) => print_completions(shell),
     });

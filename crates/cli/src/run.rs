@@ -1,45 +1,149 @@
 //! `jsrun FILE`.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use jsrun::{Clock, Entry, Error, Frame, Outcome, Runtime};
+use jsrun::{Builder, Clock, Entry, Error, Frame, Outcome, Runtime};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::args::{Options, Script};
-use crate::watchdog;
+use crate::trace::{Tracer, why};
+use crate::watchdog::Watchdog;
 
 /// As `timeout` exits.
-pub const TIMED_OUT: u8 = 124;
+const TIMED_OUT: u8 = 124;
+/// A shell reports death by a signal as this plus its number.
+const SIGNALLED: u8 = 128;
 /// On the real clock, code that still blocks the loop this long after `--until` is interrupted.
 const UNTIL_GRACE: Duration = Duration::from_millis(250);
 
-pub fn run(script: &Script, options: &Options) -> ExitCode {
-    let started = Instant::now();
-    let result = script.entry().and_then(|(entry, argv)| {
-        let mut runtime = options.builder().argv(argv).build()?;
-        watch(&runtime, options);
-        let outcome = runtime.run_main(&entry, options.until);
-        // The process is about to end, and freeing a large heap first would only delay it.
-        std::mem::forget(runtime);
-        outcome
-    });
-    let timeout = options.timeout.filter(|&timeout| started.elapsed() >= timeout);
-    ExitCode::from(match (result, timeout) {
-        (Ok(Outcome::Exited(code)), _) => code as u8,
-        (Ok(Outcome::Interrupted(frames)), Some(timeout)) => timed_out(timeout, &frames),
-        (Ok(_), _) => 0,
-        (Err(error), _) => failed(&error),
-    })
+/// How a run ended.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Exited(u8),
+    /// By an uncaught exception, or an error of jsrun's own.
+    Failed(u8),
+    Until,
+    TimedOut,
+    Signal(i32),
 }
 
-fn watch(runtime: &Runtime, options: &Options) {
+pub fn run(script: &Script, options: &Options) -> ExitCode {
+    run_with(options.builder(), script, options, None)
+}
+
+pub fn run_with(
+    builder: Builder,
+    script: &Script,
+    options: &Options,
+    tracer: Option<&Tracer>,
+) -> ExitCode {
+    let ending = script.entry().and_then(|(entry, argv)| {
+        let mut runtime = builder.argv(argv).build()?;
+        let ending = run_to_end(&mut runtime, &entry, options, tracer);
+        // The process is about to end, and freeing a large heap first would only delay it.
+        std::mem::forget(runtime);
+        ending
+    });
+    let ending = ending.unwrap_or_else(|error| {
+        let ending = Ending::Failed(failed(&error));
+        tracer.inspect(|tracer| tracer.end(ending, Duration::ZERO));
+        ending
+    });
+    ending.code().into()
+}
+
+fn run_to_end(
+    runtime: &mut Runtime,
+    entry: &Entry,
+    options: &Options,
+    tracer: Option<&Tracer>,
+) -> Result<Ending, Error> {
+    let started = Instant::now();
+    tracer.inspect(|tracer| tracer.follow(runtime, options.clock()));
+    if options.why {
+        runtime.track_unfinished();
+    }
+    let signal =
+        watch(runtime, options, tracer).map_err(|error| Error::Start(error.to_string()))?;
+    let outcome = runtime.run_main(entry, options.until);
+
+    let timeout = options.timeout.filter(|&timeout| started.elapsed() >= timeout);
+    let ending = match (&outcome, signal.get()) {
+        (Err(error), _) => Ending::Failed(code_of(error)),
+        (_, Some(&signal)) => Ending::Signal(signal),
+        (Ok(Outcome::Exited(code)), _) => Ending::Exited(*code as u8),
+        (Ok(Outcome::Interrupted(_)), _) if timeout.is_some() => Ending::TimedOut,
+        (Ok(_), _) => Ending::Until,
+    };
+    tracer.inspect(|tracer| tracer.end(ending, runtime.now()));
+    let frames = if let Ok(Outcome::Interrupted(frames)) = &outcome { &frames[..] } else { &[] };
+    match (&outcome, ending, timeout) {
+        (Err(error), ..) => _ = failed(error),
+        (_, Ending::TimedOut, Some(timeout)) => _ = timed_out(timeout, frames),
+        _ => {}
+    }
+    if options.why && !matches!(outcome, Err(Error::Load(_))) {
+        let report = why::report(&runtime.unfinished(frames), ending, runtime.now());
+        writeln!(anstream::stderr(), "{report}").ok();
+    }
+    Ok(ending)
+}
+
+/// Arranges to stop the script from outside, and gives the place where a signal that does is noted.
+fn watch(
+    runtime: &Runtime,
+    options: &Options,
+    tracer: Option<&Tracer>,
+) -> io::Result<Arc<OnceLock<i32>>> {
+    let watchdog = || Watchdog { handle: runtime.handle(), tracer: tracer.cloned() };
     if let Some(timeout) = options.timeout {
-        watchdog::start(runtime.handle(), timeout, TIMED_OUT);
+        watchdog().stop_after(timeout, Ending::TimedOut);
     }
     if let Some(until) = options.until.filter(|_| options.clock() == Clock::Real) {
-        let left = until.saturating_sub(runtime.now());
-        watchdog::start(runtime.handle(), left + UNTIL_GRACE, 0);
+        watchdog().stop_after(until.saturating_sub(runtime.now()) + UNTIL_GRACE, Ending::Until);
+    }
+    let received = Arc::new(OnceLock::new());
+    // With nothing left to write, a signal may as well end the process at once.
+    if options.why || tracer.is_some() {
+        let (watchdog, received) = (watchdog(), Arc::clone(&received));
+        jsrun::trace::on_unheard_signal(&[SIGINT, SIGTERM, SIGHUP], move |signal| {
+            watchdog.stop(Ending::Signal(*received.get_or_init(|| signal)));
+        })?;
+    }
+    Ok(received)
+}
+
+impl Ending {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Exited(code) | Self::Failed(code) => code,
+            Self::Until => 0,
+            Self::TimedOut => TIMED_OUT,
+            Self::Signal(signal) => SIGNALLED + signal as u8,
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Failed(code) => write!(f, "failed with code {code}"),
+            Self::Until => f.write_str("stopped by --until"),
+            Self::TimedOut => f.write_str("stopped by --timeout"),
+            Self::Signal(SIGINT) => f.write_str("stopped by Ctrl-C"),
+            Self::Signal(signal) => {
+                write!(
+                    f,
+                    "stopped by {}",
+                    signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
+                )
+            }
+        }
     }
 }
 
@@ -53,24 +157,31 @@ fn place(frames: &[Frame]) -> Option<String> {
     frames.iter().find(|frame| !frame.is_builtin()).map(|frame| format!(" while running {frame}"))
 }
 
+/// Reports an error and gives its exit code.
 pub fn failed(error: &Error) -> u8 {
     match error {
-        Error::Uncaught { exception, exit_code } => {
-            say(&exception.to_string());
-            *exit_code as u8
-        }
+        Error::Uncaught { exception, .. } => say(&exception.to_string()),
         Error::MemoryLimit { frames, .. } => {
             let place = place(frames).unwrap_or_default();
             say(&format!("jsrun: {error}{place}; --max-memory sets that limit"));
-            1
         }
-        // The reader has all that it wanted, as with `| head`.
-        Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-        error => {
-            say(&format!("jsrun: {error}"));
-            if matches!(error, Error::Schedule(_)) { crate::USAGE_ERROR } else { 1 }
-        }
+        error if is_broken_pipe(error) => {}
+        error => say(&format!("jsrun: {error}")),
     }
+    code_of(error)
+}
+
+fn code_of(error: &Error) -> u8 {
+    match error {
+        Error::Uncaught { exit_code, .. } => *exit_code as u8,
+        Error::Schedule(_) => crate::USAGE_ERROR,
+        error => u8::from(!is_broken_pipe(error)),
+    }
+}
+
+/// The reader has all that it wanted, as with `| head`.
+fn is_broken_pipe(error: &Error) -> bool {
+    matches!(error, Error::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
@@ -95,6 +206,12 @@ impl Script {
             _ => Entry::from_stdin()?,
         };
         Ok((entry, with_program(argv)))
+    }
+
+    /// The file to run, as it was typed.
+    pub fn file(&self) -> Option<&str> {
+        let runs_file = |file: &&str| *file != "-" && self.eval.is_none() && self.print.is_none();
+        self.file_and_args.first().map(String::as_str).filter(runs_file)
     }
 
     pub fn is_absent(&self) -> bool {

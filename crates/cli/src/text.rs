@@ -1,6 +1,7 @@
 //! Text on its way to a terminal. `anstream` drops the styles where there is none.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
@@ -28,4 +29,20 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+/// Whole milliseconds, in larger units once those are easier to read.
+pub(crate) fn time(time: Duration) -> String {
+    let millis = time.as_millis() as u64;
+    if millis < 10_000 {
+        return format!("{millis} ms");
+    }
+    let units =
+        [(millis / 86_400_000, "d"), (millis / 3_600_000 % 24, "h"), (millis / 60_000 % 60, "m")];
+    let mut parts: Vec<_> =
+        units.iter().filter(|part| part.0 > 0).map(|(n, unit)| format!("{n}{unit}")).collect();
+    if !millis.is_multiple_of(60_000) {
+        parts.push(format!("{}s", (millis % 60_000) as f64 / 1000.0));
+    }
+    parts.join(" ")
 }

@@ -6,19 +6,38 @@ use std::time::Duration;
 
 use jsrun::MemoryLimit;
 
+use crate::run::Ending;
+use crate::trace::Tracer;
+
 /// How long an interrupted runtime gets to report before the process ends without it. Only a
 /// built-in that cannot be interrupted, such as a runaway regular expression, needs this.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Interrupts the runtime after `delay`, and exits with `code` if it does not respond.
-pub fn start(handle: jsrun::Handle, delay: Duration, code: u8) {
-    thread::spawn(move || {
-        thread::sleep(delay);
-        handle.interrupt();
+#[derive(Clone)]
+pub struct Watchdog {
+    pub handle: jsrun::Handle,
+    pub tracer: Option<Tracer>,
+}
+
+impl Watchdog {
+    pub fn stop_after(&self, delay: Duration, ending: Ending) {
+        let watchdog = self.clone();
+        thread::spawn(move || {
+            thread::sleep(delay);
+            watchdog.stop(ending);
+        });
+    }
+
+    /// Interrupts the runtime, and ends the process if it does not respond.
+    pub fn stop(&self, ending: Ending) {
+        self.handle.interrupt();
         thread::sleep(GRACE);
-        eprintln!("jsrun: stopped inside a built-in that did not return");
-        std::process::exit(code.into());
-    });
+        if let Some(tracer) = &self.tracer {
+            tracer.rescue(ending);
+        }
+        crate::run::say("jsrun: stopped inside a built-in that did not return");
+        std::process::exit(ending.code().into());
+    }
 }
 
 /// The process's one limit on memory, unless the system has no thread to watch it with.

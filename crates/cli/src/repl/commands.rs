@@ -8,6 +8,8 @@ use crate::units;
 pub(super) enum Command<'a> {
     Timers,
     Queues,
+    TraceOn,
+    TraceOff,
     Pause,
     Resume,
     Step(usize),
@@ -23,6 +25,7 @@ pub(super) enum Command<'a> {
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
     (".timers", "", "Draws the heap of duration lists, with their timers"),
     (".queues", "", "Shows ticks, microtasks, immediates and I/O in flight"),
+    (".trace", "on|off", "Shows each callback as it is queued and as it runs"),
     (".pause", "", "Holds the loop: what you type only queues work"),
     (".resume", "", "Releases the loop"),
     (".step", "[N]", "Pauses, and runs the next callback or the next N"),
@@ -48,6 +51,9 @@ impl<'a> Command<'a> {
         Ok(match (name, argument) {
             (".timers", "") => Self::Timers,
             (".queues", "") => Self::Queues,
+            (".trace", "on") => Self::TraceOn,
+            (".trace", "off") => Self::TraceOff,
+            (".trace", _) => return Err(".trace: expected on or off".into()),
             (".pause", "") => Self::Pause,
             (".resume", "") => Self::Resume,
             (".step", "") => Self::Step(1),

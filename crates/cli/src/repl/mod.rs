@@ -21,8 +21,10 @@ use jsrun::interactive::{Evaluated, Halt, Interruption, Session};
 use jsrun::{Clock, Output, Stream};
 
 use crate::args::{Options, Script};
-use crate::text::{DIM, RED, paint, printable};
-use crate::{run, watchdog};
+use crate::run::{self, Ending};
+use crate::text::{DIM, RED, paint, printable, time};
+use crate::trace::Timeline;
+use crate::watchdog::Watchdog;
 use commands::{Command, Entry};
 use editor::Editor;
 use link::{Link, Request};
@@ -43,6 +45,9 @@ pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
     if options.until.is_some() {
         return Err(io::Error::other("--until needs a script; in the REPL, use .advance"));
     }
+    if options.why {
+        return Err(io::Error::other("--why needs a script; in the REPL, use .timers and .queues"));
+    }
     let screen = Screen::default();
     let runtime = options
         .builder()
@@ -52,7 +57,8 @@ pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
     let session = runtime.and_then(Session::new).map_err(io::Error::other)?;
     let deadline = options.timeout.map(|timeout| Instant::now() + timeout);
     if let Some(timeout) = options.timeout {
-        watchdog::start(session.runtime().handle(), timeout, run::TIMED_OUT);
+        let watchdog = Watchdog { handle: session.runtime().handle(), tracer: None };
+        watchdog.stop_after(timeout, Ending::TimedOut);
     }
 
     let (link, requests) = Link::new(&session)?;
@@ -157,6 +163,8 @@ impl Repl {
                 let queues = self.session.queues(views::ENTRIES_SHOWN);
                 self.say(Stream::Out, &views::queues(&queues));
             }
+            Command::TraceOn => self.trace(),
+            Command::TraceOff => self.session.runtime().stop_tracing(),
             Command::Pause => self.paused = true,
             Command::Resume => {
                 self.paused = false;
@@ -212,6 +220,16 @@ impl Repl {
         if self.paused { Ok(()) } else { self.session.advance(Duration::ZERO) }
     }
 
+    fn trace(&self) {
+        self.say(Stream::Out, &Timeline::heading());
+        let (screen, mut timeline) = (self.screen.clone(), Timeline::at_prompt());
+        self.session.runtime().trace(move |record| {
+            if let Some(lines) = timeline.lines(record).strip_suffix('\n') {
+                say(&screen, Stream::Out, lines);
+            }
+        });
+    }
+
     fn step(&mut self, count: usize) -> Result<(), Halt> {
         self.paused = true;
         let screen = self.screen.clone();
@@ -241,7 +259,7 @@ impl Repl {
     }
 
     fn tell_time(&self) {
-        self.note(&format!("the loop's time is {}", views::time(self.session.runtime().now())));
+        self.note(&format!("the loop's time is {}", time(self.session.runtime().now())));
     }
 
     fn note(&self, text: &str) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
 
-use crate::text::{BOLD, CYAN, DIM, YELLOW, paint, printable};
+use crate::text::{BOLD, CYAN, DIM, YELLOW, paint, printable, time};
 
 /// So many entries of one queue or list are drawn, and so many lists: five levels of the heap.
 pub(super) const ENTRIES_SHOWN: usize = 20;
@@ -145,22 +145,6 @@ pub(super) fn interruption(stopped: &Interruption) -> String {
         text += &format!("; cleared its interval #{id}");
     }
     paint(YELLOW, printable(&text))
-}
-
-/// Whole milliseconds, in larger units once those are easier to read.
-pub(super) fn time(time: Duration) -> String {
-    let millis = time.as_millis() as u64;
-    if millis < 10_000 {
-        return format!("{millis} ms");
-    }
-    let units =
-        [(millis / 86_400_000, "d"), (millis / 3_600_000 % 24, "h"), (millis / 60_000 % 60, "m")];
-    let mut parts: Vec<_> =
-        units.iter().filter(|part| part.0 > 0).map(|(n, unit)| format!("{n}{unit}")).collect();
-    if !millis.is_multiple_of(60_000) {
-        parts.push(format!("{}s", (millis % 60_000) as f64 / 1000.0));
-    }
-    parts.join(" ")
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {

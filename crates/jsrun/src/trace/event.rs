@@ -98,7 +98,7 @@ pub struct Work {
     pub id: Id,
     /// Its queue.
     pub kind: Kind,
-    /// How it came about, such as `setInterval`, `await` or `TCPServerWrap`.
+    /// How it came about, such as `setInterval`, `await`, `readFile` or `socket`.
     pub api: &'static str,
     /// The function's name or the start of its source. Without a function, what it does.
     pub name: String,

@@ -200,13 +200,13 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     let role = match to.and_then(|to| Connection::connect(&to, from)) {
         Ok(connection) => {
             let callback = on_outcome(function, context);
-            state.probe.queuing("ConnectWrap", &callback, context);
+            state.probe.queuing("connect", &callback, context);
             let request = state.event_loop.open_request("ConnectWrap", callback);
             Link::role(connection, Some(Request::Connect(request)))
         }
         failure => {
             let callback = Callback::call(function, &[errno(&failure)], context);
-            state.probe.queuing("ConnectWrap", &callback, context);
+            state.probe.queuing("connect", &callback, context);
             state.event_loop.defer(callback);
             Role::None
         }
@@ -243,7 +243,7 @@ fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 
 fn await_flush(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let callback = on_outcome(callback_argument(arguments, context)?, context);
-    State::of(context).probe.queuing("SimpleWriteWrap", &callback, context);
+    State::of(context).probe.queuing("socket write", &callback, context);
     change(this, context, |link, state| {
         link.request.get_or_insert_with(|| {
             Request::Write(state.event_loop.open_request("SimpleWriteWrap", callback))
@@ -259,7 +259,7 @@ fn shut_down(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
         function.call(&JsValue::undefined(), &[status], context).map(drop)
     });
     let state = State::of(context);
-    state.probe.queuing("ShutdownWrap", &callback, context);
+    state.probe.queuing("socket end", &callback, context);
     state.event_loop.defer(callback);
     Ok(JsValue::undefined())
 }

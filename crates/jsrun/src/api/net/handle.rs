@@ -83,7 +83,8 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
         notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
     });
     let state = State::of(context);
-    state.probe.queuing(label, &callback, context);
+    let api = if label == "TCPServerWrap" { "server" } else { "socket" };
+    state.probe.queuing(api, &callback, context);
     let id = state.event_loop.open_handle(label, callback);
     state.event_loop.set_handle_active(id, false);
     handle.borrow_mut().data_mut().id = id;

@@ -77,7 +77,7 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
     });
     let job = Box::new(move || Box::new(socket::resolve(&host).unwrap_or_default()) as _);
     let state = State::of(context);
-    state.probe.queuing("GetAddrInfoReqWrap", &callback, context);
+    state.probe.queuing("DNS lookup", &callback, context);
     state.event_loop.submit("GetAddrInfoReqWrap", job, callback);
     Ok(JsValue::undefined())
 }

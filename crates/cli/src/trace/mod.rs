@@ -1,0 +1,145 @@
+//! `jsrun trace` and `--why`. Each format is a [`View`] that writes as events come.
+
+mod html;
+mod json;
+mod perfetto;
+mod text;
+mod tracer;
+pub mod why;
+mod words;
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueEnum;
+use jsrun::trace::Record;
+use jsrun::{Clock, Output, StandardOutput, Stream};
+use serde::Serialize;
+
+use crate::args::{Model, Options, Script};
+use crate::run::{self, Ending};
+pub use text::Timeline;
+pub use tracer::Tracer;
+
+/// The arguments of `jsrun trace`.
+#[derive(clap::Args)]
+pub struct TraceArgs {
+    /// How to show it [default: text, or what the name given to -o suggests]
+    #[arg(short, long, value_enum)]
+    format: Option<Format>,
+    /// Writes the trace to this file, and leaves standard output to the script
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    script: Script,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A timeline to read, with the script's output in place
+    Text,
+    /// One object a line
+    Json,
+    /// Chrome trace events, for ui.perfetto.dev
+    Perfetto,
+    /// One page to step through, which works offline
+    Html,
+}
+
+/// What was run.
+#[derive(Serialize)]
+struct Header {
+    script: String,
+    clock: &'static str,
+    model: Model,
+}
+
+/// One format. Times are milliseconds on the loop's clock.
+trait View: Send {
+    fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()>;
+    fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()>;
+    fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()>;
+}
+
+pub fn run(args: &TraceArgs, options: &Options) -> io::Result<ExitCode> {
+    let TraceArgs { format, output, script } = args;
+    if script.is_absent() && io::stdin().is_terminal() {
+        return Err(io::Error::other("trace needs a script; in the REPL, use .trace on"));
+    }
+    let output = output.as_deref().filter(|path| *path != Path::new("-"));
+    let format = format.unwrap_or_else(|| output.map_or(Format::Text, Format::suggested_by));
+    let builder = match output {
+        Some(_) => options.builder(),
+        None => options.builder().output(InTrace { format, standard: StandardOutput::default() }),
+    };
+    let colours = output.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let view: Box<dyn View> = match format {
+        Format::Text => Box::new(text::Text::new(colours)),
+        Format::Json => Box::new(json::Json),
+        Format::Perfetto => Box::new(perfetto::Perfetto::default()),
+        Format::Html => Box::new(html::Html::default()),
+    };
+    let out: Box<dyn Write + Send> = match output {
+        Some(path) => Box::new(create(path, script)?),
+        None if io::stdout().is_terminal() => Box::new(io::stdout()),
+        None => Box::new(io::BufWriter::new(io::stdout())),
+    };
+    let tracer = Tracer::begin(view, out, &Header::new(script, options))?;
+    let code = run::run_with(builder, script, options, Some(&tracer));
+    tracer.failure().map_or(Ok(code), Err)
+}
+
+fn create(path: &Path, script: &Script) -> io::Result<io::BufWriter<File>> {
+    let refuse = |reason: &dyn std::fmt::Display| {
+        io::Error::other(format!("cannot write the trace to {}: {reason}", path.display()))
+    };
+    let real = |path: &Path| path.canonicalize().ok();
+    if script.file().and_then(|file| real(file.as_ref())).is_some_and(|f| Some(f) == real(path)) {
+        return Err(refuse(&"that is the script"));
+    }
+    File::create(path).map(io::BufWriter::new).map_err(|error| refuse(&error))
+}
+
+impl Format {
+    fn suggested_by(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("html" | "htm") => Self::Html,
+            Some("json" | "jsonl" | "ndjson") => Self::Json,
+            _ => Self::Text,
+        }
+    }
+}
+
+impl Header {
+    fn new(script: &Script, options: &Options) -> Self {
+        let unnamed =
+            if script.eval.is_some() || script.print.is_some() { "[eval]" } else { "[stdin]" };
+        Self {
+            script: script.file().unwrap_or(unnamed).into(),
+            clock: if options.clock() == Clock::Real { "real" } else { "virtual" },
+            model: options.model.unwrap_or(Model::Node),
+        }
+    }
+}
+
+/// The script's output while the trace has standard output. The text view shows both streams.
+struct InTrace {
+    format: Format,
+    standard: StandardOutput,
+}
+
+impl Output for InTrace {
+    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if stream == Stream::Err && self.format != Format::Text {
+            self.standard.write(stream, bytes)?;
+        }
+        Ok(())
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.standard.flush()
+    }
+}

@@ -1,0 +1,123 @@
+// The time axis: a lane for each queue with a mark for each callback, and a bar for lateness.
+/* global byId, hue, time */
+/* exported Axis */
+
+/** @type {Record<string, string>} */
+const LANES = {
+  script: 'script',
+  tick: 'ticks',
+  microtask: 'microtasks',
+  timer: 'timers',
+  immediate: 'immediates',
+  io: 'I/O',
+};
+
+class Axis {
+  #canvas = /** @type {HTMLCanvasElement} */ (byId('marks'));
+  #left = 0;
+  #width = 1;
+
+  /** @param {Timeline} timeline */
+  constructor({ lines, steps, omitted }) {
+    /** @type {{ run: Line, took: number }[]} */
+    this.runs = [];
+    for (const line of lines) {
+      if (line.event === 'run') this.runs.push({ run: line, took: 0 });
+      if (line.event === 'done') this.runs[this.runs.length - 1].took = line.took;
+    }
+    const used = new Set(this.runs.map(({ run }) => hue(run)));
+    this.lanes = Object.keys(LANES).filter((lane) => used.has(lane));
+    this.end = Math.max(1, steps.at(omitted ? -2 : -1)?.line.time ?? 0);
+  }
+
+  /** @param {number} millis */
+  #x(millis) {
+    return this.#left + Math.min(1, millis / this.end) * this.#width;
+  }
+
+  /** @param {number} clientX */
+  timeAt(clientX) {
+    return (
+      ((clientX - this.#canvas.getBoundingClientRect().left - this.#left) / this.#width) * this.end
+    );
+  }
+
+  /** @param {number} millis */
+  point(millis) {
+    byId('cursor').style.left = `${this.#x(millis)}px`;
+  }
+
+  paint() {
+    const canvas = this.#canvas;
+    const style = getComputedStyle(canvas);
+    /** @param {string} name A canvas cannot read `light-dark()`, but an element's colour can. */
+    const colour = (name) => ((canvas.style.color = `var(--${name})`), style.color);
+    const colours = Object.fromEntries(
+      [...this.lanes, 'late', 'line', 'faint'].map((name) => [name, colour(name)]),
+    );
+    const em = parseFloat(style.fontSize);
+    const [lane, top] = [0.95 * em, 0.35 * em];
+    const bottom = top + this.lanes.length * lane;
+    canvas.style.height = `${bottom + 1.25 * em}px`;
+    [canvas.width, canvas.height] = [
+      canvas.clientWidth * devicePixelRatio,
+      canvas.clientHeight * devicePixelRatio,
+    ];
+    [this.#left, this.#width] = [6 * em, canvas.clientWidth - 8 * em];
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.font = `${0.75 * em}px ${style.fontFamily}`;
+    pen.textBaseline = 'middle';
+
+    const rough = this.end / Math.max(1, this.#width / (6 * em));
+    const power = 10 ** Math.floor(Math.log10(rough));
+    const interval = Math.max(
+      1,
+      power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10),
+    );
+    pen.textAlign = 'center';
+    for (let millis = 0; millis <= this.end; millis += interval) {
+      pen.fillStyle = colours.line;
+      pen.fillRect(this.#x(millis), top, 1, bottom - top);
+      pen.fillStyle = colours.faint;
+      pen.fillText(time(millis), this.#x(millis), bottom + 0.65 * em);
+    }
+    this.lanes.forEach((name, n) => {
+      const middle = top + (n + 0.5) * lane;
+      const runs = this.runs.filter(({ run }) => hue(run) === name);
+      pen.fillStyle = colours.late;
+      this.#paintLateness(pen, runs, middle);
+      pen.fillStyle = colours[name];
+      pen.textAlign = 'left';
+      pen.fillText(LANES[name], 0.7 * em, middle);
+      let painted = 0;
+      for (const { run, took } of runs) {
+        const [from, to] = [this.#x(run.time) - 3, this.#x(run.time + took) + 3];
+        if (to < painted + 0.5) continue;
+        pen.fillRect(from, middle - 0.36 * lane, to - from, 0.72 * lane);
+        painted = to;
+      }
+    });
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {{ run: Line }[]} runs
+   * @param {number} middle
+   */
+  #paintLateness(pen, runs, middle) {
+    let painted = 0;
+    pen.textAlign = 'right';
+    for (const { run } of runs) {
+      const [from, to] = [this.#x(run.due), this.#x(run.time)];
+      if (run.late >= 1) {
+        pen.fillRect(from, middle - 1.5, to - from, 3);
+        pen.fillRect(from - 1, middle - 5, 2, 10);
+        const text = `${time(run.late)} late`;
+        const hasRoom = from - Math.max(painted, this.#left) > pen.measureText(text).width + 12;
+        if (hasRoom) pen.fillText(text, from - 6, middle);
+      }
+      painted = to;
+    }
+  }
+}

@@ -1,0 +1,161 @@
+// Cuts a trace into steps, and says what the loop held at any of them.
+/* global Heap, hue */
+/* exported Timeline */
+
+/**
+ * @typedef {object} Step
+ * @property {number} index Of its line in the trace.
+ * @property {Line} line
+ * @property {Work} [work] What the line is about.
+ * @property {Line} [running]
+ * @property {Line} [previous] The callback that ended last.
+ * @property {boolean} isNew Whether the timer that it arms was only just created.
+ * @property {boolean} makesList
+ * @property {string} phase
+ * @property {number} iteration
+ * @property {number} printed How many pieces of output there are so far.
+ */
+/**
+ * The time that work spends in one queue or list, as indexes of lines.
+ * @typedef {{ work: Work, queue: string | number, from: number, to: number, due?: number }} Stay
+ */
+/** @typedef {{ first: Stay[], total: number }} Queue */
+
+/** So many entries of a queue are drawn. */
+const ENTRIES_SHOWN = 12;
+const UNEVENTFUL = new Set([
+  'start',
+  'source',
+  'iteration',
+  'phase',
+  'pass',
+  'list-create',
+  'omitted',
+]);
+
+class Timeline {
+  /** @type {Step[]} */
+  steps = [];
+  /** @type {Map<string, string[]>} */
+  sources = new Map();
+  /** @type {Line[]} */
+  output = [];
+  /** @type {Stay[]} */
+  #stays = [];
+  /** @type {Map<string, Stay>} */
+  #waiting = new Map();
+  /** @type {Map<string, Step[]>} */
+  #references = new Map();
+  /** @type {Heap} */
+  #heap = new Heap();
+  /** How many lines the heap has taken in. */
+  #heapAt = 0;
+
+  /** @param {Line[]} lines */
+  constructor(lines) {
+    this.lines = lines;
+    this.header = lines[0];
+    this.omitted = lines.at(-2)?.event === 'omitted' ? lines[lines.length - 2].count : 0;
+    /** @type {Map<string, Line>} */
+    const works = new Map();
+    /** @type {Pick<Step, 'running' | 'previous' | 'phase' | 'iteration'>} */
+    const now = { phase: 'start', iteration: 0 };
+    lines.forEach((line, index) => {
+      const { event } = line;
+      if (event === 'source')
+        this.sources.set(line.file ?? '', line.text.split(/\r\n|[\n\r\u2028\u2029]/));
+      if (event === 'iteration') now.iteration = line.number;
+      if (event === 'phase') now.phase = line.phase;
+      if (event === 'drained' || (event === 'end' && line.reason === 'exit' && !this.omitted))
+        now.phase = 'exit';
+      if (event === 'queue' || event === 'run') works.set(line.id, line);
+      if (event === 'run') now.running = line;
+      if (event === 'output' || event === 'throw') this.output.push(line);
+
+      const work = works.get(line.id);
+      const isNew = event === 'arm' && work?.event === 'queue' && !this.#waiting.has(line.id);
+      if (work) this.#move(work, line, index);
+      if (this.#isStep(line)) {
+        const makesList = lines[index - 1].event === 'list-create';
+        const step = { index, line, work, isNew, makesList, printed: this.output.length, ...now };
+        this.steps.push(step);
+        if (event === 'ref') this.#noteReference(step);
+      }
+      if (event === 'done') [now.previous, now.running] = [now.running, undefined];
+    });
+  }
+
+  /** @param {Step} step */
+  #noteReference(step) {
+    const changes = this.#references.get(step.line.id) ?? [];
+    changes.push(step);
+    this.#references.set(step.line.id, changes);
+  }
+
+  /** @param {Line} line */
+  #isStep(line) {
+    if (line.event === 'queue') return line.kind !== 'timer';
+    if (line.event === 'done') return line.took >= 1;
+    if (line.event === 'wait') return line.until === null || line.until > line.time;
+    return !UNEVENTFUL.has(line.event);
+  }
+
+  /**
+   * @param {Work} work
+   * @param {Line} line
+   * @param {number} index
+   */
+  #move(work, { event, duration, due }, index) {
+    const stay = this.#waiting.get(work.id);
+    if (
+      stay &&
+      (event === 'arm' || event === 'cancel' || (event === 'run' && work.kind !== 'handle'))
+    ) {
+      stay.to = index;
+      this.#waiting.delete(work.id);
+    }
+    if (event === (work.kind === 'timer' ? 'arm' : 'queue')) {
+      const next = { work, queue: duration ?? hue(work), from: index, to: Infinity, due };
+      this.#stays.push(next);
+      this.#waiting.set(work.id, next);
+    }
+  }
+
+  /**
+   * The queues by name and the timer lists by duration.
+   * @param {Step} step
+   */
+  queuesAt({ index }) {
+    /** @type {Map<string | number, Queue>} */
+    const queues = new Map();
+    for (const stay of this.#stays) {
+      if (stay.from > index) break;
+      if (stay.to <= index) continue;
+      let queue = queues.get(stay.queue);
+      if (!queue) queues.set(stay.queue, (queue = { first: [], total: 0 }));
+      if (queue.total++ < ENTRIES_SHOWN) queue.first.push(stay);
+    }
+    return queues;
+  }
+
+  /** @param {Step} step */
+  heapAt({ index }) {
+    if (this.#heapAt > index + 1) [this.#heap, this.#heapAt] = [new Heap(), 0];
+    for (; this.#heapAt <= index; this.#heapAt++) {
+      const line = this.lines[this.#heapAt];
+      if (line.event.startsWith('list-')) this.#heap.apply(line);
+    }
+    return this.#heap.lists;
+  }
+
+  /**
+   * @param {Work} work
+   * @param {Step} step
+   */
+  isReferenced(work, { index }) {
+    return (
+      this.#references.get(work.id)?.findLast((step) => step.index <= index)?.line.referenced ??
+      true
+    );
+  }
+}

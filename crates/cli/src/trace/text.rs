@@ -1,0 +1,290 @@
+//! The timeline as text. A phase or an iteration is named only if something happens in it.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::adapter::strip_str;
+use anstyle::{AnsiColor, Style};
+use jsrun::Stream;
+use jsrun::trace::{Event, Id, Kind, Lateness, Place, Record, Work};
+use unicode_width::UnicodeWidthStr;
+
+use super::words::{self, time};
+use super::{Header, View};
+use crate::run::Ending;
+use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint, printable};
+
+/// The width of the column that says what happens. A longer entry pushes its place along.
+const WIDTH: usize = 60;
+/// So many columns of a callback's source are shown however little room there is.
+const LEAST_ROOM: usize = 16;
+
+/// Turns events into styled lines.
+pub struct Timeline {
+    /// A REPL shows output itself, and waits whenever its user does.
+    at_prompt: bool,
+    lines: String,
+    now: f64,
+    iteration: Option<u64>,
+    phase: &'static str,
+    /// What the columns last showed.
+    shown: (Option<u64>, Option<u64>, &'static str),
+    /// The queue of the running callback.
+    running: Option<Kind>,
+    /// A timer that has been created and is about to be armed.
+    new_timer: Option<Id>,
+    /// A list's creation is told after the timer that it is for.
+    new_list: Option<String>,
+    /// Whether the last line was a wait, so that waking up for nothing stays unsaid.
+    waiting: bool,
+}
+
+impl Timeline {
+    fn new(phase: &'static str, at_prompt: bool) -> Self {
+        Self {
+            at_prompt,
+            lines: String::new(),
+            now: 0.0,
+            iteration: None,
+            phase,
+            shown: (None, None, ""),
+            running: None,
+            new_timer: None,
+            new_list: None,
+            waiting: false,
+        }
+    }
+
+    /// For a REPL, which reads its input in the poll phase.
+    pub fn at_prompt() -> Self {
+        Self::new("poll", true)
+    }
+
+    pub fn heading() -> String {
+        paint(DIM, format!("{:>9}  loop  {:8} {:WIDTH$} where", "time", "phase", "what happens"))
+    }
+
+    /// The lines for one event, which may be none.
+    pub fn lines(&mut self, record: &Record<'_>) -> String {
+        self.now = record.time;
+        match record.event {
+            Event::Iteration { number } => self.iteration = Some(number),
+            Event::Phase { phase: "prepare" } => self.phase = "poll",
+            Event::Phase { phase } => self.phase = phase,
+            Event::Wait { .. } | Event::Output { .. } if self.at_prompt => {}
+            Event::Wait { until } => self.wait(until),
+            Event::Drained => {
+                (self.iteration, self.phase) = (None, "exit");
+                self.row(&paint(DIM, "nothing keeps the loop alive"), None);
+            }
+            Event::CheckpointSkipped => {
+                self.row(&paint(DIM, "ticks and microtasks do not run here"), None);
+            }
+            Event::Queue(work) if work.kind == Kind::Timer => self.new_timer = Some(work.id),
+            Event::Queue(work) => {
+                let verb = if matches!(work.kind, Kind::Request | Kind::Handle) {
+                    "starts"
+                } else {
+                    "queues"
+                };
+                self.row_naming(work, [&format!("{verb} {}", label(work)), ""], work.site.as_ref());
+            }
+            Event::Arm { work, due, .. } => self.arm(work, due),
+            Event::Ref { work, referenced } => {
+                let change = if referenced {
+                    "keeps the loop alive again"
+                } else {
+                    "no longer keeps the loop alive"
+                };
+                self.row(&format!("{} {change}", label(work)), None);
+            }
+            Event::Cancel { work } => {
+                let verb = if work.kind == Kind::Handle { "closes" } else { "cancels" };
+                self.row_naming(work, [&format!("{verb} {}", label(work)), ""], None);
+            }
+            Event::Run { work, lateness } => self.run(work, lateness),
+            Event::Done { took, .. } => {
+                if took >= 1.0 {
+                    self.row(&paint(DIM, format!("took {}", time(took))), None);
+                }
+                self.running = None;
+            }
+            Event::ListCreate { .. } => self.new_list = words::list_change(record.event),
+            Event::ListRekey { .. } | Event::ListDrop { .. } => {
+                self.note(words::list_change(record.event))
+            }
+            Event::Output { stream, text, site } => {
+                let style = if stream == Stream::Out { BOLD } else { RED };
+                self.quote("prints", style, text, site);
+            }
+            Event::Throw { message, site } => self.quote("throws", RED.bold(), message, site),
+            Event::Source { .. } | Event::Pass { .. } => {}
+        }
+        std::mem::take(&mut self.lines)
+    }
+
+    fn wait(&mut self, until: Option<f64>) {
+        let text = match until {
+            _ if self.waiting => return,
+            Some(until) if until <= self.now => return,
+            Some(until) => format!("the loop waits until {}, or for I/O", time(until)),
+            None => "the loop waits for I/O".into(),
+        };
+        self.row(&paint(DIM, text), None);
+        self.waiting = true;
+    }
+
+    fn arm(&mut self, work: &Work, due: f64) {
+        if self.new_timer.take() == Some(work.id) {
+            let around = [&*format!("sets {}", label(work)), &format!(", due at {}", time(due))];
+            self.row_naming(work, around, work.site.as_ref());
+        } else {
+            self.row(&format!("{} starts again, due at {}", label(work), time(due)), None);
+        }
+        let list = self.new_list.take();
+        self.note(list);
+    }
+
+    fn run(&mut self, work: &Work, lateness: Option<&Lateness>) {
+        let head = paint(colour(work.kind).bold(), format!("▶ {}", words::label(work)));
+        self.row_naming(work, [&format!("{}{head}", indent(work.kind)), ""], work.place());
+        self.running = Some(work.kind);
+
+        let Some(Lateness { due, late, blocker }) = lateness.filter(|it| it.late >= 1.0) else {
+            return;
+        };
+        let mut text = format!("due at {}, ran at {}", time(*due), time(self.now));
+        if let Some(blocker) = blocker {
+            let extent = if blocker.held * 2.0 < *late { "in part " } else { "" };
+            let who = match blocker.runs {
+                1 if is_source(&blocker.work.name) => words::label(&blocker.work),
+                1 => words::title(&blocker.work),
+                runs => format!("{runs} runs of {}", printable(&blocker.work.name)),
+            };
+            text += &format!(", blocked {extent}by {who}");
+        }
+        self.row(&paint(RED, text), None);
+    }
+
+    fn quote(&mut self, verb: &str, style: Style, text: &str, mut place: Option<&Place>) {
+        for line in strip_str(text).to_string().lines() {
+            let line = paint(style, printable(&line.replace('\t', "    ")));
+            self.row(&format!("{verb} {line}"), place.take());
+        }
+    }
+
+    fn note(&mut self, text: Option<String>) {
+        if let Some(text) = text {
+            self.row(&paint(DIM, text), None);
+        }
+    }
+
+    /// A row with a callback's name between two texts. Its source is cut to fit the column.
+    fn row_naming(&mut self, work: &Work, [before, after]: [&str; 2], place: Option<&Place>) {
+        let mut name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
+        let room = WIDTH.saturating_sub(width(&self.margin()) + width(before) + width(after));
+        let room = room.max(LEAST_ROOM);
+        if is_source(&name) && name.width() > room {
+            while name.width() >= room {
+                name.pop();
+            }
+            name.push('…');
+        }
+        self.row(&format!("{before}{name}{after}"), place);
+    }
+
+    /// What ties a row to the callback that is running.
+    fn margin(&self) -> String {
+        let bar = |kind| format!("{}{} ", indent(kind), paint(colour(kind), "│"));
+        self.running.map(bar).unwrap_or_default()
+    }
+
+    /// One line. A column is blank while it has nothing new to say.
+    fn row(&mut self, text: &str, place: Option<&Place>) {
+        self.waiting = false;
+        let current = (Some(self.now as u64), self.iteration, self.phase);
+        let (millis, iteration, phase) = std::mem::replace(&mut self.shown, current);
+        let moved_on = (iteration, phase) != (self.iteration, self.phase);
+        let when = if moved_on || millis != current.0 { time(self.now) } else { String::new() };
+        let iteration = self.iteration.filter(|&now| Some(now) != iteration);
+        let iteration = iteration.map_or(String::new(), |number| number.to_string());
+        let phase = if moved_on { self.phase } else { "" };
+        let text = self.margin() + text;
+
+        let line = &mut self.lines;
+        _ = write!(line, "{when:>9}  {DIM}{iteration:>4}{DIM:#}  {phase:8} {text}");
+        if let Some(Place { file, line: number }) = place {
+            let gap = WIDTH.saturating_sub(width(&text));
+            let file = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+            _ = write!(line, "{:gap$} {DIM}{}:{number}{DIM:#}", "", printable(&file));
+        }
+        line.push('\n');
+    }
+}
+
+/// Ticks and microtasks stand under the callback that they follow.
+fn indent(kind: Kind) -> &'static str {
+    if matches!(kind, Kind::Tick | Kind::Microtask) { "  " } else { "" }
+}
+
+fn colour(kind: Kind) -> Style {
+    match kind {
+        Kind::Script => Style::new(),
+        Kind::Tick => MAGENTA,
+        Kind::Microtask => CYAN,
+        Kind::Timer => YELLOW,
+        Kind::Immediate => GREEN,
+        Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close => {
+            AnsiColor::BrightBlue.on_default()
+        }
+    }
+}
+
+fn label(work: &Work) -> String {
+    paint(colour(work.kind), words::label(work))
+}
+
+fn width(styled: &str) -> usize {
+    strip_str(styled).map(str::width).sum()
+}
+
+fn is_source(name: &str) -> bool {
+    name.contains("=>") || name.contains('{')
+}
+
+/// The timeline of a whole run.
+pub(super) struct Text {
+    timeline: Timeline,
+    colours: bool,
+}
+
+impl Text {
+    pub fn new(colours: bool) -> Self {
+        Self { timeline: Timeline::new("start", false), colours }
+    }
+
+    fn write(&self, text: &str, out: &mut dyn Write) -> io::Result<()> {
+        match self.colours {
+            true => out.write_all(text.as_bytes()),
+            false => strip_str(text).try_for_each(|part| out.write_all(part.as_bytes())),
+        }
+    }
+}
+
+impl View for Text {
+    fn begin(&mut self, _: &Header, out: &mut dyn Write) -> io::Result<()> {
+        self.write(&(Timeline::heading() + "\n"), out)
+    }
+
+    fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let lines = self.timeline.lines(record);
+        self.write(&lines, out)
+    }
+
+    fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {
+        (self.timeline.now, self.timeline.running) = (time, None);
+        self.timeline.row(&paint(BOLD, format!("■ {ending}")), None);
+        self.write(&self.timeline.lines, out)
+    }
+}

@@ -1,0 +1,116 @@
+//! `--why`: what kept a program running, or what it left waiting.
+
+use std::time::Duration;
+
+use jsrun::trace::{Await, Kind, Place, Starvation, Unfinished, Waiting};
+use unicode_width::UnicodeWidthStr;
+
+use super::words;
+use crate::run::Ending;
+use crate::text::{self, BOLD, CYAN, DIM, paint, printable};
+
+/// So many lines are listed under one heading.
+const MOST_ROWS: usize = 100;
+/// So many functions are named as starving the loop.
+const MOST_STARVERS: usize = 5;
+
+type Row<'a> = (Option<&'a Place>, String);
+
+pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String {
+    let Unfinished { running, starvation, waiting, awaits, .. } = unfinished;
+    let (alive, unreferenced): (Vec<_>, Vec<_>) = waiting.iter().partition(|it| it.referenced);
+    let alive: Vec<_> = alive.into_iter().map(work).collect();
+    let awaits = awaits.iter().map(suspended).collect();
+
+    let mut sections = Vec::new();
+    if matches!(ending, Ending::Exited(_) | Ending::Failed(_)) {
+        // With work still pending, `process.exit` or an exception cut the program short.
+        let heading = if alive.is_empty() && matches!(ending, Ending::Exited(_)) {
+            "Still waiting on a promise that can no longer settle:"
+        } else {
+            "Still waiting at an await:"
+        };
+        let timers = unreferenced.into_iter().filter(|it| it.work.kind != Kind::Handle);
+        sections.push(section("Cut short by the exit:", alive));
+        sections.push(section(heading, awaits));
+        sections
+            .push(section("Unref'd, so the loop did not wait for:", timers.map(work).collect()));
+    } else {
+        match (starvation, running) {
+            (Some(starvation), _) => sections.push(starving(starvation)),
+            (None, Some((function, place))) => {
+                let function = if function.is_empty() { "this line" } else { function };
+                let row = (Some(place), printable(function));
+                sections.push(section(
+                    "Running, and the loop cannot go on until it returns:",
+                    vec![row],
+                ));
+            }
+            (None, None) => {}
+        }
+        sections.push(section("Keeping the loop alive:", alive));
+        sections.push(section("Waiting at an await:", awaits));
+    }
+    let sections = sections.concat();
+    let verdict = if sections.is_empty() { ", with nothing pending" } else { "" };
+    format!("jsrun: {ending} at {}{verdict}.{sections}", text::time(now))
+}
+
+fn starving(Starvation { runs, functions }: &Starvation) -> String {
+    let has = |kind| functions.iter().any(|(work, count)| work.kind == kind && count * 100 > *runs);
+    let culprits = match (has(Kind::Tick), has(Kind::Microtask)) {
+        (true, false) => "Ticks",
+        (false, true) => "Microtasks",
+        _ => "Ticks and microtasks",
+    };
+    let repeated = functions.iter().filter(|function| function.1 > 1).take(MOST_STARVERS);
+    let rows = repeated.map(|(work, count)| {
+        (work.place(), format!("{} {}, {count} times", words::sort(work), printable(&work.name)))
+    });
+    section(&format!("{culprits} are starving the loop, {runs} in a row:"), rows.collect())
+}
+
+fn work(Waiting { work, count, next, .. }: &Waiting) -> Row<'_> {
+    let name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
+    let timing = match *next {
+        Some((duration, due)) if work.api == "setInterval" => {
+            format!(", every {}, next at {}", words::time(duration.into()), words::time(due))
+        }
+        Some((_, due)) => {
+            format!(", {}due at {}", if *count > 1 { "the first " } else { "" }, words::time(due))
+        }
+        None => String::new(),
+    };
+    (work.site.as_ref(), format!("{}{}{name}{timing}", times(*count), words::sort(work)))
+}
+
+fn suspended(Await { function, place, count }: &Await) -> Row<'_> {
+    let function = match function.as_str() {
+        "" => "await".into(),
+        function => format!("await in {}", printable(function)),
+    };
+    (Some(place), times(*count) + &function)
+}
+
+fn times(count: usize) -> String {
+    if count > 1 { format!("{count} × ") } else { String::new() }
+}
+
+/// A heading and its rows, each on a new line, or nothing if there are no rows.
+fn section(heading: &str, rows: Vec<Row<'_>>) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let place = |row: &Row<'_>| row.0.map_or("(built in)".into(), |it| printable(&it.to_string()));
+    let shown = &rows[..rows.len().min(MOST_ROWS)];
+    let width = shown.iter().map(|row| place(row).width()).max().unwrap_or(0);
+    let mut text = format!("\n{}", paint(BOLD, heading));
+    for row in shown {
+        let gap = width - place(row).width();
+        text += &format!("\n  {}{:gap$}  {}", paint(CYAN, place(row)), "", row.1);
+    }
+    if rows.len() > shown.len() {
+        text += &paint(DIM, format!("\n  … and {} more", rows.len() - shown.len()));
+    }
+    text
+}

@@ -1,0 +1,62 @@
+//! What the views call things.
+
+use std::time::Duration;
+
+use jsrun::trace::{Event, Kind, Work};
+
+use crate::text::{self, printable};
+
+const BUILT_IN: &str = "(built in)";
+
+pub(super) fn time(millis: f64) -> String {
+    text::time(Duration::from_millis(millis as u64))
+}
+
+/// What sort of work it is, such as `interval` or `TCP server`.
+pub(super) fn sort(work: &Work) -> &'static str {
+    match (work.kind, work.api) {
+        (Kind::Script, _) => "script",
+        (Kind::Tick, _) => "tick",
+        (Kind::Microtask, _) => "microtask",
+        (Kind::Timer, "setInterval") => "interval",
+        (Kind::Timer, _) => "timer",
+        (Kind::Immediate, _) => "immediate",
+        (_, "") => "I/O",
+        (_, api) => api,
+    }
+}
+
+/// The function's name, unless the label says all that there is to say.
+pub(super) fn name(work: &Work) -> Option<String> {
+    let is_io = matches!(work.kind, Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close);
+    let is_plain = work.kind == Kind::Script || is_io && work.name == BUILT_IN;
+    (!is_plain).then(|| printable(&work.name))
+}
+
+/// Such as `timer #3`.
+pub(super) fn label(work: &Work) -> String {
+    if work.kind == Kind::Script {
+        work.name.clone()
+    } else {
+        format!("{} {}", sort(work), work.id)
+    }
+}
+
+/// Such as `timer #3 retry`.
+pub(super) fn title(work: &Work) -> String {
+    match name(work) {
+        Some(name) => format!("{} {name}", label(work)),
+        None => label(work),
+    }
+}
+
+pub(super) fn list_change(event: Event<'_>) -> Option<String> {
+    Some(match event {
+        Event::ListCreate { duration, .. } => format!("the {duration} ms list is created"),
+        Event::ListRekey { duration, expiry, .. } => {
+            format!("the {duration} ms list is re-keyed to {}", time(expiry as f64))
+        }
+        Event::ListDrop { duration } => format!("the empty {duration} ms list is dropped"),
+        _ => return None,
+    })
+}
