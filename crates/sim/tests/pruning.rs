@@ -45,8 +45,8 @@ fn generate(seed: u64) -> Program {
             0..6 => Action::Timeout(delay, callback),
             6 => Action::Unreferenced(delay, callback),
             7 => Action::Interval(delay, callback),
-            8..11 => Action::Immediate(callback),
-            11 => Action::Tick(callback),
+            8..10 => Action::Immediate(callback),
+            10 | 11 => Action::Tick(callback),
             12 => Action::Read(callback),
             _ => Action::Write(callback),
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jsrun_loop::{Event, Id, Kind, Time};
+use jsrun_loop::{Event, Id, Kind, Phase, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Causes, Moment, Site};
@@ -72,6 +72,8 @@ pub(super) struct Recorder {
     last_pass: Option<u64>,
     /// Queued callbacks other than timers and ticks.
     others: usize,
+    /// Check phases until the work that a skipped checkpoint left behind has surely run.
+    leftovers: u8,
     effort: usize,
 }
 
@@ -91,6 +93,7 @@ impl Recorder {
             unreferenced: FxHashSet::default(),
             last_pass: None,
             others: 0,
+            leftovers: 0,
             effort: 0,
         }
     }
@@ -196,7 +199,14 @@ impl Recorder {
                 self.forget_passed();
                 self.contend(now);
             }
-            Event::CheckpointSkipped => self.contend(now),
+            Event::CheckpointSkipped => {
+                self.leftovers = 2;
+                self.contend(now);
+            }
+            Event::Phase(Phase::Close) if self.leftovers > 0 => {
+                self.leftovers -= 1;
+                self.contend(now);
+            }
             _ => {}
         }
         self.shadow.follow(event);
