@@ -37,6 +37,8 @@ mod operands;
 #[warn(clippy::all)]
 mod regexp;
 #[warn(clippy::all)]
+mod sort;
+#[warn(clippy::all)]
 mod source;
 #[warn(clippy::all)]
 mod stack;

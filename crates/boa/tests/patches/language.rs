@@ -14,6 +14,25 @@ fn abrupt_completions_clean_up() {
 }
 
 #[test]
+fn scopes_resolve() {
+    assert_matches_node("scopes");
+}
+
+#[test]
+fn a_module_keeps_this_for_nested_arrows() {
+    let context = &mut Context::default();
+    let source = "export const o = { x: 1, f() { return () => () => this.x; } }; globalThis.x = o.f()()() + 1;";
+    Module::parse(Source::from_bytes(source), None, context).unwrap().load_link_evaluate(context);
+    context.run_jobs().unwrap();
+    assert_eq!(eval_in(context, "x"), "2");
+}
+
+#[test]
+fn sorting_takes_any_comparator() {
+    assert_matches_node("sorting");
+}
+
+#[test]
 fn resources_are_disposed() {
     assert_matches_node("using");
 }

@@ -16,6 +16,7 @@ const cases = {
   join: () => nested.join(),
   proxies: () => chain({}, (target) => new Proxy(target, {})).x,
   prototypes() { const o = {}; Object.setPrototypeOf(o, new Proxy(o, {})); o.x; },
+  arguments: () => Math.max.apply(null, { length: 2 ** 23 }),
   natives() { const o = {}; o.toString = Object.prototype.toLocaleString; `${o}`; },
 };
 for (const [name, run] of Object.entries(cases)) {

@@ -1,0 +1,26 @@
+const show = (run) => { try { console.log(run()); } catch (error) { console.log(error.name); } };
+const method = '({ x: 1, f() { return (() => () => this.x)()(); } }).f()';
+show(() => ({ x: 1, f() { return (() => () => this.x)(); } }).f()());
+show(() => ({ x: 1, f() { return ((a) => (b) => () => this.x + a + b)(1)(2); } }).f()());
+show(() => ({ x: 1, f() { return (() => (a = this.x) => a)()(); } }).f());
+show(() => ({ x: 1, f(a = () => () => this.x) { return a()(); } }).f());
+show(() => ({ x: 1, f() { return (() => () => ({ [this.x]() {} }))()()[1].name; } }).f());
+show(() => ({ x: 1, f() { return (() => () => eval('this.x'))()(); } }).f());
+show(() => ({ x: 1, *f() { yield (() => () => this.x)()(); } }).f().next().value);
+show(() => new (class { #x = 1; get f() { return (() => () => this.#x)()(); } })().f);
+show(() => new (class { x = 1; y = (() => () => this.x)()(); })().y);
+show(() => new (class { constructor() { (() => () => { this.x = 1; })()(); } })().x);
+show(() => new (class extends Object { constructor() { (() => () => super())()(); (() => () => { this.x = 1; })()(); } })().x);
+show(() => ({ __proto__: { g() { return this.x; } }, x: 1, f() { return (() => () => super.g())()(); } }).f());
+show(() => new (function F() { return (() => () => new.target)()(); })().name);
+show(() => (function () { return (() => () => arguments[0])()(); })(1));
+show(() => [eval(method), (0, eval)(method), new Function(`return ${method}`)()]);
+({ x: 1, f() { new Promise((resolve) => (async () => resolve(this.x))()).then(console.log); } }).f();
+
+show(() => (function (a, b = a) { var a; return [a, b]; })(1));
+show(() => (function (a = () => b, b = 2) { var b; b++; return [a(), b]; })());
+show(() => new (class { f(options = { n: 1 }) { var options = options || {}; return options.n; } })().f());
+show(() => { const o = { f() { return this === o; } }; return (o.f)``; });
+show(() => ({ __proto__: { g() { return this.x; } }, x: 1, f() { return super.g``; } }).f());
+show(() => [0, 1].map((zero) => 1 / (zero / -3)));
+show(() => { const [one, ten] = [1, 10]; return [one ** NaN, ten ** 22, ten ** -2, 1.1 ** ten]; });
