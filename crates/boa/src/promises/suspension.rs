@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 
+use boa_ast::Position;
 use boa_gc::{Finalize, Trace};
 
 use super::{Handler, Outcome};
@@ -79,8 +80,10 @@ impl Suspension {
 
     pub(super) fn location(&self) -> Option<CallFrameLocation> {
         let frame = self.coroutine.call_frame.as_ref()?;
+        let code = &frame.code_block.source_info;
+        let shown = |at: Position| Position::new(code.text().shown_line(at), at.column_number());
         // The program counter is already past the `await`.
-        let position = frame.code_block.source_info.map().find(frame.pc.saturating_sub(1));
+        let position = code.map().find(frame.pc.saturating_sub(1)).map(shown);
         Some(CallFrameLocation { position, ..frame.position() })
     }
 
