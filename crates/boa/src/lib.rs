@@ -23,9 +23,9 @@ pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
 #[warn(clippy::all)]
-mod introspect;
-#[warn(clippy::all)]
 mod intl;
+#[warn(clippy::all)]
+mod introspect;
 #[warn(clippy::all)]
 mod json;
 #[warn(clippy::all)]

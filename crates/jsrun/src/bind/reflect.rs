@@ -19,9 +19,16 @@ use boa_engine::object::builtins::{
     JsWeakSet,
 };
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{
+    Context, Finalize, JsBigInt, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, Trace,
+    js_string,
+};
 
-pub(crate) use super::introspect::RemainingEntries as Entries;
+pub(crate) use boa_engine::RemainingEntries as Entries;
+
+/// The data of a proxy's target where the proxy is ours, and is to pass for a plain object.
+#[derive(Trace, Finalize, JsData)]
+pub(crate) struct Disguised;
 
 /// The built-in class whose internal slots an object has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +68,13 @@ impl Kind {
         match object {
             o if o.is_ordinary() && !o.is_array() => Self::Plain,
             o if o.is_array() => Self::Array,
+            o if o
+                .proxy_parts()
+                .map_or_else(|| o.clone(), |(target, _)| target)
+                .is::<Disguised>() =>
+            {
+                Self::Plain
+            }
             o if o.is::<Proxy>() => Self::Proxy,
             o if o.is_callable() => Self::Function,
             o if o.is::<Error>() => Self::Error,
@@ -74,6 +88,7 @@ impl Kind {
             o if o.is::<DataView>() => Self::DataView,
             o if o.is::<ModuleNamespace>() => Self::Namespace,
             o if o.is::<Generator>() || o.is::<AsyncGenerator>() => Self::Generator,
+            o if o.is_arguments() => Self::Arguments,
             o if unboxed(o).is_some() => Self::Boxed,
             o if JsMapIterator::from_object(o.clone()).is_ok() => Self::MapIterator,
             o if JsSetIterator::from_object(o.clone()).is_ok() => Self::SetIterator,
@@ -133,7 +148,7 @@ pub(crate) fn lineage(object: &JsObject) -> impl Iterator<Item = JsObject> + use
 /// The object behind any number of proxies. It is a proxy only if that one is revoked.
 pub(crate) fn behind_proxies(object: &JsObject) -> JsObject {
     let mut object = object.clone();
-    while let Some((target, _)) = crate::bind::introspect::proxy_parts(&object) {
+    while let Some((target, _)) = object.proxy_parts() {
         object = target;
     }
     object
@@ -155,8 +170,7 @@ pub(crate) fn is_built_in_prototype(prototype: &JsObject, context: &mut Context)
         let name = name.to_std_string_lossy();
         let family =
             name.ends_with("Error") || name.ends_with("Array") || name.ends_with("ArrayBuffer");
-        crate::bind::introspect::function_syntax(&class).is_none()
-            && (family || LANGUAGE_CLASSES.contains(&name.as_str()))
+        class.function_syntax().is_none() && (family || LANGUAGE_CLASSES.contains(&name.as_str()))
     }))
 }
 

@@ -8,10 +8,14 @@ use boa_engine::{Module, Source, js_string};
 use jsrun_fs::FileSystem;
 use rustc_hash::FxHashMap;
 
-use super::scan;
+use super::scan::mend;
 use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
+
+/// What a CommonJS module is given.
+pub(super) const COMMONJS_NAMES: &[&str] =
+    &["exports", "require", "module", "__filename", "__dirname"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -22,7 +26,7 @@ pub(super) enum Format {
 }
 
 pub(super) enum Compiled {
-    /// A function of `exports`, `require`, `module`, `__filename` and `__dirname`.
+    /// A function of the [`COMMONJS_NAMES`].
     CommonJs(JsObject),
     Module(Module),
 }
@@ -137,30 +141,26 @@ pub(super) fn module_instead(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Module> {
-    let declares = |line: &str| line.starts_with("import ") || line.starts_with("export ");
+    let message = error.as_native().map_or("", |error| error.message());
+    let is_module_syntax =
+        ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
+    let meant_a_module = is_module_syntax.iter().any(|start| message.starts_with(start));
     module(path, source, context)
-        .map_err(|module_error| if source.lines().any(declares) { module_error } else { error })
+        .map_err(|module_error| if meant_a_module { module_error } else { error })
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    let mut parse =
-        |source: &str| Module::parse(Source::from_bytes(source).with_path(path), None, context);
-    parse(source).or_else(|error| {
-        // The parser wants a semicolon after an `export { name }` that ends the file.
-        if scan::ends_with_brace(source) {
-            parse(&format!("{source}\n;")).or(Err(error))
-        } else {
-            Err(error)
-        }
-    })
+    let parse = |source: &str, context: &mut Context| {
+        Module::parse(Source::from_bytes(source).with_path(path), None, context)
+    };
+    mend::parse(source, parse, context)
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
-    let source = source.strip_prefix("#!").map_or(source.into(), |rest| format!("//{rest}"));
-    let wrapped =
-        format!("(function (exports, require, module, __filename, __dirname) {{{source}\n}})");
-    let body = context.eval(Source::from_bytes(&wrapped).with_path(path))?;
-    errors::expect_function("module", &body, context)
+    let parse = |source: &str, context: &mut Context| {
+        context.compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
+    };
+    mend::parse(source, parse, context).map(Into::into)
 }
 
 /// Parses a JSON module. `name` goes into the message of a syntax error.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::job::PromiseJob;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, Script, Source, js_string};
 use jsrun_fs::{FileSystem, Kind, Links};
@@ -19,8 +18,11 @@ use super::{builtin, graph, path_value};
 use crate::Error;
 use crate::api::{self, url::href_of};
 use crate::bind::{self, Members, errors};
-use crate::runtime::State;
 use crate::runtime::uncaught::{self, Origin};
+use crate::runtime::{Jobs, State};
+
+/// Node lets this many more microtasks run before it reports what an ES entry threw.
+const MICROTASKS_BEFORE_REPORT: usize = 3;
 
 /// The program's main script.
 #[derive(Clone, Debug)]
@@ -33,6 +35,15 @@ pub enum Entry {
     Print(String),
     /// Code that came from standard input, as in `node -`.
     Stdin(String),
+}
+
+impl Entry {
+    /// Reads standard input to its end, by the rules for a script's file.
+    pub fn from_stdin() -> Result<Self, Error> {
+        source::read_stream(io::stdin())
+            .map(Self::Stdin)
+            .map_err(|reason| Error::Load(format!("cannot run standard input: {reason}")))
+    }
 }
 
 /// An ES module entry that has started to run.
@@ -140,6 +151,29 @@ fn run_code(entry: &Entry, name: &str, code: &str, context: &mut Context) -> JsR
     if prints { print_at_exit(value, context) } else { Ok(()) }
 }
 
+/// Evaluates a classic script for an embedder.
+pub(crate) fn evaluate(path: &Path, code: &str, context: &mut Context) -> JsResult<JsValue> {
+    let code = code.strip_prefix('\u{FEFF}').unwrap_or(code);
+    compile::remember(path, code, context);
+    context.eval(Source::from_bytes(code).with_path(path))
+}
+
+/// Starts an ES module for an embedder. The promise settles when it has run.
+pub(crate) fn evaluate_module(
+    path: &Path,
+    code: &str,
+    context: &mut Context,
+) -> JsResult<(Module, JsPromise)> {
+    let (path, code) = (
+        super::working_directory(context).join(path),
+        code.strip_prefix('\u{FEFF}').unwrap_or(code),
+    );
+    compile::remember(&path, code, context);
+    let module = compile::module(&path, code, context)?;
+    Registry::of(context)?.add_source(&href_of(&path), &module);
+    Ok((module.clone(), graph::run(&module, context)?))
+}
+
 /// Gives code that has no file its `require` and `module`, and each built-in module as a global.
 pub(crate) fn install_eval_globals(name: &str, context: &mut Context) -> JsResult<()> {
     if is_browser(context) {
@@ -190,18 +224,49 @@ fn print_at_exit(value: JsValue, context: &mut Context) -> JsResult<()> {
 fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
     Registry::of(context)?.add_source(&href_of(path), &module);
     let path = path.to_owned();
-    let job = PromiseJob::new(move |context| {
+    let run = move |context: &mut Context| {
         let promise = graph::run(&module, context)?;
         let fail = |_: &JsValue, arguments: &[JsValue], context: &mut Context| {
+            point_to_import(arguments.get_or_undefined(0), context)?;
             let error = JsError::from_opaque(arguments.get_or_undefined(0).clone());
-            uncaught::report(error, Origin::Rejection, context).map(|()| JsValue::undefined())
+            let report =
+                |context: &mut Context| uncaught::report(error, Origin::Rejection, context);
+            Jobs::after(MICROTASKS_BEFORE_REPORT, report, context);
+            Ok(JsValue::undefined())
         };
         let fail = JsValue::from(bind::function("", 1, fail, context));
         promise.then(None, fail.as_function(), context)?;
         context.insert_data(std::rc::Rc::new(Evaluation { path, promise }));
-        Ok(JsValue::undefined())
-    });
-    context.enqueue_job(job.into());
+        Ok(())
+    };
+    State::of(context).probe.calling("module", context);
+    Jobs::after(1, run, context);
+    Ok(())
+}
+
+/// Says why a name of CommonJS is not defined, if that is what `thrown` is about.
+fn point_to_import(thrown: &JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(error) = thrown.as_object().filter(|it| it.is::<boa_engine::builtins::error::Error>())
+    else {
+        return Ok(());
+    };
+    let Some(message) = error.get(js_string!("message"), context)?.as_string() else {
+        return Ok(());
+    };
+    let old = message.to_std_string_lossy();
+    if let Some(name) =
+        old.strip_suffix(" is not defined").filter(|name| compile::COMMONJS_NAMES.contains(name))
+    {
+        let advice = if name == "require" { ", you can use import instead" } else { "" };
+        let new = format!("{old} in ES module scope{advice}");
+        errors::retitle(
+            &error,
+            &format!("ReferenceError: {old}"),
+            &format!("ReferenceError: {new}"),
+            context,
+        )?;
+        error.set(js_string!("message"), js_string!(new), false, context)?;
+    }
     Ok(())
 }
 

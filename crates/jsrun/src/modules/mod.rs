@@ -21,7 +21,9 @@ use jsrun_fs::FileSystem;
 
 use crate::runtime::State;
 pub use entry::Entry;
-pub(crate) use entry::{install_eval_globals, run_entry, unsettled_entry};
+pub(crate) use entry::{
+    evaluate, evaluate_module, install_eval_globals, run_entry, unsettled_entry,
+};
 pub(crate) use loader::Loader;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
@@ -34,6 +36,16 @@ pub(crate) fn working_directory(context: &Context) -> PathBuf {
     let current =
         State::of(context).settings.files.as_ref().map(|files| files.real_path(".".as_ref()));
     current.and_then(Result::ok).unwrap_or_else(|| "/".into())
+}
+
+/// `require.main`.
+pub(crate) fn main_module(context: &mut Context) -> JsResult<JsValue> {
+    Ok(commonjs::CommonJs::of(context)?
+        .main
+        .borrow()
+        .clone()
+        .map(JsValue::from)
+        .unwrap_or_default())
 }
 
 fn path_value(path: &Path) -> JsValue {

@@ -7,7 +7,8 @@ use boa_engine::{Context, JsError, JsValue, StackFrame, js_string};
 use unicode_width::UnicodeWidthChar;
 
 use super::State;
-use crate::api::{console, inspect};
+use crate::api::{absent, console, inspect};
+use crate::bind::errors;
 
 /// So many characters of a long line are shown on each side of the caret.
 const CONTEXT_WIDTH: usize = 120;
@@ -75,7 +76,7 @@ impl fmt::Display for Frame {
 impl Exception {
     pub(crate) fn new(error: &JsError, value: &JsValue, context: &mut Context) -> Self {
         let state = State::of(context);
-        let frames = Frame::all(&error.frames());
+        let frames = Frame::all(&[Vec::from_iter(error.syntax_site()), error.frames()].concat());
         let colors = console::wants_colour(crate::Stream::Err, context).unwrap_or_default();
         let shown = match value.as_string() {
             Some(text) => text.to_std_string_lossy(),
@@ -84,11 +85,17 @@ impl Exception {
         };
         let site = frames.iter().find(|frame| !frame.is_builtin());
         let quoted = site.and_then(|site| quote(&site.path, site.line, site.column, &state));
-        let report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
-        let [name, message, code] = ["name", "message", "code"].map(|key| {
+        let [name, message, code, stack] = ["name", "message", "code", "stack"].map(|key| {
             let text = value.as_object()?.get(js_string!(key), context).ok()?.as_string()?;
             Some(text.to_std_string_lossy())
         });
+        // An error with no frames, as from loading the entry script, is inspected in brackets.
+        let shown =
+            stack.map_or(shown.clone(), |stack| shown.replacen(&format!("[{stack}]"), &stack, 1));
+        let mut report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
+        if let Some(api) = message.as_deref().and_then(absent::named_in) {
+            report = format!("{report}\n\n{}", errors::lack_of(api));
+        }
         Self { name, message: message.unwrap_or(shown), code, frames, report }
     }
 }

@@ -41,6 +41,14 @@ impl BoaHost<'_> {
         Ok(())
     }
 
+    /// The same, for code whose start the probe was told of.
+    #[inline]
+    pub fn conclude_traced(&mut self, result: JsResult<()>) -> Result<(), Stop> {
+        let concluded = self.conclude_own(result);
+        self.state.probe.ended();
+        concluded
+    }
+
     /// Runs microtasks until none is left. `ask` may stop it before each.
     #[inline]
     pub fn drain_microtasks_asking<E: From<Stop>>(
@@ -48,21 +56,16 @@ impl BoaHost<'_> {
         mut ask: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
         let jobs = &self.state.jobs;
-        loop {
-            while !jobs.microtasks.borrow().is_empty() {
-                self.proceed()?;
-                ask(self)?;
-                let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
-                let result = job.call(self.context).map(drop);
-                self.conclude_own(result)?;
-            }
-            if !jobs.has_loads() {
-                self.context.clear_kept_objects();
-                return Ok(());
-            }
-            let result = jobs.run_loads(self.context);
-            self.conclude_own(result)?;
+        while !jobs.microtasks.borrow().is_empty() {
+            self.proceed()?;
+            ask(self)?;
+            let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+            jobs.probe.microtask_starts();
+            let result = job.call(self.context).map(drop);
+            self.conclude_traced(result)?;
         }
+        self.context.clear_kept_objects();
+        Ok(())
     }
 }
 
@@ -92,7 +95,10 @@ impl Host for BoaHost<'_> {
     fn report_rejections(&mut self) -> Result<bool, Stop> {
         let any = self.state.rejections.any();
         if any {
-            self.state.rejections.report(self.context)?;
+            self.state.probe.listeners_start("the report of unhandled rejections");
+            let reported = self.state.rejections.report(self.context);
+            self.state.probe.ended();
+            reported?;
         }
         Ok(any)
     }

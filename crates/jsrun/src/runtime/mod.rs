@@ -7,6 +7,7 @@ mod exception;
 mod handle;
 mod host;
 mod jobs;
+mod memory;
 mod output;
 mod rejections;
 mod state;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use boa_engine::Context;
-use jsrun_loop::{End, Host, Limit, Reading};
+use jsrun_loop::{End, Host, Limit, Reading, Wake};
 use jsrun_os::Stream;
 
 use crate::api::process;
@@ -28,6 +29,8 @@ pub(crate) use exception::quote;
 pub use exception::{Exception, Frame};
 pub use handle::Handle;
 pub(crate) use host::{BoaHost, Stop};
+pub(crate) use jobs::Jobs;
+pub use memory::MemoryLimit;
 pub use output::{Output, StandardOutput};
 pub(crate) use state::State;
 
@@ -38,6 +41,7 @@ const UNSETTLED_AWAIT: i32 = 13;
 pub struct Runtime {
     pub(crate) context: Context,
     pub(crate) state: Rc<State>,
+    memory: Option<memory::Guard>,
 }
 
 /// Where a program stands when the runtime returns.
@@ -46,12 +50,26 @@ pub enum Outcome {
     /// Nothing keeps the loop alive. The program can still be given more to do.
     Idle,
     /// Work is pending.
-    Pending,
+    Pending {
+        /// How long from now until some is due, or `None` if all of it waits for I/O.
+        next: Option<Duration>,
+    },
     /// A [`Handle`] stopped it in these frames, innermost first, or in none if no script was
     /// running. The callback that was stopped is abandoned, and the rest can go on.
     Interrupted(Vec<Frame>),
     /// The program ended with this exit code, by `process.exit` or at its natural end.
     Exited(i32),
+}
+
+impl Outcome {
+    /// For a caller that needs a value from the program.
+    pub(crate) fn go_on(self) -> Result<(), Error> {
+        match self {
+            Self::Idle | Self::Pending { .. } => Ok(()),
+            Self::Interrupted(frames) => Err(Error::Interrupted(frames)),
+            Self::Exited(code) => Err(Error::Exited(code)),
+        }
+    }
 }
 
 impl Runtime {
@@ -74,10 +92,12 @@ impl Runtime {
     /// Runs a whole program as `node` does: the entry script, the loop, then the events
     /// `beforeExit` and `exit`. With `until`, it stops at that loop time if work is still pending.
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
-        let result = modules::run_entry(entry, &mut self.context)?;
+        self.state.probe.script_starts("the entry script");
+        let result = modules::run_entry(entry, &mut self.context);
+        let result = result.inspect_err(|_| self.state.probe.ended())?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
         let outcome = self.drive(|host| {
-            host.conclude_own(result)?;
+            host.conclude_traced(result)?;
             host.state.event_loop.owe_checkpoint();
             run_to_exit(host, limit)
         });
@@ -94,11 +114,21 @@ impl Runtime {
         run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
     ) -> Result<Outcome, Error> {
         let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
+        if let Some(limit) = self.memory.as_ref().and_then(memory::Guard::passed) {
+            let frames = Frame::all(self.context.interrupted_at());
+            self.state.end(Err(Error::MemoryLimit { limit, frames }));
+        }
         let flushed = self.state.output.flush().map_err(state::output_failure);
         let outcome = match (self.state.ending.borrow().clone(), end) {
             (Some(ending), _) => Outcome::Exited(ending?),
             (None, Ok(End::Drained)) => Outcome::Idle,
-            (None, Ok(End::Limit)) => Outcome::Pending,
+            (None, Ok(End::Limit)) => Outcome::Pending {
+                next: match self.state.event_loop.next_wake() {
+                    Wake::Now => Some(Duration::ZERO),
+                    Wake::At(time) => Some(time.since_zero().saturating_sub(self.now())),
+                    Wake::Never => None,
+                },
+            },
             (None, Err(Stop::Interrupt)) => {
                 let frames = Frame::all(self.context.interrupted_at());
                 self.context.forget_interrupt();
@@ -118,8 +148,9 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
         }
         host.proceed()?;
         let code = state.exit_code.get().unwrap_or(0);
+        state.probe.listeners_start("the beforeExit listeners");
         let result = process::emit("beforeExit", &[code.into()], host.context);
-        host.conclude_own(result.map(drop))?;
+        host.conclude_traced(result.map(drop))?;
         event_loop.checkpoint(host)?;
         if !event_loop.is_alive() {
             break;
@@ -131,8 +162,9 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
         state.write(Stream::Err, warning.as_bytes())?;
         state.exit_code.set(Some(UNSETTLED_AWAIT));
     }
+    state.probe.listeners_start("the exit listeners");
     let result = process::emit_exit(host.context);
-    host.conclude_own(result)?;
+    host.conclude_traced(result)?;
     event_loop.checkpoint(host)?;
     Err(state.end(Ok(state.exit_code.get().unwrap_or(0))).into())
 }

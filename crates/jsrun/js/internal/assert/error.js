@@ -15,6 +15,12 @@ function abridged(value) {
   return value.length > SHOWN_LENGTH ? `${value.slice(SHOWN_LENGTH)}...` : value;
 }
 
+/**
+ * It inherits nothing, since a test may have put a `get` on `Object.prototype`.
+ * @param {unknown} value
+ */
+const hidden = (value) => ({ __proto__: null, value, writable: true, configurable: true });
+
 class AssertionError extends Error {
   /**
    * @param {{ message?: unknown, actual?: unknown, expected?: unknown, operator?: string,
@@ -22,15 +28,18 @@ class AssertionError extends Error {
    *   details?: Record<string, unknown>[] }} options
    */
   constructor(options) {
-    if (typeof options !== 'object' || options === null) throw invalidArgType('options', 'of type object', options);
+    if (typeof options !== 'object' || options === null)
+      throw invalidArgType('options', 'of type object', options);
     const { message, actual, expected, operator, details, diff = 'simple' } = options;
     const custom = message === undefined || message === null ? undefined : String(message);
-    super(require('internal/assert/message').describe({ actual, expected, operator, diff }, custom));
+    super(
+      require('internal/assert/message').describe({ actual, expected, operator, diff }, custom),
+    );
 
     this.generatedMessage = !message;
     // The stack takes its heading from the name, and is the only place for the code.
-    Object.defineProperty(this, 'name', { value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true });
-    Error.captureStackTrace?.(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
+    Object.defineProperty(this, 'name', hidden('AssertionError [ERR_ASSERTION]'));
+    Error.captureStackTrace(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
     void this.stack;
     this.name = 'AssertionError';
     this.code = 'ERR_ASSERTION';
@@ -38,7 +47,8 @@ class AssertionError extends Error {
     this.expected = expected;
     this.operator = operator;
     details?.forEach((detail, at) => {
-      for (const key of ['message', 'actual', 'expected', 'operator']) Reflect.set(this, `${key} ${at}`, detail[key]);
+      for (const key of ['message', 'actual', 'expected', 'operator'])
+        Reflect.set(this, `${key} ${at}`, detail[key]);
       Reflect.set(this, `stack trace ${at}`, detail.stack);
     });
     this.diff = diff;

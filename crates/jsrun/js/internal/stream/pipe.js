@@ -37,14 +37,14 @@ class Pipe {
   connect() {
     const { source, destination } = this;
     if (source._readableState.endEmitted) process.nextTick(this.onEnd);
-    else source.once('end', this.onEnd);
+    else source.on('end', this.onEnd);
     destination.on('unpipe', this.onUnpipe);
     source.on('data', this.onData);
     // First, so that the user's listeners find the pipe already undone.
     if (destination.prependListener) destination.prependListener('error', this.onError);
     else destination.on('error', this.onError);
-    destination.once('close', this.disconnect);
-    destination.once('finish', this.disconnect);
+    destination.on('close', this.disconnect);
+    destination.on('finish', this.disconnect);
     destination.emit('pipe', source);
     if (destination.writableNeedDrain === true) this.block();
     else if (!source._readableState.flowing) source.resume();

@@ -9,7 +9,7 @@ use super::options::{Compact, Options, Order};
 use super::outline::{Contents, Outline};
 use super::style::{self, Style};
 use super::{Shared, text};
-use crate::bind::reflect::{self, Kind};
+use crate::bind::reflect::{self, Disguised, Kind};
 
 /// Objects nested deeper than this are reported as a stack overflow, about where Node has one.
 const MAX_NESTING: usize = 1024;
@@ -134,11 +134,14 @@ impl<'a> Printer<'a> {
         self.context.check_stack()?;
         // Traps never run: printing must not change what it prints.
         let (mut object, mut proxies) = (outer.clone(), 0);
-        while let Some((target, handler)) = crate::bind::introspect::proxy_parts(&object) {
-            if self.options.show_proxy {
-                return self.proxy([target, handler]);
+        while let Some((target, handler)) = object.proxy_parts() {
+            if !target.is::<Disguised>() {
+                if self.options.show_proxy {
+                    return self.proxy([target, handler]);
+                }
+                proxies += 1;
             }
-            (object, proxies) = (target, proxies + 1);
+            object = target;
         }
         if object.is::<Proxy>() {
             return self.paint("<Revoked Proxy>", Style::Special);
@@ -195,7 +198,7 @@ impl<'a> Printer<'a> {
         let depth =
             self.options.depth.map_or(JsValue::null(), |depth| (depth - self.level as f64).into());
         let args =
-            [depth, super::options_for_custom(self.options, self.context).into(), inspect.into()];
+            [depth, super::options_for_custom(self.options, self.context)?.into(), inspect.into()];
         let result = custom.call(&receiver.clone().into(), &args, self.context)?;
         match result.as_object() {
             Some(same) if same == *receiver => Ok(None),

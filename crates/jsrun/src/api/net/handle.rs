@@ -10,6 +10,7 @@ use jsrun_os::socket::{self, Listener};
 use jsrun_os::{OsDriver, Wants};
 
 use super::connection::{self, Link};
+use super::garbage::Sweeper;
 use super::{describe, errno, server};
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
@@ -36,8 +37,21 @@ pub(super) enum Role {
     Link(Link),
 }
 
+/// The loop's hold on a handle. A runtime that is dropped closes its sockets through this, without
+/// waiting for the collector.
+struct Held(JsObject<Handle>);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Ok(mut object) = self.0.try_borrow_mut() {
+            object.data_mut().role = Role::None;
+        }
+    }
+}
+
 struct Class {
     prototype: JsObject,
+    sweeper: Sweeper,
 }
 
 /// Checks that this runtime may open sockets.
@@ -64,34 +78,43 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let data = Handle { owner, listener, id: Id(0), role: Role::None };
     let prototype = class(context)?.prototype.clone();
     let handle = JsObject::new(context.root_shape(), prototype, data);
-    let notified = handle.clone();
+    let notified = Held(handle.clone());
     let callback = Callback::native(None, context, move |notice, context| {
-        notice.map_or(Ok(()), |notice| on_notice(&notified, notice, context))
+        notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
     });
     let state = State::of(context);
+    state.probe.queuing(label, &callback, context);
     let id = state.event_loop.open_handle(label, callback);
     state.event_loop.set_handle_active(id, false);
     handle.borrow_mut().data_mut().id = id;
     Ok(handle.upcast().into())
 }
 
-fn on_notice(handle: &JsObject<Handle>, notice: Notice, context: &mut Context) -> JsResult<()> {
-    let state = State::of(context);
-    let is_server = matches!(handle.borrow().data().role, Role::Server(_));
-    let news = match notice {
-        Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
-        Notice::Readiness { readable, writable } => {
-            connection::advance(handle, Wants { read: readable, write: writable }, &state, context)
-        }
-        Notice::Message(error) => error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error))),
-    }?;
-    let status = errno(&news);
-    let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
-    let (owner, listener) = {
-        let object = handle.borrow();
-        (object.data().owner.clone(), object.data().listener.clone())
-    };
-    listener.call(&owner, &[status, value], context).map(drop)
+impl Held {
+    fn on_notice(&self, notice: Notice, context: &mut Context) -> JsResult<()> {
+        let (handle, state) = (&self.0, State::of(context));
+        class(context)?.sweeper.consider(driver(&state).watched());
+        let is_server = matches!(handle.borrow().data().role, Role::Server(_));
+        let news = match notice {
+            Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
+            Notice::Readiness { readable, writable } => connection::advance(
+                handle,
+                Wants { read: readable, write: writable },
+                &state,
+                context,
+            ),
+            Notice::Message(error) => {
+                error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error)))
+            }
+        }?;
+        let status = errno(&news);
+        let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
+        let (owner, listener) = {
+            let object = handle.borrow();
+            (object.data().owner.clone(), object.data().listener.clone())
+        };
+        listener.call(&owner, &[status, value], context).map(drop)
+    }
 }
 
 /// What a handle has for its listener, if anything.
@@ -153,6 +176,7 @@ fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
         // Closing takes an iteration of the loop all the same, which `beforeExit` shows.
         None => Callback::native(None, context, |_, _| Ok(())),
     };
+    state.probe.queuing("close", &callback, context);
     state.event_loop.close_handle(id, callback);
     Ok(JsValue::undefined())
 }
@@ -169,6 +193,6 @@ fn class(context: &mut Context) -> JsResult<Rc<Class>> {
             .method("localAddress", 0, local_address)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
-        Ok(Class { prototype: connection::add(members).finish() })
+        Ok(Class { prototype: connection::add(members).finish(), sweeper: Sweeper::default() })
     })
 }

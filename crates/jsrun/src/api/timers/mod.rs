@@ -12,8 +12,8 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use crate::bind::{self, Members, Native, errors};
 use crate::modules::builtin;
-pub(crate) use delay::Delay;
 pub(crate) use immediate::Immediate;
+use jsrun_loop::Delay;
 pub(crate) use timeout::Timeout;
 
 /// Each function's name, length and body, in the order that `node:timers` lists them.
@@ -63,6 +63,11 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .lazy("promises", |context| builtin::require("timers/promises", context))
         .finish()
         .into())
+}
+
+/// What a trace says that a timer came from.
+fn timer_api(repeats: bool) -> &'static str {
+    if repeats { "setInterval" } else { "setTimeout" }
 }
 
 /// Whether the `Timeout` or `Immediate` for this call need not be made: a script could only get it
