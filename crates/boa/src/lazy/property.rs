@@ -43,6 +43,13 @@ impl JsObject {
         self.define_placeholder(&key.into(), attributes, Box::new(build), context);
     }
 
+    /// Whether the own property `key` is from [`JsObject::define_lazy`] and still unbuilt.
+    #[must_use]
+    pub fn is_unbuilt(&self, key: &PropertyKey) -> bool {
+        let own = self.borrow().properties().get(key);
+        own.and_then(|own| own.value()?.as_object()).is_some_and(|value| value.is::<Placeholder>())
+    }
+
     fn define_placeholder(
         &self,
         key: &PropertyKey,

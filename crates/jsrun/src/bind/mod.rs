@@ -6,7 +6,6 @@ pub(crate) mod reflect;
 
 use std::rc::Rc;
 
-use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
@@ -82,18 +81,14 @@ pub(crate) fn symbol(description: &str) -> JsResult<JsSymbol> {
     JsSymbol::new(Some(description.into())).ok_or_else(exhausted)
 }
 
-/// An own property's value, unless it is from [`Members::lazy`] and nobody has read or set it.
+/// A property's value, unless it is from [`Members::lazy`] and nobody has read or set it.
 pub(crate) fn settled(
     object: &JsObject,
     key: JsString,
     context: &mut Context,
 ) -> JsResult<Option<JsValue>> {
-    let Some(own) = object.borrow().properties().get(&key.clone().into()) else { return Ok(None) };
-    match own.get().and_then(JsValue::as_object) {
-        Some(getter) if getter.is::<NativeFunctionObject>() => Ok(None),
-        Some(_) => object.get(key, context).map(Some),
-        None => Ok(own.value().cloned()),
-    }
+    let key = key.into();
+    if object.is_unbuilt(&key) { Ok(None) } else { object.get(key, context).map(Some) }
 }
 
 /// `Symbol.for(key)`.

@@ -207,7 +207,7 @@ pub(crate) fn own_property(
             PropertyKey::Index(_) => !object.is_array(),
             _ => object.is::<Proxy>() || object.is::<ModuleNamespace>(),
         };
-    if !computed {
+    if !computed && !object.is_unbuilt(key) {
         return Ok(object.borrow().properties().get(key));
     }
     let args = [object.clone().into(), key.clone().into()];

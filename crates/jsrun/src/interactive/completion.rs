@@ -103,10 +103,11 @@ impl Session {
 
     fn property(&mut self, owner: &JsValue, name: &JsString) -> Option<JsValue> {
         let context = &mut self.runtime.context;
+        let holder = lineage(&owner.to_object(context).ok()?).find(|it| own(it, name).is_some())?;
         let found =
-            lineage(&owner.to_object(context).ok()?).find_map(|object| own(&object, name))?;
+            crate::bind::reflect::own_property(&holder, &name.clone().into(), context).ok()??;
         found.value().cloned().or_else(|| {
-            // Built-ins have native getters, which is how most globals load on first use.
+            // The getters of built-ins change nothing.
             let is_harmless = |getter: &JsObject| {
                 getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter)
             };
