@@ -9,9 +9,23 @@ use crate::golden::TestArgs;
 use crate::trace::TraceArgs;
 use crate::{units, watchdog};
 
+const LONG_VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    "\nBuilt on the Boa JavaScript engine; --licenses shows its notice."
+);
+const EXAMPLES: &str = "\
+Examples:
+  jsrun app.js one two               # runs a script with two arguments
+  jsrun -p '6 * 7'                   # prints a value
+  jsrun --virtual --until 1h app.js  # runs an hour of timers without waiting
+  jsrun explore app.js               # lists every output that it can give
+  jsrun test --update app.js         # records its output in app.out
+  jsrun test                         # compares each script with its .out file";
+
 /// Runs JavaScript in exactly Node's order.
 #[derive(Parser)]
-#[command(name = "jsrun", version, disable_help_subcommand = true)]
+#[command(name = "jsrun", version, disable_help_subcommand = true, disable_version_flag = true)]
+#[command(long_version = LONG_VERSION, after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     pub options: Options,
@@ -20,6 +34,12 @@ pub struct Args {
     /// Opens the REPL even if standard input is a pipe, after running any FILE or CODE
     #[arg(short, long)]
     pub interactive: bool,
+    /// Prints the licences of jsrun and of its engine
+    #[arg(long, exclusive = true)]
+    pub licenses: bool,
+    /// Prints the version
+    #[arg(short, short_alias = 'V', long, action = clap::ArgAction::Version)]
+    pub version: (),
     #[command(subcommand)]
     pub command: Option<Command>,
 }

@@ -19,11 +19,19 @@ use clap_complete::Shell;
 use args::{Args, Command};
 
 const USAGE_ERROR: u8 = 2;
+const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICE"));
 
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
-    let Args { options, script, interactive, command } = Args::parse();
+    // As in Node, bytes that are not UTF-8 become U+FFFD.
+    let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let Args { options, script, interactive, licenses, command, version: () } =
+        Args::parse_from(arguments);
     let result = stacker::grow(jsrun::STACK_SIZE, || match command {
+        None if licenses => io::stdout().write_all(LICENSES.as_bytes()).map(|()| ExitCode::SUCCESS),
+        Some(_) if !script.is_absent() => Err(io::Error::other(
+            "a command cannot follow CODE; put it first, or put -- before CODE's own arguments",
+        )),
         None if interactive || script.is_absent() && io::stdin().is_terminal() => {
             repl::run(&script, &options)
         }

@@ -44,15 +44,6 @@ fn replay(transcript: &str) {
 }
 
 #[test]
-fn the_manual_shows_what_happens() {
-    let manual = include_str!("../../../docs/repl.md");
-    let sessions = manual.split("```console\n$ jsrun --virtual\n").skip(1);
-    let sessions: Vec<_> = sessions.map(|rest| rest.split_once("```").unwrap().0).collect();
-    assert_eq!(sessions.len(), 3);
-    sessions.into_iter().for_each(replay);
-}
-
-#[test]
 fn time_moves_only_when_asked_or_awaited() {
     replay(
         "

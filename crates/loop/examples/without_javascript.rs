@@ -2,6 +2,15 @@
 //!
 //! `jsrun_os::OsDriver` and `jsrun_sim::VirtualDriver` are ready-made drivers. This one shows how
 //! little a driver for timers needs.
+//!
+//! ```console
+//! $ cargo run --example without_javascript
+//! 20s: heartbeat
+//! 40s: heartbeat
+//! 50s: tick
+//! 50s: immediate
+//! Drained
+//! ```
 
 use std::cell::Cell;
 use std::collections::VecDeque;

@@ -9,6 +9,7 @@ use jsrun_fs::{FileSystem, Kind, Links};
 use oxc_resolver::{FileMetadata, ResolveError, ResolveOptions, ResolverGeneric};
 use url::Url;
 
+use super::source::{self, Unreadable};
 use super::{builtin, compile};
 use crate::api::url::{href_of, path_of};
 use crate::bind::{self, errors};
@@ -181,7 +182,10 @@ fn package_error(error: &ResolveError, from: &str, context: &mut Context) -> Opt
             return Some(errors::type_error("ERR_PACKAGE_IMPORT_NOT_DEFINED", message, context));
         }
         ResolveError::Json(error) => {
-            return Some(compile::invalid_package(&error.path, &error.message, context));
+            let unreadable =
+                source::read(&*super::files("package.json", context).ok()?, &error.path).err();
+            let reason = unreadable.map_or(error.message.clone(), |reason| reason.to_string());
+            return Some(compile::invalid_package(&error.path, &reason, context));
         }
         ResolveError::InvalidPackageTarget(..) => {
             ("ERR_INVALID_PACKAGE_TARGET", format!("{error}{from}; targets must start with \"./\""))
@@ -215,14 +219,16 @@ impl oxc_resolver::FileSystem for ResolverFiles {
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.read_to_string(path).map(String::into_bytes)
+        match source::read(&*self.0, path) {
+            Ok(text) => Ok(text.into_bytes()),
+            Err(Unreadable::Io(error)) => Err(error),
+            // The resolver takes a failed read for an absent file, but reports what is not JSON.
+            Err(_) => Ok(vec![0]),
+        }
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        super::source::read(&*self.0, path).map_err(|reason| match reason {
-            super::source::Unreadable::Io(error) => error,
-            _ => io::Error::other(reason),
-        })
+        source::read(&*self.0, path).map_err(io::Error::other)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

@@ -1,6 +1,6 @@
 // Finds every function that jsrun gives scripts, and calls one at a time for main.rs.
-globalThis.attacker = (() => {
-  const { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, results, trap } = globalThis.arsenal;
+(async () => {
+  const { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, reopen, results, trap } = globalThis.arsenal;
   const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
   const isObject = (value) => Object(value) === value;
 
@@ -41,6 +41,7 @@ globalThis.attacker = (() => {
     for (const name of ['file', 'folder/inner']) fs.writeFileSync(name, 'exports.é = 1');
     fs.symlinkSync('folder', 'link');
   }
+  await reopen();
   for (const id of load?.('module').builtinModules ?? []) walk(load(id), id);
   walk(globalThis, 'globalThis');
   for (const make of SPECIMENS) {
@@ -99,5 +100,5 @@ globalThis.attacker = (() => {
     attempt(() => (capture(null), capture(() => {})));
   }
 
-  return { names: targets.map((target) => target.name), strike };
+  globalThis.attacker = { names: targets.map((target) => target.name), strike };
 })();

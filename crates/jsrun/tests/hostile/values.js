@@ -137,6 +137,10 @@ globalThis.arsenal = (() => {
   const FRIENDLY = [() => pick(PLAIN), () => pick(PLAIN), () => pick(PLAIN), callback, callback, bytes];
   const any = () => attempt(pick(below(2) ? HOSTILE : FRIENDLY));
 
+  // These take the loop to make, so one is always kept ready.
+  let handle;
+  const reopen = () => load?.('fs/promises').open('/opened', 'w+').then((opened) => (handle = opened));
+
   /** One of each kind of object that built-ins make. */
   const SPECIMENS = [
     () => timers.keep(setTimeout(callback(), below(3))),
@@ -162,6 +166,7 @@ globalThis.arsenal = (() => {
       () => new (load('async_hooks').AsyncLocalStorage)(),
       () => new (load('async_hooks').AsyncResource)('made'),
       () => new console.Console(new (load('stream').PassThrough)()),
+      () => (reopen(), handle),
       () => load('fs').statSync('/'),
       () => load('fs').readdirSync('/', { withFileTypes: true })[0],
       () => load('fs').createReadStream('/file'),
@@ -185,5 +190,5 @@ globalThis.arsenal = (() => {
   const specimen = () => pick(SPECIMENS)();
 
   const allowMischief = () => (mischiefLeft = 8);
-  return { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, results, trap };
+  return { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, reopen, results, trap };
 })();

@@ -1,0 +1,64 @@
+//! Where the script and its arguments come from.
+
+use crate::{Folder, run, shell};
+
+const SHOW_ARGUMENTS: &str = "console.log(process.argv.slice(2).join('|'))";
+
+#[test]
+fn code_can_be_an_argument() {
+    run(&["-e", "console.log(1); 2"]).prints("1\n");
+    run(&["-p", "({ a: [1] })"]).prints("{ a: [ 1 ] }\n");
+    run(&["-p", "-1"]).prints("-1\n");
+    run(&["-e", "console.log(await import('node:path').then((path) => path.sep))"]).prints("/\n");
+}
+
+#[test]
+fn code_can_come_from_standard_input() {
+    shell("echo 'console.log(__filename)' | jsrun").prints("[stdin]\n");
+    shell(&format!("echo \"{SHOW_ARGUMENTS}\" | jsrun - a b")).prints("a|b\n");
+    shell("jsrun </dev/null").prints("");
+}
+
+#[test]
+fn everything_after_the_script_is_the_scripts() {
+    let folder = Folder::new().with("show.js", SHOW_ARGUMENTS);
+    for own in [&["test"][..], &["--help"], &["explore", "--virtual", "-e"], &["--", "", "é ü"]] {
+        folder.run(&[&["--virtual", "show.js"], own].concat()).prints(&(own.join("|") + "\n"));
+    }
+    folder.shell("jsrun show.js \"$(printf 'caf\\351')\"").prints("caf\u{FFFD}\n");
+}
+
+#[test]
+fn a_commands_name_after_code_needs_two_dashes() {
+    run(&["-p", "process.argv[1]", "test"]).fails(2, "put -- before");
+    run(&["-p", "process.argv[1]", "--", "test"]).prints("test\n");
+}
+
+#[test]
+fn the_extension_and_a_folders_index_may_be_left_out() {
+    let folder =
+        Folder::new().with("a.js", "console.log('a')").with("b/index.js", "console.log('b')");
+    folder.shell("jsrun a; jsrun b").prints("a\nb\n");
+}
+
+#[test]
+fn the_version_credits_the_engine() {
+    let number = format!("jsrun {}\n", env!("CARGO_PKG_VERSION"));
+    run(&["-v"]).prints(&number);
+    assert!(run(&["--version"]).stdout.starts_with(&number));
+    let licenses = run(&["--licenses"]).stdout;
+    assert!(licenses.contains("Boa") && licenses.contains("Permission is hereby granted"));
+}
+
+#[test]
+fn every_example_in_the_help_is_a_valid_call() {
+    let help = run(&["--help"]).stdout;
+    let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  jsrun")).collect();
+    assert!(examples.len() > 3, "{help}");
+    for example in examples {
+        let folder =
+            Folder::new().with("app.js", "setTimeout(() => {})").with("app.out", "exit: 0\n");
+        let ran = folder.shell(example);
+        assert_eq!(ran.code, Some(0), "{example} {ran:#?}");
+    }
+}
