@@ -6,7 +6,6 @@ pub(crate) mod reflect;
 
 use std::rc::Rc;
 
-use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
@@ -89,11 +88,7 @@ pub(crate) fn settled(
     context: &mut Context,
 ) -> JsResult<Option<JsValue>> {
     let Some(own) = object.borrow().properties().get(&key.clone().into()) else { return Ok(None) };
-    match own.get().and_then(JsValue::as_object) {
-        Some(getter) if getter.is::<NativeFunctionObject>() => Ok(None),
-        Some(_) => object.get(key, context).map(Some),
-        None => Ok(own.value().cloned()),
-    }
+    if reflect::may_be_unbuilt(&own) { Ok(None) } else { object.get(key, context).map(Some) }
 }
 
 /// `Symbol.for(key)`.

@@ -196,6 +196,15 @@ const LANGUAGE_CLASSES: [&str; 18] = [
     "WeakSet",
 ];
 
+/// Whether a property, read straight from storage, may hold the engine's stand-in for a lazy
+/// value. That is an object of no kind that the language knows.
+pub(crate) fn may_be_unbuilt(stored: &PropertyDescriptor) -> bool {
+    stored
+        .value()
+        .and_then(JsValue::as_object)
+        .is_some_and(|it| matches!(Kind::of(&it), Kind::Other))
+}
+
 /// An own property, without calling its getter.
 pub(crate) fn own_property(
     object: &JsObject,
@@ -208,7 +217,10 @@ pub(crate) fn own_property(
             _ => object.is::<Proxy>() || object.is::<ModuleNamespace>(),
         };
     if !computed {
-        return Ok(object.borrow().properties().get(key));
+        let stored = object.borrow().properties().get(key);
+        if !stored.as_ref().is_some_and(may_be_unbuilt) {
+            return Ok(stored);
+        }
     }
     let args = [object.clone().into(), key.clone().into()];
     let found = OrdinaryObject::get_own_property_descriptor(&JsValue::undefined(), &args, context)?;

@@ -9,6 +9,7 @@ use boa_engine::{JsObject, JsString, JsValue, js_string};
 
 use super::Session;
 use super::scope::own;
+use crate::bind::reflect::own_property;
 
 const KEYWORDS: &[&str] = &[
     "async",
@@ -103,10 +104,10 @@ impl Session {
 
     fn property(&mut self, owner: &JsValue, name: &JsString) -> Option<JsValue> {
         let context = &mut self.runtime.context;
-        let found =
-            lineage(&owner.to_object(context).ok()?).find_map(|object| own(&object, name))?;
+        let holder =
+            lineage(&owner.to_object(context).ok()?).find(|object| own(object, name).is_some())?;
+        let found = own_property(&holder, &name.clone().into(), context).ok()??;
         found.value().cloned().or_else(|| {
-            // Built-ins have native getters, which is how most globals load on first use.
             let is_harmless = |getter: &JsObject| {
                 getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter)
             };
