@@ -9,6 +9,7 @@ use boa_engine::{JsObject, JsString, JsValue, js_string};
 
 use super::Session;
 use super::scope::own;
+use crate::bind::reflect::own_property;
 
 const KEYWORDS: &[&str] = &[
     "async",
@@ -103,11 +104,10 @@ impl Session {
 
     fn property(&mut self, owner: &JsValue, name: &JsString) -> Option<JsValue> {
         let context = &mut self.runtime.context;
-        let holder = lineage(&owner.to_object(context).ok()?).find(|it| own(it, name).is_some())?;
-        let found =
-            crate::bind::reflect::own_property(&holder, &name.clone().into(), context).ok()??;
+        let holder =
+            lineage(&owner.to_object(context).ok()?).find(|object| own(object, name).is_some())?;
+        let found = own_property(&holder, &name.clone().into(), context).ok()??;
         found.value().cloned().or_else(|| {
-            // The getters of built-ins change nothing.
             let is_harmless = |getter: &JsObject| {
                 getter.is::<NativeFunctionObject>() || self.scope.is_reader(name, getter)
             };
