@@ -12,7 +12,7 @@ use super::compile;
 use super::registry::Registry;
 use crate::api::url::href_of;
 use crate::bind::{self, Members, errors};
-use crate::runtime::State;
+use crate::runtime::{State, quote};
 
 /// Loads all that `module` imports, with no wait.
 fn load(module: &Module, context: &mut Context) -> JsResult<()> {
@@ -86,21 +86,34 @@ fn missing_export(root: &Module, context: &mut Context) -> JsResult<Option<JsErr
                         "The requested module '{specifier}' does not provide an export named '{name}'"
                     )
                 };
-                return Ok(Some(blame(module, specifier, message, context)));
+                return Ok(Some(blame(module, specifier, name, message, context)));
             }
         }
     }
     Ok(None)
 }
 
-/// A syntax error whose stack is the line of `module` that imports `specifier`.
-fn blame(module: &Module, specifier: &str, message: String, context: &mut Context) -> JsError {
+/// A syntax error whose stack quotes the line of `module` that imports `name` from `specifier`.
+fn blame(
+    module: &Module,
+    specifier: &str,
+    name: &str,
+    message: String,
+    context: &mut Context,
+) -> JsError {
     let path = module.path().unwrap_or("".as_ref());
     let source = State::of(context).sources.borrow().get(path).cloned().unwrap_or_default();
     let quoted = ['"', '\''].map(|quote| format!("{quote}{specifier}{quote}"));
-    let line =
-        1 + source.lines().position(|line| quoted.iter().any(|it| line.contains(it))).unwrap_or(0);
-    let stack = format!("SyntaxError: {message}\n    at {}:{line}", path.display());
+    let end = quoted.iter().filter_map(|it| source.find(it)).min().unwrap_or(0);
+    let start = source[..end].rfind("import").max(source[..end].rfind("export")).unwrap_or(0);
+    let words = source[start..end].split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let skipped: usize = words.take_while(|&word| word != name).map(|word| word.len() + 1).sum();
+    let before = source.get(..(start + skipped).min(end)).unwrap_or(&source[..end]);
+    let line = before.matches('\n').count() + 1;
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let excerpt = quote(path, line as u32, column as u32, &State::of(context)).unwrap_or_default();
+    let stack =
+        format!("{excerpt}\nSyntaxError: {message}\n    at {}:{line}:{column}", path.display());
     let error = JsNativeError::syntax().with_message(message).into_opaque(context);
     Members::of(&error, context).hidden().value("stack", js_string!(stack));
     JsError::from_opaque(error.into())

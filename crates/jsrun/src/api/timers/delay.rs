@@ -21,7 +21,9 @@ pub(super) fn coerce(value: &JsValue, context: &mut Context) -> JsResult<Delay> 
     if value.is_undefined() {
         return Ok(Delay::SHORTEST);
     }
-    let millis = value.to_number(context)?;
+    // Node multiplies the delay by 1, which is what a BigInt's error complains of.
+    let millis = if value.is_number() { value.clone() } else { value.mul(&1.into(), context)? };
+    let millis = millis.to_number(context)?;
     if !(0.0..=Delay::LONGEST.exact()).contains(&millis) {
         warn(millis, context)?;
     }
