@@ -83,7 +83,7 @@ fn run_to_end(
     let frames = if let Ok(Outcome::Interrupted(frames)) = &outcome { &frames[..] } else { &[] };
     match (&outcome, ending, timeout) {
         (Err(error), ..) => _ = failed(error),
-        (_, Ending::TimedOut, Some(timeout)) => _ = timed_out(timeout, frames),
+        (_, Ending::TimedOut, Some(timeout)) if !options.why => _ = timed_out(timeout, frames),
         _ => {}
     }
     if options.why && !matches!(outcome, Err(Error::Load(_))) {

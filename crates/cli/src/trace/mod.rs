@@ -89,7 +89,11 @@ pub fn run(args: &TraceArgs, options: &Options) -> io::Result<ExitCode> {
     };
     let tracer = Tracer::begin(view, out, &Header::new(script, options))?;
     let code = run::run_with(builder, script, options, Some(&tracer));
-    tracer.failure().map_or(Ok(code), Err)
+    match tracer.failure() {
+        // The reader has all that it wanted, as with `| head`.
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ExitCode::SUCCESS),
+        failure => failure.map_or(Ok(code), Err),
+    }
 }
 
 fn create(path: &Path, script: &Script) -> io::Result<io::BufWriter<File>> {

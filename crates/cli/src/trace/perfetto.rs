@@ -132,7 +132,7 @@ impl View for Perfetto {
                 self.open_callbacks -= 1;
                 self.close(Track::Callbacks, 1, out)
             }
-            Event::Cancel { work } => {
+            Event::Cancel { work, .. } => {
                 self.flows.remove(&work.id);
                 let name = format!("cancel {}", words::title(work));
                 self.mark(Track::Callbacks, &name, json!(record), out)

@@ -99,9 +99,9 @@ impl Timeline {
                 };
                 self.row(&format!("{} {change}", label(work)), None);
             }
-            Event::Cancel { work } => {
+            Event::Cancel { work, site } => {
                 let verb = if work.kind == Kind::Handle { "closes" } else { "cancels" };
-                self.row_naming(work, [&format!("{verb} {}", label(work)), ""], None);
+                self.row_naming(work, [&format!("{verb} {}", label(work)), ""], site);
             }
             Event::Run { work, lateness } => self.run(work, lateness),
             Event::Done { took, .. } => {
@@ -118,7 +118,9 @@ impl Timeline {
                 let style = if stream == Stream::Out { BOLD } else { RED };
                 self.quote("prints", style, text, site);
             }
-            Event::Throw { message, site } => self.quote("throws", RED.bold(), message, site),
+            Event::Throw { message, site } => {
+                self.quote("throws", RED.bold(), message.lines().next().unwrap_or_default(), site)
+            }
             Event::Source { .. } | Event::Pass { .. } => {}
         }
         std::mem::take(&mut self.lines)
@@ -180,12 +182,12 @@ impl Timeline {
         }
     }
 
-    /// A row with a callback's name between two texts. Its source is cut to fit the column.
+    /// A row with a callback's name between two texts. Source and arguments are cut to fit the column.
     fn row_naming(&mut self, work: &Work, [before, after]: [&str; 2], place: Option<&Place>) {
         let mut name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
         let room = WIDTH.saturating_sub(width(&self.margin()) + width(before) + width(after));
         let room = room.max(LEAST_ROOM);
-        if is_source(&name) && name.width() > room {
+        if (is_source(&name) || work.arguments.is_some()) && name.width() > room {
             while name.width() >= room {
                 name.pop();
             }

@@ -71,7 +71,9 @@ fn starving(Starvation { runs, functions }: &Starvation) -> String {
 }
 
 fn work(Waiting { work, count, next, .. }: &Waiting) -> Row<'_> {
-    let name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
+    // A group shares a line, but not arguments.
+    let name = words::name(work).map(|name| if *count > 1 { printable(&work.name) } else { name });
+    let name = name.map_or(String::new(), |name| format!(" {name}"));
     let timing = match *next {
         Some((duration, due)) if work.api == "setInterval" => {
             format!(", every {}, next at {}", words::time(duration.into()), words::time(due))

@@ -30,7 +30,8 @@ pub(super) fn sort(work: &Work) -> &'static str {
 pub(super) fn name(work: &Work) -> Option<String> {
     let is_io = matches!(work.kind, Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close);
     let is_plain = work.kind == Kind::Script || is_io && work.name == BUILT_IN;
-    (!is_plain).then(|| printable(&work.name))
+    let arguments = work.arguments.as_ref().map(|arguments| format!("({arguments})"));
+    (!is_plain).then(|| printable(&(work.name.clone() + &arguments.unwrap_or_default())))
 }
 
 /// Such as `timer #3`.

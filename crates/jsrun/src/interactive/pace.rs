@@ -213,7 +213,7 @@ impl Host for Pacer<'_, '_, '_> {
         if let Goal::Step(step) = &mut self.goal
             && let Some(sighting) = step.seen.iter().find(|sighting| sighting.id == cause.id)
         {
-            let work = sighting.work(self.host.context);
+            let work = sighting.work();
             step.take(work, self.host.state);
         }
         Ok(self.host.call(callback, cause)?)

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use boa_engine::job::JobDescription;
-use boa_engine::{Context, JsObject, JsValue};
+use boa_engine::{JsObject, JsValue};
 use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
-use crate::api::inspect;
 use crate::api::timers::Timeout;
 use crate::runtime::{Callback, State};
 use crate::trace::names;
@@ -132,7 +131,7 @@ impl Session {
             let listing = listings.entry(sighting.queue).or_default();
             listing.total += 1;
             if listing.first.len() < limit {
-                listing.first.push(sighting.work(&mut self.runtime.context));
+                listing.first.push(sighting.work());
             }
         }
         listings
@@ -161,10 +160,9 @@ pub(super) fn sightings(state: &State) -> Vec<Sighting> {
 }
 
 impl Sighting {
-    pub fn work(&self, context: &mut Context) -> Work {
+    pub fn work(&self) -> Work {
         let &Self { id, queue, referenced, repeats, timer, label, ref call } = self;
-        let call =
-            call.as_ref().map(|(function, arguments)| show_call(function, arguments, context));
+        let call = call.as_ref().map(show_call);
         let callback = match (label, call) {
             (Some(label), Some(call)) => format!("{label}, then {call}"),
             (Some(label), None) => label.to_owned(),
@@ -180,15 +178,7 @@ pub(super) fn microtask(job: &JobDescription) -> Work {
     Work { queue, id: None, callback, referenced: true, repeats: false, deadline: None }
 }
 
-fn show_call(function: &JsObject, arguments: &[JsValue], context: &mut Context) -> String {
-    let name = names::function(function);
-    if arguments.is_empty() || !names::has_name(function) {
-        return name;
-    }
-    // Inspecting an object could run its code.
-    let primitive =
-        |value: &JsValue| (!value.is_object()).then(|| inspect::to_string(value, context).ok())?;
-    let shown = arguments.iter().take(names::EXCERPT).map(primitive);
-    let shown: Vec<_> = shown.map(|text| text.unwrap_or_else(|| "…".into())).collect();
-    format!("{name}({})", names::excerpt(&shown.join(", ")))
+fn show_call((function, arguments): &(JsObject, Vec<JsValue>)) -> String {
+    let shown = names::arguments(function, arguments).map(|shown| format!("({shown})"));
+    names::function(function) + &shown.unwrap_or_default()
 }

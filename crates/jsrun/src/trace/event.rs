@@ -67,6 +67,8 @@ pub enum Event<'a> {
     Cancel {
         #[serde(rename = "id", serialize_with = "id_of")]
         work: &'a Work,
+        #[serde(flatten)]
+        site: Option<&'a Place>,
     },
     /// A duration got a list. The heap orders lists by `expiry`, and then by `order`.
     ListCreate { duration: u32, expiry: u64, order: u64 },
@@ -102,6 +104,9 @@ pub struct Work {
     pub api: &'static str,
     /// The function's name or the start of its source. Without a function, what it does.
     pub name: String,
+    /// What a named function will be given, such as `'text', 2`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
     /// The callback that queued it.
     pub parent: Option<Id>,
     /// The line of the user's code that queued it, or that led built-in code to.

@@ -4,7 +4,7 @@ use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, JsValue, js_string};
 
 /// So many characters of a function's source or of an argument are shown.
-pub(crate) const EXCERPT: usize = 48;
+const EXCERPT: usize = 48;
 pub(crate) const BUILT_IN: &str = "(built in)";
 
 /// A function's `name`, if that is a plain string.
@@ -13,8 +13,18 @@ fn stated_name(function: &JsObject) -> Option<String> {
     Some(excerpt(&property.value()?.as_string()?.to_std_string_lossy()))
 }
 
-pub(crate) fn has_name(function: &JsObject) -> bool {
-    stated_name(function).is_some_and(|name| !name.is_empty())
+/// The arguments that tell the calls of a named function apart. Inspecting an object could run its
+/// code, so objects are left out.
+pub(crate) fn arguments(function: &JsObject, arguments: &[JsValue]) -> Option<String> {
+    if arguments.is_empty() || stated_name(function)?.is_empty() {
+        return None;
+    }
+    let show = |value: &JsValue| match value {
+        _ if value.is_object() => "…".into(),
+        _ if value.is_string() => format!("'{}'", excerpt(&value.describe())),
+        _ => value.describe(),
+    };
+    Some(excerpt(&arguments.iter().take(EXCERPT).map(show).collect::<Vec<_>>().join(", ")))
 }
 
 /// A function's name, or else the start of its source.
@@ -51,7 +61,7 @@ pub(super) fn awaiter(name: &str) -> String {
 }
 
 /// The start of a text, on one line.
-pub(crate) fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     let words: Vec<_> = text.split_whitespace().take(EXCERPT).collect();
     let line = words.join(" ");
     line.char_indices().nth(EXCERPT).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))

@@ -22,7 +22,7 @@ pub(crate) struct Probe {
 #[derive(Default)]
 pub(super) struct Note {
     pub api: &'static str,
-    pub function: Option<JsObject>,
+    pub call: Option<(JsObject, Vec<JsValue>)>,
     pub site: Option<StackFrame>,
 }
 
@@ -56,7 +56,7 @@ impl Probe {
         }
     }
 
-    /// Comes right before output is written, or a job with no function is queued.
+    /// Comes right before output is written, work is cancelled, or a job with no function is queued.
     #[inline]
     pub fn calling(&self, api: &'static str, context: &Context) {
         if self.on.get() {
@@ -66,8 +66,8 @@ impl Probe {
 
     #[cold]
     fn take_note(&self, api: &'static str, callback: Option<&Callback>, context: &Context) {
-        let function = callback.and_then(Callback::function_and_arguments).map(|call| call.0);
-        self.note.set(Note { api, function, site: users(context.call_sites()) });
+        let call = callback.and_then(Callback::function_and_arguments);
+        self.note.set(Note { api, call, site: users(context.call_sites()) });
     }
 
     #[inline]

@@ -72,7 +72,7 @@ impl Recorder {
         state.event_loop.visit_pending(|pending| {
             let call = pending.callback.and_then(Callback::function_and_arguments);
             let api = pending.label.unwrap_or(if pending.repeats { "setInterval" } else { "" });
-            let note = Note { api, function: call.map(|call| call.0), site: None };
+            let note = Note { api, call, site: None };
             let work = self.loop_work(pending.id, pending.kind, note);
             let due = pending.timer.map(|timer| timer.deadline().since_zero());
             self.live.insert(pending.id, Live { work, due });
@@ -139,7 +139,8 @@ impl Recorder {
             }
             Loop::Cancelled { id, .. } => {
                 if let Some(live) = self.live.remove(&id) {
-                    self.emit(Event::Cancel { work: &live.work });
+                    let site = note.site.and_then(|site| self.places.of_frame(&site));
+                    self.emit(Event::Cancel { work: &live.work, site: site.as_ref() });
                 }
             }
             Loop::ListCreated { duration, expiry, order } => {
@@ -167,7 +168,7 @@ impl Recorder {
 
     pub fn drop_microtasks(&mut self) {
         for work in std::mem::take(&mut self.microtasks) {
-            self.emit(Event::Cancel { work: &work });
+            self.emit(Event::Cancel { work: &work, site: None });
         }
     }
 
@@ -214,8 +215,9 @@ impl Recorder {
     }
 
     fn loop_work(&mut self, id: looping::Id, kind: looping::Kind, note: Note) -> Rc<Work> {
-        let name = note.function.as_ref().map_or(names::BUILT_IN.into(), names::function);
-        let start = note.function.as_ref().and_then(|function| self.definition(function));
+        let function = note.call.as_ref().map(|call| &call.0);
+        let name = function.map_or(names::BUILT_IN.into(), names::function);
+        let start = function.and_then(|function| self.definition(function));
         self.work(Id::Loop(id.0), kind.into(), name, start, &note)
     }
 
@@ -231,7 +233,7 @@ impl Recorder {
         let name = if api == "module" { "(the entry module)".into() } else { names::job(job) };
         self.microtasks_made += 1;
         let id = Id::Microtask(self.microtasks_made);
-        self.work(id, Kind::Microtask, name, start, &Note { api, ..note })
+        self.work(id, Kind::Microtask, name, start, &Note { api, call: None, ..note })
     }
 
     fn definition(&mut self, function: &JsObject) -> Option<Place> {
@@ -253,7 +255,8 @@ impl Recorder {
         let settled = start.as_ref().filter(|_| kind == Kind::Microtask);
         let site = site.or_else(|| settled.or(parent?.site.as_ref()).cloned());
         let parent = parent.map(|parent| parent.id);
-        Rc::new(Work { id, kind, api: note.api, name, parent, site, start })
+        let arguments = note.call.as_ref().and_then(|call| names::arguments(&call.0, &call.1));
+        Rc::new(Work { id, kind, api: note.api, name, arguments, parent, site, start })
     }
 
     fn now(&self) -> Duration {

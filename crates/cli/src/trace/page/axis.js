@@ -106,18 +106,23 @@ class Axis {
    * @param {number} middle
    */
   #paintLateness(pen, runs, middle) {
-    let painted = 0;
-    pen.textAlign = 'right';
-    for (const { run } of runs) {
+    const bars = runs.filter(({ run }) => run.late >= 1);
+    for (const { run } of bars) {
       const [from, to] = [this.#x(run.due), this.#x(run.time)];
-      if (run.late >= 1) {
-        pen.fillRect(from, middle - 1.5, to - from, 3);
-        pen.fillRect(from - 1, middle - 5, 2, 10);
-        const text = `${time(run.late)} late`;
-        const hasRoom = from - Math.max(painted, this.#left) > pen.measureText(text).width + 12;
-        if (hasRoom) pen.fillText(text, from - 6, middle);
-      }
-      painted = to;
+      pen.fillRect(from, middle - 1.5, to - from, 3);
+      pen.fillRect(from - 1, middle - 5, 2, 10);
+    }
+    let labelled = 0;
+    pen.textAlign = 'center';
+    for (const { run } of bars) {
+      const [from, to] = [this.#x(run.due), this.#x(run.time)];
+      if (from < labelled || to - from < 40) continue;
+      const text = `${time(run.late)} late`;
+      const width = pen.measureText(text).width + 8;
+      if (to - from < width + 12) continue;
+      pen.clearRect((from + to - width) / 2, middle - 5, width, 10);
+      pen.fillText(text, (from + to) / 2, middle);
+      labelled = to;
     }
   }
 }

@@ -1,5 +1,5 @@
 // Draws one step. The script's text only ever becomes text nodes and attribute values.
-/* global count, explain, hue, label, time */
+/* global call, count, explain, hue, label, time */
 /* exported byId, draw */
 
 /** So many lines of a file, pieces of output, characters of either, and lists are drawn at once. */
@@ -127,7 +127,7 @@ function drawPhases({ phase, iteration, running }) {
  * @param {string} classes
  */
 function chip(work, detail, classes) {
-  const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : work.name;
+  const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : call(work);
   const origin = work.file ? `, from ${work.file}:${work.line}` : '';
   const attributes = {
     'data-id': work.id,
@@ -216,14 +216,12 @@ function drawHeap({ step, lists }) {
   layOut(0);
   /** @param {number} n */
   const yOf = (n) => (31 - Math.clz32(n + 1)) * rise + nodeHeight / 2 + 4;
-  const edges = shown
-    .slice(1)
-    .map((_, n) =>
-      element('svg:path', {
-        class: 'ring',
-        d: `M${xs[n + 1]} ${yOf(n + 1)} ${xs[n >> 1]} ${yOf(n >> 1)}`,
-      }),
-    );
+  const edges = shown.slice(1).map((_, n) =>
+    element('svg:path', {
+      class: 'ring',
+      d: `M${xs[n + 1]} ${yOf(n + 1)} ${xs[n >> 1]} ${yOf(n >> 1)}`,
+    }),
+  );
   const nodes = shown.map(({ duration, expiry }, n) => {
     const isFresh =
       step.line.duration === duration && (step.makesList || step.line.event === 'list-rekey');

@@ -63,7 +63,7 @@ class Timeline {
     lines.forEach((line, index) => {
       const { event } = line;
       if (event === 'source')
-        this.sources.set(line.file ?? '', line.text.split(/\r\n|[\n\r\u2028\u2029]/));
+        this.sources.set(line.file ?? '', line.text.trimEnd().split(/\r\n|[\n\r\u2028\u2029]/));
       if (event === 'iteration') now.iteration = line.number;
       if (event === 'phase') now.phase = line.phase;
       if (event === 'drained' || (event === 'end' && line.reason === 'exit' && !this.omitted))

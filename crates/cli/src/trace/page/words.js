@@ -1,9 +1,10 @@
 // The lines of the json trace, and what the page calls things.
-/* exported time, count, hue, label, title */
+/* exported time, count, hue, call, label, title */
 
 /** @typedef {{ file?: string, line?: number }} Place */
 /**
- * @typedef {Place & { id: string, kind: string, api: string, name: string, parent: ?string,
+ * @typedef {Place & { id: string, kind: string, api: string, name: string, arguments?: string,
+ *   parent: ?string,
  *   start?: Place }} Work
  */
 /**
@@ -42,6 +43,14 @@ function hue({ kind }) {
 }
 
 /**
+ * Its function's name, with any arguments.
+ * @param {Work} work
+ */
+function call(work) {
+  return work.arguments ? `${work.name}(${work.arguments})` : work.name;
+}
+
+/**
  * Such as `timer #3`.
  * @param {Work} work
  */
@@ -58,5 +67,5 @@ function label(work) {
 function title(work) {
   return work.kind === 'script' || work.name === '(built in)'
     ? label(work)
-    : `${label(work)}: ${work.name}`;
+    : `${label(work)}: ${call(work)}`;
 }

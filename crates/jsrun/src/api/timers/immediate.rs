@@ -48,7 +48,9 @@ pub(super) fn clear(
 ) -> JsResult<JsValue> {
     if let Some(immediate) = cast(arguments.get_or_undefined(0)) {
         immediate.borrow_mut().data_mut().call = None;
-        State::of(context).event_loop.clear_immediate(immediate.borrow().data().id);
+        let state = State::of(context);
+        state.probe.calling("", context);
+        state.event_loop.clear_immediate(immediate.borrow().data().id);
     }
     Ok(JsValue::undefined())
 }

@@ -139,7 +139,9 @@ impl Timeout {
         let &Self { key, numbered, .. } = timeout.borrow().data();
         timeout.borrow_mut().data_mut().call = None;
         if let Some(key) = key {
-            State::of(context).event_loop.clear_timer(key);
+            let state = State::of(context);
+            state.probe.calling("", context);
+            state.event_loop.clear_timer(key);
         }
         if numbered {
             Self::forget_number(timeout, context);
