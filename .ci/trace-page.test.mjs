@@ -85,7 +85,7 @@ function replay(events) {
     printed: '',
   };
   const keys = {};
-  for (const { event, id, kind, duration, ...rest } of events) {
+  for (const [index, { event, id, kind, duration, ...rest }] of events.entries()) {
     if (['run', 'cancel', 'arm'].includes(event)) {
       for (const queue of [
         state.tick,
@@ -99,7 +99,8 @@ function replay(events) {
     }
     if (event === 'queue' && kind !== 'timer') (state[kind] ?? state.io).push(id);
     if (event === 'run') state.running = [id];
-    if (event === 'done' && events.at(-1).id !== id) state.running = [];
+    // The step that says how long a callback took still shows it.
+    if (event === 'done' && index < events.length - 1) state.running = [];
     if (event === 'arm') state.lists[duration].push(id);
     if (event === 'list-create') state.lists[duration] = [];
     if (event === 'list-drop') delete state.lists[duration];

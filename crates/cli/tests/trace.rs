@@ -122,19 +122,15 @@ setTimeout(function outer() {
         ["await", "s1", 9],
         ["await", "m1", 10],
         ["await", "m2", 11],
-        ["thenable", "m3", 12],
-        ["then", "m4", 12],
+        ["thenable", "m3", 8],
+        ["then", "m4", 8],
         ["nextTick", "#1", 2],
         ["setImmediate", "#1", 3],
         ["then", "#1", 4],
         ["stat", "#1", 5],
         ["setTimeout", "#1", 6],
     ]);
-    // Where an async function returns is the engine's choice.
-    let known = |all: Vec<Value>| [&all[..4], &all[6..11]].concat();
-    let queued: Vec<_> = queued.collect();
-    assert_eq!([&queued[4][0], &queued[5][0]], ["thenable", "then"]);
-    assert_eq!(known(queued), known(expected.as_array().unwrap().clone()));
+    assert_eq!(queued.take(11).collect::<Value>(), expected);
     let ran: Vec<_> = only(&events, "run").map(|it| it["name"].as_str().unwrap()).collect();
     assert_eq!(ran[6..11], ["outer", "tick", "reaction", "onStat", "() => 1"]);
 }

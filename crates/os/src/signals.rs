@@ -106,14 +106,16 @@ impl Drop for Catcher {
 }
 
 /// From now on calls `react`, on a thread of its own, with each of `signals` that arrives while no
-/// script listens for it. Such a signal no longer ends the process. One that is ignored stays so.
+/// script listens for it. Such a signal no longer ends the process. Under `nohup`, a hang-up stays
+/// ignored.
 pub fn on_unheard(
     signals: &[c_int],
     mut react: impl FnMut(c_int) + Send + 'static,
 ) -> io::Result<()> {
     let (mut reader, writer) = io::pipe()?;
     let writer = writer.into_raw_fd();
-    for &signal in signals.iter().filter(|&&s| exchange(s, None).sa_sigaction != libc::SIG_IGN) {
+    let is_nohup = exchange(libc::SIGHUP, None).sa_sigaction == libc::SIG_IGN;
+    for &signal in signals.iter().filter(|&&signal| signal != libc::SIGHUP || !is_nohup) {
         // The handler decides: by the time a thread looked, a `once` listener could be gone.
         let relay = move || {
             if CAUGHT.load(Ordering::SeqCst) & bit(signal) == 0 {

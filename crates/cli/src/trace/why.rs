@@ -19,7 +19,9 @@ type Row<'a> = (Option<&'a Place>, String);
 pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String {
     let Unfinished { running, starvation, waiting, awaits, .. } = unfinished;
     let (alive, unreferenced): (Vec<_>, Vec<_>) = waiting.iter().partition(|it| it.referenced);
-    let alive: Vec<_> = alive.into_iter().map(work).collect();
+    // A starving tick is named once, as that.
+    let is_news = |it: &&Waiting| starvation.is_none() || it.work.kind != Kind::Tick;
+    let alive: Vec<_> = alive.into_iter().filter(is_news).map(work).collect();
     let awaits = awaits.iter().map(suspended).collect();
 
     let mut sections = Vec::new();
