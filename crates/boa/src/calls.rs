@@ -68,14 +68,15 @@ pub(crate) fn try_enter(
     if function.code.is_class_constructor() || context.check_runtime_limits().is_err() {
         return false;
     }
-    enter(&function, argument_count, flags, None, context);
+    enter((callee, &function), argument_count, flags, None, context);
     true
 }
 
-/// Pushes the frame and the scopes of `function`, whose call is on the stack.
+/// Pushes the frame and the scopes of `callee`, whose call is on the stack. The function named
+/// there may be a bound function or a proxy that led to it.
 #[inline(always)]
 pub(crate) fn enter(
-    function: &OrdinaryFunction,
+    (callee, function): (&JsObject, &OrdinaryFunction),
     argument_count: usize,
     mut flags: CallFrameFlags,
     new_target: Option<JsObject>,
@@ -105,7 +106,7 @@ pub(crate) fn enter(
         make_this_an_object(context);
     }
     if code.has_binding_identifier() || code.has_function_scope() {
-        push_scopes(new_target, context);
+        push_scopes(callee.clone(), new_target, context);
     }
 }
 
@@ -121,9 +122,8 @@ fn make_this_an_object(context: &mut Context) {
 }
 
 #[inline(never)]
-fn push_scopes(new_target: Option<JsObject>, context: &mut Context) {
+fn push_scopes(callee: JsObject, new_target: Option<JsObject>, context: &mut Context) {
     let Some(frame) = context.vm.frames.last_mut() else { return };
-    let Some(callee) = context.vm.stack.get_function(frame) else { return };
     let this = if frame.code_block.this_mode.is_lexical() {
         ThisBindingStatus::Lexical
     } else if frame.has_this_value_cached() {

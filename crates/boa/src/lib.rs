@@ -66,6 +66,8 @@ mod interpreter;
 #[warn(clippy::all)]
 mod known_names;
 #[warn(clippy::all)]
+mod object_literals;
+#[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]
 mod property_cache;

@@ -71,7 +71,7 @@ pub(crate) enum Access {
     Define,
 }
 
-const PLAIN_DATA: SlotAttributes =
+pub(crate) const PLAIN_DATA: SlotAttributes =
     SlotAttributes::WRITABLE.union(SlotAttributes::ENUMERABLE).union(SlotAttributes::CONFIGURABLE);
 
 /// A prototype that a valid entry points at. The chain that led to it keeps it alive.

@@ -14,3 +14,8 @@ fn variables_resolve_in_every_kind_of_scope() {
 fn arrays_notice_what_makes_them_special() {
     assert_matches_node("arrays");
 }
+
+#[test]
+fn objects_are_filled_as_specified() {
+    assert_matches_node("object-literals");
+}

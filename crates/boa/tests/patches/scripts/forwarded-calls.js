@@ -16,3 +16,10 @@ try {
 } catch (error) {
   console.log(error);
 }
+
+class Base { constructor(x) { this.x = x; } }
+class Heir extends Base { y = 2; }
+const Named = function self() { this.same = self === Named; };
+for (const wrap of [(f) => f.bind(null, 1), (f) => new Proxy(f, {})]) {
+  console.log(JSON.stringify([new (wrap(Heir))(1), new (wrap(Named))()]));
+}
