@@ -8,6 +8,9 @@ use std::mem;
 
 use crate::{JsResult, JsValue};
 
+/// Longer slices are searched for a run that is already in order.
+const TINY: usize = 7;
+
 /// Longer slices are split and merged.
 const SHORT: usize = 63;
 
@@ -28,16 +31,8 @@ pub(crate) fn sort(items: &mut [JsValue], precedes: &mut Precedes<'_>) -> JsResu
 }
 
 fn insertion_sort(items: &mut [JsValue], precedes: &mut Precedes<'_>) -> JsResult<()> {
-    let [first, second, ..] = &*items else { return Ok(()) };
-    let descending = precedes(second, first)?;
-    let mut run = 2;
-    while run < items.len() && precedes(&items[run], &items[run - 1])? == descending {
-        run += 1;
-    }
-    if descending {
-        items[..run].reverse();
-    }
-    for next in run..items.len() {
+    let sorted = if items.len() <= TINY { 1 } else { leading_run(items, precedes)? };
+    for next in sorted..items.len() {
         let (mut low, mut high) = (0, next);
         while low < high {
             let middle = low.midpoint(high);
@@ -50,6 +45,19 @@ fn insertion_sort(items: &mut [JsValue], precedes: &mut Precedes<'_>) -> JsResul
         items[low..=next].rotate_right(1);
     }
     Ok(())
+}
+
+/// Puts the run that `items` start with in order, and gives its length.
+fn leading_run(items: &mut [JsValue], precedes: &mut Precedes<'_>) -> JsResult<usize> {
+    let descending = precedes(&items[1], &items[0])?;
+    let mut run = 2;
+    while run < items.len() && precedes(&items[run], &items[run - 1])? == descending {
+        run += 1;
+    }
+    if descending {
+        items[..run].reverse();
+    }
+    Ok(run)
 }
 
 fn merge(items: &mut [JsValue], middle: usize, precedes: &mut Precedes<'_>) -> JsResult<()> {

@@ -102,6 +102,14 @@ impl Default for Stage {
     }
 }
 
+impl Promise {
+    /// The handler that waits on this promise, if there is exactly one.
+    pub(crate) fn only_handler(&self) -> Option<&Handler> {
+        let Stage::Pending(Reactions { first, rest }) = &self.stage else { return None };
+        first.as_ref().filter(|_| rest.is_empty()).map(|reaction| &reaction.handler)
+    }
+}
+
 impl Handler {
     /// Queues the job that reacts to `outcome`, in the current async context.
     #[inline]

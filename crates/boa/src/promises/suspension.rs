@@ -78,6 +78,10 @@ impl Suspension {
         Handler::Await(this)
     }
 
+    pub(crate) fn coroutine(&self) -> &GeneratorContext {
+        &self.coroutine
+    }
+
     pub(super) fn location(&self) -> Option<CallFrameLocation> {
         let frame = self.coroutine.call_frame.as_ref()?;
         let code = &frame.code_block.source_info;

@@ -2,7 +2,7 @@
 
 pub(crate) mod depth;
 pub(crate) mod function;
-pub(crate) mod lexical_this;
+pub(crate) mod scope_hints;
 pub(crate) mod parse;
 pub(crate) mod positions;
 mod syntax_error;

@@ -9,6 +9,7 @@ use boa_parser::source::UTF8Input;
 use boa_parser::{Error, Source};
 
 use super::depth::Reader;
+use super::tokens::Tokens;
 use super::{Text, syntax_error};
 use crate::{Context, JsError, JsResult};
 
@@ -64,12 +65,25 @@ impl Text {
                 _ if overflowed.get() => return Err(Refusal::TooDeep),
                 Ok(tree) if !self.using().find_in_tree(&tree, self) => return Ok(tree),
                 Err(error) if !self.using().find_in_loop_head(&error, self) => {
-                    return Err(Refusal::Syntax(error));
+                    if !mend(&mut units, &error, self, context.interner_mut()) {
+                        return Err(Refusal::Syntax(error));
+                    }
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// Gets valid source past a fault of the parser that may have caused `error`. Positions stay as
+/// they are. Returns whether there is anything new to try.
+fn mend(units: &mut Vec<u16>, error: &Error, text: &Text, interner: &mut Interner) -> bool {
+    // It wants a semicolon after an `export { name }` that ends the text.
+    if matches!(error, Error::AbruptEnd) && Tokens::new(units, 0).last().is_some_and(|last| last.is("}")) {
+        units.extend("\n;".encode_utf16());
+        return true;
+    }
+    super::using::disguise_name(units, error, text, interner)
 }
 
 /// UTF-8 that has lone surrogates too, which the parser decodes as such.

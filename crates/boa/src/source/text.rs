@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use boa_ast::{LinearPosition, LinearSpan, Position};
+use boa_ast::{LinearPosition, LinearSpan, Position, Span};
 use boa_gc::{Finalize, Trace};
+use itertools::Itertools;
 
 use super::depth::Room;
 use super::tokens::{Token, Tokens, is_line_end};
@@ -70,6 +71,11 @@ impl Text {
         Self(Rc::new(Inner { wrapped: true, ..Inner::new(units, path) }))
     }
 
+    /// Whether the function that starts at `offset` is the one wrapped around the user's text.
+    pub(crate) fn is_wrapper_at(&self, offset: usize) -> bool {
+        self.0.wrapped && offset == "(".len()
+    }
+
     /// Where the user's text ends.
     pub(super) fn user_end(&self) -> usize {
         let wrapper = self.units().iter().rposition(|&unit| is_line_end(unit));
@@ -132,6 +138,15 @@ impl Text {
 
     pub(super) fn tokens_from(&self, offset: usize) -> Tokens<'_> {
         Tokens::new(self.units(), offset)
+    }
+
+    /// The end of the first `for (…;;)` after `from`. Its syntax tree may have no position at all.
+    pub(crate) fn next_endless_loop(&self, from: Option<Position>) -> Span {
+        let from = from.map_or(0, |from| self.offset(from));
+        let mut heads = self.tokens_from(from).tuple_windows();
+        let head = heads.find(|(a, b, c)| a.is(";") && b.is(";") && c.is(")"));
+        let position = self.position(head.map_or(from, |(_, _, close)| close.start));
+        Span::new(position, position)
     }
 
     /// The text of a class, which the syntax tree does not delimit. `first` is its first or second

@@ -10,6 +10,7 @@ use std::ops::{ControlFlow, Range};
 use boa_ast::declaration::{Binding, LexicalDeclaration};
 use boa_ast::visitor::{VisitWith, Visitor};
 use boa_ast::{Position, Spanned};
+use boa_interner::Interner;
 use boa_parser::Error;
 
 use super::Text;
@@ -55,6 +56,23 @@ impl Text {
         });
         self.tokens_from(near.unwrap_or(0)).take_while(|token| token.start <= offset).collect()
     }
+}
+
+/// The lexer takes `using` for a keyword even where it is a name. If `error` is at or just after
+/// such a name, this respells it in a way that the interner turns back. Returns whether it did.
+pub(super) fn disguise_name(units: &mut [u16], error: &Error, text: &Text, interner: &mut Interner) -> bool {
+    const USING: &[u16] = &[0x75, 0x73, 0x69, 0x6E, 0x67];
+    let offset = position_of(error).map_or(text.user_end(), |position| text.offset(position));
+    let before = text.units()[..offset].iter().rposition(|&unit| unit > 0x20).map_or(0, |last| last + 1);
+    let starts = [offset, before.saturating_sub(USING.len())];
+    let is_name = |&start: &usize| units.get(start..start + USING.len()) == Some(USING);
+    let Some(start) = starts.into_iter().find(is_name) else { return false };
+    interner.get_or_intern_static("usin\u{261}", USING);
+    let whole_word = text.tokens_from(start.saturating_sub(1)).take(2).any(|token| token.is("using") && token.start == start);
+    if whole_word {
+        units[start + USING.len() - 1] = 0x261;
+    }
+    whole_word
 }
 
 impl Declarations {

@@ -25,7 +25,7 @@ const METHODS: &[(&str, Method)] = &[
     ("getPromiseIndex", |_| JsValue::null()),
     ("getScriptNameOrSourceURL", file_name),
     ("getTypeName", |frame| or_null(frame.type_name().cloned())),
-    ("isAsync", |_| false.into()),
+    ("isAsync", |frame| frame.awaiting.into()),
     ("isConstructor", |frame| frame.is_constructor().into()),
     ("isEval", |frame| frame.is_eval().into()),
     ("isNative", |_| false.into()),

@@ -9,11 +9,17 @@ use super::frame::{Place, Role, StackFrame};
 use crate::builtins::error::Error;
 use crate::builtins::function::ThisMode;
 use crate::native_function::NativeFunctionObject;
-use crate::vm::CallFrame;
+use crate::builtins::Promise;
+use crate::builtins::generator::GeneratorContext;
+use crate::promises::{Derived, Handler};
+use crate::vm::{CallFrame, Stack};
 use crate::{Context, JsError, JsObject, JsString, JsValue, js_string};
 
 /// How many frames a throw records at least, for the host to find the user's line among.
 const THROW_DEPTH: usize = 10;
+
+/// How many promises are followed to find the functions that await a failure.
+const MAX_WAITERS: usize = 200;
 
 /// A running native function, which has no [`CallFrame`].
 #[derive(Debug)]
@@ -101,20 +107,57 @@ impl Context {
     }
 
     fn describe<'a>(&self, calls: impl Iterator<Item = Activation<'a>>, limit: usize) -> Backtrace {
+        // The native functions that run a module's body are the host's loader, of no use to read.
+        let mut in_loader = false;
         let frames = calls.filter_map(|activation| match activation {
+            Activation::Native(_) if in_loader => None,
             Activation::Native(call) => self.native_frame(call),
-            Activation::Script(frame) => Some(self.script_frame(frame)),
+            Activation::Script(frame) => {
+                let code = &frame.code_block.source_info;
+                in_loader = code.text().is_wrapper_at(code.text_spanned().start());
+                Some(self.script_frame(frame))
+            }
         });
+        let frames = frames.chain(self.awaiting_frames());
         Backtrace(frames.take(limit).collect())
     }
 
+    /// The async functions that wait, one for the other, on the one that has been resumed.
+    fn awaiting_frames(&self) -> impl Iterator<Item = StackFrame> {
+        let resumed = self.vm.frames.get(1).filter(|frame| frame.registers_already_pushed());
+        let mut promise = resumed.and_then(|frame| frame.promise(&self.vm.stack));
+        // The bound ends a cycle of functions that await each other.
+        let waiters = iter::from_fn(move || {
+            let waiting = promise.take()?;
+            let waiting = waiting.try_borrow().ok()?;
+            match waiting.data().only_handler()? {
+                Handler::Await(suspension) => {
+                    let GeneratorContext { stack, call_frame } = suspension.coroutine();
+                    let frame = call_frame.as_ref()?;
+                    promise = frame.promise(stack);
+                    Some(Some(StackFrame { awaiting: true, ..self.frame_on(frame, stack) }))
+                }
+                Handler::Then { derived: Derived::Own(next), .. } | Handler::Finally(_, next) => {
+                    promise = Some(next.clone());
+                    Some(None)
+                }
+                _ => None,
+            }
+        });
+        waiters.take(MAX_WAITERS).flatten()
+    }
+
     fn script_frame(&self, frame: &CallFrame) -> StackFrame {
+        self.frame_on(frame, &self.vm.stack)
+    }
+
+    fn frame_on(&self, frame: &CallFrame, stack: &Stack) -> StackFrame {
         let role = if frame.construct() {
             Role::Constructor
         } else if frame.code_block.this_mode == ThisMode::Lexical {
             Role::Function
         } else {
-            self.role_on(&self.vm.stack.get_this(frame))
+            self.role_on(&stack.get_this(frame))
         };
         StackFrame { role, ..frame.site() }
     }
@@ -126,7 +169,7 @@ impl Context {
         })??;
         let hidden = ["", "call", "apply", "construct", "eval"].iter().any(|word| name == *word);
         let role = call.this.as_ref().map_or(Role::Constructor, |this| self.role_on(this));
-        (!hidden).then_some(StackFrame { place: Place::Native(name), role })
+        (!hidden).then_some(StackFrame { place: Place::Native(name), role, awaiting: false })
     }
 
     fn role_on(&self, this: &JsValue) -> Role {
@@ -147,6 +190,12 @@ fn type_name(object: &JsObject) -> JsString {
 }
 
 impl CallFrame {
+    /// The promise of an async function or a module.
+    fn promise(&self, stack: &Stack) -> Option<JsObject<Promise>> {
+        let register = stack.get_register(self, Self::PROMISE_CAPABILITY_PROMISE_REGISTER_INDEX);
+        register.filter(|_| self.code_block.is_async())?.as_object()?.downcast().ok()
+    }
+
     fn site(&self) -> StackFrame {
         // `pc` is already past the running instruction.
         StackFrame::at(self.code_block.source_info.clone(), self.pc.saturating_sub(1))

@@ -16,6 +16,8 @@ use crate::{JsObject, JsString};
 pub struct StackFrame {
     pub(super) place: Place,
     pub(super) role: Role,
+    /// Whether the function is not on the stack, but waits at an `await` for one that is.
+    pub(super) awaiting: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -39,7 +41,7 @@ pub(super) enum Role {
 
 impl StackFrame {
     pub(crate) fn at(code: SourceInfo, pc: u32) -> Self {
-        Self { place: Place::Instruction(code, pc), role: Role::Function }
+        Self { place: Place::Instruction(code, pc), role: Role::Function, awaiting: false }
     }
 
     fn code(&self) -> Option<&SourceInfo> {
@@ -126,7 +128,7 @@ impl StackFrame {
         match &self.role {
             Role::Constructor => format!("new {shown}"),
             // A name such as `get size` or `exports.run` says enough.
-            Role::Method(owner) if !name.contains(['.', ' ', '<', '[', '#']) => {
+            Role::Method(owner) if name.starts_with('.') || !name.contains(['.', ' ', '<', '[', '#']) => {
                 format!("{}.{shown}", owner.display_lossy())
             }
             _ if name.is_empty() && self.is_eval() => "eval".into(),
@@ -145,6 +147,7 @@ impl StackFrame {
 
 impl fmt::Display for StackFrame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.awaiting { "async " } else { "" })?;
         match self.label().as_str() {
             "" => f.write_str(&self.location()),
             label => write!(f, "{label} ({})", self.location()),
@@ -157,6 +160,6 @@ impl JsObject {
     #[must_use]
     pub fn definition_site(&self) -> Option<StackFrame> {
         let code = self.downcast_ref::<OrdinaryFunction>()?.code.source_info.clone();
-        Some(StackFrame { place: Place::Definition(code), role: Role::Function })
+        Some(StackFrame { place: Place::Definition(code), role: Role::Function, awaiting: false })
     }
 }

@@ -77,3 +77,10 @@ fn the_first_place_is_kept() {
     context.forget_interrupt();
     assert!(context.interrupted_at().is_empty());
 }
+
+#[test]
+fn a_loop_with_no_test_has_a_place() {
+    let context = &mut stoppable();
+    run(context, "for (;;) break;\nstop();\n\nfor (;;);").unwrap_err();
+    assert_eq!(context.interrupted_at()[0].line(), Some(4));
+}

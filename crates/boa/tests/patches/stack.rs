@@ -1,4 +1,4 @@
-use boa_engine::Context;
+use boa_engine::{Context, Module, Source};
 
 use crate::support::{assert_matches_node, eval_in, run};
 
@@ -22,4 +22,17 @@ fn caught_exceptions_leak_no_slots() {
     for _ in 0..1000 {
         assert_eq!(run(context, "fail(1, 2)").unwrap_err().as_opaque(), Some(&1.into()));
     }
+}
+
+#[test]
+fn linking_leaks_no_slots() {
+    let context = &mut Context::default();
+    context.runtime_limits_mut().set_stack_size_limit(200);
+    for _ in 0..200 {
+        let source = Source::from_bytes("const a = 1; export { a }");
+        let module = Module::parse(source, None, context).unwrap();
+        module.load(context);
+        module.link(context).unwrap();
+    }
+    assert_eq!(eval_in(context, "(() => 1)()"), "1");
 }

@@ -17,6 +17,13 @@ show(() => (function () { return (() => () => arguments[0])()(); })(1));
 show(() => [eval(method), (0, eval)(method), new Function(`return ${method}`)()]);
 ({ x: 1, f() { new Promise((resolve) => (async () => resolve(this.x))()).then(console.log); } }).f();
 
+show(() => { const key = 'a', mixin = (Base) => class extends Base { [key](key) { return key; } }; return new (mixin(Object))().a(1); });
+show(() => { let hidden; const n = 1; class A { [(hidden = function () { return n + this.x; }, 'm')]() { return hidden.call({ x: 2 }); } } return new A().m(); });
+show(() => Reflect.ownKeys((function () { return (() => class A { static [this.key]() {} static get [arguments[0]]() {} })(); }).call({ key: 'a' }, 'b')).slice(-2));
+show(() => { const x = 1; return { m() { return eval('x'); } }.m(); });
+show(() => { const x = 1; return new (class { a = eval('x'); m() { return eval('x') + this.a; } })().m(); });
+show(() => { function using(using) { return using; } var f = using; return [using(1), f.name, { using }.using === f, /using/.source]; });
+show(() => [/a\/b/, /[/]/, RegExp('/[/]\n'), RegExp('\\\n'), /\\\//].join(' '));
 show(() => (function (a, b = a) { var a; return [a, b]; })(1));
 show(() => (function (a = () => b, b = 2) { var b; b++; return [a(), b]; })());
 show(() => new (class { f(options = { n: 1 }) { var options = options || {}; return options.n; } })().f());

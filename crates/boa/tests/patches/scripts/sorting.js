@@ -1,7 +1,7 @@
 let seed = 1;
 const random = () => (seed = (seed * 16807) % 2147483647) / 2147483647;
 const numbers = (length) => Array.from({ length }, (_, index) => index);
-for (const length of [0, 1, 40]) console.log(numbers(length).sort(() => random() - 0.5));
+for (const length of [0, 1, 2, 5, 7, 8, 40]) console.log(numbers(length).sort(() => random() - 0.5));
 console.log([3, 1, 2, 10].sort((a, b) => a > b), [3, 1, 2, 10].sort((a, b) => (a > b ? 1 : -1)), [1, 2, 3].sort(() => -1));
 const records = numbers(1000).map((index) => ({ index, key: Math.floor(random() * 20) }));
 const sorted = records.toSorted((a, b) => a.key - b.key);

@@ -57,3 +57,11 @@ try { new Queue().push(); } catch ({ stack }) {
     console.log(site.getTypeName(), site.isToplevel(), site.isConstructor(), site.isEval());
   }
 }
+
+Error.prepareStackTrace = undefined;
+Error.stackTraceLimit = 10;
+async function inner() { await 0; fail(); }
+const service = { async middle() { await inner().then(() => {}); } };
+(async function outer() {
+  try { await service.middle(); } catch (error) { console.log(error.stack.replace(/\n.*node:.*/, '')); }
+})();

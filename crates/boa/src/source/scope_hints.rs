@@ -1,0 +1,215 @@
+//! Shows the stock scope analysis three things that it overlooks, by adding code that never runs.
+//!
+//! - `this` in an arrow inside another arrow. The analysis does look through any number of arrows
+//!   for `new.target`, which needs the same environment, so such an arrow gets one.
+//! - The computed key of a class method. That of a field is analysed, so a stand-in field before
+//!   the method carries the key, and the compiler takes it from there.
+//! - A direct `eval` in a method or a class, which may use any outer variable. Every name in the
+//!   source is mentioned beside it.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+use std::mem;
+use std::ops::ControlFlow;
+
+use boa_ast::expression::literal::{ArrayLiteral, Literal, LiteralKind, ObjectMethodDefinition};
+use boa_ast::expression::operator::Conditional;
+use boa_ast::expression::{Identifier, NewTarget, This};
+use boa_ast::function::{
+    ArrowFunction, AsyncArrowFunction, ClassDeclaration, ClassElement, ClassElementName, ClassExpression,
+    ClassFieldDefinition, FunctionBody,
+};
+use boa_ast::property::PropertyName;
+use boa_ast::statement::If;
+use boa_ast::visitor::{VisitWith, Visitor, VisitorMut};
+use boa_ast::{Expression, Spanned, Statement, StatementList, StatementListItem};
+use boa_interner::Sym;
+
+type Flow = ControlFlow<Infallible>;
+
+/// Prepares `tree` for scope analysis. Returns whether that changed it.
+pub(crate) fn prepare(tree: &mut impl VisitWith) -> bool {
+    let mut marker = Marker::default();
+    let ControlFlow::Continue(()) = tree.visit_with_mut(&mut marker);
+    if marker.method_evals {
+        let mut names = Names(BTreeSet::new());
+        let ControlFlow::Continue(()) = tree.visit_with(&mut names);
+        let ControlFlow::Continue(()) = tree.visit_with_mut(&mut names);
+    }
+    marker.changed || marker.method_evals
+}
+
+/// The key that `element` carries for the method after it, if it is a stand-in.
+pub(crate) fn carried_key(element: &ClassElement) -> Option<&Expression> {
+    let ClassElement::StaticFieldDefinition(field) = element else { return None };
+    match (field.name(), field.initializer()?) {
+        // The parser makes no such literal: to it, `undefined` is a name.
+        (PropertyName::Computed(key), Expression::Literal(mark)) if mark.is_undefined() => Some(key),
+        _ => None,
+    }
+}
+
+/// The stand-in for a method whose key needs analysis.
+fn stand_in(element: &ClassElement) -> Option<ClassElement> {
+    let ClassElement::MethodDefinition(method) = element else { return None };
+    let ClassElementName::PropertyName(name @ PropertyName::Computed(key)) = method.name() else { return None };
+    let mark = Literal::new(LiteralKind::Undefined, key.span());
+    Some(ClassElement::StaticFieldDefinition(ClassFieldDefinition::new(name.clone(), Some(mark.into()))))
+}
+
+fn with_stand_ins(elements: &[ClassElement]) -> Option<Box<[ClassElement]>> {
+    elements.iter().find_map(stand_in)?;
+    Some(elements.iter().flat_map(|element| stand_in(element).into_iter().chain([element.clone()])).collect())
+}
+
+fn is_direct_eval(expression: &Expression) -> bool {
+    matches!(expression, Expression::Call(call)
+        if matches!(call.function().flatten(), Expression::Identifier(name) if name.sym() == Sym::EVAL))
+}
+
+/// Gathers every name in a tree, and then mentions them all at each direct `eval`.
+struct Names(BTreeSet<Sym>);
+
+impl<'ast> Visitor<'ast> for Names {
+    type BreakTy = Infallible;
+
+    fn visit_identifier(&mut self, node: &'ast Identifier) -> Flow {
+        self.0.insert(node.sym());
+        ControlFlow::Continue(())
+    }
+}
+
+impl<'ast> VisitorMut<'ast> for Names {
+    type BreakTy = Infallible;
+
+    fn visit_expression_mut(&mut self, node: &'ast mut Expression) -> Flow {
+        node.visit_with_mut(self)?;
+        if is_direct_eval(node) {
+            let span = node.span();
+            let names = self.0.iter().filter(|&&name| name != Sym::ARGUMENTS);
+            let names: Vec<_> = names.map(|&name| Some(Identifier::new(name, span).into())).collect();
+            let never = Expression::from(Literal::new(false, span));
+            let call = mem::replace(node, never.clone());
+            *node = Conditional::new(never, ArrayLiteral::new(names, false, span).into(), call).into();
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[derive(Default)]
+struct Marker {
+    /// How many arrows lie between here and the function that `this` belongs to.
+    arrows: u32,
+    /// The address of the innermost arrow's body, to tell it from other functions' bodies.
+    arrow_body: usize,
+    needs_mark: bool,
+    /// How many classes and methods lie around here.
+    methods: u32,
+    method_evals: bool,
+    changed: bool,
+}
+
+impl Marker {
+    fn visit_method(&mut self, method: &mut impl VisitWith) -> Flow {
+        self.methods += 1;
+        method.visit_with_mut(self)?;
+        self.methods -= 1;
+        ControlFlow::Continue(())
+    }
+
+    fn visit_arrow(&mut self, body: usize, arrow: &mut impl VisitWith) -> Flow {
+        let outer = (self.arrows, self.arrow_body, mem::take(&mut self.needs_mark));
+        (self.arrows, self.arrow_body) = (self.arrows + 1, body);
+        arrow.visit_with_mut(self)?;
+        (self.arrows, self.arrow_body, self.needs_mark) = outer;
+        ControlFlow::Continue(())
+    }
+}
+
+fn address(body: &FunctionBody) -> usize {
+    std::ptr::from_ref(body).addr()
+}
+
+impl<'ast> VisitorMut<'ast> for Marker {
+    type BreakTy = Infallible;
+
+    fn visit_expression_mut(&mut self, node: &'ast mut Expression) -> Flow {
+        self.method_evals |= self.methods > 0 && is_direct_eval(node);
+        node.visit_with_mut(self)
+    }
+
+    fn visit_object_method_definition_mut(&mut self, node: &'ast mut ObjectMethodDefinition) -> Flow {
+        self.visit_method(node)
+    }
+
+    fn visit_class_declaration_mut(&mut self, node: &'ast mut ClassDeclaration) -> Flow {
+        self.visit_method(node)?;
+        if let Some(elements) = with_stand_ins(node.elements()) {
+            let (heritage, constructor) = (node.super_ref().cloned(), node.constructor().cloned());
+            *node = ClassDeclaration::new(node.name(), heritage, constructor, elements);
+            self.changed = true;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn visit_class_expression_mut(&mut self, node: &'ast mut ClassExpression) -> Flow {
+        self.visit_method(node)?;
+        if let Some(elements) = with_stand_ins(node.elements()) {
+            let (heritage, constructor) = (node.super_ref().cloned(), node.constructor().cloned());
+            let binds_name = node.name_scope().is_some();
+            *node = ClassExpression::new(node.name(), heritage, constructor, elements, binds_name, node.span());
+            self.changed = true;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn visit_this_mut(&mut self, _: &'ast mut This) -> Flow {
+        self.needs_mark |= self.arrows > 1;
+        ControlFlow::Continue(())
+    }
+
+    fn visit_arrow_function_mut(&mut self, node: &'ast mut ArrowFunction) -> Flow {
+        self.visit_arrow(address(node.body()), node)
+    }
+
+    fn visit_async_arrow_function_mut(&mut self, node: &'ast mut AsyncArrowFunction) -> Flow {
+        self.visit_arrow(address(node.body()), node)
+    }
+
+    fn visit_function_body_mut(&mut self, node: &'ast mut FunctionBody) -> Flow {
+        if address(node) != self.arrow_body {
+            let outer = mem::take(&mut self.arrows);
+            node.visit_with_mut(self)?;
+            self.arrows = outer;
+            return ControlFlow::Continue(());
+        }
+        node.visit_with_mut(self)?;
+        if self.needs_mark {
+            mark(node);
+            self.changed = true;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Appends `if (false) new.target;`.
+fn mark(body: &mut FunctionBody) {
+    let (span, end, strict) = (body.span(), body.linear_pos_end(), body.strict());
+    let mut items = Drain(Vec::new());
+    let ControlFlow::Continue(()) = body.visit_with_mut(&mut items);
+    let mention = Statement::Expression(NewTarget::new(span).into());
+    items.0.push(Statement::from(If::new(Literal::new(false, span).into(), mention, None)).into());
+    *body = FunctionBody::new(StatementList::new(items.0, end, strict), span);
+}
+
+/// Moves the statements out of a body, which offers no other way to get at them.
+struct Drain(Vec<StatementListItem>);
+
+impl<'ast> VisitorMut<'ast> for Drain {
+    type BreakTy = Infallible;
+
+    fn visit_statement_list_item_mut(&mut self, node: &'ast mut StatementListItem) -> Flow {
+        self.0.push(mem::replace(node, Statement::Empty.into()));
+        ControlFlow::Continue(())
+    }
+}
