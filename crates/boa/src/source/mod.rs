@@ -2,9 +2,9 @@
 
 pub(crate) mod depth;
 pub(crate) mod function;
-pub(crate) mod scope_hints;
 pub(crate) mod parse;
 pub(crate) mod positions;
+pub(crate) mod scope_hints;
 mod syntax_error;
 mod text;
 mod tokens;

@@ -79,7 +79,9 @@ impl Text {
 /// they are. Returns whether there is anything new to try.
 fn mend(units: &mut Vec<u16>, error: &Error, text: &Text, interner: &mut Interner) -> bool {
     // It wants a semicolon after an `export { name }` that ends the text.
-    if matches!(error, Error::AbruptEnd) && Tokens::new(units, 0).last().is_some_and(|last| last.is("}")) {
+    if matches!(error, Error::AbruptEnd)
+        && Tokens::new(units, 0).last().is_some_and(|last| last.is("}"))
+    {
         units.extend("\n;".encode_utf16());
         return true;
     }

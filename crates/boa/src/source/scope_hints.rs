@@ -16,8 +16,8 @@ use boa_ast::expression::literal::{ArrayLiteral, Literal, LiteralKind, ObjectMet
 use boa_ast::expression::operator::Conditional;
 use boa_ast::expression::{Identifier, NewTarget, This};
 use boa_ast::function::{
-    ArrowFunction, AsyncArrowFunction, ClassDeclaration, ClassElement, ClassElementName, ClassExpression,
-    ClassFieldDefinition, FunctionBody,
+    ArrowFunction, AsyncArrowFunction, ClassDeclaration, ClassElement, ClassElementName,
+    ClassExpression, ClassFieldDefinition, FunctionBody,
 };
 use boa_ast::property::PropertyName;
 use boa_ast::statement::If;
@@ -44,7 +44,9 @@ pub(crate) fn carried_key(element: &ClassElement) -> Option<&Expression> {
     let ClassElement::StaticFieldDefinition(field) = element else { return None };
     match (field.name(), field.initializer()?) {
         // The parser makes no such literal: to it, `undefined` is a name.
-        (PropertyName::Computed(key), Expression::Literal(mark)) if mark.is_undefined() => Some(key),
+        (PropertyName::Computed(key), Expression::Literal(mark)) if mark.is_undefined() => {
+            Some(key)
+        }
         _ => None,
     }
 }
@@ -52,14 +54,24 @@ pub(crate) fn carried_key(element: &ClassElement) -> Option<&Expression> {
 /// The stand-in for a method whose key needs analysis.
 fn stand_in(element: &ClassElement) -> Option<ClassElement> {
     let ClassElement::MethodDefinition(method) = element else { return None };
-    let ClassElementName::PropertyName(name @ PropertyName::Computed(key)) = method.name() else { return None };
+    let ClassElementName::PropertyName(name @ PropertyName::Computed(key)) = method.name() else {
+        return None;
+    };
     let mark = Literal::new(LiteralKind::Undefined, key.span());
-    Some(ClassElement::StaticFieldDefinition(ClassFieldDefinition::new(name.clone(), Some(mark.into()))))
+    Some(ClassElement::StaticFieldDefinition(ClassFieldDefinition::new(
+        name.clone(),
+        Some(mark.into()),
+    )))
 }
 
 fn with_stand_ins(elements: &[ClassElement]) -> Option<Box<[ClassElement]>> {
     elements.iter().find_map(stand_in)?;
-    Some(elements.iter().flat_map(|element| stand_in(element).into_iter().chain([element.clone()])).collect())
+    Some(
+        elements
+            .iter()
+            .flat_map(|element| stand_in(element).into_iter().chain([element.clone()]))
+            .collect(),
+    )
 }
 
 fn is_direct_eval(expression: &Expression) -> bool {
@@ -87,10 +99,12 @@ impl<'ast> VisitorMut<'ast> for Names {
         if is_direct_eval(node) {
             let span = node.span();
             let names = self.0.iter().filter(|&&name| name != Sym::ARGUMENTS);
-            let names: Vec<_> = names.map(|&name| Some(Identifier::new(name, span).into())).collect();
+            let names: Vec<_> =
+                names.map(|&name| Some(Identifier::new(name, span).into())).collect();
             let never = Expression::from(Literal::new(false, span));
             let call = mem::replace(node, never.clone());
-            *node = Conditional::new(never, ArrayLiteral::new(names, false, span).into(), call).into();
+            *node =
+                Conditional::new(never, ArrayLiteral::new(names, false, span).into(), call).into();
         }
         ControlFlow::Continue(())
     }
@@ -138,7 +152,10 @@ impl<'ast> VisitorMut<'ast> for Marker {
         node.visit_with_mut(self)
     }
 
-    fn visit_object_method_definition_mut(&mut self, node: &'ast mut ObjectMethodDefinition) -> Flow {
+    fn visit_object_method_definition_mut(
+        &mut self,
+        node: &'ast mut ObjectMethodDefinition,
+    ) -> Flow {
         self.visit_method(node)
     }
 
@@ -157,7 +174,14 @@ impl<'ast> VisitorMut<'ast> for Marker {
         if let Some(elements) = with_stand_ins(node.elements()) {
             let (heritage, constructor) = (node.super_ref().cloned(), node.constructor().cloned());
             let binds_name = node.name_scope().is_some();
-            *node = ClassExpression::new(node.name(), heritage, constructor, elements, binds_name, node.span());
+            *node = ClassExpression::new(
+                node.name(),
+                heritage,
+                constructor,
+                elements,
+                binds_name,
+                node.span(),
+            );
             self.changed = true;
         }
         ControlFlow::Continue(())

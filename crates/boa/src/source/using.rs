@@ -60,15 +60,24 @@ impl Text {
 
 /// The lexer takes `using` for a keyword even where it is a name. If `error` is at or just after
 /// such a name, this respells it in a way that the interner turns back. Returns whether it did.
-pub(super) fn disguise_name(units: &mut [u16], error: &Error, text: &Text, interner: &mut Interner) -> bool {
+pub(super) fn disguise_name(
+    units: &mut [u16],
+    error: &Error,
+    text: &Text,
+    interner: &mut Interner,
+) -> bool {
     const USING: &[u16] = &[0x75, 0x73, 0x69, 0x6E, 0x67];
     let offset = position_of(error).map_or(text.user_end(), |position| text.offset(position));
-    let before = text.units()[..offset].iter().rposition(|&unit| unit > 0x20).map_or(0, |last| last + 1);
+    let before =
+        text.units()[..offset].iter().rposition(|&unit| unit > 0x20).map_or(0, |last| last + 1);
     let starts = [offset, before.saturating_sub(USING.len())];
     let is_name = |&start: &usize| units.get(start..start + USING.len()) == Some(USING);
     let Some(start) = starts.into_iter().find(is_name) else { return false };
     interner.get_or_intern_static("usin\u{261}", USING);
-    let whole_word = text.tokens_from(start.saturating_sub(1)).take(2).any(|token| token.is("using") && token.start == start);
+    let whole_word = text
+        .tokens_from(start.saturating_sub(1))
+        .take(2)
+        .any(|token| token.is("using") && token.start == start);
     if whole_word {
         units[start + USING.len() - 1] = 0x261;
     }

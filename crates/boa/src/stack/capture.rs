@@ -6,11 +6,11 @@ use boa_gc::{Finalize, Trace};
 use thin_vec::ThinVec;
 
 use super::frame::{Place, Role, StackFrame};
+use crate::builtins::Promise;
 use crate::builtins::error::Error;
 use crate::builtins::function::ThisMode;
-use crate::native_function::NativeFunctionObject;
-use crate::builtins::Promise;
 use crate::builtins::generator::GeneratorContext;
+use crate::native_function::NativeFunctionObject;
 use crate::promises::{Derived, Handler};
 use crate::vm::{CallFrame, Stack};
 use crate::{Context, JsError, JsObject, JsString, JsValue, js_string};

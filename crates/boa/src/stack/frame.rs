@@ -128,7 +128,9 @@ impl StackFrame {
         match &self.role {
             Role::Constructor => format!("new {shown}"),
             // A name such as `get size` or `exports.run` says enough.
-            Role::Method(owner) if name.starts_with('.') || !name.contains(['.', ' ', '<', '[', '#']) => {
+            Role::Method(owner)
+                if name.starts_with('.') || !name.contains(['.', ' ', '<', '[', '#']) =>
+            {
                 format!("{}.{shown}", owner.display_lossy())
             }
             _ if name.is_empty() && self.is_eval() => "eval".into(),
