@@ -26,6 +26,10 @@ const ZONES: [(&str, i32); 12] = [
 /// Milliseconds since the epoch. `zone` applies if the text names none.
 pub(crate) fn parse_loosely(text: &str, zone: Zone) -> Option<f64> {
     let text = text.to_ascii_lowercase();
+    // A signed year is ISO 8601 or nothing.
+    if text.starts_with(['+', '-']) {
+        return None;
+    }
     let mut reader = Reader { rest: &text, ..Reader::default() };
     while let Some(next) = reader.rest.chars().next() {
         match next {
@@ -36,7 +40,7 @@ pub(crate) fn parse_loosely(text: &str, zone: Zone) -> Option<f64> {
             _ => reader.rest = &reader.rest[next.len_utf8()..],
         }
     }
-    let (year, month, day) = reader.date().filter(|_| !text.starts_with("-000000"))?;
+    let (year, month, day) = reader.date()?;
     let [hour, minute, second, millisecond] = reader.clock.unwrap_or_default().map(f64::from);
     let day = make_day(year.into(), f64::from(month) - 1.0, day.into());
     let local = make_date(day, make_time(hour, minute, second, millisecond));

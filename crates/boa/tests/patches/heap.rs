@@ -47,6 +47,7 @@ fn garbage_stays_bounded() {
         "block.repeat(200).slice(1) + i + i",
         "new Uint8Array(200000)",
         "new SharedArrayBuffer(200000)",
+        "1n << BigInt(1600000 + i)",
         "new Array(5000).fill(0.5)",
         "new Set(block.matchAll(/x/g).take(100))",
         "JSON.parse(json)",
