@@ -6,11 +6,26 @@ use clap::{Parser, ValueEnum};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
+use crate::trace::TraceArgs;
 use crate::{units, watchdog};
+
+const LONG_VERSION: &str = concat!(
+    env!("CARGO_PKG_VERSION"),
+    "\nBuilt on the Boa JavaScript engine; --licenses shows its notice."
+);
+const EXAMPLES: &str = "\
+Examples:
+  jsrun app.js one two               # runs a script with two arguments
+  jsrun -p '6 * 7'                   # prints a value
+  jsrun --virtual --until 1h app.js  # runs an hour of timers without waiting
+  jsrun explore app.js               # lists every output that it can give
+  jsrun test --update app.js         # records its output in app.out
+  jsrun test                         # compares each script with its .out file";
 
 /// Runs JavaScript in exactly Node's order.
 #[derive(Parser)]
-#[command(name = "jsrun", version, disable_help_subcommand = true)]
+#[command(name = "jsrun", version, disable_help_subcommand = true, disable_version_flag = true)]
+#[command(long_version = LONG_VERSION, after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     pub options: Options,
@@ -19,6 +34,12 @@ pub struct Args {
     /// Opens the REPL even if standard input is a pipe, after running any FILE or CODE
     #[arg(short, long)]
     pub interactive: bool,
+    /// Prints the licences of jsrun and of its engine
+    #[arg(long, exclusive = true)]
+    pub licenses: bool,
+    /// Prints the version
+    #[arg(short, short_alias = 'V', long, action = clap::ArgAction::Version)]
+    pub version: (),
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -30,6 +51,10 @@ pub enum Command {
     /// The options for running a script are passed on to each, except --timeout, which is the time
     /// limit of each script here [default: 20s].
     Test(TestArgs),
+    /// Runs a script and shows what the event loop did
+    ///
+    /// Without -o the trace goes to standard output, and holds what the script printed.
+    Trace(TraceArgs),
     /// Lists every output that a script can give
     ///
     /// Exits 0 for one outcome, 1 for several, and 3 for one in an incomplete search. --timeout
@@ -81,9 +106,13 @@ pub struct Options {
     /// quarters of what the system allows]
     #[arg(global = true, long, value_name = "SIZE", value_parser = units::size)]
     pub max_memory: Option<u64>,
+    /// Says what was still pending at exit, at --until or --timeout, or on Ctrl-C
+    #[arg(global = true, long)]
+    pub why: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Model {
     /// Node 26 (the default)
     Node,
@@ -114,10 +143,12 @@ impl Options {
 
     /// The arguments that give these options to another jsrun, whose time the caller limits.
     pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _ } = self;
+        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _, why } =
+            self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
             virtual_clock.then(|| "--virtual".into()),
+            why.then(|| "--why".into()),
             now.map(|now| format!("--now={now}")),
             seed.map(|seed| format!("--seed={seed}")),
             model.and_then(|model| {
