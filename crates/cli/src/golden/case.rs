@@ -127,6 +127,10 @@ fn is_foreign(entry: &DirEntry) -> bool {
 fn read(path: &Path) -> io::Result<Option<String>> {
     match fs::read_to_string(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        // As `>` leaves it in Windows PowerShell.
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Err(about(path, io::Error::other("it is UTF-16 or another encoding; save it as UTF-8")))
+        }
         result => result.map(Some).map_err(|error| about(path, error)),
     }
 }

@@ -11,7 +11,9 @@
     SharedArrayBuffer String SuppressedError Symbol SyntaxError Temporal TypeError Uint16Array Uint32Array Uint8Array
     Uint8ClampedArray URIError WeakMap WeakRef WeakSet decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval
     isFinite isNaN parseFloat parseInt unescape arsenal`.split(/\s+/).map((name) => globalThis[name]).filter(isObject);
-  const seen = new Set([...LANGUAGE, ...LANGUAGE.map((it) => it.prototype), getPrototypeOf(Uint8Array), getPrototypeOf(Uint8Array.prototype)]);
+  const generators = [function* () {}, async function* () {}].flatMap((it) => [it, it.prototype]);
+  const unnamed = [Uint8Array, Uint8Array.prototype, async () => {}, ...generators].map(getPrototypeOf);
+  const seen = new Set([...LANGUAGE, ...LANGUAGE.map((it) => it.prototype), ...unnamed]);
 
   const targets = [];
   /** For each object that the walk met: its methods, and how to make a fit `this` for them. */
