@@ -40,6 +40,11 @@ export default [
     rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
+    // The browser model lacks these globals, and scripts may replace them.
+    files: ['crates/jsrun/js/**'],
+    rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'setImmediate', 'clearImmediate', 'global'] },
+  },
+  {
     // Tests and workloads probe the language's odd corners on purpose.
     files: ['js-tests/**', 'crates/*/tests/**', 'scripts/workloads/**'],
     rules: {

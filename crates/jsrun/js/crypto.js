@@ -4,6 +4,7 @@
 const { Buffer } = require('buffer');
 const { fill } = require('internal/crypto/native');
 const { invalidArgType, outOfRange, unsupported } = require('internal/errors');
+const { setImmediate } = require('internal/timers/originals');
 const { checkInteger, checkType } = require('internal/validate');
 
 const RANDOM_INT_RANGE = 2 ** 48;

@@ -1,6 +1,7 @@
 'use strict';
 // node:util. What few scripts need is in internal/util/, loaded on first use.
 
+const process = require('process');
 const { coded, invalidArgType, unsupported } = require('internal/errors');
 const { inspect, format, formatWithOptions } = require('internal/inspect');
 const { callSites, markPromiseAsHandled } = require('internal/util/binding');

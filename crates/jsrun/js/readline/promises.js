@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { invalidArgType } = require('internal/errors');
 const { sequences } = require('internal/readline/cursor');
 const { LineReader, sessionOf } = require('internal/readline/interface');

@@ -55,6 +55,10 @@ fn search(
     context: &mut Context,
 ) -> JsResult<Result<Required, ResolveError>> {
     let files = super::files(specifier, context)?;
+    // No file has such a name, and the search is quadratic in the length of one.
+    if specifier.len() > libc::PATH_MAX as usize {
+        return Ok(Err(ResolveError::NotFound(specifier.into())));
+    }
     let environment = crate::runtime::State::of(context).settings.environment;
     let resolvers = bind::local(context, |_| Ok(Resolvers::new(files, environment)))?;
     let resolver = if rules == Rules::Require { &resolvers.require } else { &resolvers.import };

@@ -1,7 +1,6 @@
 'use strict';
 // The rare paths of emitters and event targets: rejected listeners and suspected leaks.
 
-// The browser model has no global of this name.
 const process = require('process');
 const { kCapture } = require('internal/events/emitter');
 

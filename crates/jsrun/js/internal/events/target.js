@@ -1,7 +1,6 @@
 'use strict';
 // EventTarget.
 
-// The browser model has no global of this name.
 const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
 const emitter = require('internal/events/emitter');

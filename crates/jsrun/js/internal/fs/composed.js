@@ -2,6 +2,7 @@
 // Operations made of others. Each is written once, as a generator that yields the result of every
 // call it makes, and `inThreeForms` runs it on the synchronous or the promise functions.
 
+const process = require('process');
 const fs = require('fs');
 const path = require('path');
 const { coded } = require('internal/errors');

@@ -1,6 +1,7 @@
 'use strict';
 // fs.ReadStream and fs.WriteStream. They are functions, since packages extend them with `call`.
 
+const process = require('process');
 const { Buffer } = require('buffer');
 const fs = require('fs');
 const { Readable, Writable, finished } = require('stream');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { Buffer } = require('buffer');
 const { coded } = require('internal/errors');
 const { errnoOf, systemError } = require('internal/net/errors');

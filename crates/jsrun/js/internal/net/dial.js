@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
 const { lookup } = require('internal/net/endpoint');
 const { errnoOf, invalidAddress, portNumber, systemError } = require('internal/net/errors');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { Buffer } = require('buffer');
 const { coded, invalidArgValue, outOfRange, unsupported } = require('internal/errors');
 const { inherit } = require('internal/inherit');

@@ -1,6 +1,7 @@
 'use strict';
 // The escape sequences that move a terminal's cursor and clear parts of its screen.
 
+const process = require('process');
 const { coded, invalidArgValue } = require('internal/errors');
 const { checkType } = require('internal/validate');
 

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { ReturnTracker } = require('internal/readline/lines');
 const Screen = require('internal/readline/screen');
 const { splitLines } = require('internal/terminal');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { unsupported } = require('internal/errors');
 const Readable = require('internal/stream/readable');
 const terminal = require('internal/terminal');

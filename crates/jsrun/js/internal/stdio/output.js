@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { unsupported } = require('internal/errors');
 const { inherit } = require('internal/inherit');
 const { Writable } = require('internal/stream/writable');

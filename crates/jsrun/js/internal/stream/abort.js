@@ -1,6 +1,7 @@
 'use strict';
 // Stopping a stream from outside.
 
+const process = require('process');
 const { abortError } = require('internal/errors');
 const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');

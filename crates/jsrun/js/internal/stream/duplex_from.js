@@ -1,6 +1,7 @@
 'use strict';
 // `Duplex.from`: whatever can produce or consume chunks, as one duplex stream.
 
+const process = require('process');
 const { abortError, invalidArgType } = require('internal/errors');
 const { destroyStream } = require('internal/stream/abort');
 const Duplex = require('internal/stream/duplex');

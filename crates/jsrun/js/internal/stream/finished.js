@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { abortError } = require('internal/errors');
 const errors = require('internal/stream/errors');
 const status = require('internal/stream/status');

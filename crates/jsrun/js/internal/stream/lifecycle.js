@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const errors = require('internal/stream/errors');
 
 /** @typedef {(error?: any) => void} Callback */

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const Duplex = require('internal/stream/duplex');
 
 /** One of two duplex streams, each of which reads what the other writes. */

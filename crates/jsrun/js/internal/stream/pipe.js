@@ -1,5 +1,7 @@
 'use strict';
 
+const process = require('process');
+
 /** A running `source.pipe(destination)`, which lasts until the destination emits 'unpipe'. */
 class Pipe {
   /**

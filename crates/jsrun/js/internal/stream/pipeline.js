@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { abortError, coded, invalidArgType } = require('internal/errors');
 const { destroyStream } = require('internal/stream/abort');
 const errors = require('internal/stream/errors');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { Buffer } = require('buffer');
 const { coded, outOfRange } = require('internal/errors');
 const errors = require('internal/stream/errors');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { inherit } = require('internal/inherit');
 const Duplex = require('internal/stream/duplex');
 const errors = require('internal/stream/errors');

@@ -1,5 +1,6 @@
 'use strict';
 
+const process = require('process');
 const { Buffer } = require('buffer');
 const errors = require('internal/stream/errors');
 const Lifecycle = require('internal/stream/lifecycle');

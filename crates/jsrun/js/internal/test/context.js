@@ -1,6 +1,7 @@
 'use strict';
 // What the functions of tests, suites and hooks are given.
 
+const process = require('process');
 const { unsupported } = require('internal/errors');
 const { Plan } = require('internal/test/plan');
 const timers = require('internal/timers/originals');

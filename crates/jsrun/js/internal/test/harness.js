@@ -1,6 +1,7 @@
 'use strict';
 // The root of the tree, and its ties to the process: stray errors, the end of the loop, the exit code.
 
+const process = require('process');
 const { TestContext } = require('internal/test/context');
 const report = require('internal/test/report');
 const { Task, Test, running } = require('internal/test/task');

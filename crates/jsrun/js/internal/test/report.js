@@ -1,6 +1,7 @@
 'use strict';
 // The report: one line for each task in the order of definition, then the totals and the failures.
 
+const process = require('process');
 const { now } = require('internal/performance/clock');
 const { Suite } = require('internal/test/task');
 const util = require('util');

@@ -1,6 +1,7 @@
 'use strict';
 // `util.debuglog`: logging that the variable NODE_DEBUG turns on, section by section.
 
+const process = require('process');
 const { wantsColour } = require('internal/console/binding');
 const { formatWithOptions } = require('internal/inspect');
 

@@ -1,6 +1,7 @@
 'use strict';
 // `util.debounce` and `util.throttle`. Each call gives a promise of the function's result.
 
+const process = require('process');
 const { abortError, coded, invalidArgValue } = require('internal/errors');
 const Queue = require('internal/stream/queue');
 const { markPromiseAsHandled } = require('internal/util/binding');

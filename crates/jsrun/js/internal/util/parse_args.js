@@ -1,6 +1,7 @@
 'use strict';
 // `util.parseArgs`: the arguments are cut into tokens, which are then checked and collected.
 
+const process = require('process');
 const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
 const { checkObject, checkType } = require('internal/validate');
 
