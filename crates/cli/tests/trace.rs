@@ -306,6 +306,14 @@ fn the_text_view_lets_no_output_steer_the_terminal() {
 }
 
 #[test]
+fn a_trace_is_whole_even_if_a_built_in_never_returns() {
+    let output =
+        run(&["trace", "--format=perfetto", "--timeout=500ms"], "/(a+)+\\1b/.test('a'.repeat(99))");
+    assert_eq!(output.status.code(), Some(124));
+    check_perfetto(&output.stdout);
+}
+
+#[test]
 fn a_trace_never_replaces_its_script() {
     let output = run(&["trace", "-o", "./app.js"], "1");
     assert_eq!(output.status.code(), Some(2));

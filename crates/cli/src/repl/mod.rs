@@ -221,8 +221,9 @@ impl Repl {
     }
 
     fn trace(&self) {
-        self.say(Stream::Out, &Timeline::heading());
-        let (screen, mut timeline) = (self.screen.clone(), Timeline::at_prompt());
+        let screen = self.screen.clone();
+        let mut timeline = Timeline::at_prompt(screen.terminal(Stream::Out));
+        self.say(Stream::Out, &timeline.heading());
         self.session.runtime().trace(move |record| {
             if let Some(lines) = timeline.lines(record).strip_suffix('\n') {
                 say(&screen, Stream::Out, lines);

@@ -76,8 +76,9 @@ pub fn run(args: &TraceArgs, options: &Options) -> io::Result<ExitCode> {
         None => options.builder().output(InTrace { format, standard: StandardOutput::default() }),
     };
     let colours = output.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let terminal = StandardOutput::default().terminal(Stream::Out).filter(|_| output.is_none());
     let view: Box<dyn View> = match format {
-        Format::Text => Box::new(text::Text::new(colours)),
+        Format::Text => Box::new(text::Text::new(colours, terminal)),
         Format::Json => Box::new(json::Json),
         Format::Perfetto => Box::new(perfetto::Perfetto::default()),
         Format::Html => Box::new(html::Html::default()),

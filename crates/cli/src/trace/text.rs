@@ -17,6 +17,11 @@ use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint, printable
 
 /// The width of the column that says what happens. A longer entry pushes its place along.
 const WIDTH: usize = 60;
+/// In a narrow terminal, that column shrinks no further than this.
+const LEAST_WIDTH: usize = 44;
+/// The width of the columns before it, and the room that it tries to leave for a place.
+const BEFORE: usize = 26;
+const AFTER: usize = 16;
 /// So many columns of a callback's source are shown however little room there is.
 const LEAST_ROOM: usize = 16;
 
@@ -24,6 +29,8 @@ const LEAST_ROOM: usize = 16;
 pub struct Timeline {
     /// A REPL shows output itself, and waits whenever its user does.
     at_prompt: bool,
+    /// How wide a line may be.
+    columns: usize,
     lines: String,
     now: f64,
     iteration: Option<u64>,
@@ -41,9 +48,13 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    fn new(phase: &'static str, at_prompt: bool) -> Self {
+    fn new(phase: &'static str, at_prompt: bool, terminal: Option<(u16, u16)>) -> Self {
         Self {
             at_prompt,
+            columns: terminal
+                .map(|size| size.0.into())
+                .filter(|&columns| columns > 0)
+                .unwrap_or(usize::MAX),
             lines: String::new(),
             now: 0.0,
             iteration: None,
@@ -57,12 +68,17 @@ impl Timeline {
     }
 
     /// For a REPL, which reads its input in the poll phase.
-    pub fn at_prompt() -> Self {
-        Self::new("poll", true)
+    pub fn at_prompt(terminal: Option<(u16, u16)>) -> Self {
+        Self::new("poll", true, terminal)
     }
 
-    pub fn heading() -> String {
-        paint(DIM, format!("{:>9}  loop  {:8} {:WIDTH$} where", "time", "phase", "what happens"))
+    fn width(&self) -> usize {
+        self.columns.saturating_sub(BEFORE + AFTER).clamp(LEAST_WIDTH, WIDTH)
+    }
+
+    pub fn heading(&self) -> String {
+        let width = self.width();
+        paint(DIM, format!("{:>9}  loop  {:8} {:width$} where", "time", "phase", "what happens"))
     }
 
     /// The lines for one event, which may be none.
@@ -185,7 +201,8 @@ impl Timeline {
     /// A row with a callback's name between two texts. Source and arguments are cut to fit the column.
     fn row_naming(&mut self, work: &Work, [before, after]: [&str; 2], place: Option<&Place>) {
         let mut name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
-        let room = WIDTH.saturating_sub(width(&self.margin()) + width(before) + width(after));
+        let room =
+            self.width().saturating_sub(width(&self.margin()) + width(before) + width(after));
         let room = room.max(LEAST_ROOM);
         if (is_source(&name) || work.arguments.is_some()) && name.width() > room {
             while name.width() >= room {
@@ -214,12 +231,17 @@ impl Timeline {
         let phase = if moved_on { self.phase } else { "" };
         let text = self.margin() + text;
 
+        let (used, columns) = (self.width().max(width(&text)), self.columns);
         let line = &mut self.lines;
         _ = write!(line, "{when:>9}  {DIM}{iteration:>4}{DIM:#}  {phase:8} {text}");
         if let Some(Place { file, line: number }) = place {
-            let gap = WIDTH.saturating_sub(width(&text));
+            let gap = used - width(&text);
             let file = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
-            _ = write!(line, "{:gap$} {DIM}{}:{number}{DIM:#}", "", printable(&file));
+            let room = columns.saturating_sub(BEFORE + used + 1);
+            let forms = [format!("{}:{number}", printable(&file)), format!("line {number}")];
+            if let Some(place) = forms.iter().find(|form| form.width() <= room) {
+                _ = write!(line, "{:gap$} {DIM}{place}{DIM:#}", "");
+            }
         }
         line.push('\n');
     }
@@ -262,8 +284,8 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub fn new(colours: bool) -> Self {
-        Self { timeline: Timeline::new("start", false), colours }
+    pub fn new(colours: bool, terminal: Option<(u16, u16)>) -> Self {
+        Self { timeline: Timeline::new("start", false, terminal), colours }
     }
 
     fn write(&self, text: &str, out: &mut dyn Write) -> io::Result<()> {
@@ -276,7 +298,7 @@ impl Text {
 
 impl View for Text {
     fn begin(&mut self, _: &Header, out: &mut dyn Write) -> io::Result<()> {
-        self.write(&(Timeline::heading() + "\n"), out)
+        self.write(&(self.timeline.heading() + "\n"), out)
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {

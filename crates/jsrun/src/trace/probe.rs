@@ -123,7 +123,9 @@ impl Probe {
     fn record(&self, record: impl FnOnce(&mut Recorder)) {
         #[cold]
         fn deliver(probe: &Probe, record: impl FnOnce(&mut Recorder)) {
-            probe.recorder.borrow_mut().as_mut().map(record);
+            if let Some(recorder) = &mut *probe.recorder.borrow_mut() {
+                record(recorder);
+            }
         }
         if self.on.get() {
             deliver(self, record);

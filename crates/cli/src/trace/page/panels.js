@@ -31,6 +31,9 @@ function element(tag, attributes, ...children) {
 /** @param {string} text */
 const clipped = (text) => (text.length > TEXT_SHOWN ? `${text.slice(0, TEXT_SHOWN)}…\n` : text);
 
+/** @param {Queue} [queue] */
+const size = (queue) => (queue ? `(${queue.total})` : '');
+
 /** @param {string} text */
 function highlighted(text) {
   const parts = [];
@@ -176,17 +179,17 @@ function drawQueues(timeline, { step, queues, lists }) {
   byId('running').replaceChildren(...(running ? [chip(running, detail ?? '', hue(running))] : []));
   for (const name of ['tick', 'microtask', 'immediate', 'io']) {
     byId(name).replaceChildren(...chips(timeline, step, queues.get(name)));
-    byId(`${name}-count`).textContent = queues.get(name)?.total.toLocaleString('en') ?? '';
+    byId(`${name}-count`).textContent = size(queues.get(name));
   }
   const shown = lists
-    .slice(0, LISTS_SHOWN)
-    .sort((a, b) => a.expiry - b.expiry || a.order - b.order);
+    .toSorted((a, b) => a.expiry - b.expiry || a.order - b.order)
+    .slice(0, LISTS_SHOWN);
   const rows = shown.map(({ duration }) => {
     const timers = element('ol', {}, ...chips(timeline, step, queues.get(duration)));
     return element(
       'div',
       { class: 'queue', 'data-duration': duration },
-      element('h3', {}, `${duration} ms`),
+      element('h3', {}, `${duration} ms `, element('b', {}, size(queues.get(duration)))),
       timers,
     );
   });
