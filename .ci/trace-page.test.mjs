@@ -205,7 +205,7 @@ test('markup in source, names and output stays text', async (t) => {
   const source = `const text = '${markup}';\nsetTimeout({ [text]() { console.log(text); } }[text]);`;
   const { page } = await open(t, source);
   await page.keyboard.press('ArrowRight');
-  assert.match(await page.textContent('#lists b'), /^<\/script><!--<script><img/);
+  assert.match(await page.textContent('#lists li b'), /^<\/script><!--<script><img/);
   await page.keyboard.press('End');
   assert.equal(await page.textContent('#console'), `${markup}\n`);
   assert.equal(await page.textContent('#source [data-line="1"]'), source.split('\n')[0]);

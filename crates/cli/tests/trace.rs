@@ -136,6 +136,19 @@ setTimeout(function outer() {
 }
 
 #[test]
+fn built_in_work_has_the_line_that_led_to_it() {
+    let source = "\
+const server = require('net').createServer().listen(0, '127.0.0.1', () => {
+  server.close();
+});";
+    let events = parse(&run(&["trace", "--format=json"], source).stdout);
+    let queued = |kind| only(&events, "queue").find(|it| it["kind"] == kind).unwrap();
+    let told = |kind| json!([queued(kind)["api"], queued(kind)["name"], queued(kind)["line"]]);
+    assert_eq!(told("tick"), json!(["nextTick", "(built in)", 1]));
+    assert_eq!(told("close"), json!(["close", "(built in)", 2]));
+}
+
+#[test]
 fn naming_a_callback_runs_none_of_its_code() {
     let source = "
 const spy = () => console.log('ran');

@@ -13,10 +13,17 @@ fn stated_name(function: &JsObject) -> Option<String> {
     Some(excerpt(&property.value()?.as_string()?.to_std_string_lossy()))
 }
 
+/// Whether a built-in module defines it, so that its name would only look like one of the user's.
+fn is_ours(function: &JsObject) -> bool {
+    function
+        .definition_site()
+        .is_some_and(|site| site.path().is_some_and(super::places::is_builtin))
+}
+
 /// The arguments that tell the calls of a named function apart. Inspecting an object could run its
 /// code, so objects are left out.
 pub(crate) fn arguments(function: &JsObject, arguments: &[JsValue]) -> Option<String> {
-    if arguments.is_empty() || stated_name(function)?.is_empty() {
+    if arguments.is_empty() || is_ours(function) || stated_name(function)?.is_empty() {
         return None;
     }
     let show = |value: &JsValue| match value {
@@ -30,10 +37,9 @@ pub(crate) fn arguments(function: &JsObject, arguments: &[JsValue]) -> Option<St
 /// A function's name, or else the start of its source.
 pub(crate) fn function(function: &JsObject) -> String {
     match (stated_name(function), function.definition_site()) {
+        _ if is_ours(function) => BUILT_IN.into(),
         (Some(name), _) if !name.is_empty() => name,
-        (_, Some(site)) if site.path().is_none_or(|path| !super::places::is_builtin(path)) => {
-            excerpt(&JsValue::from(function.clone()).describe())
-        }
+        (_, Some(_)) => excerpt(&JsValue::from(function.clone()).describe()),
         // The native functions with an empty name that a script can hold are a promise's.
         (Some(_), None) => "(settles a promise)".into(),
         _ => BUILT_IN.into(),

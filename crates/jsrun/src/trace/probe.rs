@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 
 use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
+use jsrun_loop::{Event, Kind};
 
 use super::places::users;
 use super::recorder::Recorder;
@@ -19,7 +20,7 @@ pub(crate) struct Probe {
 }
 
 /// What the engine knows about the work that is queued next, or the output that is written next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Note {
     pub api: &'static str,
     pub call: Option<(JsObject, Vec<JsValue>)>,
@@ -115,8 +116,13 @@ impl Probe {
         self.record(|recorder| recorder.throw(&value.describe(), users(error.frames())));
     }
 
-    pub(super) fn observe(&self, event: jsrun_loop::Event) {
-        self.record(|recorder| recorder.observe(event, self.note.take()));
+    pub(super) fn observe(&self, event: Event) {
+        let note = self.note.take();
+        // Closing a handle cancels it first, and then queues the callback that the note is for.
+        if matches!(event, Event::Cancelled { kind: Kind::Handle, .. }) {
+            self.note.set(note.clone());
+        }
+        self.record(|recorder| recorder.observe(event, note));
     }
 
     #[inline]
