@@ -151,6 +151,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/validate"),
     script!("internal/stream/abort"),
     script!("internal/stream/base"),
+    script!("internal/stream/compact"),
     script!("internal/stream/compose"),
     script!("internal/stream/duplex"),
     script!("internal/stream/duplex_from"),

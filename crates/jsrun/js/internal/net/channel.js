@@ -5,19 +5,38 @@ const { Buffer } = require('buffer');
 const { coded } = require('internal/errors');
 const { errnoOf, systemError } = require('internal/net/errors');
 const sockets = require('internal/sockets');
+const { withDefaults } = require('internal/stream/compact');
 const { clearTimeout, setTimeout } = require('timers');
 
 /** @typedef {(error?: any) => void} Callback */
 
 const CHANNEL = Symbol('channel');
 
+/** @typedef {{ buffer: any, callback: Function, unread?: Buffer }} OnRead */
+
+const Defaults = withDefaults({
+  /** The callback of a write that waits for room. */
+  flushing: /** @type {Callback | null} */ (null),
+  /** How much of that write was left when the idle timer last looked. */
+  unsent: 0,
+  /** What came of an `offer` that did not all go out, for the `send` that follows it. */
+  shortfall: 0,
+  referenced: true,
+  /** Seconds of silence before the peer is probed. */
+  keepAlive: /** @type {number | null} */ (null),
+  resets: false,
+  peer: /** @type {sockets.Address | undefined} */ (undefined),
+  onread: /** @type {OnRead | undefined} */ (undefined),
+});
+
 /** Joins a socket's stream to its native handle, and keeps what outlasts or precedes that. */
-class Channel {
+class Channel extends Defaults {
   /**
    * @param {any} socket
    * @param {any} options
    */
   constructor(socket, options) {
+    super();
     this.socket = socket;
     /** @type {sockets.Handle | null} */
     this.handle = null;
@@ -27,39 +46,23 @@ class Channel {
     /** The bytes given to the handle. */
     this.bytesSent = 0;
     /**
-     * The callback of a write that waits for room.
-     * @type {Callback | null}
-     */
-    this.flushing = null;
-    /** How much of that write was left when the idle timer last looked. */
-    this.unsent = 0;
-    /**
      * The idle timer. All sockets with one timeout share a duration list, so a refresh is cheap.
      * @type {NodeJS.Timeout | null}
      */
     this.timer = null;
-    this.referenced = true;
     this.noDelay = Boolean(options.noDelay);
-    /**
-     * Seconds of silence before the peer is probed.
-     * @type {number | null}
-     */
-    this.keepAlive = options.keepAlive ? secondsOf(options.keepAliveInitialDelay) : null;
-    this.resets = false;
-    /** @type {sockets.Address | undefined} */
-    this.peer = undefined;
-    /** @type {{ buffer: any, callback: Function, unread?: Buffer } | undefined} */
-    this.onread =
-      typeof options.onread?.callback === 'function' ? { ...options.onread } : undefined;
+    if (options.keepAlive) this.keepAlive = secondsOf(options.keepAliveInitialDelay);
+    if (typeof options.onread?.callback === 'function') this.onread = { ...options.onread };
   }
 
   /** @param {boolean} isPipe */
   open(isPipe) {
     this.handle = sockets.open(isPipe ? 'PipeWrap' : 'TCPSocketWrap', this, this.receive);
     this.isPipe = isPipe;
-    this.reading = this.resets = false;
+    this.reading = false;
     this.bytesRead = this.bytesSent = 0;
-    this.peer = undefined;
+    if (this.resets) this.resets = false;
+    if (this.peer) this.peer = undefined;
     if (!this.referenced) this.handle.unref();
     return this.handle;
   }
@@ -117,15 +120,26 @@ class Channel {
     }
   }
 
+  /**
+   * Hands bytes to the handle, and tells whether they all went out. If not, `send` must follow.
+   * @param {Buffer} bytes
+   */
+  offer(bytes) {
+    this.timer?.refresh();
+    const unsent = /** @type {sockets.Handle} */ (this.handle).write(bytes);
+    if (unsent >= 0) this.bytesSent += bytes.length;
+    if (unsent !== 0) this.shortfall = unsent;
+    return unsent === 0;
+  }
+
   /** @type {(bytes: Buffer, done: Callback) => void} */
   send(bytes, done) {
     const { handle } = this;
     if (handle === null) return done(socketClosed());
-    this.timer?.refresh();
-    const unsent = handle.write(bytes);
+    if (this.shortfall === 0 && this.offer(bytes)) return done();
+    const unsent = this.shortfall;
+    this.shortfall = 0;
     if (unsent < 0) return done(systemError(unsent, 'write'));
-    this.bytesSent += bytes.length;
-    if (unsent === 0) return done();
     this.unsent = unsent;
     this.flushing = done;
     handle.awaitFlush((status) => {

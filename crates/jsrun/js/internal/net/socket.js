@@ -15,17 +15,19 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 /** The bytes of a write that waits for the connection. */
 const EARLY = Symbol('early');
 const duplex = Duplex.prototype;
+const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
+const UNSUPPORTED = ['fd', 'handle', 'blockList'];
 
 /** @param {any} options */
 function checkOptions(options) {
-  for (const name of ['objectMode', 'readableObjectMode', 'writableObjectMode']) {
+  for (const name of OBJECT_MODES) {
     if (options[name]) throw invalidArgValue(`options.${name}`, options[name], 'is not supported');
   }
   if (options.keepAliveInitialDelay !== undefined) {
     checkType(options.keepAliveInitialDelay, 'options.keepAliveInitialDelay', 'number');
   }
   if (options.fd !== undefined) checkInteger(options.fd, 'fd', 0, 2 ** 31 - 1);
-  for (const name of ['fd', 'handle', 'blockList']) {
+  for (const name of UNSUPPORTED) {
     if (options[name] !== undefined) throw unsupported(`the ${name} option of net.Socket`);
   }
 }
@@ -43,9 +45,14 @@ function Socket(options) {
   socket[CHANNEL] = new Channel(socket, options);
   socket.connecting = false;
   socket.server = null;
-  // 'close' comes from the loop's close phase, not from a tick.
-  const forced = { emitClose: false, autoDestroy: true, decodeStrings: false };
-  Duplex.call(socket, { ...options, ...forced, allowHalfOpen: Boolean(options.allowHalfOpen) });
+  Duplex.call(socket, {
+    ...options,
+    // 'close' comes from the loop's close phase, not from a tick.
+    emitClose: false,
+    autoDestroy: true,
+    decodeStrings: false,
+    allowHalfOpen: Boolean(options.allowHalfOpen),
+  });
 }
 
 /** @param {any} socket */
@@ -75,6 +82,25 @@ function sendOnceConnected(socket, bytes, done) {
     socket[EARLY] = 0;
     socket[CHANNEL].send(bytes, done);
   });
+}
+
+/** @type {(this: any, chunk: any, encoding: string, done: Callback) => void} */
+function _write(chunk, encoding, done) {
+  if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
+  else this[CHANNEL].send(bytesOf(chunk, encoding), done);
+}
+
+/**
+ * Most writes are small and go straight out, which needs none of the stream's bookkeeping.
+ * @type {(socket: any, chunk: any) => boolean}
+ */
+function sendsAtOnce(socket, chunk) {
+  const state = socket._writableState;
+  const channel = socket[CHANNEL];
+  if (typeof chunk !== 'string' && !(chunk instanceof Buffer)) return false;
+  if (socket._write !== _write || socket.connecting || channel.handle === null) return false;
+  if (chunk.length >= state.highWaterMark || !state.isAtRest()) return false;
+  return channel.offer(bytesOf(chunk, state.defaultEncoding));
 }
 
 /** @type {(socket: any) => any} */
@@ -130,6 +156,7 @@ inherit(Socket, Duplex, {
   /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
   write(chunk, encoding, callback) {
     if (typeof encoding === 'function') [encoding, callback] = [null, encoding];
+    if (!encoding && !callback && sendsAtOnce(this, chunk)) return true;
     const state = this._writableState;
     if (!state.ending || this.allowHalfOpen || !this._readableState.endEmitted) {
       return state.write(chunk, encoding, callback) === true;
@@ -142,11 +169,7 @@ inherit(Socket, Duplex, {
     return false;
   },
 
-  /** @type {(chunk: any, encoding: string, done: Callback) => void} */
-  _write(chunk, encoding, done) {
-    if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
-    else this[CHANNEL].send(bytesOf(chunk, encoding), done);
-  },
+  _write,
 
   /** @type {(writes: any[], done: Callback) => void} */
   _writev(writes, done) {

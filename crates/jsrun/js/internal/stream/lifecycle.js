@@ -1,35 +1,37 @@
 'use strict';
 
 const process = require('process');
+const { withDefaults } = require('internal/stream/compact');
 const errors = require('internal/stream/errors');
 
 /** @typedef {(error?: any) => void} Callback */
+
+const Defaults = withDefaults({
+  autoDestroy: true,
+  constructed: true,
+  destroyed: false,
+  closed: false,
+  closeEmitted: false,
+  errored: /** @type {any} */ (null),
+  errorEmitted: false,
+  /** A `destroy` that waits for `_construct` to end. */
+  postponed: /** @type {Callback | null} */ (null),
+});
 
 /**
  * The birth and death of one stream, which its two sides share: `_construct`, errors,
  * `_destroy` and 'close'.
  */
-class Lifecycle {
+class Lifecycle extends Defaults {
   /**
    * @param {any} stream
    * @param {any} options
    */
   constructor(stream, options) {
+    super();
     this.stream = stream;
     this.emitClose = options?.emitClose !== false;
-    this.autoDestroy = options?.autoDestroy !== false;
-    this.constructed = true;
-    this.destroyed = false;
-    this.closed = false;
-    this.closeEmitted = false;
-    /** @type {any} */
-    this.errored = null;
-    this.errorEmitted = false;
-    /**
-     * A `destroy` that waits for `_construct` to end.
-     * @type {Callback | null}
-     */
-    this.postponed = null;
+    if (options?.autoDestroy === false) this.autoDestroy = false;
   }
 
   /**
@@ -126,7 +128,9 @@ class Lifecycle {
     this.record(error);
     this.destroyed = true;
     if (this.constructed) this.release(error, callback);
-    else this.postponed = (failure) => this.release(errors.combine(failure, error), callback);
+    else
+      this.postponed = (/** @type {any} */ failure) =>
+        this.release(errors.combine(failure, error), callback);
   }
 
   /**

@@ -3,27 +3,53 @@
 const process = require('process');
 const { Buffer } = require('buffer');
 const { coded, outOfRange } = require('internal/errors');
+const { packFlags, withDefaults } = require('internal/stream/compact');
 const errors = require('internal/stream/errors');
 const Lifecycle = require('internal/stream/lifecycle');
 const Queue = require('internal/stream/queue');
 const side = require('internal/stream/side');
 
 const LARGEST_READ = 2 ** 30;
+/**
+ * A source that answers at once asks for an announcement with every chunk. Up to this many wait in
+ * the tick queue, as in Node; more would only repeat them.
+ */
+const MOST_ANNOUNCEMENTS = 64;
 /** @type {any[]} */
 const NO_PIPES = /** @type {any} */ (Object.freeze([]));
+
+const FLAGS = {
+  dataEmitted: 1,
+  /** False for a side that is switched off. */
+  readable: 2,
+  /** Whether `pause` was called more recently than `resume`. */
+  paused: 4,
+  /** Set while its tick is queued. */
+  resumeScheduled: 8,
+  readableListening: 16,
+  dataListening: 32,
+  /** The end came before anyone listened, so it is left to a 'readable' listener to announce. */
+  endUnheard: 64,
+  endEmitted: 128,
+};
+
+/** @typedef {Record<keyof typeof FLAGS, boolean>} Flags */
+/** @type {new () => { defaultEncoding: string, decoder: any } & Flags} */
+const Defaults = /** @type {any} */ (withDefaults({ defaultEncoding: 'utf8', decoder: null }));
 
 /**
  * The reading side of a stream, which is its `_readableState`: a buffer between a producer that
  * pushes and a consumer that reads or is sent 'data'. Fields carry Node's names, because
  * packages read them.
  */
-class ReadableState {
+class ReadableState extends Defaults {
   /**
    * @param {any} options
    * @param {any} stream
    * @param {boolean} [isDuplex]
    */
   constructor(options, stream, isDuplex = false) {
+    super();
     this.life = Lifecycle.of(stream, options);
     this.objectMode = Boolean(options?.objectMode || (isDuplex && options?.readableObjectMode));
     this.highWaterMark = side.highWaterMarkOf(
@@ -31,9 +57,7 @@ class ReadableState {
       this.objectMode,
       isDuplex && 'readableHighWaterMark',
     );
-    this.defaultEncoding = side.knownEncoding(options?.defaultEncoding ?? 'utf8');
-    /** @type {any} */
-    this.decoder = null;
+    this.flags = FLAGS.readable;
     /**
      * Made on first use, as most idle sockets never need one.
      * @type {Queue<any> | null}
@@ -46,28 +70,19 @@ class ReadableState {
      * @type {boolean | null}
      */
     this.flowing = null;
-    /** Whether `pause` was called more recently than `resume`. */
-    this.paused = false;
-    /** False for a side that is switched off. */
-    this.readable = true;
     /** The producer has pushed null. */
     this.ended = false;
-    /** That was before anyone listened, so it is left to a 'readable' listener to announce. */
-    this.endUnheard = false;
-    this.endEmitted = false;
-    this.dataEmitted = false;
     /** `_read` was called and has pushed nothing yet. */
     this.reading = false;
     /** Within `_read`, or before the first: a push must not call the consumer back. */
     this.sync = true;
     /** The consumer wants to hear of the next chunk. */
     this.needReadable = false;
-    this.dataListening = false;
-    this.readableListening = false;
-    // Each of these three is set while its tick is queued.
+    /** The ticks that are queued to announce it. */
+    this.announcements = 0;
+    // Each of these two is set while its tick is queued.
     this.emittedReadable = false;
     this.readingMore = false;
-    this.resumeScheduled = false;
     /** The destinations, replaced rather than changed so that a loop over them is safe. */
     this.pipes = NO_PIPES;
     /**
@@ -75,6 +90,8 @@ class ReadableState {
      * @type {Set<any> | null}
      */
     this.blockers = null;
+    if (options?.defaultEncoding != null)
+      this.defaultEncoding = side.knownEncoding(options.defaultEncoding);
     if (options?.encoding) this.decodeAs(options.encoding);
   }
 
@@ -148,7 +165,7 @@ class ReadableState {
       if (chunk === '' && !this.objectMode) return this.pushNothing();
     }
     this.reading = false;
-    if (this.flowing && this.length === 0 && !this.sync && this.dataListening) {
+    if (!this.sync && this.flowing && this.length === 0 && this.flags & FLAGS.dataListening) {
       this.deliver(chunk);
     } else {
       this.store(chunk);
@@ -275,7 +292,7 @@ class ReadableState {
    * @returns {any}
    */
   read(size) {
-    const wanted = size === undefined ? NaN : this.expect(size);
+    const wanted = size === undefined ? NaN : size === 0 ? 0 : this.expect(size);
     if (wanted !== 0) {
       this.emittedReadable = false;
     } else if (this.needReadable && (this.ended || this.length >= (this.highWaterMark || 1))) {
@@ -283,7 +300,8 @@ class ReadableState {
       else this.announceSoon();
       return null;
     }
-    let amount = this.length === 0 ? 0 : this.available(wanted);
+    const wantsOne = size === undefined && this.objectMode;
+    let amount = this.length === 0 ? 0 : wantsOne ? 1 : this.available(wanted);
     if (this.ended && amount === 0) {
       if (this.length === 0) this.finishSoon();
       return null;
@@ -293,7 +311,7 @@ class ReadableState {
       this.needReadable || this.length === 0 || this.length - amount < this.highWaterMark;
     if (isLow && !this.reading && !this.ended) {
       this.request();
-      if (!this.reading) amount = this.available(wanted);
+      if (!this.reading) amount = wantsOne ? 1 : this.available(wanted);
     }
 
     const chunk = amount > 0 && this.length > 0 ? this.take(amount) : null;
@@ -355,7 +373,7 @@ class ReadableState {
   /** @param {any} chunk */
   deliver(chunk) {
     this.blockers = null;
-    this.dataEmitted = true;
+    this.flags |= FLAGS.dataEmitted;
     this.life.stream.emit('data', chunk);
   }
 
@@ -415,7 +433,9 @@ class ReadableState {
     this.needReadable = false;
     if (this.emittedReadable) return;
     this.emittedReadable = true;
-    process.nextTick(announce, this);
+    if (this.announcements === MOST_ANNOUNCEMENTS) return;
+    this.announcements++;
+    process.nextTick(announceInTurn, this);
   }
 
   finishSoon() {
@@ -425,7 +445,14 @@ class ReadableState {
   }
 }
 
+packFlags(ReadableState, FLAGS);
 side.exposeLifecycle(ReadableState);
+
+/** @param {ReadableState} state */
+function announceInTurn(state) {
+  state.announcements--;
+  announce(state);
+}
 
 /** @param {ReadableState} state */
 function announce(state) {

@@ -10,6 +10,8 @@ const { highWaterMarkOf } = require('internal/stream/side');
 
 /** The callback of a write that waits for room on the reading side. */
 const HELD = Symbol('held');
+/** The latest `relay`, which a stream that keeps up can use for every chunk. */
+const RELAY = Symbol('relay');
 
 /**
  * @this {any}
@@ -26,7 +28,7 @@ function Transform(options) {
   }
   Duplex.call(stream, options);
   stream._readableState.sync = false;
-  stream[HELD] = null;
+  stream[HELD] = stream[RELAY] = null;
   if (typeof options?.transform === 'function') stream._transform = options.transform;
   if (typeof options?.flush === 'function') stream._flush = options.flush;
   stream.on('prefinish', flushAfterCustomFinal);
@@ -54,6 +56,27 @@ function flushAfterCustomFinal() {
   if (this._final !== endOutput) endOutput.call(this);
 }
 
+/**
+ * Makes the callback of `_transform`.
+ * @param {any} stream
+ * @param {Callback} done That of the write.
+ * @param {number} before How much output was buffered as the write began.
+ */
+function relay(stream, done, before) {
+  /** @type {Callback} */
+  const callback = (error, result) => {
+    if (error) return done(error);
+    if (result != null) stream.push(result);
+    const output = stream._readableState;
+    const { length } = output;
+    if (output.ended) process.nextTick(done);
+    else if (length === before || length < output.highWaterMark || stream._writableState.ended)
+      done();
+    else stream[HELD] = done;
+  };
+  return { done, before, callback };
+}
+
 inherit(Transform, Duplex, {
   _final: endOutput,
 
@@ -63,17 +86,11 @@ inherit(Transform, Duplex, {
 
   /** @type {(chunk: any, encoding: string, done: Callback) => void} */
   _write(chunk, encoding, done) {
-    const output = this._readableState;
-    const before = output.length;
-    this._transform(chunk, encoding, (/** @type {any} */ error, /** @type {any} */ result) => {
-      if (error) return done(error);
-      if (result != null) this.push(result);
-      const { length } = output;
-      if (output.ended) process.nextTick(done);
-      else if (length === before || length < output.highWaterMark || this._writableState.ended)
-        done();
-      else this[HELD] = done;
-    });
+    const before = this._readableState.length;
+    let latest = this[RELAY];
+    if (!latest || latest.done !== done || latest.before !== before)
+      latest = this[RELAY] = relay(this, done, before);
+    this._transform(chunk, encoding, latest.callback);
   },
 
   _read() {

@@ -2,6 +2,7 @@
 
 const process = require('process');
 const { Buffer } = require('buffer');
+const { withDefaults } = require('internal/stream/compact');
 const errors = require('internal/stream/errors');
 const Lifecycle = require('internal/stream/lifecycle');
 const Queue = require('internal/stream/queue');
@@ -16,17 +17,31 @@ const side = require('internal/stream/side');
 /** @type {Callback} */
 function noCallback() {}
 
+const Defaults = withDefaults({
+  defaultEncoding: 'utf8',
+  /** False for a side that is switched off. */
+  writable: /** @type {boolean | undefined} */ (undefined),
+  // The stages of `end()`, in order.
+  ending: false,
+  ended: false,
+  finalCalled: false,
+  prefinished: false,
+  finished: false,
+  endCallbacks: /** @type {Callback[] | null} */ (null),
+});
+
 /**
  * The writing side of a stream, which is its `_writableState`: it hands `_write` one chunk at a
  * time and queues the rest. Fields carry Node's names, because packages read them.
  */
-class WritableState {
+class WritableState extends Defaults {
   /**
    * @param {any} options
    * @param {any} stream
    * @param {boolean} [isDuplex]
    */
   constructor(options, stream, isDuplex = false) {
+    super();
     this.life = Lifecycle.of(stream, options);
     this.objectMode = Boolean(options?.objectMode || (isDuplex && options?.writableObjectMode));
     this.highWaterMark = side.highWaterMarkOf(
@@ -34,13 +49,7 @@ class WritableState {
       this.objectMode,
       isDuplex && 'writableHighWaterMark',
     );
-    this.defaultEncoding = side.knownEncoding(options?.defaultEncoding ?? 'utf8');
     this.decodeStrings = options?.decodeStrings !== false;
-    /**
-     * False for a side that is switched off.
-     * @type {boolean | undefined}
-     */
-    this.writable = undefined;
     /**
      * Made on first use, as most idle sockets never need one.
      * @type {Queue<Write> | null}
@@ -67,14 +76,8 @@ class WritableState {
      * @type {Callback | null}
      */
     this.onwrite = null;
-    // The stages of `end()`, in order.
-    this.ending = false;
-    this.ended = false;
-    this.finalCalled = false;
-    this.prefinished = false;
-    this.finished = false;
-    /** @type {Callback[] | null} */
-    this.endCallbacks = null;
+    if (options?.defaultEncoding != null)
+      this.defaultEncoding = side.knownEncoding(options.defaultEncoding);
   }
 
   getBuffer() {
@@ -145,6 +148,13 @@ class WritableState {
       return !life.errored && !life.destroyed;
     this.needDrain = true;
     return false;
+  }
+
+  /** Whether a write that ended at once, with no callback, would leave no trace here. */
+  isAtRest() {
+    const { life } = this;
+    if (this.pendingcb > 0 || this.corked > 0 || this.needDrain || this.ending) return false;
+    return life.constructed && !life.destroyed && !life.errored;
   }
 
   /**

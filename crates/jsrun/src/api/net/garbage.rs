@@ -26,7 +26,7 @@ impl Sweeper {
         let in_use = heap::in_use();
         let live = self.live.get().min(in_use);
         self.live.set(live);
-        if sockets < MANY_SOCKETS || in_use - live < LEAST_GARBAGE.max(live / 8) {
+        if sockets < MANY_SOCKETS || in_use - live < LEAST_GARBAGE.max(live / 16) {
             return;
         }
         let start = Instant::now();
