@@ -31,14 +31,7 @@ const LEGACY = [
   ['DATA_CLONE_ERR', 'DataCloneError'],
 ];
 
-/** Makes a real error without reading the name and message, whose fields do not exist yet. */
-class BareError {
-  constructor() {
-    return Object.setPrototypeOf(new Error(), new.target.prototype);
-  }
-}
-
-class DOMException extends BareError {
+class DOMException extends Error {
   #fields;
 
   /** @param {string | { name?: string, cause?: unknown }} options */
@@ -46,7 +39,6 @@ class DOMException extends BareError {
     super();
     const given = typeof options === 'object' && options !== null ? options : { name: `${options}` };
     this.#fields = { message: `${message}`, name: 'name' in given ? `${given.name}` : 'Error' };
-    Error.captureStackTrace?.(this, new.target);
     if ('cause' in given) {
       Object.defineProperty(this, 'cause', { value: given.cause, writable: true, configurable: true });
     }
@@ -72,7 +64,6 @@ class DOMException extends BareError {
   }
 }
 
-Object.setPrototypeOf(DOMException.prototype, Error.prototype);
 defineInterface(DOMException, Object.fromEntries(LEGACY.map(([name], index) => [name, index + 1])));
 
 module.exports = { DOMException };

@@ -117,9 +117,7 @@ pub(crate) fn abort_error(cause: Option<JsValue>, context: &mut Context) -> JsEr
     if let Some(cause) = cause {
         members.hidden().value("cause", cause);
     }
-    retitle(&error, "Error", "AbortError", context)
-        .err()
-        .unwrap_or_else(|| JsError::from_opaque(error.into()))
+    JsError::from_opaque(error.into())
 }
 
 pub(crate) fn expect_function(

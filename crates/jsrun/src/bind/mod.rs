@@ -71,7 +71,10 @@ pub(crate) fn invoke(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let method = object.get(name.clone(), context)?;
-    let method = errors::expect_function(&name.to_std_string_lossy(), &method, context)?;
+    let method = match method.as_callable() {
+        Some(method) => method,
+        None => errors::expect_function(&name.to_std_string_lossy(), &method, context)?,
+    };
     method.call(&object.clone().into(), arguments, context)
 }
 

@@ -239,16 +239,18 @@ pub(crate) fn is_enumerable(
 /// Those of `keys` that are enumerable own properties.
 pub(crate) fn enumerable(
     object: &JsObject,
-    keys: Vec<PropertyKey>,
+    mut keys: Vec<PropertyKey>,
     context: &mut Context,
 ) -> JsResult<Vec<PropertyKey>> {
-    let mut kept = Vec::with_capacity(keys.len());
-    for key in keys {
-        if is_enumerable(object, &key, context)? {
-            kept.push(key);
+    let mut kept = 0;
+    for at in 0..keys.len() {
+        if is_enumerable(object, &keys[at], context)? {
+            keys.swap(kept, at);
+            kept += 1;
         }
     }
-    Ok(kept)
+    keys.truncate(kept);
+    Ok(keys)
 }
 
 /// `Object.keys(object)`.

@@ -86,7 +86,7 @@ class AbortSignal extends EventTarget {
 
   /** @param {AbortSignal} signal */
   static #checked(signal) {
-    if (#aborted in Object(signal)) return signal;
+    if (typeof signal === 'object' && signal !== null && #aborted in signal) return signal;
     throw web.invalidThis('AbortSignal');
   }
 

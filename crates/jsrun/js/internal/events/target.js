@@ -151,7 +151,7 @@ function fire(target, type) {
   if (!tableOf(target).first(type)) return;
   const { Event, stateOf } = (events ??= require('internal/events/event'));
   const event = new Event(type);
-  Object.assign(stateOf(event) ?? {}, { trusted: true });
+  /** @type {import('internal/events/event').EventState} */ (stateOf(event)).trusted = true;
   target.dispatchEvent(event);
 }
 

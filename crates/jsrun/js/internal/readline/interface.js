@@ -70,7 +70,7 @@ class Session {
   receive(chunk) {
     if (chunk === undefined) return;
     const lines = this.splitter.add(chunk);
-    for (let i = 0; i < lines.length; i++) this.deliver(lines[i]);
+    for (let i = 0, count = lines.length; i < count; i++) this.deliver(lines[i]);
   }
 
   /** @param {string} line */

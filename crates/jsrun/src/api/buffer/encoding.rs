@@ -1,5 +1,7 @@
 //! Node's seven ways of turning strings into bytes and back.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -36,7 +38,10 @@ impl Encoding {
             ("ucs2", Encoding::Utf16Le),
             ("ucs-2", Encoding::Utf16Le),
         ];
-        let name = low_bytes(name);
+        let name = match name.variant() {
+            JsStrVariant::Latin1(bytes) => Cow::Borrowed(bytes),
+            JsStrVariant::Utf16(_) => Cow::Owned(low_bytes(name)),
+        };
         let known = NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()));
         known.map(|&(_, encoding)| encoding)
     }

@@ -3,15 +3,17 @@
 //! Where one method rests on another, it calls it through the emitter, since subclasses such as
 //! streams override `on`, `removeListener` and `emit` and count on seeing every call.
 
+use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{
-    Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, Trace, js_string,
+    Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Trace,
+    js_string,
 };
 use boa_gc::{Gc, GcRefCell};
 
 use super::listeners::{Listeners, ORIGINAL, Registry, original, stands_for};
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, errors};
 
 const ADDED: JsString = js_string!("newListener");
 const REMOVED: JsString = js_string!("removeListener");
@@ -112,8 +114,11 @@ pub(super) fn add_once(
         name: arguments.get_or_undefined(0).clone(),
         wrapper: GcRefCell::default(),
     });
-    let wrapper = bind::closure("wrapper", once.clone(), fire_once, context);
-    Members::of(&wrapper, context).keyed(ORIGINAL, once.listener.clone());
+    // Unlike `bind::closure`, this takes no memory for the name, and finds the shape in the cache.
+    let body = NativeFunction::from_copy_closure_with_captures(fire_once, once.clone());
+    let builder = FunctionObjectBuilder::new(context.realm(), body).name(js_string!("wrapper"));
+    let wrapper = JsObject::from(builder.build());
+    wrapper.create_data_property(ORIGINAL, once.listener.clone(), context)?;
     *once.wrapper.borrow_mut() = Some(wrapper.clone());
     bind::invoke(&once.emitter, method, &[once.name.clone(), wrapper.into()], context)?;
     Ok(this.clone())
