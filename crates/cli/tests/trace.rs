@@ -136,6 +136,19 @@ setTimeout(function outer() {
 }
 
 #[test]
+fn built_in_work_has_the_line_that_led_to_it() {
+    let source = "\
+const server = require('net').createServer().listen(0, '127.0.0.1', () => {
+  server.close();
+});";
+    let events = parse(&run(&["trace", "--format=json"], source).stdout);
+    let queued = |kind| only(&events, "queue").find(|it| it["kind"] == kind).unwrap();
+    let told = |kind| json!([queued(kind)["api"], queued(kind)["name"], queued(kind)["line"]]);
+    assert_eq!(told("tick"), json!(["nextTick", "(built in)", 1]));
+    assert_eq!(told("close"), json!(["close", "(built in)", 2]));
+}
+
+#[test]
 fn naming_a_callback_runs_none_of_its_code() {
     let source = "
 const spy = () => console.log('ran');
@@ -303,6 +316,14 @@ fn the_text_view_lets_no_output_steer_the_terminal() {
     let output = run(&["trace", "--virtual"], r"console.log('\x1b[2Ja\rb\u202ec')");
     assert!(text(&output.stdout).contains(r"prints a\rb\u{202e}c"));
     assert!(!output.stdout.contains(&0x1b));
+}
+
+#[test]
+fn a_trace_is_whole_even_if_a_built_in_never_returns() {
+    let output =
+        run(&["trace", "--format=perfetto", "--timeout=500ms"], "/(a+)+\\1b/.test('a'.repeat(99))");
+    assert_eq!(output.status.code(), Some(124));
+    check_perfetto(&output.stdout);
 }
 
 #[test]
