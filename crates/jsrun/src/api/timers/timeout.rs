@@ -174,13 +174,13 @@ fn field(this: &JsValue, read: impl FnOnce(&Timeout) -> JsValue) -> JsResult<JsV
     Ok(cast(this).map(|timeout| read(timeout.borrow().data())).unwrap_or_default())
 }
 
-/// Changes `this`, and has the loop's timer follow.
+/// Changes `this`, and has the loop's timer follow. As in Node, any other `this` is let pass.
 fn change(
     this: &JsValue,
     context: &mut Context,
     change: impl FnOnce(&mut Timeout),
 ) -> JsResult<JsValue> {
-    let timeout = receiver(this, context)?;
+    let Some(timeout) = cast(this) else { return Ok(this.clone()) };
     let mut object = timeout.borrow_mut();
     let data = object.data_mut();
     change(data);
