@@ -66,8 +66,19 @@ export default [
     },
   },
   {
-    // The engine's tests make and miss global variables.
+    // The engine's tests make and miss global variables, and check what dubious code does.
     files: ['crates/boa/tests/**'],
-    rules: { 'no-undef': 'off' },
+    rules: {
+      'constructor-super': 'off',
+      'getter-return': 'off',
+      'no-const-assign': 'off',
+      'no-constant-binary-expression': 'off',
+      'no-control-regex': 'off',
+      'no-redeclare': 'off',
+      'no-undef': 'off',
+      'no-unreachable': 'off',
+      'no-unsafe-finally': 'off',
+      'no-unused-labels': 'off',
+    },
   },
 ];
