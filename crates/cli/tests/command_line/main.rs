@@ -1,6 +1,7 @@
 //! `jsrun FILE`, as a user calls it from a shell.
 
 mod clocks;
+mod exploring;
 mod limits;
 mod output;
 mod reports;

@@ -1,0 +1,91 @@
+//! `jsrun explore`, `--replay` and `jsrun test --explore`.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, run};
+
+const RACE: &str = "setTimeout(console.log, 1, 'timeout'); setImmediate(console.log, 'immediate')";
+
+/// The exit code, whether the search was complete, and each outcome's output and exit, sorted.
+fn explore(folder: &Folder, arguments: &[&str]) -> (i32, bool, Value) {
+    let ran = folder.run(&[&["explore", "--json", "--timeout=10m"], arguments].concat());
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"));
+    let outcomes = report["outcomes"].as_array().unwrap().iter();
+    let mut outcomes: Vec<_> =
+        outcomes.map(|found| json!([found["stdout"], found["exit"]])).collect();
+    outcomes.sort_by_key(Value::to_string);
+    (ran.code.unwrap(), report["complete"] == true, outcomes.into())
+}
+
+#[test]
+fn the_exit_code_tells_one_outcome_from_several_and_from_a_search_cut_short() {
+    let (folder, first) = (Folder::new(), json!(["immediate\ntimeout\n", 0]));
+    assert_eq!(
+        explore(&folder, &["-e", RACE]),
+        (1, true, json!([first, ["timeout\nimmediate\n", 0]]))
+    );
+    assert_eq!(explore(&folder, &["--jitter=0ms", "-e", RACE]), (0, true, json!([first])));
+    assert_eq!(explore(&folder, &["--max-runs=1", "-e", RACE]), (3, false, json!([first])));
+}
+
+#[test]
+fn jitter_bounds_which_timers_race() {
+    let code = "setTimeout(console.log, 30, 'a'); setTimeout(console.log, 20, 'b')";
+    assert_eq!(explore(&Folder::new(), &["--jitter=9ms", "-e", code]).0, 0);
+    assert_eq!(explore(&Folder::new(), &["--jitter=10ms", "-e", code]).0, 1);
+}
+
+#[test]
+fn writes_race_each_other_and_never_reach_the_disk() {
+    let code =
+        "fs.writeFile('note', 'new', () => {}); console.log(fs.readFileSync('note', 'utf8'))";
+    let folder = Folder::new().with("note", "old");
+    assert_eq!(explore(&folder, &["-e", code]), (1, true, json!([["new\n", 0], ["old\n", 0]])));
+    folder.run(&["--replay=v1,j5,e0=1", "-e", code]).prints("new\n");
+    assert_eq!(std::fs::read_to_string(folder.path().join("note")).unwrap(), "old");
+}
+
+#[test]
+fn a_throw_and_a_run_that_never_ends_are_outcomes() {
+    let code = "let late; setTimeout(() => late = true);
+        setImmediate(() => { if (!late) throw 1; console.log('spins'); for (;;) console.error('x'.repeat(1e6)) })";
+    assert_eq!(explore(&Folder::new(), &["-e", code]).2, json!([["", 1], ["spins\n", "never"]]));
+}
+
+#[test]
+fn input_that_is_not_modelled_is_refused_even_if_the_script_catches() {
+    for (code, action) in [
+        ("net.createServer().listen(0, '127.0.0.1')", "opens a socket"),
+        ("fs.readFileSync(0)", "reads standard input"),
+        ("process.stdin.resume()", "reads standard input"),
+    ] {
+        run(&["explore", "-e", &format!("try {{ {code} }} catch {{}}")]).fails(2, action);
+    }
+}
+
+#[test]
+fn a_schedule_replays_also_under_trace_or_says_why_not() {
+    run(&["--replay=v1,j5", "-e", RACE]).prints("immediate\ntimeout\n");
+    run(&["--replay=v1,j5,t0+1", "-e", RACE]).prints("timeout\nimmediate\n");
+    let trace = run(&["trace", "--replay=v1,j5", "-e", RACE]).stdout;
+    assert!(trace.find("prints immediate").unwrap() < trace.find("prints timeout").unwrap());
+
+    run(&["--replay=v1,j5,t0+1", "-e", "0"]).fails(2, "does not fit");
+    run(&["--replay=v1,j5,t0+6", "-e", RACE]).fails(2, "does not fit");
+    run(&["--replay=soon", "-e", RACE]).fails(2, "malformed");
+    run(&["--replay=v2,j5", "-e", RACE]).fails(2, "version v2");
+}
+
+#[test]
+fn a_flaky_golden_test_fails_every_time_until_all_its_outputs_are_recorded() {
+    let folder =
+        Folder::new().with("race.js", RACE).with("race.out", "immediate\ntimeout\nexit: 0\n");
+    let failed = folder.run(&["test", "--explore"]);
+    assert!(failed.code == Some(1) && failed.stdout.contains("--replay=v1,j5,t0+1"), "{failed:#?}");
+    assert_eq!(folder.run(&["test", "--explore", "--update"]).code, Some(0));
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("race.out")).unwrap(),
+        "immediate\ntimeout\nexit: 0\n--- or ---\ntimeout\nimmediate\nexit: 0\n"
+    );
+    assert_eq!(folder.run(&["test", "--explore"]).code, Some(0));
+}
