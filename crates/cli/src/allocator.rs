@@ -27,12 +27,8 @@ fn checked(mapping: *mut libc::c_void) -> *mut u8 {
 fn map(size: usize) -> *mut u8 {
     let (access, kind) =
         (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    // SAFETY: a new anonymous mapping overlaps nothing, and advice changes no contents.
-    unsafe {
-        let mapping = libc::mmap(ptr::null_mut(), size, access, kind, -1, 0);
-        libc::madvise(mapping, size, libc::MADV_HUGEPAGE);
-        checked(mapping)
-    }
+    // SAFETY: a new anonymous mapping overlaps nothing.
+    checked(unsafe { libc::mmap(ptr::null_mut(), size, access, kind, -1, 0) })
 }
 
 // SAFETY: a block's layout alone says who made it, and each block goes back to its maker.

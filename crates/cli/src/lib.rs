@@ -5,6 +5,7 @@ mod explore;
 pub mod golden;
 mod repl;
 mod run;
+mod script_thread;
 mod text;
 mod trace;
 mod units;
@@ -12,8 +13,6 @@ mod watchdog;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::mpsc;
-use std::{panic, thread};
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
@@ -29,7 +28,7 @@ pub fn main() -> ExitCode {
     let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
     let Args { options, script, interactive, licenses, command, version: () } =
         Args::parse_from(arguments);
-    let result = on_script_thread(move || match command {
+    let result = script_thread::run(move || match command {
         None if licenses => io::stdout().write_all(LICENSES.as_bytes()).map(|()| ExitCode::SUCCESS),
         Some(_) if !script.is_absent() => Err(io::Error::other(
             "a command cannot follow CODE; put it first, or put -- before CODE's own arguments",
@@ -53,21 +52,6 @@ pub fn main() -> ExitCode {
         }
         ExitCode::from(USAGE_ERROR)
     })
-}
-
-/// Runs `command` with room for deep recursion. The thread never ends, because ending it would
-/// free the engine's heap object by object, only for the process to exit.
-fn on_script_thread(
-    command: impl FnOnce() -> io::Result<ExitCode> + Send + 'static,
-) -> io::Result<ExitCode> {
-    let (sender, result) = mpsc::channel();
-    let script_thread = thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(move || {
-        sender.send(command()).ok();
-        loop {
-            thread::park();
-        }
-    })?;
-    result.recv().unwrap_or_else(|_| panic::resume_unwind(script_thread.join().unwrap_err()))
 }
 
 fn print_completions(shell: Shell) -> io::Result<ExitCode> {

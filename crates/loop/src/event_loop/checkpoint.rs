@@ -3,6 +3,9 @@
 use super::{EventLoop, Task};
 use crate::{Completion, Host, Id, Kind};
 
+/// Node's own start-up leaves so many callbacks for the first poll, each with its checkpoint.
+pub(super) const START_UP_CHECKPOINTS: u8 = 3;
+
 /// What a checkpoint does next.
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
@@ -35,6 +38,18 @@ impl<T> EventLoop<T> {
     pub fn checkpoint<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
         self.owe_checkpoint();
         self.settle(host)
+    }
+
+    /// Rule 18. Only what a throwing tick left behind can tell that these happen.
+    pub(super) fn settle_start_up<H: Host<Callback = T>>(
+        &self,
+        host: &mut H,
+    ) -> Result<(), H::Stop> {
+        while let Some(left) = self.start_up_checkpoints.get().checked_sub(1) {
+            self.start_up_checkpoints.set(left);
+            self.checkpoint(host)?;
+        }
+        Ok(())
     }
 
     /// Runs the checkpoint that is owed, if any. A throwing tick abandons it (rule 26).

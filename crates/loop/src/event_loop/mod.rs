@@ -37,6 +37,7 @@ pub struct EventLoop<T> {
     step_is_done: Cell<bool>,
     /// How far the checkpoint has come, if one is owed before the next callback.
     owed: Cell<Option<Stage>>,
+    start_up_checkpoints: Cell<u8>,
     ticks: RefCell<VecDeque<Task<T>>>,
     timers: RefCell<Timers<T>>,
     immediates: RefCell<Immediates<T>>,
@@ -61,6 +62,7 @@ impl<T> EventLoop<T> {
             step: Cell::new(Step::Unstarted),
             step_is_done: Cell::new(false),
             owed: Cell::new(None),
+            start_up_checkpoints: Cell::new(checkpoint::START_UP_CHECKPOINTS),
             ticks: RefCell::default(),
             timers: RefCell::new(Timers::new(events.clone())),
             immediates: RefCell::default(),

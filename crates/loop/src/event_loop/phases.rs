@@ -59,7 +59,7 @@ impl<T> EventLoop<T> {
                 Step::Pending | Step::PendingAgain { .. } | Step::Close => self.run_batch(host)?,
                 Step::Prepare if self.has_reached(limit) => return Ok(End::Limit),
                 Step::Prepare => self.poll(host, limit)?,
-                Step::Poll => self.run_ready(host)?,
+                Step::Poll => self.settle_start_up(host).and_then(|()| self.run_ready(host))?,
                 Step::Check => self.run_immediates(host)?,
             }
             self.step_is_done.set(true);
@@ -115,8 +115,6 @@ impl<T> EventLoop<T> {
         match step {
             Step::Pending | Step::PendingAgain { .. } => self.batch_deferred(),
             Step::Close => self.batch_closing(),
-            // Rule 18: a checkpoint comes before the batch of immediates is fixed.
-            Step::Check => self.owe_checkpoint(),
             _ => {}
         }
     }

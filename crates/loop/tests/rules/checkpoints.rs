@@ -72,3 +72,13 @@ fn rule_20_rejections_are_reported_together_with_no_checkpoint_between() {
     w.set_immediate(says("immediate"));
     assert_eq!(w.play(), "first second tick immediate");
 }
+
+#[test]
+fn rule_18_the_first_poll_begins_with_three_checkpoints() {
+    let w = World::new();
+    for name in ["entry", "1", "2", "3", "later"] {
+        w.next_tick(does(name, |w| w.throwing.set(true)));
+    }
+    w.set_immediate(says("immediate"));
+    assert_eq!(w.play(), "entry 1 2 3 immediate later");
+}
