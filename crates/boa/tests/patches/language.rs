@@ -70,3 +70,28 @@ fn symbols_are_held_weakly() {
         "TypeError"
     );
 }
+
+#[test]
+fn huge_lengths_are_refused() {
+    let context = &mut Context::default();
+    for call in [
+        "a.join()",
+        "a.toLocaleString()",
+        "a.toSorted()",
+        "a.toReversed()",
+        "a.with(0, 1)",
+        "a.toSpliced(0, 1)",
+        "Math.max.apply(0, a)",
+        "Reflect.construct(Array, a)",
+    ] {
+        let source =
+            format!("var a = Array(2 ** 32 - 1); try {{ {call} }} catch (error) {{ error.name }}");
+        assert_eq!(eval_in(context, &source), "RangeError", "{call}");
+    }
+}
+
+#[test]
+fn spreading_ignores_inherited_setters() {
+    let source = "Object.defineProperty(Array.prototype, 0, { set() {} }); Math.min(...[1, 2])";
+    assert_eq!(eval_in(&mut Context::default(), source), "1");
+}

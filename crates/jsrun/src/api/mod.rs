@@ -195,8 +195,6 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
 pub(crate) fn install_globals(context: &mut Context) {
     let global = context.global_object();
     let is_browser = State::of(context).event_loop.model() == Model::Browser;
-    // The engine leaks this name, which the language does not have.
-    global.delete_property_or_throw(js_string!("TypedArray"), context).ok();
     let attributes = Attribute::WRITABLE | Attribute::CONFIGURABLE;
     global.define_lazy(js_string!("Atomics"), attributes, atomics::object, context);
     let globals = Members::of(&global, context);

@@ -8,7 +8,6 @@ use boa_engine::{Module, Source, js_string};
 use jsrun_fs::FileSystem;
 use rustc_hash::FxHashMap;
 
-use super::scan::mend;
 use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
@@ -150,17 +149,13 @@ pub(super) fn module_instead(
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    let parse = |source: &str, context: &mut Context| {
-        Module::parse(Source::from_bytes(source).with_path(path), None, context)
-    };
-    mend::parse(source, parse, context)
+    Module::parse(Source::from_bytes(source).with_path(path), None, context)
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
-    let parse = |source: &str, context: &mut Context| {
-        context.compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
-    };
-    mend::parse(source, parse, context).map(Into::into)
+    context
+        .compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
+        .map(Into::into)
 }
 
 /// Parses a JSON module. `name` goes into the message of a syntax error.

@@ -23,21 +23,10 @@ fn load(module: &Module, context: &mut Context) -> JsResult<()> {
 /// Loads and links a graph, and runs it as far as it goes without waiting.
 pub(super) fn run(module: &Module, context: &mut Context) -> JsResult<JsPromise> {
     load(module, context)?;
-    if let Err(error) = link(module, context) {
+    if let Err(error) = module.link(context) {
         return Err(missing_export(module, context)?.unwrap_or(error));
     }
     module.evaluate(context)
-}
-
-/// Linking leaves values on the engine's stack, which would pass for arguments of a call that is
-/// being prepared. They go when a JavaScript function returns, so it is done from inside one.
-fn link(module: &Module, context: &mut Context) -> JsResult<()> {
-    let body = |_: &JsValue, _: &[JsValue], module: &Module, context: &mut Context| {
-        module.link(context).map(|()| JsValue::undefined())
-    };
-    let body = bind::closure("link", module.clone(), body, context);
-    let caller = compile::commonjs("node:internal/link".as_ref(), "this()", context)?;
-    caller.call(&body.into(), &[], context).map(drop)
 }
 
 /// Takes a promise's rejection, if it has one, as an exception.

@@ -2,5 +2,4 @@
 
 pub(super) mod exports;
 pub(super) mod imports;
-pub(super) mod mend;
 mod tokens;
