@@ -19,7 +19,9 @@ type Row<'a> = (Option<&'a Place>, String);
 pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String {
     let Unfinished { running, starvation, waiting, awaits, .. } = unfinished;
     let (alive, unreferenced): (Vec<_>, Vec<_>) = waiting.iter().partition(|it| it.referenced);
-    let alive: Vec<_> = alive.into_iter().map(work).collect();
+    // A starving tick is named once, as that.
+    let is_news = |it: &&Waiting| starvation.is_none() || it.work.kind != Kind::Tick;
+    let alive: Vec<_> = alive.into_iter().filter(is_news).map(work).collect();
     let awaits = awaits.iter().map(suspended).collect();
 
     let mut sections = Vec::new();
@@ -71,7 +73,9 @@ fn starving(Starvation { runs, functions }: &Starvation) -> String {
 }
 
 fn work(Waiting { work, count, next, .. }: &Waiting) -> Row<'_> {
-    let name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
+    // A group shares a line, but not arguments.
+    let name = words::name(work).map(|name| if *count > 1 { printable(&work.name) } else { name });
+    let name = name.map_or(String::new(), |name| format!(" {name}"));
     let timing = match *next {
         Some((duration, due)) if work.api == "setInterval" => {
             format!(", every {}, next at {}", words::time(duration.into()), words::time(due))

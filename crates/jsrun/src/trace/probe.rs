@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 
 use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
+use jsrun_loop::{Event, Kind};
 
 use super::places::users;
 use super::recorder::Recorder;
@@ -19,10 +20,10 @@ pub(crate) struct Probe {
 }
 
 /// What the engine knows about the work that is queued next, or the output that is written next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Note {
     pub api: &'static str,
-    pub function: Option<JsObject>,
+    pub call: Option<(JsObject, Vec<JsValue>)>,
     pub site: Option<StackFrame>,
 }
 
@@ -56,7 +57,7 @@ impl Probe {
         }
     }
 
-    /// Comes right before output is written, or a job with no function is queued.
+    /// Comes right before output is written, work is cancelled, or a job with no function is queued.
     #[inline]
     pub fn calling(&self, api: &'static str, context: &Context) {
         if self.on.get() {
@@ -66,8 +67,8 @@ impl Probe {
 
     #[cold]
     fn take_note(&self, api: &'static str, callback: Option<&Callback>, context: &Context) {
-        let function = callback.and_then(Callback::function_and_arguments).map(|call| call.0);
-        self.note.set(Note { api, function, site: users(context.call_sites()) });
+        let call = callback.and_then(Callback::function_and_arguments);
+        self.note.set(Note { api, call, site: users(context.call_sites()) });
     }
 
     #[inline]
@@ -115,15 +116,22 @@ impl Probe {
         self.record(|recorder| recorder.throw(&value.describe(), users(error.frames())));
     }
 
-    pub(super) fn observe(&self, event: jsrun_loop::Event) {
-        self.record(|recorder| recorder.observe(event, self.note.take()));
+    pub(super) fn observe(&self, event: Event) {
+        let note = self.note.take();
+        // Closing a handle cancels it first, and then queues the callback that the note is for.
+        if matches!(event, Event::Cancelled { kind: Kind::Handle, .. }) {
+            self.note.set(note.clone());
+        }
+        self.record(|recorder| recorder.observe(event, note));
     }
 
     #[inline]
     fn record(&self, record: impl FnOnce(&mut Recorder)) {
         #[cold]
         fn deliver(probe: &Probe, record: impl FnOnce(&mut Recorder)) {
-            probe.recorder.borrow_mut().as_mut().map(record);
+            if let Some(recorder) = &mut *probe.recorder.borrow_mut() {
+                record(recorder);
+            }
         }
         if self.on.get() {
             deliver(self, record);

@@ -1,5 +1,5 @@
 // Draws one step. The script's text only ever becomes text nodes and attribute values.
-/* global count, explain, hue, label, time */
+/* global call, count, explain, hue, label, time */
 /* exported byId, draw */
 
 /** So many lines of a file, pieces of output, characters of either, and lists are drawn at once. */
@@ -30,6 +30,9 @@ function element(tag, attributes, ...children) {
 
 /** @param {string} text */
 const clipped = (text) => (text.length > TEXT_SHOWN ? `${text.slice(0, TEXT_SHOWN)}…\n` : text);
+
+/** @param {Queue} [queue] */
+const size = (queue) => (queue ? `(${queue.total})` : '');
 
 /** @param {string} text */
 function highlighted(text) {
@@ -127,7 +130,7 @@ function drawPhases({ phase, iteration, running }) {
  * @param {string} classes
  */
 function chip(work, detail, classes) {
-  const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : work.name;
+  const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : call(work);
   const origin = work.file ? `, from ${work.file}:${work.line}` : '';
   const attributes = {
     'data-id': work.id,
@@ -176,17 +179,17 @@ function drawQueues(timeline, { step, queues, lists }) {
   byId('running').replaceChildren(...(running ? [chip(running, detail ?? '', hue(running))] : []));
   for (const name of ['tick', 'microtask', 'immediate', 'io']) {
     byId(name).replaceChildren(...chips(timeline, step, queues.get(name)));
-    byId(`${name}-count`).textContent = queues.get(name)?.total.toLocaleString('en') ?? '';
+    byId(`${name}-count`).textContent = size(queues.get(name));
   }
   const shown = lists
-    .slice(0, LISTS_SHOWN)
-    .sort((a, b) => a.expiry - b.expiry || a.order - b.order);
+    .toSorted((a, b) => a.expiry - b.expiry || a.order - b.order)
+    .slice(0, LISTS_SHOWN);
   const rows = shown.map(({ duration }) => {
     const timers = element('ol', {}, ...chips(timeline, step, queues.get(duration)));
     return element(
       'div',
       { class: 'queue', 'data-duration': duration },
-      element('h3', {}, `${duration} ms`),
+      element('h3', {}, `${duration} ms `, element('b', {}, size(queues.get(duration)))),
       timers,
     );
   });
@@ -216,14 +219,12 @@ function drawHeap({ step, lists }) {
   layOut(0);
   /** @param {number} n */
   const yOf = (n) => (31 - Math.clz32(n + 1)) * rise + nodeHeight / 2 + 4;
-  const edges = shown
-    .slice(1)
-    .map((_, n) =>
-      element('svg:path', {
-        class: 'ring',
-        d: `M${xs[n + 1]} ${yOf(n + 1)} ${xs[n >> 1]} ${yOf(n >> 1)}`,
-      }),
-    );
+  const edges = shown.slice(1).map((_, n) =>
+    element('svg:path', {
+      class: 'ring',
+      d: `M${xs[n + 1]} ${yOf(n + 1)} ${xs[n >> 1]} ${yOf(n >> 1)}`,
+    }),
+  );
   const nodes = shown.map(({ duration, expiry }, n) => {
     const isFresh =
       step.line.duration === duration && (step.makesList || step.line.event === 'list-rekey');

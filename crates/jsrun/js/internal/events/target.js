@@ -1,7 +1,6 @@
 'use strict';
 // EventTarget.
 
-// The browser model has no global of this name.
 const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
 const emitter = require('internal/events/emitter');
@@ -152,7 +151,7 @@ function fire(target, type) {
   if (!tableOf(target).first(type)) return;
   const { Event, stateOf } = (events ??= require('internal/events/event'));
   const event = new Event(type);
-  Object.assign(stateOf(event) ?? {}, { trusted: true });
+  /** @type {import('internal/events/event').EventState} */ (stateOf(event)).trusted = true;
   target.dispatchEvent(event);
 }
 
