@@ -95,3 +95,21 @@ fn spreading_ignores_inherited_setters() {
     let source = "Object.defineProperty(Array.prototype, 0, { set() {} }); Math.min(...[1, 2])";
     assert_eq!(eval_in(&mut Context::default(), source), "1");
 }
+
+#[test]
+fn async_disposal_survives_a_tampered_promise() {
+    for (constructor, outcome) in
+        [("{ value: Promise }", "closed"), ("{ get() { throw 'refused'; } }", "refused")]
+    {
+        let context = &mut Context::default();
+        let source = format!(
+            "var outcome, disposed = (async function* () {{}})();
+             var promise = Promise.resolve();
+             Object.defineProperty(promise, 'constructor', {constructor});
+             disposed.return = () => promise;
+             disposed[Symbol.asyncDispose]().then(() => 'closed', (error) => error).then((value) => outcome = value);"
+        );
+        eval_in(context, &source);
+        assert_eq!(eval_in(context, "outcome"), outcome);
+    }
+}
