@@ -33,7 +33,7 @@ impl Refusal {
 impl Text {
     /// Parses the text by `rule`, which may be called more than once. The caller provides the
     /// [`room`](Self::room).
-    pub(crate) fn parse<T: VisitWith>(
+    pub(crate) fn parse<T: VisitWith + 'static>(
         &self,
         context: &mut Context,
         rule: impl Fn(&mut Parser<'_>, &mut Interner) -> ParseResult<T>,
@@ -42,7 +42,7 @@ impl Text {
     }
 
     /// Parses part of the text, with the positions that it has in the whole.
-    pub(super) fn parse_from<T: VisitWith>(
+    pub(super) fn parse_from<T: VisitWith + 'static>(
         &self,
         start: usize,
         end: usize,
@@ -63,7 +63,11 @@ impl Text {
             parser.set_identifier(context.next_parser_identifier());
             match rule(&mut parser, context.interner_mut()) {
                 _ if overflowed.get() => return Err(Refusal::TooDeep),
-                Ok(tree) if !self.using().find_in_tree(&tree, self) => return Ok(tree),
+                Ok(tree) if !self.using().find_in_tree(&tree, self) => {
+                    return super::using::check(&tree, self)
+                        .map(|()| tree)
+                        .map_err(Refusal::Syntax);
+                }
                 Err(error) if !self.using().find_in_loop_head(&error, self) => {
                     if !mend(&mut units, &error, self, context.interner_mut()) {
                         return Err(Refusal::Syntax(error));

@@ -3,13 +3,15 @@
 //! The parser refuses them in the head of a loop, and elsewhere lets them be assigned to. So it is
 //! shown `const` instead, which is just as long, and the compiler asks here what was really written.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use boa_ast::declaration::{Binding, LexicalDeclaration};
+use boa_ast::statement::Case;
 use boa_ast::visitor::{VisitWith, Visitor};
-use boa_ast::{Position, Spanned};
+use boa_ast::{Position, Script, Spanned, StatementList, StatementListItem};
 use boa_interner::Interner;
 use boa_parser::Error;
 
@@ -145,6 +147,59 @@ impl<'ast> Visitor<'ast> for Finder<'_> {
             && let Binding::Identifier(name) = list.as_ref()[0].binding()
         {
             self.found |= self.text.using().note(&self.text.line_up_to(name.span().start()));
+        }
+        node.visit_with(self)
+    }
+}
+
+/// Refuses what a `const` may do and a `using` may not.
+pub(super) fn check(tree: &(impl VisitWith + 'static), text: &Text) -> Result<(), Error> {
+    if text.using().0.borrow().is_empty() {
+        return Ok(());
+    }
+    let mut checker = Checker(text);
+    let script = (tree as &dyn Any).downcast_ref::<Script>();
+    let top = script.and_then(|script| checker.refuse_in(script.statements()).break_value());
+    top.or_else(|| tree.visit_with(&mut checker).break_value()).map_or(Ok(()), Err)
+}
+
+struct Checker<'a>(&'a Text);
+
+impl Checker<'_> {
+    fn refuse_if_using(&self, node: &LexicalDeclaration, message: &str) -> ControlFlow<Error> {
+        match node.variable_list().as_ref()[0].binding() {
+            first @ Binding::Identifier(name) if self.0.disposal(first).is_some() => {
+                let (message, position) = (message.into(), name.span().start());
+                ControlFlow::Break(Error::General { message, position })
+            }
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn refuse_in(&self, list: &StatementList) -> ControlFlow<Error> {
+        for item in list.statements() {
+            if let StatementListItem::Declaration(declaration) = item
+                && let boa_ast::Declaration::Lexical(node) = &**declaration
+            {
+                self.refuse_if_using(node, "a `using` declaration is not allowed here")?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl<'ast> Visitor<'ast> for Checker<'_> {
+    type BreakTy = Error;
+
+    fn visit_case(&mut self, node: &'ast Case) -> ControlFlow<Error> {
+        self.refuse_in(node.body())?;
+        node.visit_with(self)
+    }
+
+    fn visit_lexical_declaration(&mut self, node: &'ast LexicalDeclaration) -> ControlFlow<Error> {
+        let variables = node.variable_list().as_ref();
+        if variables.iter().any(|variable| matches!(variable.binding(), Binding::Pattern(_))) {
+            self.refuse_if_using(node, "a `using` declaration cannot have a binding pattern")?;
         }
         node.visit_with(self)
     }

@@ -59,3 +59,15 @@ fn long_lists_are_not_chains() {
     let length = run(context, &format!("var list = [{}]; list.length", "-1,".repeat(250_000)));
     assert_eq!(length.unwrap(), 250_000.into());
 }
+
+#[test]
+fn misplaced_using_declarations_are_refused() {
+    for source in [
+        "await using a = null;",
+        "async () => { await using a = null, [] = null; }",
+        "async () => { switch (0) { default: await using a = null; } }",
+    ] {
+        let error = crate::support::run(&mut boa_engine::Context::default(), source).unwrap_err();
+        assert!(error.to_string().contains("SyntaxError"), "{source}: {error}");
+    }
+}
