@@ -30,6 +30,7 @@ impl IntrinsicObject for RelativeTimeFormat {
     fn init(realm: &Realm) {
         let tag = js_string!("Intl.RelativeTimeFormat");
         BuiltInBuilder::from_standard_constructor::<Self>(realm)
+            .static_method(NumberFormat::supported_locales_of, js_string!("supportedLocalesOf"), 1)
             .method(Self::resolved_options, js_string!("resolvedOptions"), 0)
             .method(Self::format, js_string!("format"), 2)
             .method(Self::format_to_parts, js_string!("formatToParts"), 2)
@@ -48,7 +49,7 @@ impl BuiltInObject for RelativeTimeFormat {
 
 impl BuiltInConstructor for RelativeTimeFormat {
     const PROTOTYPE_STORAGE_SLOTS: usize = 4;
-    const CONSTRUCTOR_STORAGE_SLOTS: usize = 0;
+    const CONSTRUCTOR_STORAGE_SLOTS: usize = 1;
     const CONSTRUCTOR_ARGUMENTS: usize = 0;
     const STANDARD_CONSTRUCTOR: fn(&StandardConstructors) -> &StandardConstructor =
         |constructors| &constructors.relative_time_format;
@@ -60,8 +61,12 @@ impl BuiltInConstructor for RelativeTimeFormat {
         }
         let prototype =
             get_prototype_from_constructor(target, Self::STANDARD_CONSTRUCTOR, context)?;
-        let numbers = NumberFormat::new(args.get_or_undefined(0), &JsValue::undefined(), context)?;
         let options = coerce_options_to_object(args.get_or_undefined(1), context)?;
+        let for_numbers = JsObject::with_null_proto();
+        for name in [js_string!("localeMatcher"), js_string!("numberingSystem")] {
+            for_numbers.create_data_property(name.clone(), options.get(name, context)?, context)?;
+        }
+        let numbers = NumberFormat::new(args.get_or_undefined(0), &for_numbers.into(), context)?;
         let mut option = |name, allowed: &[&'static str]| {
             let chosen = choice(&options, name, allowed, "RelativeTimeFormat", context)?;
             JsResult::Ok(chosen.unwrap_or(allowed[0]))
