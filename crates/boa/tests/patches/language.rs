@@ -70,3 +70,46 @@ fn symbols_are_held_weakly() {
         "TypeError"
     );
 }
+
+#[test]
+fn huge_lengths_are_refused() {
+    let context = &mut Context::default();
+    for call in [
+        "a.join()",
+        "a.toLocaleString()",
+        "a.toSorted()",
+        "a.toReversed()",
+        "a.with(0, 1)",
+        "a.toSpliced(0, 1)",
+        "Math.max.apply(0, a)",
+        "Reflect.construct(Array, a)",
+    ] {
+        let source =
+            format!("var a = Array(2 ** 32 - 1); try {{ {call} }} catch (error) {{ error.name }}");
+        assert_eq!(eval_in(context, &source), "RangeError", "{call}");
+    }
+}
+
+#[test]
+fn spreading_ignores_inherited_setters() {
+    let source = "Object.defineProperty(Array.prototype, 0, { set() {} }); Math.min(...[1, 2])";
+    assert_eq!(eval_in(&mut Context::default(), source), "1");
+}
+
+#[test]
+fn async_disposal_survives_a_tampered_promise() {
+    for (constructor, outcome) in
+        [("{ value: Promise }", "closed"), ("{ get() { throw 'refused'; } }", "refused")]
+    {
+        let context = &mut Context::default();
+        let source = format!(
+            "var outcome, disposed = (async function* () {{}})();
+             var promise = Promise.resolve();
+             Object.defineProperty(promise, 'constructor', {constructor});
+             disposed.return = () => promise;
+             disposed[Symbol.asyncDispose]().then(() => 'closed', (error) => error).then((value) => outcome = value);"
+        );
+        eval_in(context, &source);
+        assert_eq!(eval_in(context, "outcome"), outcome);
+    }
+}
