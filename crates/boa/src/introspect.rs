@@ -120,7 +120,7 @@ impl JsObject {
             let class = || object.peek_own(&constructor)?.as_object()?.peek_name();
             class().or_else(|| object.peek_own(&tag)?.as_string())
         });
-        name.unwrap_or_else(|| js_string!("Object"))
+        name.unwrap_or(js_string!("Object"))
     }
 
     fn describe(&self) -> String {

@@ -8,10 +8,11 @@ use std::iter;
 use boa_gc::{Finalize, Trace};
 
 use super::{Backtrace, StackFrame, call_site};
-use crate::builtins::Array;
 use crate::builtins::error::{Error, ErrorKind};
-use crate::object::{PrivateElement, PrivateName};
+use crate::builtins::{Array, BuiltInBuilder};
+use crate::object::{JsFunction, PrivateElement, PrivateName};
 use crate::property::PropertyDescriptor;
+use crate::realm::Realm;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string};
 
 /// What an error knows about its origin.
@@ -70,7 +71,7 @@ pub(crate) struct Shared {
     preparing: bool,
 }
 
-/// Makes an `Error` object that has its own `stack` and nothing else yet.
+/// Makes an `Error` object that has a `stack` and nothing else yet.
 pub(crate) fn new_error(
     tag: ErrorKind,
     prototype: JsObject,
@@ -79,8 +80,28 @@ pub(crate) fn new_error(
 ) -> JsObject {
     let data = Error { tag, stack };
     let error = JsObject::new(context.root_shape(), prototype, data).upcast();
-    error.insert_property(js_string!("stack"), property(context));
+    if !context.realm().has_proposals() {
+        error.insert_property(js_string!("stack"), property(context));
+    }
     error
+}
+
+/// The getter and setter of the proposal that puts `stack` on `Error.prototype` instead.
+pub(crate) fn inherited_accessors(realm: &Realm) -> [JsFunction; 2] {
+    let getter = BuiltInBuilder::callable(realm, |this, args, context| {
+        let is_error = this.as_object().is_some_and(|object| object.is::<Error>());
+        if is_error { get(this, args, context) } else { Ok(JsValue::undefined()) }
+    });
+    let setter = BuiltInBuilder::callable(realm, |this, args, context| {
+        let (object, value) = (this.as_object().zip(args.first()))
+            .ok_or_else(|| js_error!(TypeError: "Setting stack needs an object and a value"))?;
+        object.create_data_property_or_throw(js_string!("stack"), value.clone(), context)?;
+        Ok(JsValue::undefined())
+    });
+    [
+        getter.name(js_string!("get stack")).build(),
+        setter.name(js_string!("set stack")).length(1).build(),
+    ]
 }
 
 fn property(context: &mut Context) -> PropertyDescriptor {

@@ -1,7 +1,4 @@
-use std::rc::Rc;
-
 use boa_engine::Context;
-use boa_engine::context::HostHooks;
 
 use crate::support::{assert_matches_node, eval_in};
 
@@ -12,16 +9,10 @@ fn bytes_convert_to_and_from_text() {
 
 #[test]
 fn proposals_can_be_left_out() {
-    struct Settled;
-    impl HostHooks for Settled {
-        fn enable_proposals(&self) -> bool {
-            false
-        }
-    }
     let present =
-        "[Promise.allKeyed, Math.sumPrecise, Iterator.prototype.includes, Array.fromAsync]
-        .map(Boolean)";
-    assert_eq!(eval_in(&mut Context::default(), present), "true,true,true,true");
-    let context = &mut Context::builder().host_hooks(Rc::new(Settled)).build().unwrap();
-    assert_eq!(eval_in(context, present), "false,false,false,true");
+        "[Promise.allKeyed, Math.sumPrecise, Iterator.prototype.includes, Array.fromAsync,
+        !Object.hasOwn(Error(), 'stack'), Error().stack].map(Boolean)";
+    assert_eq!(eval_in(&mut Context::default(), present), "true,true,true,true,true,true");
+    let context = &mut crate::support::without_proposals();
+    assert_eq!(eval_in(context, present), "false,false,false,true,false,true");
 }

@@ -19,10 +19,21 @@ pub fn eval_in(context: &mut Context, source: &str) -> String {
     value.to_string(context).unwrap().to_std_string_escaped()
 }
 
+/// A context as jsrun sets it up, with only what V8 has.
+pub fn without_proposals() -> Context {
+    struct Hooks;
+    impl boa_engine::context::HostHooks for Hooks {
+        fn enable_proposals(&self) -> bool {
+            false
+        }
+    }
+    Context::builder().host_hooks(std::rc::Rc::new(Hooks)).build().unwrap()
+}
+
 /// Checks that `scripts/NAME.js` logs `scripts/NAME.out`, which is recorded from Node.
 #[track_caller]
 pub fn assert_matches_node(name: &str) {
-    assert_matches_node_in(&mut Context::default(), name);
+    assert_matches_node_in(&mut without_proposals(), name);
 }
 
 /// The same, in a context of the caller's making.

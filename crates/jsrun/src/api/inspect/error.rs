@@ -94,7 +94,8 @@ impl Printer<'_> {
         }
         let aggregate =
             self.read(error, js_string!("errors"))?.as_object().is_some_and(|list| list.is_array());
-        for key in [js_string!("cause")].into_iter().chain(aggregate.then(|| js_string!("errors")))
+        for key in
+            [js_string!("cause")].into_iter().chain(aggregate.then_some(js_string!("errors")))
         {
             if position(shown, &key).is_none()
                 && let descriptor @ Some(_) =
