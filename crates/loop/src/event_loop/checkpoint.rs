@@ -40,7 +40,7 @@ impl<T> EventLoop<T> {
         self.settle(host)
     }
 
-    /// Rule 18. Only what a throwing tick left behind can tell that these happen.
+    /// Rule 18. Only what a throw left behind can tell that these happen.
     pub(super) fn settle_start_up<H: Host<Callback = T>>(
         &self,
         host: &mut H,

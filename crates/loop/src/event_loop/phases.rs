@@ -59,7 +59,7 @@ impl<T> EventLoop<T> {
                 Step::Pending | Step::PendingAgain { .. } | Step::Close => self.run_batch(host)?,
                 Step::Prepare if self.has_reached(limit) => return Ok(End::Limit),
                 Step::Prepare => self.poll(host, limit)?,
-                Step::Poll => self.settle_start_up(host).and_then(|()| self.run_ready(host))?,
+                Step::Poll => self.run_ready(host).and_then(|()| self.settle_start_up(host))?,
                 Step::Check => self.run_immediates(host)?,
             }
             self.step_is_done.set(true);

@@ -74,11 +74,12 @@ fn rule_20_rejections_are_reported_together_with_no_checkpoint_between() {
 }
 
 #[test]
-fn rule_18_the_first_poll_begins_with_three_checkpoints() {
+fn rule_18_the_first_poll_ends_with_three_checkpoints() {
     let w = World::new();
     for name in ["entry", "1", "2", "3", "later"] {
         w.next_tick(does(name, |w| w.throwing.set(true)));
     }
     w.set_immediate(says("immediate"));
-    assert_eq!(w.play(), "entry 1 2 3 immediate later");
+    w.job(does("io", |w| w.throwing.set(true)));
+    assert_eq!(w.play(), "entry io 1 2 3 immediate later");
 }

@@ -87,7 +87,12 @@ fn rule_27_a_dead_loop_is_entered_again_with_a_first_pass() {
 #[test]
 fn rule_25_an_immediate_precedes_the_ticks_of_an_io_callback_that_threw() {
     let w = World::new();
-    w.job(throws("thrower", "tick"));
-    w.set_immediate(says("immediate"));
-    assert_eq!(w.play(), "thrower immediate tick");
+    w.set_timeout(
+        5,
+        does("timer", |w| {
+            w.job(throws("thrower", "tick"));
+            w.set_immediate(says("immediate"));
+        }),
+    );
+    assert_eq!(w.play(), "timer thrower immediate tick");
 }
