@@ -68,10 +68,11 @@ impl Text {
                         .map(|()| tree)
                         .map_err(Refusal::Syntax);
                 }
-                Err(error) if !self.using().find_in_loop_head(&error, self) => {
-                    if !mend(&mut units, &error, self, context.interner_mut()) {
-                        return Err(Refusal::Syntax(error));
-                    }
+                Err(error)
+                    if !self.using().find_in_loop_head(&error, self)
+                        && !mend(&mut units, &error, self, context.interner_mut()) =>
+                {
+                    return Err(Refusal::Syntax(error));
                 }
                 _ => {}
             }
