@@ -8,10 +8,10 @@ use jsrun_loop::Time;
 /// So many looks at the clock in a row are not yet a busy-wait.
 const PATIENCE: u64 = 2000;
 /// After that, each step is a microsecond longer than it was this many looks ago. A long loop
-/// that only stamps its records drifts little, and an hour's wait takes four million looks.
+/// that only stamps its records drifts little, and an hour's wait takes seven million looks.
 const LOOKS_PER_MICROSECOND: u64 = 1000;
-/// A busy-wait overshoots by no more than one step.
-const LONGEST_STEP: Duration = Duration::from_millis(1);
+/// A busy-wait overshoots by less than one step, and the reading that measures it adds another.
+const LONGEST_STEP: Duration = Duration::from_micros(500);
 
 pub(crate) struct VirtualClock {
     now: Cell<Time>,
