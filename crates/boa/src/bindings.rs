@@ -42,22 +42,28 @@ impl Bindings {
 
     #[inline(always)]
     pub(crate) fn is_initialized(&self, index: u32) -> bool {
-        self.list()[index as usize].is_some()
+        self.list().get(index as usize).is_some_and(Option::is_some)
     }
 
+    /// A direct `eval` adds its `var`s to a scope that all calls of the function share, so the
+    /// environments of other calls can be too short for an index.
     #[inline(always)]
     pub(crate) fn get(&self, index: u32) -> Option<JsValue> {
-        self.list()[index as usize].clone()
+        self.list().get(index as usize)?.clone()
     }
 
     #[inline(always)]
     pub(crate) fn set(&self, index: u32, value: Option<JsValue>) {
+        if index as usize >= self.len() {
+            self.grow_to(index as usize + 1);
+        }
         // SAFETY: see the type's documentation.
         let list = unsafe { &mut *self.0.get() };
         list[index as usize] = value;
     }
 
     /// Adds uninitialised bindings until there are `count`.
+    #[cold]
     pub(crate) fn grow_to(&self, count: usize) {
         // SAFETY: see the type's documentation.
         let list = unsafe { &mut *self.0.get() };
