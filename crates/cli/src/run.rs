@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use jsrun::system::{self, Signal};
 use jsrun::{Builder, Clock, Entry, Error, Frame, Outcome, Runtime};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::args::{Options, Script};
 use crate::trace::{Tracer, why};
@@ -28,7 +28,7 @@ pub enum Ending {
     Failed(u8),
     Until,
     TimedOut,
-    Signal(i32),
+    Signal(Signal),
 }
 
 pub fn run(script: &Script, options: &Options) -> ExitCode {
@@ -98,7 +98,7 @@ fn watch(
     runtime: &Runtime,
     options: &Options,
     tracer: Option<&Tracer>,
-) -> io::Result<Arc<OnceLock<i32>>> {
+) -> io::Result<Arc<OnceLock<Signal>>> {
     let watchdog = || Watchdog { handle: runtime.handle(), tracer: tracer.cloned() };
     if let Some(timeout) = options.timeout {
         watchdog().stop_after(timeout, Ending::TimedOut);
@@ -110,7 +110,7 @@ fn watch(
     // With nothing left to write, a signal may as well end the process at once.
     if options.why || tracer.is_some() {
         let (watchdog, received) = (watchdog(), Arc::clone(&received));
-        jsrun::trace::on_unheard_signal(&[SIGINT, SIGTERM, SIGHUP], move |signal| {
+        system::on_stop_request(move |signal| {
             watchdog.stop(Ending::Signal(*received.get_or_init(|| signal)));
         })?;
     }
@@ -123,7 +123,7 @@ impl Ending {
             Self::Exited(code) | Self::Failed(code) => code,
             Self::Until => 0,
             Self::TimedOut => TIMED_OUT,
-            Self::Signal(signal) => SIGNALLED + signal as u8,
+            Self::Signal(signal) => SIGNALLED + signal.number as u8,
         }
     }
 }
@@ -135,14 +135,8 @@ impl fmt::Display for Ending {
             Self::Failed(code) => write!(f, "failed with code {code}"),
             Self::Until => f.write_str("stopped by --until"),
             Self::TimedOut => f.write_str("stopped by --timeout"),
-            Self::Signal(SIGINT) => f.write_str("stopped by Ctrl-C"),
-            Self::Signal(signal) => {
-                write!(
-                    f,
-                    "stopped by {}",
-                    signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
-                )
-            }
+            Self::Signal(Signal::INTERRUPT) => f.write_str("stopped by Ctrl-C"),
+            Self::Signal(signal) => write!(f, "stopped by {}", signal.name),
         }
     }
 }

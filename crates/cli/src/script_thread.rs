@@ -30,7 +30,7 @@ pub fn run<T: Send + 'static>(
 fn purge_after_activity() {
     loop {
         mimalloc::collect(true);
-        jsrun_os::memory::await_activity();
+        jsrun::system::await_activity();
         thread::sleep(PURGE_DELAY);
     }
 }

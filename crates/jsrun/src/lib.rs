@@ -19,6 +19,7 @@
 //! | Drive the loop | [`Runtime::run`], [`Runtime::run_until`], [`Runtime::run_until_settled`], [`Runtime::tick`], [`Runtime::run_async`] |
 //! | Run a whole program as `node` does | [`Runtime::run_main`] |
 //! | Reach it from other threads | [`Handle`], [`Mailbox`] |
+//! | Handle signals and the terminal | [`system`] |
 //! | Find every order | [`Explorer`] |
 //! | Use Boa itself | [`Runtime::enter`] |
 
@@ -29,6 +30,7 @@ mod explore;
 pub mod interactive;
 mod modules;
 mod runtime;
+pub mod system;
 pub mod trace;
 
 pub use boa_engine;

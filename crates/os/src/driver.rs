@@ -3,8 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::io;
-use std::os::fd::AsFd;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -56,8 +55,8 @@ impl OsDriver {
 
     /// Tells `handle` when `source` is ready for what it wants: once, until it calls `rearm`.
     /// If that cannot be arranged, the handle gets the `io::Error` as a message.
-    pub fn watch(&self, handle: Id, source: BorrowedFd<'_>, wants: Wants) {
-        self.watches.borrow_mut().set(handle, source.as_raw_fd(), wants);
+    pub fn watch(&self, handle: Id, source: &impl AsFd, wants: Wants) {
+        self.watches.borrow_mut().set(handle, source.as_fd().as_raw_fd(), wants);
     }
 
     /// Has `handle` told again, even if its source has stayed ready.

@@ -9,6 +9,7 @@ mod inbox;
 pub mod machine;
 pub mod memory;
 mod pool;
+pub mod posix;
 mod sentry;
 pub mod signals;
 pub mod socket;

@@ -143,6 +143,12 @@ pub struct Ids {
     pub group: u32,
 }
 
+/// The process that started this one.
+#[must_use]
+pub fn parent_id() -> u32 {
+    std::os::unix::process::parent_id()
+}
+
 /// Who started the process.
 #[must_use]
 pub fn real_ids() -> Ids {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::os::fd::IntoRawFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -12,7 +14,7 @@ use libc::{c_int, sigaction};
 use signal_hook::iterator::{Handle, Signals};
 
 /// A signal and its name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signal {
     /// Such as `SIGINT`.
     pub name: &'static str,
@@ -27,6 +29,13 @@ macro_rules! table {
 }
 
 impl Signal {
+    /// `SIGINT`, which Ctrl-C sends.
+    pub const INTERRUPT: Self = Self { name: "SIGINT", number: libc::SIGINT };
+    /// `SIGTERM`, which `kill` sends unless told otherwise.
+    pub const TERMINATE: Self = Self { name: "SIGTERM", number: libc::SIGTERM };
+    /// `SIGHUP`, which a terminal sends as it closes.
+    pub const HANG_UP: Self = Self { name: "SIGHUP", number: libc::SIGHUP };
+
     /// Every signal that Node names, in its order. Some numbers have two names.
     pub const ALL: &[Self] = table! {
         SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGIOT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV
@@ -71,7 +80,7 @@ impl Catcher {
         let started = Signals::new([signal]).and_then(|mut signals| {
             let thread = signals.handle();
             let relay = move || signals.forever().for_each(|_| remote.post(handle, Box::new(())));
-            thread::Builder::new().name("jsrun-signal".into()).spawn(relay).map(|_| thread)
+            spawn(relay).map(|()| thread)
         });
         let action = actions.entry(signal).or_insert(Action { catchers: 0, dormant: earlier });
         if action.catchers == 0 {
@@ -105,33 +114,50 @@ impl Drop for Catcher {
     }
 }
 
-/// From now on calls `react`, on a thread of its own, with each of `signals` that arrives while no
-/// script listens for it. Such a signal no longer ends the process. Under `nohup`, a hang-up stays
+/// From now on, `SIGINT`, `SIGTERM` and `SIGHUP` no longer end the process. Each that arrives while
+/// no script listens for it goes to `react`, on a thread of its own. Under `nohup`, a hang-up stays
 /// ignored.
-pub fn on_unheard(
-    signals: &[c_int],
-    mut react: impl FnMut(c_int) + Send + 'static,
-) -> io::Result<()> {
+pub fn on_stop_request(mut react: impl FnMut(Signal) + Send + 'static) -> io::Result<()> {
+    const REQUESTS: [Signal; 3] = [Signal::INTERRUPT, Signal::TERMINATE, Signal::HANG_UP];
     let (mut reader, writer) = io::pipe()?;
     let writer = writer.into_raw_fd();
     let is_nohup = exchange(libc::SIGHUP, None).sa_sigaction == libc::SIG_IGN;
-    for &signal in signals.iter().filter(|&&signal| signal != libc::SIGHUP || !is_nohup) {
+    for (index, signal) in (0u8..).zip(REQUESTS) {
+        if signal == Signal::HANG_UP && is_nohup {
+            continue;
+        }
         // The handler decides: by the time a thread looked, a `once` listener could be gone.
         let relay = move || {
-            if CAUGHT.load(Ordering::SeqCst) & bit(signal) == 0 {
+            if CAUGHT.load(Ordering::SeqCst) & bit(signal.number) == 0 {
                 // SAFETY: the descriptor is never closed, and the buffer holds one byte.
-                unsafe { libc::write(writer, [signal as u8].as_ptr().cast(), 1) };
+                unsafe { libc::write(writer, [index].as_ptr().cast(), 1) };
             }
         };
         // SAFETY: `relay` only reads an atomic and calls `write`, which a handler may.
-        unsafe { signal_hook::low_level::register(signal, relay) }?;
+        unsafe { signal_hook::low_level::register(signal.number, relay) }?;
     }
-    let listen = move || {
-        let mut signal = [0];
-        while reader.read_exact(&mut signal).is_ok() {
-            react(signal[0].into());
+    spawn(move || {
+        let mut index = [0];
+        while reader.read_exact(&mut index).is_ok() {
+            react(REQUESTS[usize::from(index[0])]);
         }
-    };
+    })
+}
+
+/// From now on, Ctrl-C no longer ends the process. It calls `react` on a thread of its own,
+/// whether or not a script listens for it too.
+pub fn on_ctrl_c(mut react: impl FnMut() + Send + 'static) -> io::Result<()> {
+    let mut signals = Signals::new([libc::SIGINT])?;
+    spawn(move || signals.forever().for_each(|_| react()))
+}
+
+/// The number of the signal that killed a child process, if one did.
+#[must_use]
+pub fn fatal_signal(status: ExitStatus) -> Option<i32> {
+    status.signal()
+}
+
+fn spawn(listen: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().name("jsrun-signal".into()).spawn(listen).map(drop)
 }
 

@@ -8,7 +8,23 @@ use rustix::stdio::stdin;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 
 /// The settings to go back to, while the terminal is raw.
-static COOKED: Mutex<Option<Termios>> = Mutex::new(None);
+static COOKED: Mutex<Option<TerminalSettings>> = Mutex::new(None);
+
+/// How the terminal behind standard input treats keys and output, at one moment.
+#[derive(Clone, Debug)]
+pub struct TerminalSettings(Termios);
+
+impl TerminalSettings {
+    /// The settings in force. It fails if standard input is no terminal.
+    pub fn current() -> io::Result<Self> {
+        Ok(Self(tcgetattr(stdin())?))
+    }
+
+    /// Puts these settings in force, once the output that waits has been shown.
+    pub fn apply(&self) -> io::Result<()> {
+        Ok(tcsetattr(stdin(), OptionalActions::Drain, &self.0)?)
+    }
+}
 
 /// Whether a descriptor is open on a terminal.
 pub fn is_terminal(descriptor: RawFd) -> bool {
@@ -27,19 +43,17 @@ pub fn make_raw() -> io::Result<()> {
         libc::atexit(restore_at_exit);
     });
 
-    let current = tcgetattr(stdin())?;
+    let current = TerminalSettings::current()?;
     let mut raw = current.clone();
-    raw.make_raw();
+    raw.0.make_raw();
     // A line feed must still start a new line.
-    raw.output_modes = current.output_modes;
+    raw.0.output_modes = current.0.output_modes;
     COOKED.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(current);
-    Ok(tcsetattr(stdin(), OptionalActions::Drain, &raw)?)
+    raw.apply()
 }
 
 /// Undoes [`make_raw`].
 pub fn restore() -> io::Result<()> {
-    match COOKED.lock().unwrap_or_else(PoisonError::into_inner).take() {
-        Some(cooked) => Ok(tcsetattr(stdin(), OptionalActions::Drain, &cooked)?),
-        None => Ok(()),
-    }
+    let cooked = COOKED.lock().unwrap_or_else(PoisonError::into_inner).take();
+    cooked.map_or(Ok(()), |cooked| cooked.apply())
 }

@@ -1,7 +1,6 @@
 //! Runs one process with bounded time and memory.
 
 use std::io::{self, Read};
-use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -27,7 +26,8 @@ pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Output> 
 
     let exit = match child.wait_timeout(limit)? {
         Some(status) => {
-            Exit::Code(status.code().or(status.signal().map(|signal| -signal)).unwrap_or_default())
+            let killed = jsrun::system::fatal_signal(status).map(|signal| -signal);
+            Exit::Code(status.code().or(killed).unwrap_or_default())
         }
         None => {
             child.kill()?;

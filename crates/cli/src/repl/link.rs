@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use jsrun::Handle;
 use jsrun::interactive::{Completions, Session, Waker};
-use signal_hook::consts::SIGINT;
-use signal_hook::iterator::Signals;
 
 /// A callback that keeps the session from answering for this long is taken to be stuck.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -37,8 +35,8 @@ impl Link {
         let (requests, receiver) = mpsc::channel();
         let link = Self { requests, waker: session.waker(), handle: session.runtime().handle() };
         if io::stdin().is_terminal() {
-            let (signals, link) = (Signals::new([SIGINT])?, link.clone());
-            std::thread::spawn(move || link.relay(signals));
+            let (link, mut unanswered) = (link.clone(), None);
+            jsrun::system::on_ctrl_c(move || link.interrupt(&mut unanswered))?;
         }
         Ok((link, receiver))
     }
@@ -79,19 +77,17 @@ impl Link {
         self.leave();
     }
 
-    fn relay(&self, mut signals: Signals) {
-        let mut unanswered: Option<(Instant, Receiver<&str>)> = None;
-        for _ in &mut signals {
-            self.handle.interrupt();
-            match &unanswered {
-                Some((since, reply)) if reply.try_recv() == Err(TryRecvError::Empty) => {
-                    if since.elapsed() > DEAFNESS {
-                        crate::run::say("\njsrun: stopped inside a built-in that did not return");
-                        std::process::exit(INTERRUPTED);
-                    }
+    /// `unanswered` is the question that an earlier Ctrl-C left, to learn whether it was heard.
+    fn interrupt(&self, unanswered: &mut Option<(Instant, Receiver<&'static str>)>) {
+        self.handle.interrupt();
+        match unanswered {
+            Some((since, reply)) if reply.try_recv() == Err(TryRecvError::Empty) => {
+                if since.elapsed() > DEAFNESS {
+                    crate::run::say("\njsrun: stopped inside a built-in that did not return");
+                    std::process::exit(INTERRUPTED);
                 }
-                _ => unanswered = Some((Instant::now(), self.ask(Request::Prompt))),
             }
+            _ => *unanswered = Some((Instant::now(), self.ask(Request::Prompt))),
         }
     }
 

@@ -8,8 +8,8 @@ use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use jsrun::system::TerminalSettings;
 use jsrun::{Output, StandardOutput, Stream};
-use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 use rustyline::ExternalPrinter;
 
 /// Up a line and down again: the printer insists on a whole line, and this one leaves no mark.
@@ -35,7 +35,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     /// The terminal's settings from before the editor changed them, while the prompt shows.
-    prompt: Option<Termios>,
+    prompt: Option<TerminalSettings>,
     editor: Editing,
     held: Vec<u8>,
     /// Whether the latest output left its line open.
@@ -72,7 +72,7 @@ impl Screen {
             self.put(&mut state, Stream::Out, b"\n").ok();
         }
         self.flush().ok();
-        state.prompt = tcgetattr(io::stdin()).ok();
+        state.prompt = TerminalSettings::current().ok();
         drop(state);
 
         let edited = edit();
@@ -117,7 +117,7 @@ impl Screen {
         let is_drawing = |state: &mut State| state.editor != Editing::Stopped;
         let waited = self.0.changed.wait_timeout_while(state, LAST_REDRAW, is_drawing);
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        tcsetattr(io::stdin(), OptionalActions::Drain, &settings).ok();
+        settings.apply().ok();
         state.held.splice(..0, [CLEAR_LINE, EDITOR_MODES_OFF].concat().bytes());
         self.release(&mut state);
     }

@@ -82,7 +82,7 @@ pub(crate) fn out_of_range(
 pub(crate) fn errno<T>(outcome: &std::io::Result<T>) -> JsValue {
     outcome
         .as_ref()
-        .map_or_else(|error| -error.raw_os_error().unwrap_or(libc::EINVAL), |_| 0)
+        .map_or_else(|error| -error.raw_os_error().unwrap_or(jsrun_os::posix::EINVAL), |_| 0)
         .into()
 }
 

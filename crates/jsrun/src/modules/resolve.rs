@@ -56,7 +56,7 @@ fn search(
 ) -> JsResult<Result<Required, ResolveError>> {
     let files = super::files(specifier, context)?;
     // No file has such a name, and the search is quadratic in the length of one.
-    if specifier.len() > libc::PATH_MAX as usize {
+    if specifier.len() > jsrun_os::posix::PATH_MAX as usize {
         return Ok(Err(ResolveError::NotFound(specifier.into())));
     }
     let environment = crate::runtime::State::of(context).settings.environment;

@@ -22,7 +22,7 @@ pub(crate) enum Unreadable {
 }
 
 pub(super) fn read(files: &dyn FileSystem, path: &Path) -> Result<String, Unreadable> {
-    let file = files.open(path, libc::O_RDONLY, 0).map_err(Unreadable::Io)?;
+    let file = files.open(path, jsrun_os::posix::O_RDONLY, 0).map_err(Unreadable::Io)?;
     match file.read_to_end(MAX_SOURCE_MIB << 20) {
         Ok(bytes) => text(bytes),
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(Unreadable::TooLarge),

@@ -31,7 +31,6 @@ use std::rc::Rc;
 
 use crate::Runtime;
 pub use event::{Blocker, Event, Id, Kind, Lateness, Place, Record, Work};
-pub use jsrun_os::signals::on_unheard as on_unheard_signal;
 pub(crate) use probe::Probe;
 use recorder::Recorder;
 pub use unfinished::{Await, Starvation, Unfinished, Waiting};

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use jsrun_fs::{Change, File, Kind, Stat, errno};
-use libc::{EBADF, EFBIG, EINVAL, EISDIR, O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY};
+use jsrun_os::posix::{EBADF, EFBIG, EINVAL, EISDIR, O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY};
 
 use super::Overlay;
 use super::tree::{MAX_FILE_SIZE, NodeId};

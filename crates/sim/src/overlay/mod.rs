@@ -5,13 +5,14 @@ mod tree;
 
 use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
-use libc::{EACCES, EEXIST, EINVAL, EISDIR, ELOOP, ENOTDIR, ENOTEMPTY, EPERM};
-use libc::{O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC};
+use jsrun_os::posix::{EACCES, EEXIST, EINVAL, EISDIR, ELOOP, ENOTDIR, ENOTEMPTY, EPERM};
+use jsrun_os::posix::{
+    O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, X_OK,
+};
 
 use file::OverlayFile;
 use tree::Tree;
@@ -50,7 +51,7 @@ impl FileSystem for Overlay {
         let mut tree = self.tree();
         let place = tree.locate(path, links)?;
         let node = if exclusive || has(O_CREAT) && place.node.is_none() {
-            if path.as_os_str().as_bytes().ends_with(b"/") {
+            if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
                 return Err(errno(EISDIR));
             }
             tree.create(&place, Kind::File, mode)?
@@ -79,7 +80,7 @@ impl FileSystem for Overlay {
 
     fn access(&self, path: &Path, mode: i32) -> io::Result<()> {
         let executable = self.stat(path, Links::Follow)?.mode & 0o111 != 0;
-        if mode & libc::X_OK == 0 || executable { Ok(()) } else { Err(errno(EACCES)) }
+        if mode & X_OK == 0 || executable { Ok(()) } else { Err(errno(EACCES)) }
     }
 
     fn change(&self, path: &Path, links: Links, change: Change) -> io::Result<()> {
@@ -175,7 +176,7 @@ impl FileSystem for Overlay {
         let mut tree = self.tree();
         let place = tree.locate(path, Links::Keep)?;
         let node = tree.create(&place, Kind::Symlink, 0o777)?;
-        tree.edit(node, |bytes| bytes.extend(target.as_os_str().as_bytes()))
+        tree.edit(node, |bytes| bytes.extend(target.as_os_str().as_encoded_bytes()))
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {

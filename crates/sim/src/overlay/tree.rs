@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use jsrun_fs::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
-use libc::{EEXIST, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR};
+use jsrun_os::posix::{EEXIST, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
 
 /// The most that one file may hold once it is written to, since it then lives in memory.
 pub(super) const MAX_FILE_SIZE: u64 = 1 << 30;
@@ -94,7 +93,7 @@ impl Tree {
         if path.as_os_str().is_empty() {
             return Err(errno(ENOENT));
         }
-        let wants_directory = path.as_os_str().as_bytes().ends_with(b"/");
+        let wants_directory = path.as_os_str().as_encoded_bytes().ends_with(b"/");
         let mut ahead = Vec::new();
         push_steps(&mut ahead, path);
         if path.is_relative() {
@@ -166,7 +165,7 @@ impl Tree {
         let node = &self.nodes[id.0];
         match &node.origin {
             Some(origin) => self.base()?.read_link(origin),
-            None => Ok(OsStr::from_bytes(&node.bytes).into()),
+            None => Ok(path_from_bytes(node.bytes.clone())),
         }
     }
 
@@ -229,7 +228,7 @@ impl Tree {
     /// Changes a node's bytes, which are in memory from then on.
     pub fn edit(&mut self, id: NodeId, edit: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
         if let Some(origin) = self.node(id).origin.clone() {
-            let file = self.base()?.open(&origin, libc::O_RDONLY, 0)?;
+            let file = self.base()?.open(&origin, O_RDONLY, 0)?;
             self.node(id).bytes = file.read_to_end(MAX_FILE_SIZE)?;
         }
         let now = self.tick();

@@ -1,14 +1,14 @@
 //! Reads and checks the arguments of file operations.
 
-use std::ffi::OsString;
 use std::ops::RangeInclusive;
-use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use boa_engine::builtins::date::Date;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
 use jsrun_fs::{Change, Timestamp};
-use libc::{O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY};
+use jsrun_os::posix::{
+    self, O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY,
+};
 
 use super::forms::Form;
 use super::work::{Precision, Spelling};
@@ -49,7 +49,7 @@ impl<'a> Arguments<'a> {
         let path: PathBuf = if let Some(text) = given.as_string() {
             utf8(&text).into()
         } else if let Some(bytes) = ByteView::of_uint8(given, self.context) {
-            OsString::from_vec(bytes.to_vec()).into()
+            posix::path_from_bytes(bytes.to_vec())
         } else if let Some(url) = as_url(given, self.context)? {
             path_of(&url, self.context)?
         } else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{JsResult, JsValue};
 use jsrun_fs::File;
-use libc::{O_APPEND, O_CREAT, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
+use jsrun_os::posix::{O_APPEND, O_CREAT, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
 
 use super::arguments::{Arguments, MAX_SAFE_INTEGER};
 use super::files::Files;

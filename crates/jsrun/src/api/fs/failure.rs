@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, js_string};
 use jsrun_fs::FileSystem;
-use jsrun_os::Errno;
+use jsrun_os::{Errno, posix};
 
 use super::work::Failure;
 use crate::bind::{Members, errors};
@@ -56,7 +56,7 @@ pub(super) fn to_error(failure: Failure, context: &mut Context) -> JsError {
             let error = errors::error("ERR_FS_EISDIR", message, context);
             let fields = [
                 ("name", JsValue::from(js_string!("SystemError"))),
-                ("errno", libc::EISDIR.into()),
+                ("errno", posix::EISDIR.into()),
                 ("syscall", js_string!("rm").into()),
                 ("path", js_string!(&*path).into()),
             ];

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Stat, errno};
-use jsrun_os::Stream;
+use jsrun_os::{Stream, posix};
 
 /// Descriptors are the runtime's own, so that a script can reach no other file of the process and
 /// a dropped runtime closes them. They start where Node's usually do.
@@ -56,12 +56,16 @@ impl Files {
     }
 
     pub fn get(&self, descriptor: usize) -> io::Result<Arc<dyn File>> {
-        lock(&self.descriptors).get(descriptor).cloned().flatten().ok_or_else(|| errno(libc::EBADF))
+        lock(&self.descriptors)
+            .get(descriptor)
+            .cloned()
+            .flatten()
+            .ok_or_else(|| errno(posix::EBADF))
     }
 
     pub fn close(&self, descriptor: usize) -> io::Result<()> {
         let file = lock(&self.descriptors).get_mut(descriptor).and_then(Option::take);
-        file.map(drop).ok_or_else(|| errno(libc::EBADF))
+        file.map(drop).ok_or_else(|| errno(posix::EBADF))
     }
 
     pub fn take_printed(&self) -> Vec<(Stream, Vec<u8>)> {
@@ -77,7 +81,7 @@ struct OutputFile {
 
 impl File for OutputFile {
     fn read(&self, _: &mut [u8], _: Option<u64>) -> io::Result<usize> {
-        Err(errno(libc::EBADF))
+        Err(errno(posix::EBADF))
     }
 
     fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<()> {
@@ -90,11 +94,11 @@ impl File for OutputFile {
     }
 
     fn change(&self, _: Change) -> io::Result<()> {
-        Err(errno(libc::EPERM))
+        Err(errno(posix::EPERM))
     }
 
     fn set_len(&self, _: u64) -> io::Result<()> {
-        Err(errno(libc::EINVAL))
+        Err(errno(posix::EINVAL))
     }
 
     fn sync(&self) -> io::Result<()> {

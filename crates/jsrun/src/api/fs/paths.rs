@@ -1,11 +1,11 @@
 //! The operations on names, directories and attributes.
 
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use boa_engine::JsResult;
 use jsrun_fs::{Change, FileSystem, Kind, Links};
+use jsrun_os::posix;
 
 use super::arguments::Arguments;
 use super::content::on_file;
@@ -37,7 +37,7 @@ pub(super) fn on_paths(
 }
 
 fn spelled(path: PathBuf, spelling: Spelling) -> Outcome {
-    Outcome::Data(path.into_os_string().into_vec(), spelling)
+    Outcome::Data(path.into_os_string().into_encoded_bytes(), spelling)
 }
 
 fn is_missing(error: &io::Error) -> bool {
@@ -71,7 +71,7 @@ pub(super) fn access(arguments: &mut Arguments) -> JsResult<Task> {
 
 pub(super) fn exists(arguments: &mut Arguments) -> JsResult<Task> {
     let path = arguments.path(0, "path").unwrap_or_default();
-    Task::new(move |files| Ok(Outcome::Answer(files.system.access(&path, libc::F_OK).is_ok())))
+    Task::new(move |files| Ok(Outcome::Answer(files.system.access(&path, posix::F_OK).is_ok())))
 }
 
 /// Changes the attributes of the file at the first argument, as the rest say.
@@ -182,7 +182,7 @@ pub(super) fn symlink(arguments: &mut Arguments) -> JsResult<Task> {
 }
 
 pub(super) fn copy_file(arguments: &mut Arguments) -> JsResult<Task> {
-    let flags = if arguments.selector(2)? & COPYFILE_EXCL == 0 { 0 } else { libc::O_EXCL };
+    let flags = if arguments.selector(2)? & COPYFILE_EXCL == 0 { 0 } else { posix::O_EXCL };
     on_paths(arguments, ["src", "dest"], "copyfile", move |fs, from, to| {
         recipes::copy(fs, from, to, flags)
     })

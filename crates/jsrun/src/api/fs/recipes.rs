@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jsrun_fs::{Change, FileSystem, Kind, Links, errno};
+use jsrun_os::posix;
 
 use super::work::{During, Entry, Failure};
 
@@ -74,12 +75,12 @@ pub(super) fn remove(fs: &dyn FileSystem, root: &Path, kind: Kind) -> Result<(),
 
 /// Copies a file's bytes and permissions. `flags` are added to those that open the copy.
 pub(super) fn copy(fs: &dyn FileSystem, from: &Path, to: &Path, flags: i32) -> io::Result<()> {
-    let source = fs.open(from, libc::O_RDONLY, 0)?;
+    let source = fs.open(from, posix::O_RDONLY, 0)?;
     let stat = source.stat()?;
     if stat.kind() == Kind::Directory {
-        return Err(errno(libc::EISDIR));
+        return Err(errno(posix::EISDIR));
     }
-    let target = fs.open(to, libc::O_WRONLY | libc::O_CREAT | flags, stat.mode)?;
+    let target = fs.open(to, posix::O_WRONLY | posix::O_CREAT | flags, stat.mode)?;
     let old = target.stat()?;
     if (old.dev, old.ino) == (stat.dev, stat.ino) {
         return Ok(());

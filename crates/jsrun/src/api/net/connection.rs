@@ -155,7 +155,7 @@ fn on_connection<T>(
 ) -> JsResult<io::Result<T>> {
     Ok(match &mut receiver(this, context)?.borrow_mut().data_mut().role {
         Role::Link(link) => act(&mut link.connection),
-        _ => Err(io::Error::from_raw_os_error(libc::EBADF)),
+        _ => Err(io::Error::from_raw_os_error(jsrun_os::posix::EBADF)),
     })
 }
 

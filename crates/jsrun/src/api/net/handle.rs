@@ -1,7 +1,6 @@
 //! A socket's place in the loop, from before it connects or listens until it is closed.
 
 use std::io;
-use std::os::fd::AsFd;
 use std::rc::Rc;
 
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
@@ -124,12 +123,18 @@ pub(super) type News = io::Result<Option<JsValue>>;
 impl Handle {
     /// Tells the poll and the loop what the handle now waits for.
     pub fn update(&self, state: &State) {
-        let (source, wants) = match &self.role {
+        let wants = match &self.role {
             Role::None => return,
-            Role::Server(listener) => (listener.as_fd(), Wants { read: true, write: false }),
-            Role::Link(link) => (link.connection.as_fd(), link.wants()),
+            Role::Server(listener) => {
+                let wants = Wants { read: true, write: false };
+                driver(state).watch(self.id, listener, wants);
+                wants
+            }
+            Role::Link(link) => {
+                driver(state).watch(self.id, &link.connection, link.wants());
+                link.wants()
+            }
         };
-        driver(state).watch(self.id, source, wants);
         state.event_loop.set_handle_active(self.id, wants.read);
     }
 

@@ -1,7 +1,5 @@
 //! What a script can learn about its process.
 
-use std::os::unix::process::parent_id;
-
 use boa_engine::object::builtins::{JsArray, JsProxy};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_os::machine;
@@ -41,7 +39,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .value("arch", js_string!(arch()))
         .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
         .lazy("ppid", |context| {
-            Ok(if State::of(context).os.is_some() { parent_id() } else { 0 }.into())
+            Ok(if State::of(context).os.is_some() { machine::parent_id() } else { 0 }.into())
         })
         .lazy("features", features)
         .lazy("mainModule", crate::modules::main_module)

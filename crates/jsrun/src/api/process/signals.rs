@@ -106,7 +106,7 @@ pub(super) fn kill(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
         return Err(errors::error("ERR_ACCESS_DENIED", message.into(), context));
     }
     state.flush()?;
-    if is_self && matches!(number, libc::SIGINT | libc::SIGTERM) {
+    if is_self && [Signal::INTERRUPT.number, Signal::TERMINATE.number].contains(&number) {
         terminal::restore().ok();
     }
     match signals::send(if is_self { std::process::id().cast_signed() } else { pid }, number) {
@@ -132,7 +132,7 @@ fn signal_number(given: &JsValue, context: &mut Context) -> JsResult<i32> {
         return Ok(number);
     }
     if !given.to_boolean() {
-        return Ok(libc::SIGTERM);
+        return Ok(Signal::TERMINATE.number);
     }
     let message = format!("Unknown signal: {}", given.to_string(context)?.to_std_string_lossy());
     Err(errors::type_error("ERR_UNKNOWN_SIGNAL", message, context))

@@ -120,7 +120,7 @@ fn set_raw_mode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
     let raw = arguments.get_or_undefined(0).to_boolean();
     let changed = match raw {
         _ if !is_terminal(0, &State::of(context)) => {
-            Err(io::Error::from_raw_os_error(libc::ENOTTY))
+            Err(io::Error::from_raw_os_error(jsrun_os::posix::ENOTTY))
         }
         true => terminal::make_raw(),
         false => terminal::restore(),

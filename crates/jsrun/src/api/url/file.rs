@@ -1,6 +1,5 @@
 //! Between paths and `file:` URLs.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
@@ -30,7 +29,7 @@ const ESCAPED: &AsciiSet = &CONTROLS
 
 /// The URL of an absolute path.
 pub(crate) fn href_of(path: &Path) -> String {
-    format!("file://{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED))
+    format!("file://{}", percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED))
 }
 
 pub(crate) fn path_of(url: &Url, context: &mut Context) -> JsResult<PathBuf> {

@@ -1,0 +1,17 @@
+//! What a program that hosts scripts needs of the operating system. All of it concerns the whole
+//! process, and a runtime uses none of it by itself.
+//!
+//! ```no_run
+//! use jsrun::{Outcome, Runtime};
+//!
+//! let mut runtime = Runtime::builder().build()?;
+//! let handle = runtime.handle();
+//! jsrun::system::on_stop_request(move |_signal| handle.interrupt())?;
+//! runtime.eval("setInterval(() => {}, 1000)")?;
+//! assert!(matches!(runtime.run()?, Outcome::Interrupted(_)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub use jsrun_os::memory::await_activity;
+pub use jsrun_os::signals::{Signal, fatal_signal, on_ctrl_c, on_stop_request};
+pub use jsrun_os::terminal::TerminalSettings;
