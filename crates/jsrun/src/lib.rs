@@ -42,8 +42,8 @@ pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use modules::Entry;
 pub use runtime::{
-    Builder, Clock, Error, Exception, Frame, Handle, MemoryLimit, Outcome, Output, Runtime,
-    StandardOutput,
+    Builder, CapturedOutput, Clock, Error, Exception, Frame, Handle, MemoryLimit, Outcome, Output,
+    Runtime, StandardOutput,
 };
 
 /// A thread's stack size at which scripts can recurse as deep as in Node even when every frame

@@ -1,25 +1,14 @@
 //! The library as an embedder uses it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
-use jsrun::{Clock, Error, Outcome, Output, Runtime, Stream, Value};
+use jsrun::{CapturedOutput, Clock, Error, Outcome, Runtime, Stream, Value};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default)]
-struct Printed(Rc<RefCell<String>>);
-
-impl Output for Printed {
-    fn write(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().push_str(&String::from_utf8_lossy(bytes));
-        Ok(())
-    }
-}
-
-fn runtime(clock: Clock) -> (Runtime, Printed) {
-    let printed = Printed::default();
+fn runtime(clock: Clock) -> (Runtime, CapturedOutput) {
+    let printed = CapturedOutput::default();
     (Runtime::builder().clock(clock).output(printed.clone()).build().unwrap(), printed)
 }
 
@@ -53,9 +42,130 @@ fn typed_values_cross_both_ways() {
     assert_eq!(runtime.eval::<u8>("list[0] + list[1]").unwrap(), 4);
     assert!(matches!(runtime.eval::<u8>("'text'"), Err(Error::Conversion(_))));
     assert_eq!(
-        thrown(runtime.eval::<()>("const loop = []; loop[0] = loop")).name.unwrap(),
+        thrown(runtime.eval::<serde_json::Value>("const loop = []; loop[0] = loop")).name.unwrap(),
         "TypeError"
     );
+}
+
+#[test]
+fn values_that_json_lacks_keep_their_meaning() {
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    let code = "[new Map([[1, 'a']]), { '-2': 'b' }, new Set('ba'), new Int16Array([-1]), -(2n ** 70n), 1 / 0]";
+    type Ids = BTreeMap<i8, String>;
+    let read: (Ids, Ids, BTreeSet<char>, Vec<i16>, i128, f64) = runtime.eval(code).unwrap();
+    let ids = |id, name: &str| Ids::from([(id, name.into())]);
+    assert_eq!(
+        read,
+        (ids(1, "a"), ids(-2, "b"), ['a', 'b'].into(), vec![-1], -1 << 70, f64::INFINITY)
+    );
+    assert!(matches!(runtime.eval::<(u8,)>("[1, 2]"), Err(Error::Conversion(_))));
+    assert!(matches!(runtime.eval::<u8>("1.5"), Err(Error::Conversion(_))));
+}
+
+#[test]
+fn enums_and_json_values_read_as_from_json() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    enum Retry {
+        Never,
+        After(u32),
+        Backoff { factor: f32 },
+    }
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    let all: Vec<Retry> =
+        runtime.eval("['Never', { After: 5 }, { Backoff: { factor: 2 } }]").unwrap();
+    assert_eq!(all, [Retry::Never, Retry::After(5), Retry::Backoff { factor: 2.0 }]);
+
+    let code =
+        "({ z: [undefined, NaN, -0, 1e21, Object('s')], no() {}, u: undefined, 1: new Date(NaN) })";
+    let read: serde_json::Value = runtime.eval(code).unwrap();
+    assert_eq!(read, serde_json::json!({ "1": null, "z": [null, null, 0, 1e21, "s"] }));
+}
+
+#[test]
+fn only_what_the_type_asks_for_is_read() {
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    runtime.exec("tamper.js", "JSON.stringify = null").unwrap();
+    runtime.eval::<()>("setInterval(() => {}, 1)").unwrap();
+    let job: Job = runtime.eval("({ name: 'a', tries: 1, global: globalThis })").unwrap();
+    assert_eq!(job, Job { name: "a".into(), tries: 1, due: None });
+    let failing = runtime.eval::<Job>("({ get name() { throw new Error('getter') } })");
+    assert_eq!(thrown(failing).message, "getter");
+}
+
+#[test]
+fn lexical_globals_and_loose_functions_can_be_called() {
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    runtime.exec("scale.js", "let factor = 2; const scaled = (n) => n * factor").unwrap();
+    let global = runtime.global();
+    runtime.set_global("factor", 5).unwrap();
+    assert_eq!(runtime.call::<u8>(&global, "scaled", (3,)).unwrap(), 15);
+    let scaled = runtime.get(&global, "scaled").unwrap();
+    assert_eq!(runtime.apply::<u8>(&scaled, (4,)).unwrap(), 20);
+    assert_eq!(runtime.get::<Option<u8>>(&global, "not a name").unwrap(), None);
+    assert_eq!(
+        thrown(runtime.call::<()>(&global, "absent", ())).message,
+        "absent is not a function"
+    );
+}
+
+#[test]
+fn every_error_from_running_code_has_its_frames() {
+    fn sendable(error: Error) -> Box<dyn std::error::Error + Send + Sync> {
+        error.into()
+    }
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    let place = |error: Error| error.frames()[0].to_string();
+    runtime.eval::<()>("function plain() { throw 'text' }").unwrap();
+    runtime
+        .exec("late.js", "async function late() {\n  await 0; throw new Error('late') }")
+        .unwrap();
+    let error = runtime.eval::<()>("plain()").unwrap_err();
+    assert!(sendable(error.clone()).to_string().starts_with("[eval]:1\nfunction plain()"));
+    assert_eq!(place(error), "plain ([eval]:1:20)");
+
+    let promise = runtime.eval("(async function outer() { await late() })()").unwrap();
+    let error = runtime.run_until_settled::<()>(&promise).unwrap_err();
+    assert!(error.exception().unwrap().stack.as_ref().unwrap().contains("at async outer"));
+    assert_eq!(place(error), "late (late.js:2:18)");
+    assert_eq!(place(runtime.eval_module("/bad.mjs", "\nlet a = ;").unwrap_err()), "/bad.mjs:2:9");
+    runtime.exec("start.js", "setTimeout(late)").unwrap();
+    assert_eq!(place(runtime.run().unwrap_err()), "late (late.js:2:18)");
+}
+
+#[test]
+fn a_handle_posts_in_order_from_anywhere() {
+    for clock in [Clock::Real, Clock::VIRTUAL] {
+        let (mut runtime, printed) = runtime(clock);
+        let code = "const say = (text) => { queueMicrotask(() => console.log('then')); console.log(text) }";
+        runtime.exec("say.js", code).unwrap();
+        let [early, last, late] = [(); 3].map(|()| runtime.handle());
+        thread::spawn(move || ["a", "b"].map(|text| early.post("say", (text,)).unwrap()))
+            .join()
+            .unwrap();
+        assert_eq!(runtime.run().unwrap(), Outcome::Idle);
+        assert_eq!(printed.take(Stream::Out), "a\nthen\nb\nthen\n");
+
+        runtime.register("echo", move |()| last.post("say", ("c",))).unwrap();
+        runtime.exec("last.js", "setImmediate(echo)").unwrap();
+        assert_eq!(runtime.run().unwrap(), Outcome::Idle);
+        assert_eq!(printed.take(Stream::Out), "c\nthen\n");
+        drop(runtime);
+        assert!(matches!(late.post("say", ()), Err(Error::Dropped)));
+    }
+}
+
+#[test]
+fn a_post_ends_the_wait_of_a_sleeping_loop() {
+    let (mut runtime, _) = runtime(Clock::Real);
+    let handle = runtime.handle();
+    let send = move |()| {
+        let handle = handle.clone();
+        Ok::<_, String>(drop(thread::spawn(move || handle.post("answer", (42,)))))
+    };
+    runtime.register("ask", send).unwrap();
+    let code = "setTimeout(() => {}, 2e9); setImmediate(ask); new Promise((done) => globalThis.answer = done)";
+    let promise = runtime.eval(code).unwrap();
+    assert_eq!(runtime.run_until_settled::<u8>(&promise).unwrap(), 42);
 }
 
 #[test]
@@ -86,24 +196,7 @@ fn an_uncaught_exception_or_an_exit_ends_the_program_but_not_the_process() {
         (Outcome::Exited(3), Outcome::Exited(3))
     );
     assert!(matches!(exiting.eval::<u8>("1"), Err(Error::Exited(3))));
-    assert_eq!(printed.0.take(), "");
-}
-
-#[test]
-fn scripts_get_no_files_sockets_or_environment_by_default() {
-    let (mut runtime, _) = runtime(Clock::Real);
-    assert_eq!(runtime.eval::<Vec<String>>("Object.keys(process.env)").unwrap(), [""; 0]);
-    for code in [
-        "process.getBuiltinModule('fs').readFileSync('Cargo.toml')",
-        "process.getBuiltinModule('module').createRequire('/')('./x.js')",
-        "process.getBuiltinModule('net').createServer().listen(0, '127.0.0.1')",
-    ] {
-        assert_eq!(
-            thrown(runtime.exec("probe.js", code)).code.unwrap(),
-            "ERR_ACCESS_DENIED",
-            "{code}"
-        );
-    }
+    assert_eq!(printed.take(Stream::Out), "");
 }
 
 #[test]
@@ -140,7 +233,7 @@ fn an_async_function_keeps_the_loop_alive_and_holds_the_virtual_clock() {
         slow(false).then(log)";
     runtime.exec("slow.js", code).unwrap();
     assert_eq!(runtime.run().unwrap(), Outcome::Idle);
-    assert_eq!(printed.0.take(), "done 0\nfailed 5\n");
+    assert_eq!(printed.take(Stream::Out), "done 0\nfailed 5\n");
 }
 
 #[test]
@@ -167,7 +260,7 @@ fn a_tick_does_not_wait_and_says_when_the_next_is_due() {
     assert_eq!(runtime.tick().unwrap(), Outcome::Pending { next: Some(Duration::ZERO) });
     let Outcome::Pending { next: Some(next) } = runtime.tick().unwrap() else { panic!() };
     assert!((3000..=3600).contains(&next.as_secs()));
-    assert_eq!(printed.0.take(), "second\n");
+    assert_eq!(printed.take(Stream::Out), "second\n");
 }
 
 #[tokio::test]
@@ -191,7 +284,7 @@ async fn as_a_future_it_sleeps_between_callbacks_on_either_clock() {
             run.as_mut().poll(task)
         });
         assert_eq!(outcome.await.unwrap(), Outcome::Idle);
-        assert_eq!(printed.0.take(), "woke\n");
+        assert_eq!(printed.take(Stream::Out), "woke\n");
         assert!(polls < 20, "{polls} polls");
     }
 }

@@ -18,7 +18,7 @@ mod time;
 pub use delay::Delay;
 pub use driver::{Driver, Job, Message, Notice, Reading, Ready, Remote, Wait, Wake};
 pub use event::{Event, Id, Kind, Phase};
-pub use event_loop::{End, EventLoop, Limit, Pending};
+pub use event_loop::{DOOR, End, EventLoop, Limit, Pending};
 pub use host::{Cause, Completion, Host};
 pub use model::Model;
 pub use store::{ListInfo, Pass, TimerInfo, TimerKey, TimerStore, Turn};

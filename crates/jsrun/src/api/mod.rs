@@ -25,6 +25,7 @@ pub(crate) mod net;
 
 pub(crate) mod process;
 
+pub(crate) mod random;
 pub(crate) mod timers;
 
 use boa_engine::property::Attribute;

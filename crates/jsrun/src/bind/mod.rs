@@ -6,6 +6,7 @@ pub(crate) mod reflect;
 
 use std::rc::Rc;
 
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
@@ -76,6 +77,22 @@ pub(crate) fn invoke(
         None => errors::expect_function(&name.to_std_string_lossy(), &method, context)?,
     };
     method.call(&object.clone().into(), arguments, context)
+}
+
+/// `object[name]`, if that is a string.
+pub(crate) fn text_property(
+    object: &JsObject,
+    name: &str,
+    context: &mut Context,
+) -> JsResult<Option<String>> {
+    let value = object.get(JsString::from(name), context)?;
+    Ok(value.as_string().map(|text| text.to_std_string_lossy()))
+}
+
+/// Keeps a promise's rejection, past or to come, from being reported as unhandled.
+pub(crate) fn claim_rejection(promise: &JsPromise, context: &mut Context) -> JsResult<()> {
+    let ignore = JsValue::from(function("", 1, |_, _, _| Ok(JsValue::undefined()), context));
+    promise.then(None, ignore.as_function(), context).map(drop)
 }
 
 /// `Symbol(description)`.

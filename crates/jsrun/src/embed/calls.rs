@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use boa_engine::{Context, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Source};
 use serde::Serialize;
+use serde_json::Value as Json;
 
-use super::convert::to_arguments;
 use super::{FromValue, Value};
+use crate::bind::errors::expect_function;
 use crate::runtime::uncaught::thrown_value;
-use crate::{Error, Exception, Runtime, bind, modules};
+use crate::{Error, Exception, Runtime, modules};
 
 impl Runtime {
     /// Evaluates a classic script and gives its last value. Its declarations become globals.
@@ -45,15 +46,15 @@ impl Runtime {
         Ok(Value(module.namespace(&mut self.context).into()))
     }
 
-    /// The global object.
+    /// The global object. Its members here include what scripts declared with `let`, `const` or
+    /// `class`.
     pub fn global(&self) -> Value {
         Value(self.context.global_object().into())
     }
 
     /// Reads `object[name]`.
     pub fn get<T: FromValue>(&mut self, object: &Value, name: &str) -> Result<T, Error> {
-        let value =
-            self.enter(|context| object.0.to_object(context)?.get(js_string!(name), context))?;
+        let value = self.enter(|context| member(&object.0.to_object(context)?, name, context))?;
         T::from_value(Value(value), self)
     }
 
@@ -62,7 +63,13 @@ impl Runtime {
         let json = serde_json::to_value(value)?;
         self.enter(|context| {
             let value = JsValue::from_json(&json, context)?;
-            context.global_object().set(js_string!(name), value, true, context).map(drop)
+            if !is_declared(name, context) {
+                let name = JsString::from(name);
+                return context.global_object().set(name, value, true, context).map(drop);
+            }
+            let assign = format!("(function () {{ {name} = arguments[0] }})");
+            let assign = context.eval(Source::from_bytes(&assign))?.to_object(context)?;
+            assign.call(&JsValue::undefined(), &[value], context).map(drop)
         })
     }
 
@@ -76,8 +83,28 @@ impl Runtime {
     ) -> Result<T, Error> {
         let arguments = serde_json::to_value(arguments)?;
         let value = self.enter(|context| {
-            let arguments = to_arguments(arguments, context)?;
-            bind::invoke(&object.0.to_object(context)?, js_string!(name), &arguments, context)
+            call_member(&object.0.to_object(context)?, name, arguments, context)
+        })?;
+        T::from_value(Value(value), self)
+    }
+
+    /// The same for a function that Rust holds, such as a callback that a script returned.
+    ///
+    /// ```
+    /// let mut runtime = jsrun::Runtime::builder().build()?;
+    /// let add = runtime.eval("(a, b) => a + b")?;
+    /// assert_eq!(runtime.apply::<u32>(&add, (2, 3))?, 5);
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
+    pub fn apply<T: FromValue>(
+        &mut self,
+        function: &Value,
+        arguments: impl Serialize,
+    ) -> Result<T, Error> {
+        let arguments = serde_json::to_value(arguments)?;
+        let value = self.enter(|context| {
+            let function = expect_function("function", &function.0, context)?;
+            function.call(&JsValue::undefined(), &spread(arguments, context)?, context)
         })?;
         T::from_value(Value(value), self)
     }
@@ -95,4 +122,38 @@ impl Runtime {
             .go_on()?;
         result
     }
+}
+
+/// Whether a script has declared this global with `let`, `const` or `class`, which make no property.
+fn is_declared(name: &str, context: &Context) -> bool {
+    context.realm().scope().has_lex_binding(&name.into())
+}
+
+fn member(object: &JsObject, name: &str, context: &mut Context) -> JsResult<JsValue> {
+    if *object == context.global_object() && is_declared(name, context) {
+        return context.eval(Source::from_bytes(name));
+    }
+    object.get(JsString::from(name), context)
+}
+
+pub(super) fn call_member(
+    object: &JsObject,
+    name: &str,
+    arguments: Json,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let Some(function) = member(object, name, context)?.as_callable() else {
+        return Err(boa_engine::js_error!(TypeError: "{} is not a function", name));
+    };
+    function.call(&object.clone().into(), &spread(arguments, context)?, context)
+}
+
+/// A tuple is a list of arguments, `()` is none, and anything else is one.
+fn spread(arguments: Json, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    let list = match arguments {
+        Json::Array(list) => list,
+        Json::Null => Vec::new(),
+        only => vec![only],
+    };
+    list.iter().map(|argument| JsValue::from_json(argument, context)).collect()
 }

@@ -4,9 +4,9 @@ use std::future::poll_fn;
 use std::task::Poll;
 use std::time::Duration;
 
+use boa_engine::JsError;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsError, JsValue};
 use jsrun_loop::{Cause, Completion, End, Host, Limit};
 
 use super::{FromValue, Value};
@@ -51,17 +51,15 @@ impl Runtime {
         let promise = self.enter(|context| {
             let promise = JsPromise::resolve(promise.0.clone(), context)?;
             // The caller takes the rejection, so it is not unhandled.
-            let ignore =
-                JsValue::from(bind::function("", 1, |_, _, _| Ok(JsValue::undefined()), context));
-            promise.then(None, ignore.as_function(), context)?;
+            bind::claim_rejection(&promise, context)?;
             Ok(promise)
         })?;
         let outcome = self.drive(|host| {
-            let event_loop = &host.state.event_loop;
-            match event_loop.run(&mut UntilSettled { host, promise: &promise }, Limit::None) {
+            let state = host.state;
+            match state.run_loop(&mut UntilSettled { host, promise: &promise }, Limit::None) {
                 Ok(end) => Ok(end),
                 Err(Some(stop)) => Err(stop),
-                Err(None) => event_loop.checkpoint(host).map(|()| End::Limit),
+                Err(None) => state.event_loop.checkpoint(host).map(|()| End::Limit),
             }
         });
         outcome?.go_on()?;
@@ -91,7 +89,7 @@ impl Runtime {
     fn run_to(&mut self, limit: Limit) -> Result<Outcome, Error> {
         self.drive(|host| {
             host.proceed()?;
-            host.state.event_loop.run(host, limit)
+            host.state.run_loop(host, limit)
         })
     }
 }

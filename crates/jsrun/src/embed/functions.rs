@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::convert::{Arguments, to_json};
+use super::reader::read_arguments;
 use crate::bind::{self, Members};
 use crate::runtime::{Callback, State};
 use crate::{Error, Runtime};
@@ -125,10 +125,7 @@ fn read<A: DeserializeOwned>(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<A> {
-    let arguments =
-        arguments.iter().map(|value| to_json(value, context)).collect::<JsResult<_>>()?;
-    A::deserialize(Arguments(arguments))
-        .map_err(|error| js_error!(TypeError: "{}: {}", name, error))
+    read_arguments(arguments, context)?.map_err(|unfit| js_error!(TypeError: "{}: {}", name, unfit))
 }
 
 fn flatten(result: Result<impl Serialize, impl Display>) -> Result<Json, String> {

@@ -1,10 +1,12 @@
 //! What Rust programs do with a runtime: evaluate, call, offer functions, and drive the loop.
 
 mod calls;
-mod convert;
 mod driving;
 mod functions;
-mod mailbox;
+mod posts;
+mod reader;
+mod value;
 
-pub use convert::{FromValue, Value};
-pub use mailbox::Mailbox;
+pub use posts::Mailbox;
+pub(crate) use posts::Posts;
+pub use value::{FromValue, Value};

@@ -9,7 +9,7 @@ use jsrun_sim::{Schedule, ScheduledDriver, Trail};
 use rustc_hash::FxHashMap;
 
 use super::{Explorer, Found};
-use crate::{Error, Frame, Handle, Outcome, Output, Stream};
+use crate::{CapturedOutput, Error, Frame, Handle, Outcome, Output, Stream};
 
 /// A run that gets this far is taken never to end. Unlike a time limit, it cuts every run alike.
 const MOST_CALLBACKS: u32 = 1_000_000;
@@ -29,18 +29,16 @@ pub(super) struct Run {
 
 #[derive(Default)]
 struct Capture {
-    stdout: RefCell<Vec<u8>>,
-    stderr: RefCell<Vec<u8>>,
+    kept: CapturedOutput,
     run: OnceCell<(Rc<ScheduledDriver>, Handle)>,
 }
 
 impl Output for Rc<Capture> {
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        let mut kept =
-            if stream == Stream::Out { self.stdout.borrow_mut() } else { self.stderr.borrow_mut() };
-        kept.extend_from_slice(bytes);
+        self.kept.write(stream, bytes)?;
+        let length = self.kept.bytes(stream).borrow().len();
         match self.run.get() {
-            Some((_, handle)) if kept.len() > MOST_OUTPUT => handle.interrupt(),
+            Some((_, handle)) if length > MOST_OUTPUT => handle.interrupt(),
             Some((driver, _)) if stream == Stream::Out => driver.observe_output(bytes),
             _ => {}
         }
@@ -81,8 +79,7 @@ pub(super) fn run(
     started(runtime.handle());
 
     let result = runtime.run_main(&explorer.entry, explorer.until);
-    let [mut stdout, mut stderr] = [&capture.stdout, &capture.stderr]
-        .map(|kept| String::from_utf8_lossy(&kept.borrow()).into_owned());
+    let [mut stdout, mut stderr] = [Stream::Out, Stream::Err].map(|it| capture.kept.take(it));
     let exit = match result {
         Ok(Outcome::Exited(code)) => Some(code),
         Ok(Outcome::Idle | Outcome::Pending { .. }) => Some(0),

@@ -52,6 +52,11 @@ pub(super) fn id_of(specifier: &str) -> Option<&str> {
     specifier.strip_prefix("node:").or_else(|| BUILTINS.contains(&specifier).then_some(specifier))
 }
 
+/// Whether this is the path that the source of a built-in runs under.
+pub(crate) fn is_builtin(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().starts_with(b"node:")
+}
+
 /// Whether Node has a built-in of this id.
 pub(super) fn is_in_node(id: &str) -> bool {
     let needs_prefix = |name: &&str| name.trim_start_matches("node:") == id;

@@ -32,8 +32,7 @@ pub(super) fn run(module: &Module, context: &mut Context) -> JsResult<JsPromise>
 /// Takes a promise's rejection, if it has one, as an exception.
 pub(super) fn outcome(promise: &JsPromise, context: &mut Context) -> JsResult<()> {
     let PromiseState::Rejected(reason) = promise.state() else { return Ok(()) };
-    let ignore = bind::function("", 0, |_, _, _| Ok(JsValue::undefined()), context);
-    promise.then(None, JsValue::from(ignore).as_function(), context)?;
+    bind::claim_rejection(promise, context)?;
     Err(JsError::from_opaque(reason))
 }
 

@@ -11,12 +11,13 @@ use jsrun_loop::{Driver, EventLoop, Model};
 use jsrun_os::OsDriver;
 use jsrun_sim::{Overlay, Schedule, ScheduledDriver, VirtualDriver};
 
+use super::directory::OwnDirectory;
 use super::jobs::Jobs;
 use super::rejections::Rejections;
 use super::state::Settings;
 use super::{Error, MemoryLimit, Output, Runtime, StandardOutput, State};
 use crate::api;
-use crate::bind::{self, Members};
+use crate::embed::Posts;
 
 /// Where a runtime's time comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl Builder {
         self.file_system(Arc::new(jsrun_os::Disk))
     }
 
-    /// Gives scripts these files in place of the disk, such as a [`Overlay`](crate::Overlay) on it.
+    /// Gives scripts these files in place of the disk, such as an [`Overlay`](crate::Overlay) on it.
     pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
         self.settings.files = Some(files);
         self
@@ -101,7 +102,8 @@ impl Builder {
         self
     }
 
-    /// Lets scripts use the process: its environment variables, standard input and signals.
+    /// Lets scripts use the process: its environment variables, standard input and signals. With
+    /// files too, `process.chdir` then moves the whole process, and otherwise only this runtime.
     pub fn allow_environment(mut self) -> Self {
         self.settings.environment = true;
         self
@@ -120,6 +122,10 @@ impl Builder {
     /// Creates the runtime.
     pub fn build(mut self) -> Result<Runtime, Error> {
         let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
+        if !self.settings.environment {
+            let confined = |files| Arc::new(OwnDirectory::new(files)) as _;
+            self.settings.files = self.settings.files.map(confined);
+        }
         let (mut os, mut scheduled) = (None, None);
         let driver: Rc<dyn Driver> = match (self.schedule, self.clock) {
             (None, Clock::Real) => {
@@ -150,6 +156,7 @@ impl Builder {
             event_loop: EventLoop::new(driver, self.model),
             os,
             scheduled,
+            posts: Posts::default(),
             probe: Rc::clone(&jobs.probe),
             jobs,
             rejections,
@@ -164,9 +171,10 @@ impl Builder {
         });
         clock.0.get_or_init(|| Rc::downgrade(&state));
         context.insert_data(Rc::clone(&state));
+        Posts::receive(&state, &context);
         api::install_globals(&mut context);
         if let Some(seed) = seed {
-            seed_random(seed, &mut context);
+            api::random::seed(seed, &mut context);
         }
         if let Some(depth) = self.max_call_depth {
             context.runtime_limits_mut().set_recursion_limit(depth);
@@ -196,13 +204,4 @@ impl boa_engine::context::Clock for LoopClock {
     fn system_time_millis(&self) -> i64 {
         self.read(|state| state.event_loop.date())
     }
-}
-
-fn seed_random(seed: u64, context: &mut Context) {
-    context.insert_data(Rc::new(RefCell::new(fastrand::Rng::with_seed(seed))));
-    let math = context.intrinsics().objects().math();
-    Members::of(&math, context).hidden().method("random", 0, |_, _, context| {
-        let generator = bind::local(context, |_| Ok(RefCell::new(fastrand::Rng::new())))?;
-        Ok(generator.borrow_mut().f64().into())
-    });
 }

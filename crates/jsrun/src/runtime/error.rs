@@ -40,6 +40,9 @@ pub enum Error {
         /// What was running, innermost first.
         frames: Vec<Frame>,
     },
+    /// The runtime that a [`Handle`](crate::Handle) belongs to is gone.
+    #[error("the runtime has been dropped")]
+    Dropped,
     /// The entry script could not be read.
     #[error("{0}")]
     Load(String),
@@ -55,4 +58,29 @@ pub enum Error {
     /// The system or the engine refused to set up a runtime.
     #[error("cannot start a runtime: {0}")]
     Start(String),
+}
+
+impl Error {
+    /// What a script threw, if that is the cause.
+    pub fn exception(&self) -> Option<&Exception> {
+        match self {
+            Self::Uncaught { exception, .. } | Self::Thrown(exception) => Some(exception),
+            _ => None,
+        }
+    }
+
+    /// The JavaScript stack, innermost first. It is empty if no script was running.
+    ///
+    /// ```
+    /// let mut runtime = jsrun::Runtime::builder().build()?;
+    /// let error = runtime.exec("app.js", "function start() {\n  null.port\n}\nstart()").unwrap_err();
+    /// assert_eq!(error.frames()[0].to_string(), "start (app.js:2:8)");
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
+    pub fn frames(&self) -> &[Frame] {
+        match self {
+            Self::Interrupted(frames) | Self::MemoryLimit { frames, .. } => frames,
+            _ => self.exception().map_or(&[], |exception| &exception.frames),
+        }
+    }
 }

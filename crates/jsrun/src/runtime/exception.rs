@@ -3,12 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use boa_engine::{Context, JsError, JsValue, StackFrame, js_string};
+use boa_engine::{Context, JsError, JsValue, StackFrame};
 use unicode_width::UnicodeWidthChar;
 
 use super::State;
 use crate::api::{absent, console, inspect};
-use crate::bind::errors;
+use crate::bind::{errors, text_property};
+use crate::modules::builtin::is_builtin;
 
 /// So many characters of a long line are shown on each side of the caret.
 const CONTEXT_WIDTH: usize = 120;
@@ -23,7 +24,10 @@ pub struct Exception {
     pub message: String,
     /// The error's `code`, such as `ENOENT`, if it has one.
     pub code: Option<String>,
-    /// The JavaScript stack, innermost first.
+    /// The error's `stack`, if it has one. It tells where the error was made, and which async
+    /// functions were waiting.
+    pub stack: Option<String>,
+    /// Where it was thrown, innermost first.
     pub frames: Vec<Frame>,
     report: String,
 }
@@ -58,7 +62,7 @@ impl Frame {
 
     /// Whether this is in one of jsrun's own modules, not in the user's code.
     pub fn is_builtin(&self) -> bool {
-        self.path.to_string_lossy().starts_with("node:")
+        is_builtin(&self.path)
     }
 }
 
@@ -75,30 +79,32 @@ impl fmt::Display for Frame {
 
 impl Exception {
     pub(crate) fn new(error: &JsError, value: &JsValue, context: &mut Context) -> Self {
-        let state = State::of(context);
-        let frames = Frame::all(&[Vec::from_iter(error.syntax_site()), error.frames()].concat());
+        let places = [Vec::from_iter(error.syntax_site()), error.frames()].concat();
         let colors = console::wants_colour(crate::Stream::Err, context).unwrap_or_default();
         let shown = match value.as_string() {
             Some(text) => text.to_std_string_lossy(),
             None => inspect::to_styled(value, colors, context)
                 .unwrap_or_else(|_| value.display().to_string()),
         };
-        let site = frames.iter().find(|frame| !frame.is_builtin());
-        let quoted = site.and_then(|site| quote(&site.path, site.line, site.column, &state));
-        let [name, message, code, stack] = ["name", "message", "code", "stack"].map(|key| {
-            let text = value.as_object()?.get(js_string!(key), context).ok()?.as_string()?;
-            Some(text.to_std_string_lossy())
+        let site = places.iter().find(|frame| frame.path().is_some_and(|path| !is_builtin(path)));
+        let quoted = site.and_then(|site| {
+            Some(quote_line(site.path()?, site.line()?, site.column()?, &site.source_line()?))
         });
+        let [name, message, code, stack] = ["name", "message", "code", "stack"]
+            .map(|key| text_property(&value.as_object()?, key, context).ok()?);
         // An error with no frames, as from loading the entry script, is inspected in brackets.
-        let shown =
-            stack.map_or(shown.clone(), |stack| shown.replacen(&format!("[{stack}]"), &stack, 1));
+        let unbracketed = |stack: &str| shown.replacen(&format!("[{stack}]"), stack, 1);
+        let shown = stack.as_deref().map(unbracketed).unwrap_or(shown);
         let mut report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
         if let Some(api) = message.as_deref().and_then(absent::named_in) {
             report = format!("{report}\n\n{}", errors::lack_of(api));
         }
-        Self { name, message: message.unwrap_or(shown), code, frames, report }
+        let frames = Frame::all(&places);
+        Self { name, message: message.unwrap_or(shown), code, stack, frames, report }
     }
 }
+
+impl std::error::Error for Exception {}
 
 impl fmt::Display for Exception {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -110,6 +116,10 @@ impl fmt::Display for Exception {
 pub(crate) fn quote(path: &Path, line: u32, column: u32, state: &State) -> Option<String> {
     let source = state.sources.borrow().get(path)?.clone();
     let text = source.lines().nth(line.checked_sub(1)? as usize).unwrap_or_default();
+    Some(quote_line(path, line, column, text))
+}
+
+fn quote_line(path: &Path, line: u32, column: u32, text: &str) -> String {
     let caret = column.saturating_sub(1) as usize;
     let skipped = caret.saturating_sub(CONTEXT_WIDTH);
     let printable =
@@ -117,5 +127,5 @@ pub(crate) fn quote(path: &Path, line: u32, column: u32, state: &State) -> Optio
     let shown: String = text.chars().skip(skipped).take(2 * CONTEXT_WIDTH).map(printable).collect();
     let blank = |c: char| if c == '\t' { c.into() } else { " ".repeat(c.width().unwrap_or(0)) };
     let indent: String = shown.chars().take(caret - skipped).map(blank).collect();
-    Some(format!("{}:{line}\n{shown}\n{indent}^", path.display()))
+    format!("{}:{line}\n{shown}\n{indent}^", path.display())
 }

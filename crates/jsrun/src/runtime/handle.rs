@@ -1,15 +1,26 @@
 //! Reaching a runtime from other threads.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Weak};
 
 use boa_engine::InterruptHandle;
 use jsrun_loop::Remote;
 
-/// Reaches a runtime from any thread. It does nothing once the runtime is dropped.
+/// Wakes, posts to or interrupts a runtime from any thread. It does not keep the loop alive, and does
+/// nothing once the runtime is dropped.
+///
+/// ```
+/// let mut runtime = jsrun::Runtime::builder().build()?;
+/// let handle = runtime.handle();
+/// std::thread::spawn(move || handle.interrupt());
+/// assert!(matches!(runtime.exec("spin.js", "while (true) {}"), Err(jsrun::Error::Interrupted(_))));
+/// # Ok::<(), jsrun::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Handle {
     pub(crate) interrupt: InterruptHandle,
     pub(crate) remote: Arc<dyn Remote>,
+    pub(crate) posts: Weak<AtomicUsize>,
 }
 
 impl Handle {

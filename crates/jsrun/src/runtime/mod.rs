@@ -2,6 +2,7 @@
 
 mod builder;
 mod callback;
+mod directory;
 mod error;
 mod exception;
 mod handle;
@@ -14,6 +15,7 @@ mod state;
 pub(crate) mod uncaught;
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use boa_engine::Context;
@@ -31,7 +33,7 @@ pub use handle::Handle;
 pub(crate) use host::{BoaHost, Stop};
 pub(crate) use jobs::Jobs;
 pub use memory::MemoryLimit;
-pub use output::{Output, StandardOutput};
+pub use output::{CapturedOutput, Output, StandardOutput};
 pub(crate) use state::State;
 
 /// Node's exit code for a top-level `await` that can never settle.
@@ -81,7 +83,8 @@ impl Runtime {
     /// A way to reach this runtime from other threads.
     pub fn handle(&self) -> Handle {
         let remote = self.state.event_loop.driver().remote();
-        Handle { interrupt: self.state.interrupt.clone(), remote }
+        let posts = Arc::downgrade(&self.state.posts.0);
+        Handle { interrupt: self.state.interrupt.clone(), remote, posts }
     }
 
     /// The time on the loop's clock.
@@ -143,7 +146,7 @@ impl Runtime {
 fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
     let (state, event_loop) = (host.state, &host.state.event_loop);
     loop {
-        if event_loop.run(host, limit)? == End::Limit {
+        if state.run_loop(host, limit)? == End::Limit {
             return Ok(End::Limit);
         }
         host.proceed()?;

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::jobs::Jobs;
 use super::rejections::Rejections;
 use super::{Callback, Error, Output};
+use crate::embed::Posts;
 use crate::trace::Probe;
 
 pub(crate) struct State {
@@ -24,6 +25,7 @@ pub(crate) struct State {
     /// The loop's driver, when it follows a schedule.
     pub scheduled: Option<Rc<jsrun_sim::ScheduledDriver>>,
     pub jobs: Rc<Jobs>,
+    pub posts: Posts,
     pub probe: Rc<Probe>,
     pub rejections: Rc<Rejections>,
     pub output: Box<dyn Output>,

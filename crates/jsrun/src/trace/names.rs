@@ -17,7 +17,7 @@ fn stated_name(function: &JsObject) -> Option<String> {
 fn is_ours(function: &JsObject) -> bool {
     function
         .definition_site()
-        .is_some_and(|site| site.path().is_some_and(super::places::is_builtin))
+        .is_some_and(|site| site.path().is_some_and(crate::modules::builtin::is_builtin))
 }
 
 /// The arguments that tell the calls of a named function apart. Inspecting an object could run its

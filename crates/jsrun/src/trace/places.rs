@@ -7,6 +7,7 @@ use boa_engine::vm::{CallFrameLocation, SourcePath};
 use rustc_hash::FxHashMap;
 
 use super::Place;
+use crate::modules::builtin::is_builtin;
 
 pub(super) struct Places {
     /// The working directory when the trace began.
@@ -14,10 +15,6 @@ pub(super) struct Places {
     shown: FxHashMap<PathBuf, String>,
     /// The files that no event has named yet, and what to call them.
     pub fresh: Vec<(PathBuf, String)>,
-}
-
-pub(super) fn is_builtin(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().starts_with(b"node:")
 }
 
 /// The innermost frame in the user's code.

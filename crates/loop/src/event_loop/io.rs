@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::{EventLoop, Task};
 use crate::{Event, Host, Id, Job, Kind, Notice, Ready};
 
+/// The handle of [`EventLoop::open_door`]. No other work has this id.
+pub const DOOR: Id = Id(0);
+
 pub(super) struct Io<T> {
     pub sources: FxHashMap<Id, Source<T>>,
     /// Referenced requests in flight.
@@ -112,6 +115,13 @@ impl<T> EventLoop<T> {
     /// Opens an active, referenced handle. `callback` gets each of its notices in a poll phase.
     pub fn open_handle(&self, label: &'static str, callback: T) -> Id {
         self.open(Kind::Handle, label, callback)
+    }
+
+    /// Opens [`DOOR`], an unreferenced handle for the host's own messages, which views do not list.
+    pub fn open_door(&self, callback: T) {
+        let (kind, callback) = (Kind::Handle, Some(callback));
+        let source = Source { kind, label: "", referenced: false, active: true, callback };
+        self.io.borrow_mut().insert(DOOR, source);
     }
 
     fn open(&self, kind: Kind, label: &'static str, callback: T) -> Id {

@@ -16,6 +16,7 @@ use crate::event::Events;
 use crate::{Cause, Completion, Driver, Event, Host, Id, Kind, Model, Notice};
 use checkpoint::Stage;
 use immediates::Immediates;
+pub use io::DOOR;
 use io::Io;
 use phases::Step;
 pub use phases::{End, Limit};

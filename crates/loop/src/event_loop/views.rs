@@ -58,7 +58,7 @@ impl<T> EventLoop<T> {
         }
 
         let io = self.io.borrow();
-        let mut sources: Vec<_> = io.sources.iter().collect();
+        let mut sources: Vec<_> = io.sources.iter().filter(|&(&id, _)| id != super::DOOR).collect();
         sources.sort_unstable_by_key(|&(id, _)| id);
         for (&id, source) in sources {
             let work =

@@ -7,6 +7,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
 
 use crate::bind::{Members, reflect};
+use crate::modules::builtin::is_builtin;
 use equal::Equality;
 
 pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
@@ -49,8 +50,7 @@ fn edit_script(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
 
 /// The source line of the innermost call outside `node:assert`, split at the call.
 fn caller_line(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let is_built_in = |path: &std::path::Path| path.to_string_lossy().starts_with("node:");
-    let caller = context.call_sites().find(|frame| !frame.path().is_some_and(is_built_in));
+    let caller = context.call_sites().find(|frame| !frame.path().is_some_and(is_builtin));
     let Some((line, column)) = caller.and_then(|caller| caller.source_line().zip(caller.column()))
     else {
         return Ok(JsValue::undefined());

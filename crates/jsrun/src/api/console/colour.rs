@@ -1,6 +1,6 @@
 //! Whether output is coloured.
 
-use boa_engine::{Context, JsResult, JsString, js_string};
+use boa_engine::{Context, JsResult, js_string};
 
 use crate::Stream;
 use crate::api::process;
@@ -45,9 +45,7 @@ fn surroundings(context: &mut Context) -> JsResult<std::rc::Rc<Surroundings>> {
         Ok(Surroundings {
             out_is_terminal: state.output.terminal(Stream::Out).is_some(),
             err_is_terminal: state.output.terminal(Stream::Err).is_some(),
-            environment: Preference::read(|name| {
-                Ok(std::env::var(name).ok().filter(|_| state.settings.environment))
-            })?,
+            environment: Preference::read(|name| process::variable(name, context))?,
         })
     })
 }
@@ -75,10 +73,7 @@ pub(super) fn decide(is_terminal: bool, context: &mut Context) -> JsResult<bool>
                 if !is_terminal && name != FORCE {
                     return Ok(None);
                 }
-                Ok(env
-                    .get(JsString::from(name), context)?
-                    .as_string()
-                    .map(|value| value.to_std_string_lossy()))
+                bind::text_property(&env, name, context)
             })?,
         };
     Ok(preference == Preference::Always || (preference == Preference::OnTerminals && is_terminal))

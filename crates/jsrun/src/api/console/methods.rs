@@ -156,7 +156,7 @@ fn assert(console: &Console, arguments: &[JsValue], context: &mut Context) -> Js
 fn clear(console: &Console, _: &[JsValue], context: &mut Context) -> JsResult<()> {
     let target = Target::of(console, Stream::Out, context)?;
     if target.is_terminal(context)?
-        && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+        && process::variable("TERM", context)?.as_deref() != Some("dumb")
     {
         target.write(console, "\x1b[1;1H\x1b[0J", context)?;
     }

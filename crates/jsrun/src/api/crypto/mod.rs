@@ -1,11 +1,9 @@
 //! The native half of `node:crypto`, which has only the random functions.
 
-use std::cell::RefCell;
-
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue};
 
 use crate::api::buffer::ByteView;
-use crate::bind::{self, Members};
+use crate::bind::Members;
 use crate::runtime::State;
 
 /// `internal/crypto/native`.
@@ -17,10 +15,10 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
 fn fill(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let target = ByteView::expect_uint8("bytes", arguments.get_or_undefined(0), context)?;
     let mut bytes = vec![0; target.len()];
-    match bind::existing::<RefCell<fastrand::Rng>>(context) {
-        Some(seeded) if State::of(context).os.is_none() => seeded.borrow_mut().fill(&mut bytes),
-        _ => getrandom::fill(&mut bytes)
-            .map_err(|error| JsError::from_rust(std::io::Error::other(error.to_string())))?,
+    let is_virtual = State::of(context).os.is_none();
+    if !is_virtual || super::random::draw(context, |seeded| seeded.fill(&mut bytes)).is_none() {
+        getrandom::fill(&mut bytes)
+            .map_err(|error| JsError::from_rust(std::io::Error::other(error.to_string())))?;
     }
     target.write(&bytes, context).map(JsValue::from)
 }

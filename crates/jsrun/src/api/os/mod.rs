@@ -6,7 +6,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use jsrun_os::signals::Signal;
 use jsrun_os::{Errno, machine};
 
-use crate::api::{buffer::utf8, process};
+use crate::api::process;
 use crate::bind::{Members, errors};
 use crate::runtime::State;
 
@@ -73,14 +73,11 @@ fn string(text: &str) -> JsValue {
     JsString::from(text).into()
 }
 
-/// The first of these variables that is set, in `process.env` since a script may change that.
+/// The first of these variables that is set.
 fn variable(names: &[&str], context: &mut Context) -> JsResult<Option<String>> {
-    let env = crate::api::export("process", "env", context)?.to_object(context)?;
-    for &name in names {
-        if let Some(value) =
-            env.get(js_string!(name), context)?.as_string().filter(|it| !it.is_empty())
-        {
-            return Ok(Some(utf8(&value)));
+    for name in names {
+        if let Some(value) = process::variable(name, context)?.filter(|it| !it.is_empty()) {
+            return Ok(Some(value));
         }
     }
     Ok(None)

@@ -93,6 +93,14 @@ pub(crate) fn settled(key: JsString, context: &mut Context) -> JsResult<Option<J
     bind::settled(&process.object, key, context)
 }
 
+/// An environment variable as the script sees it, without making `process.env` for its sake.
+pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<String>> {
+    let Some(env) = settled(js_string!("env"), context)?.and_then(|env| env.as_object()) else {
+        return Ok(std::env::var(name).ok().filter(|_| State::of(context).settings.environment));
+    };
+    bind::text_property(&env, name, context)
+}
+
 /// Queues a tick, unless the program is exiting (rule 27).
 #[inline]
 pub(crate) fn queue_tick(callback: Callback, context: &Context) {

@@ -4,7 +4,7 @@ use boa_engine::builtins::error::Error;
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsValue, js_string};
 
 use crate::Stream;
-use crate::bind::{Members, errors};
+use crate::bind::{Members, errors, text_property};
 use crate::runtime::{Callback, State};
 
 /// `process.emitWarning(message, name, code)`.
@@ -45,7 +45,8 @@ pub(super) fn emit_warning(
             return Err(errors::invalid_arg_type("warning", expected, given, context));
         }
     };
-    let is_deprecation = text(&warning, "name", context)?.as_deref() == Some("DeprecationWarning");
+    let is_deprecation =
+        text_property(&warning, "name", context)?.as_deref() == Some("DeprecationWarning");
     let process = super::process(context)?.object.clone();
     if is_deprecation && process.get(js_string!("noDeprecation"), context)?.to_boolean() {
         return Ok(JsValue::undefined());
@@ -72,7 +73,7 @@ fn options(arguments: &[JsValue], context: &mut Context) -> JsResult<[Option<Str
             .filter(JsValue::to_boolean)
             .unwrap_or_default();
         code = options.get(js_string!("code"), context)?;
-        detail = text(&options, "detail", context)?;
+        detail = text_property(&options, "detail", context)?;
     }
     let mut optional = |label, value: JsValue| -> JsResult<_> {
         if value.is_undefined() || value.is_callable() {
@@ -81,10 +82,6 @@ fn options(arguments: &[JsValue], context: &mut Context) -> JsResult<[Option<Str
         Ok(Some(errors::expect_string(label, &value, context)?.to_std_string_lossy()))
     };
     Ok([optional("type", name)?.filter(|name| !name.is_empty()), optional("code", code)?, detail])
-}
-
-fn text(object: &JsObject, key: &str, context: &mut Context) -> JsResult<Option<String>> {
-    Ok(object.get(js_string!(key), context)?.as_string().map(|text| text.to_std_string_lossy()))
 }
 
 pub(super) fn print(
@@ -96,8 +93,10 @@ pub(super) fn print(
     else {
         return Ok(JsValue::undefined());
     };
-    let code = text(&warning, "code", context)?.map_or(String::new(), |code| format!("[{code}] "));
-    let detail = text(&warning, "detail", context)?.map_or(String::new(), |detail| detail + "\n");
+    let code = text_property(&warning, "code", context)?
+        .map_or(String::new(), |code| format!("[{code}] "));
+    let detail =
+        text_property(&warning, "detail", context)?.map_or(String::new(), |detail| detail + "\n");
     let title = JsValue::from(warning).to_string(context)?.to_std_string_lossy();
     let state = State::of(context);
     let pid = super::facts::pid(&state);

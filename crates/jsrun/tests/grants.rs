@@ -1,30 +1,16 @@
-//! What scripts can do with the files that an embedder gives them, or does not.
+//! What scripts can do with the files, sockets and environment that an embedder gives them, or does not.
 
-use std::cell::RefCell;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
-use std::{fs, io};
 
 use jsrun::fs::Timestamp;
-use jsrun::{Builder, Clock, Disk, Entry, Error, Output, Overlay, Runtime, Stream};
-
-#[derive(Clone, Default)]
-struct Captured(Rc<RefCell<Vec<u8>>>);
-
-impl Output for Captured {
-    fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        if stream == Stream::Out {
-            self.0.borrow_mut().extend(bytes);
-        }
-        Ok(())
-    }
-}
+use jsrun::{Builder, CapturedOutput, Clock, Disk, Entry, Error, Overlay, Runtime, Stream};
 
 fn run(builder: Builder, entry: &Entry) -> (String, Result<jsrun::Outcome, Error>) {
-    let output = Captured::default();
+    let output = CapturedOutput::default();
     let outcome = builder.output(output.clone()).build().unwrap().run_main(entry, None);
-    (String::from_utf8(output.0.take()).unwrap(), outcome)
+    (output.take(Stream::Out), outcome)
 }
 
 fn on_overlay() -> Builder {
@@ -70,23 +56,73 @@ fn the_overlay_shows_the_disk_and_leaves_it_alone() {
     assert_eq!(fs::read_to_string(folder.path().join("old/kept")).unwrap(), "disk");
 }
 
+/// Each route gives what it found, or the code of its error.
 #[test]
-fn without_a_grant_only_built_ins_load() {
+fn without_a_grant_no_route_leads_out() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("there.js");
     fs::write(&file, "console.log('ran')").unwrap();
-    let script = Entry::Eval(format!(
-        "(async () => {{
-           for (const use of [require, (it) => import(it), fs.readFileSync, fs.promises.stat, os.hostname])
-             try {{ await use({file:?}) }} catch (error) {{ console.log(error.code) }}
-           console.log(require('path').sep, (await import('node:os')).devNull)
-         }})()"
-    ));
-    assert_eq!(
-        run(Runtime::builder(), &script).0,
-        "ERR_ACCESS_DENIED\n".repeat(5) + "/ /dev/null\n"
-    );
+    let denied = [
+        "require(file)",
+        "require.resolve(file)",
+        "require('some-package')",
+        "require.extensions['.js'](module, file)",
+        "new module.constructor('').load(file)",
+        "import(file)",
+        "import(`data:text/javascript,import 'file://${file}'`)",
+        "fs.readFileSync(file)",
+        "fs.readFileSync(0)",
+        "fs.existsSync(file)",
+        "util.promisify(fs.writeFile)(file, '')",
+        "fs.promises.open(file)",
+        "fs.promises.opendir('.')",
+        "fs.cpSync(file, file + '2')",
+        "fs.createReadStream(file).toArray()",
+        "events.once(fs.createWriteStream(file), 'open')",
+        "events.once(readline.createInterface({ input: fs.createReadStream(file) }), 'line')",
+        "process.chdir('/')",
+        "events.once(net.createServer().listen(0, '127.0.0.1'), 'listening')",
+        "events.once(net.connect(file), 'connect')",
+        "os.hostname()",
+        "os.homedir()",
+        "os.userInfo()",
+        "process.getuid()",
+        "process.umask()",
+        "process.kill(process.pid, 'SIGWINCH')",
+    ];
+    let harmless = [
+        ("Object.keys(process.env)", "[]"),
+        ("process.argv", "[]"),
+        ("[process.cwd(), path.resolve(), url.pathToFileURL('.').href].join()", "/,/,file:///"),
+        ("os.tmpdir()", "/tmp"),
+        ("process.stdin.toArray()", "[]"),
+        ("Array.fromAsync(readline.createInterface({ input: process.stdin }))", "[]"),
+        ("[0, 1, 2].some(tty.isatty)", "false"),
+    ];
+    for (route, expected) in denied.map(|it| (it, "ERR_ACCESS_DENIED")).into_iter().chain(harmless)
+    {
+        let code = format!(
+            "const file = {file:?}; (async () => {route})().then(console.log, (error) => console.log(error.code))"
+        );
+        let (printed, outcome) = run(Runtime::builder(), &Entry::Eval(code));
+        assert_eq!(printed.trim_end(), expected, "{route} {outcome:?}");
+    }
     assert_eq!(run(Runtime::builder(), &Entry::File(file)).0, "ran\n");
+}
+
+#[test]
+fn a_script_with_only_files_has_a_working_directory_of_its_own() {
+    let (folder, before) = (tempfile::tempdir().unwrap(), std::env::current_dir().unwrap());
+    let root = folder.path().canonicalize().unwrap();
+    let script = Entry::Eval(format!(
+        "process.chdir({root:?}); fs.writeFileSync('file', ''); process.chdir(fs.mkdtempSync('t'));
+         try {{ process.chdir('../file') }} catch (error) {{ console.log(error.code) }}
+         console.log(fs.mkdtempSync('t').length, fs.existsSync(''), path.dirname(process.cwd()))"
+    ));
+    let printed = run(Runtime::builder().allow_files(), &script).0;
+    assert_eq!(printed, format!("ENOTDIR\n7 false {}\n", root.display()));
+    assert!(root.join("file").exists());
+    assert_eq!(std::env::current_dir().unwrap(), before);
 }
 
 #[test]
