@@ -7,7 +7,7 @@
 //! let mut runtime = Runtime::builder().build()?;
 //! let handle = runtime.handle();
 //! jsrun::system::on_stop_request(move |_signal| handle.interrupt())?;
-//! runtime.eval("setInterval(() => {}, 1000)")?;
+//! runtime.exec("beat.js", "setInterval(() => {}, 1000)")?;
 //! assert!(matches!(runtime.run()?, Outcome::Interrupted(_)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
