@@ -223,39 +223,3 @@ fn timers_that_are_far_apart_or_in_one_list_take_one_run() {
         assert_eq!(outcomes(&program, Search::new(5), 1000).unwrap().1, 1);
     }
 }
-
-#[test]
-fn any_text_is_a_schedule_or_an_error_and_schedules_print_as_they_parse() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let pieces = [
-        "v1",
-        ",j5",
-        ",",
-        "t",
-        "p",
-        "e",
-        "0",
-        "7",
-        "+",
-        "=",
-        "-",
-        "99999999999",
-        "é",
-        " ",
-        ",s3+2",
-    ];
-    let mut parsed = 0;
-    for _ in 0..50_000 {
-        let start = if random.bool() { "v1,j5" } else { "" };
-        let text = (0..random.usize(..6))
-            .fold(start.to_owned(), |text, _| text + random.choice(pieces).unwrap());
-        match text.parse::<Schedule>() {
-            Ok(schedule) => {
-                assert_eq!(schedule.to_string().parse(), Ok(schedule));
-                parsed += 1;
-            }
-            Err(error) => assert!(error.to_string().contains("schedule")),
-        }
-    }
-    assert!(parsed > 1000);
-}

@@ -2,6 +2,7 @@
 
 mod file;
 mod tree;
+mod walk;
 
 use std::ffi::OsString;
 use std::io;
@@ -9,13 +10,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
-use jsrun_os::posix::{EACCES, EEXIST, EINVAL, EISDIR, ELOOP, ENOTDIR, ENOTEMPTY, EPERM};
+use jsrun_os::posix::{
+    EACCES, EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM,
+};
 use jsrun_os::posix::{
     O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, X_OK,
 };
 
 use file::OverlayFile;
 use tree::Tree;
+use walk::Place;
 
 /// Shows the files of a base, and never changes them, so that a script can run many times from
 /// the same start. The same calls always give the same names and times.
@@ -49,18 +53,19 @@ impl FileSystem for Overlay {
         let exclusive = has(O_CREAT | O_EXCL);
         let links = if exclusive || has(O_NOFOLLOW) { Links::Keep } else { Links::Follow };
         let mut tree = self.tree();
-        let place = tree.locate(path, links)?;
+        let place = if has(O_CREAT) {
+            tree.locate_to_create(path, links)
+        } else {
+            tree.locate(path, links)
+        }?;
         let node = if exclusive || has(O_CREAT) && place.node.is_none() {
-            if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
-                return Err(errno(EISDIR));
-            }
             tree.create(&place, Kind::File, mode)?
         } else {
             place.existing()?
         };
         match tree.kind(node) {
             Kind::Symlink => return Err(errno(ELOOP)),
-            Kind::Directory if writes || has(O_CREAT) => return Err(errno(EISDIR)),
+            Kind::Directory if writes || has(O_CREAT) || has(O_TRUNC) => return Err(errno(EISDIR)),
             Kind::Directory => {}
             _ if has(O_DIRECTORY) => return Err(errno(ENOTDIR)),
             Kind::File if has(O_TRUNC) => {
@@ -98,7 +103,7 @@ impl FileSystem for Overlay {
 
     fn make_dir(&self, path: &Path, mode: u32) -> io::Result<()> {
         let mut tree = self.tree();
-        let place = tree.locate(path, Links::Keep)?;
+        let place = tree.entry(path)?;
         tree.create(&place, Kind::Directory, mode).map(drop)
     }
 
@@ -116,8 +121,11 @@ impl FileSystem for Overlay {
 
     fn remove_dir(&self, path: &Path) -> io::Result<()> {
         let mut tree = self.tree();
-        let place = tree.locate(path, Links::Keep)?;
-        if !tree.list(place.existing()?)?.is_empty() {
+        let place = tree.entry(path)?;
+        if !place.is_entry() && place.name != ".." {
+            return Err(errno(if place.name == "." { EINVAL } else { EBUSY }));
+        }
+        if place.name == ".." || !tree.list(place.existing()?)?.is_empty() {
             return Err(errno(ENOTEMPTY));
         }
         tree.put(&place, None);
@@ -126,9 +134,12 @@ impl FileSystem for Overlay {
 
     fn remove_file(&self, path: &Path) -> io::Result<()> {
         let mut tree = self.tree();
-        let place = tree.locate(path, Links::Keep)?;
+        let place = tree.entry(path)?;
         if tree.kind(place.existing()?) == Kind::Directory {
             return Err(errno(EISDIR));
+        }
+        if place.wants_directory {
+            return Err(errno(ENOTDIR));
         }
         tree.put(&place, None);
         Ok(())
@@ -136,13 +147,24 @@ impl FileSystem for Overlay {
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         let mut tree = self.tree();
-        let (from, to) = (tree.locate(from, Links::Keep)?, tree.locate(to, Links::Keep)?);
+        let (from, to) = (tree.entry(from)?, tree.entry(to)?);
+        if !from.is_entry() || !to.is_entry() {
+            return Err(errno(EBUSY));
+        }
         let node = from.existing()?;
+        if to.real_path != from.real_path {
+            if to.real_path.starts_with(&from.real_path) {
+                return Err(errno(EINVAL));
+            }
+            if from.real_path.starts_with(&to.real_path) {
+                return Err(errno(ENOTEMPTY));
+            }
+        }
+        if tree.kind(node) != Kind::Directory && (from.wants_directory || to.wants_directory) {
+            return Err(errno(ENOTDIR));
+        }
         if to.node == Some(node) {
             return Ok(());
-        }
-        if to.real_path.starts_with(&from.real_path) {
-            return Err(errno(EINVAL));
         }
         if let Some(replaced) = to.node {
             if tree.kind(node) == Kind::Directory {
@@ -161,10 +183,7 @@ impl FileSystem for Overlay {
     fn link(&self, existing: &Path, path: &Path) -> io::Result<()> {
         let mut tree = self.tree();
         let node = tree.find(existing, Links::Keep)?;
-        let place = tree.locate(path, Links::Keep)?;
-        if place.node.is_some() {
-            return Err(errno(EEXIST));
-        }
+        let place = free_place(&mut tree, path)?;
         if tree.kind(node) == Kind::Directory {
             return Err(errno(EPERM));
         }
@@ -173,8 +192,11 @@ impl FileSystem for Overlay {
     }
 
     fn symlink(&self, target: &Path, path: &Path) -> io::Result<()> {
+        if target.as_os_str().is_empty() {
+            return Err(errno(ENOENT));
+        }
         let mut tree = self.tree();
-        let place = tree.locate(path, Links::Keep)?;
+        let place = free_place(&mut tree, path)?;
         let node = tree.create(&place, Kind::Symlink, 0o777)?;
         tree.edit(node, |bytes| bytes.extend(target.as_os_str().as_encoded_bytes()))
     }
@@ -198,5 +220,14 @@ impl FileSystem for Overlay {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let place = self.tree().locate(path, Links::Follow)?;
         place.existing().map(|_| place.real_path)
+    }
+}
+
+/// The place for a new name that is not a directory's.
+fn free_place(tree: &mut Tree, path: &Path) -> io::Result<Place> {
+    match tree.entry(path)? {
+        Place { node: Some(_), .. } => Err(errno(EEXIST)),
+        Place { wants_directory: true, .. } => Err(errno(ENOENT)),
+        place => Ok(place),
     }
 }

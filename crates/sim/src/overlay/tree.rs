@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jsrun_fs::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
-use jsrun_os::posix::{EEXIST, ELOOP, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
+use jsrun_os::posix::{EEXIST, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
+
+use super::walk::Place;
 
 /// The most that one file may hold once it is written to, since it then lives in memory.
 pub(super) const MAX_FILE_SIZE: u64 = 1 << 30;
-const MAX_LINKS_FOLLOWED: usize = 40;
 const MAX_NAME_LENGTH: usize = 255;
 const UMASK: u32 = 0o022;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct NodeId(usize);
 
-const ROOT: NodeId = NodeId(0);
+pub(super) const ROOT: NodeId = NodeId(0);
 
 pub(super) struct Node {
     pub stat: Stat,
@@ -30,30 +31,24 @@ pub(super) struct Node {
     entries: BTreeMap<OsString, Option<NodeId>>,
 }
 
-/// Where a path leads: to a name in a directory, which may be free.
-pub(super) struct Place {
-    pub directory: NodeId,
-    pub name: OsString,
-    pub node: Option<NodeId>,
-    pub real_path: PathBuf,
-}
-
-impl Place {
-    pub fn existing(&self) -> io::Result<NodeId> {
-        self.node.ok_or_else(|| errno(ENOENT))
-    }
-}
-
 pub(super) struct Tree {
     base: Option<Arc<dyn FileSystem>>,
     pub working_directory: PathBuf,
     nodes: Vec<Node>,
+    /// The files that the base has under several names, by device and inode.
+    hard_links: BTreeMap<(u64, u64), NodeId>,
     now: Timestamp,
 }
 
 impl Tree {
     pub fn empty(now: Timestamp) -> Self {
-        let mut tree = Self { base: None, working_directory: "/".into(), nodes: Vec::new(), now };
+        let mut tree = Self {
+            base: None,
+            working_directory: "/".into(),
+            nodes: Vec::new(),
+            hard_links: BTreeMap::new(),
+            now,
+        };
         tree.add(Stat { mode: Kind::Directory as u32 | 0o755, ..Stat::default() }, None);
         tree
     }
@@ -85,63 +80,17 @@ impl Tree {
         NodeId(self.nodes.len() - 1)
     }
 
-    pub fn find(&mut self, path: &Path, links: Links) -> io::Result<NodeId> {
-        self.locate(path, links)?.existing()
+    fn adopt(&mut self, stat: Stat, origin: PathBuf) -> NodeId {
+        if stat.nlink < 2 || stat.kind() == Kind::Directory {
+            return self.add(stat, Some(origin));
+        }
+        let known = self.hard_links.get(&(stat.dev, stat.ino)).copied();
+        let node = known.unwrap_or_else(|| self.add(stat, Some(origin)));
+        self.hard_links.insert((stat.dev, stat.ino), node);
+        node
     }
 
-    pub fn locate(&mut self, path: &Path, links: Links) -> io::Result<Place> {
-        if path.as_os_str().is_empty() {
-            return Err(errno(ENOENT));
-        }
-        let wants_directory = path.as_os_str().as_encoded_bytes().ends_with(b"/");
-        let mut ahead = Vec::new();
-        push_steps(&mut ahead, path);
-        if path.is_relative() {
-            push_steps(&mut ahead, &self.working_directory);
-        }
-        let mut trail = vec![ROOT];
-        let mut real_path = PathBuf::from("/");
-        let mut followed = 0;
-        while let Some(step) = ahead.pop() {
-            let directory = trail[trail.len() - 1];
-            if self.kind(directory) != Kind::Directory {
-                return Err(errno(ENOTDIR));
-            }
-            if step == "/" {
-                trail.truncate(1);
-                real_path = step.into();
-            } else if step == ".." {
-                trail.truncate((trail.len() - 1).max(1));
-                real_path.pop();
-            } else if let Some(node) = self.child(directory, &step)? {
-                let follow = links == Links::Follow || wants_directory || !ahead.is_empty();
-                if self.kind(node) == Kind::Symlink && follow {
-                    followed += 1;
-                    if followed > MAX_LINKS_FOLLOWED {
-                        return Err(errno(ELOOP));
-                    }
-                    push_steps(&mut ahead, &self.link_target(node)?);
-                } else {
-                    trail.push(node);
-                    real_path.push(step);
-                }
-            } else if ahead.is_empty() {
-                real_path.push(&step);
-                return Ok(Place { directory, name: step, node: None, real_path });
-            } else {
-                return Err(errno(ENOENT));
-            }
-        }
-        let node = trail[trail.len() - 1];
-        if wants_directory && self.kind(node) != Kind::Directory {
-            return Err(errno(ENOTDIR));
-        }
-        let name = real_path.file_name().unwrap_or_default().to_owned();
-        let directory = trail[trail.len().saturating_sub(2)];
-        Ok(Place { directory, name, node: Some(node), real_path })
-    }
-
-    fn child(&mut self, directory: NodeId, name: &OsStr) -> io::Result<Option<NodeId>> {
+    pub fn child(&mut self, directory: NodeId, name: &OsStr) -> io::Result<Option<NodeId>> {
         if name.len() > MAX_NAME_LENGTH {
             return Err(errno(ENAMETOOLONG));
         }
@@ -153,7 +102,7 @@ impl Tree {
             return Ok(None);
         };
         let child = match self.base()?.stat(&origin, Links::Keep) {
-            Ok(stat) => Some(self.add(stat, Some(origin))),
+            Ok(stat) => Some(self.adopt(stat, origin)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
@@ -259,10 +208,4 @@ impl Tree {
         self.now.0 += 1000;
         self.now
     }
-}
-
-/// Puts a path's steps on a stack, so that they come off in order.
-fn push_steps(stack: &mut Vec<OsString>, path: &Path) {
-    let steps = path.components().rev().filter(|step| *step != Component::CurDir);
-    stack.extend(steps.map(|step| step.as_os_str().to_owned()));
 }
