@@ -1,10 +1,12 @@
 //! The `jsrun` command. It is a library only so that its tests can use its parts.
 
 mod args;
+mod ending;
 mod explore;
 pub mod golden;
 mod repl;
 mod run;
+mod script;
 mod script_thread;
 mod text;
 mod trace;
@@ -48,7 +50,7 @@ pub fn main() -> ExitCode {
     result.unwrap_or_else(|error| {
         // After a broken pipe, as with `| head`, the reader has all that it wanted.
         if error.kind() != io::ErrorKind::BrokenPipe {
-            run::say(&format!("jsrun: {error}"));
+            text::say(&format!("jsrun: {error}"));
         }
         ExitCode::from(USAGE_ERROR)
     })

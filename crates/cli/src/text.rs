@@ -1,6 +1,7 @@
 //! Text on its way to a terminal. `anstream` drops the styles where there is none.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -29,6 +30,16 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub(crate) fn say(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+/// Such as `1 timer` or `2 timers`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Whole milliseconds, in larger units once those are easier to read.

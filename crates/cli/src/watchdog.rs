@@ -1,42 +1,49 @@
 //! Stops a script from outside, since one that never returns to the loop cannot stop itself.
 
 use std::sync::OnceLock;
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use jsrun::MemoryLimit;
+use jsrun::{MemoryLimit, Stream};
 
-use crate::run::Ending;
+use crate::ending::{Ending, abandon, report_error};
 use crate::trace::Tracer;
 
 /// How long an interrupted runtime gets to report before the process ends without it. Only a
 /// built-in that cannot be interrupted, such as a runaway regular expression, needs this.
-const GRACE: Duration = Duration::from_secs(2);
+pub const GRACE: Duration = Duration::from_secs(2);
+const GLANCE: Duration = Duration::from_millis(100);
 
-#[derive(Clone)]
 pub struct Watchdog {
     pub handle: jsrun::Handle,
     pub tracer: Option<Tracer>,
 }
 
 impl Watchdog {
-    pub fn stop_after(&self, delay: Duration, ending: Ending) {
-        let watchdog = self.clone();
-        thread::spawn(move || {
+    pub fn stop_after(self, delay: Duration, ending: Ending) -> io::Result<()> {
+        let watch = move || {
             thread::sleep(delay);
-            watchdog.stop(ending);
-        });
+            self.stop(ending);
+        };
+        thread::Builder::new().name("jsrun-watchdog".into()).spawn(watch).map(drop)
     }
 
     /// Interrupts the runtime, and ends the process if it does not respond.
     pub fn stop(&self, ending: Ending) {
         self.handle.interrupt();
-        thread::sleep(GRACE);
+        let mut deadline = Instant::now() + GRACE;
+        while Instant::now() < deadline {
+            thread::sleep(GLANCE);
+            // `--until` ends in success, so a slow reader must get all that was printed.
+            if ending == Ending::Until && (Stream::Out.is_backed_up() || Stream::Err.is_backed_up())
+            {
+                deadline = Instant::now() + GRACE;
+            }
+        }
         if let Some(tracer) = &self.tracer {
             tracer.rescue(ending);
         }
-        crate::run::say("jsrun: stopped inside a built-in that did not return");
-        std::process::exit(ending.code().into());
+        abandon(ending);
     }
 }
 
@@ -45,7 +52,7 @@ pub fn memory_limit(bytes: Option<u64>) -> Option<MemoryLimit> {
     static LIMIT: OnceLock<Option<MemoryLimit>> = OnceLock::new();
     let give_up = |limit| {
         let error = jsrun::Error::MemoryLimit { limit, frames: Vec::new() };
-        std::process::exit(crate::run::failed(&error).into());
+        std::process::exit(report_error(&error).into());
     };
     LIMIT.get_or_init(|| MemoryLimit::new(bytes, give_up).ok()).clone()
 }

@@ -245,3 +245,14 @@ fn random_input_never_crashes_it() {
         assert!(code == Some(0) && stdout.contains("'the end'"), "seed {seed}: {code:?}\n{stderr}");
     }
 }
+
+#[test]
+fn long_input_ends_where_its_brackets_close_or_at_a_command() {
+    let body = "  n += /[/(]/.test('}') + `\n)`.length // {\n".repeat(5000);
+    let input = format!("function f(n) {{\n{body}return n }}\nf(0)\n{{\n{body}.queues\n7");
+    let (_, stdout, _) = session(&[], input);
+    assert!(
+        stdout.starts_with("undefined\n10000\n") && stdout.ends_with("I/O: none\n7\n"),
+        "{stdout}"
+    );
+}

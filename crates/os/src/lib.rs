@@ -10,6 +10,7 @@ pub mod machine;
 pub mod memory;
 mod pool;
 pub mod posix;
+pub mod process;
 mod sentry;
 pub mod signals;
 pub mod socket;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
+use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 
 /// So many writes within `PATIENCE` make a burst.
@@ -37,6 +37,12 @@ impl Stream {
     pub fn terminal_size(self) -> Option<(u16, u16)> {
         let size = rustix::termios::tcgetwinsize(self.descriptor()).ok()?;
         Some((size.ws_col, size.ws_row))
+    }
+
+    /// Whether a write would have to wait for the stream's reader.
+    pub fn is_backed_up(self) -> bool {
+        let mut room = [PollFd::from_borrowed_fd(self.descriptor(), PollFlags::OUT)];
+        rustix::event::poll(&mut room, Some(&Timespec::default())) == Ok(0)
     }
 
     fn descriptor(self) -> BorrowedFd<'static> {

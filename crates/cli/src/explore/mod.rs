@@ -1,6 +1,7 @@
 //! `jsrun explore`.
 
 mod json;
+mod replay;
 mod text;
 
 use std::io::{self, IsTerminal, Write};
@@ -54,8 +55,8 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<ExitCode> {
     if options.replay.is_some() {
         return Err(io::Error::other("--replay repeats one run, so it does not go with explore"));
     }
-    let (entry, argv) = args.script.entry().map_err(io::Error::other)?;
-    let each_run = options.clone();
+    let entry = args.script.entry(options.timeout).map_err(io::Error::other)?;
+    let (each_run, argv) = (options.clone(), args.script.argv());
     let mut explorer = Explorer::new(entry, move || each_run.builder().argv(&argv));
     explorer.until = options.until;
     explorer.jitter = args.bounds.jitter.unwrap_or(explorer.jitter);
@@ -66,7 +67,7 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<ExitCode> {
     if args.json {
         writeln!(io::stdout(), "{}", serde_json::to_string(&JsonReport::from(&report))?)?;
     } else {
-        let replay = |schedule| replay_command(schedule, &args.script, options);
+        let replay = |schedule| replay::command(schedule, &args.script, options);
         write!(anstream::stdout(), "{}", text::render(&report, &explorer, &replay))?;
     }
     Ok(ExitCode::from(match report.outcomes.len() {
@@ -90,18 +91,4 @@ fn with_progress(explorer: &Explorer) -> Result<Report, jsrun::Error> {
     });
     show("");
     report
-}
-
-fn replay_command(schedule: &jsrun::Schedule, script: &Script, options: &Options) -> String {
-    let code = [("-e", &script.eval), ("-p", &script.print)];
-    let code = code.into_iter().filter_map(|(flag, code)| Some([flag.to_owned(), code.clone()?]));
-    let rest: Vec<_> = options
-        .for_child()
-        .into_iter()
-        .chain(code.flatten())
-        .chain(script.file_and_args.clone())
-        .collect();
-    // Arguments of a process hold no NUL, which is all that cannot be quoted.
-    let rest = shlex::try_join(rest.iter().map(String::as_str)).unwrap_or_default();
-    format!("jsrun --replay={schedule} {rest}").trim_end().to_owned()
 }

@@ -2,7 +2,7 @@
 
 use jsrun::{Explorer, Found, Report, Schedule};
 
-use crate::text::{BOLD, DIM, GREEN, YELLOW, paint, printable};
+use crate::text::{BOLD, DIM, GREEN, YELLOW, count, paint, printable};
 
 const MOST_OUTCOMES: usize = 20;
 const MOST_LINES: usize = 12;
@@ -24,7 +24,7 @@ pub(super) fn render<'a>(
         );
         text += &output(found, index, &report.outcomes);
         text += &format!("  {}\n", printable(&found.reason));
-        text += &format!("  {}\n\n", paint(DIM, printable(&replay(&found.schedule))));
+        text += &format!("  {}\n\n", paint(DIM, replay(&found.schedule)));
     }
     if let more @ 1.. = report.outcomes.len().saturating_sub(MOST_OUTCOMES) {
         text += &format!("{} not shown; --json lists all.\n", count(more, "more outcome"));
@@ -47,10 +47,6 @@ pub(super) fn render<'a>(
 
 pub(super) fn tally(report: &Report) -> String {
     format!("{} in {}", count(report.outcomes.len(), "outcome"), count(report.runs, "run"))
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// An outcome's output around the line where it leaves the closest outcome listed before it.

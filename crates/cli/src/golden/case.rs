@@ -1,16 +1,15 @@
 //! A script with its golden files, and how to find them.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::Expectation;
 use super::expectation::BOM;
-
-const SCRIPT_EXTENSIONS: [&str; 3] = ["js", "mjs", "cjs"];
+use super::files::{about, read, replace};
+use crate::script::{SCRIPT_EXTENSIONS, is_script};
 
 /// A script to test.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,11 +54,18 @@ impl Case {
         if is_script(path) {
             return Ok(Self::new(path));
         }
-        let mut scripts = SCRIPT_EXTENSIONS.iter().map(|extension| path.with_extension(extension));
-        let script = scripts.find(|script| script.is_file());
-        script
-            .map(|script| Self::new(&script))
-            .ok_or_else(|| about(path, "not a .js, .mjs or .cjs file"))
+        Self::all_named(path).next().ok_or_else(|| about(path, "not a .js, .mjs or .cjs file"))
+    }
+
+    /// The scripts whose name differs from `path` at most in its extension.
+    fn all_named(path: &Path) -> impl Iterator<Item = Self> {
+        let scripts = SCRIPT_EXTENSIONS.iter().map(|extension| path.with_extension(extension));
+        scripts.filter(|script| script.is_file()).map(|script| Self::new(&script))
+    }
+
+    /// The other scripts that have the same golden files.
+    pub(super) fn namesakes(&self) -> impl Iterator<Item = Self> {
+        Self::all_named(&self.script).filter(move |other| other != self)
     }
 
     fn in_folder(folder: &Path, selection: Selection) -> io::Result<Vec<Self>> {
@@ -114,42 +120,7 @@ impl Case {
     }
 }
 
-fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|found| SCRIPT_EXTENSIONS.iter().any(|known| found == *known))
-}
-
 fn is_foreign(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     entry.depth() > 0 && (name == "node_modules" || name.as_encoded_bytes().starts_with(b"."))
-}
-
-fn read(path: &Path) -> io::Result<Option<String>> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        // As `>` leaves it in Windows PowerShell.
-        Err(error) if error.kind() == ErrorKind::InvalidData => {
-            Err(about(path, io::Error::other("it is UTF-16 or another encoding; save it as UTF-8")))
-        }
-        result => result.map(Some).map_err(|error| about(path, error)),
-    }
-}
-
-/// Writes beside `path` and renames, so that a reader finds the old text or the new, never half.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // Follow a link rather than replace it.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    // Made as any other file is, since a temporary one would be private.
-    let mut file = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(&path), |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
-}
-
-pub(super) fn about(path: &Path, problem: impl std::fmt::Display) -> io::Error {
-    io::Error::other(format!("{}: {problem}", path.display()))
 }

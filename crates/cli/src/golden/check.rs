@@ -3,9 +3,9 @@
 use std::io;
 use std::time::Duration;
 
-use super::case::about;
 use super::diff::{self, note};
-use super::{Case, Exit, Expectation, Output, Subject};
+use super::files::about;
+use super::{Case, Exit, Expectation, Run, Subject};
 
 /// `exit: never` means still running after this long.
 const NEVER: Duration = Duration::from_secs(2);
@@ -60,16 +60,17 @@ impl Check {
         } else if golden.expectation.alternatives.is_empty() {
             return Err(about(&case.out_file(), "nothing is recorded yet; run with --update"));
         }
-        let limit = self.limit_for(&golden);
-        let outputs = self.subject.outputs(case.script(), limit)?;
-        let faults: String = outputs.iter().map(|output| golden.faults(output, limit)).collect();
+        let limit = self.limit_for(&self.subject, &golden);
+        let runs = self.subject.runs(case.script(), limit)?;
+        let faults: String = runs.iter().map(|run| golden.faults(run, limit)).collect();
         Ok(if faults.is_empty() { Verdict::Passed } else { Verdict::Failed(faults) })
     }
 
     fn try_update(&self, case: &Case) -> io::Result<Verdict> {
         let old = Golden::read(case)?;
-        let outputs = self.record(self.reference.as_ref().unwrap_or(&self.subject), case, &old)?;
-        let new = old.updated(&outputs);
+        let source = self.reference.as_ref().unwrap_or(&self.subject);
+        let runs = self.record(source, case, &old)?;
+        let new = old.updated(&runs);
         if new == old {
             return Ok(Verdict::Passed);
         }
@@ -79,14 +80,23 @@ impl Check {
             let advice = "it used to end but reached the time limit; raise --timeout, or empty this file if it is meant to be endless";
             return Err(about(&case.out_file(), advice));
         }
+        for other in case.namesakes() {
+            if new.updated(&self.record(source, &other, &new)?) != new {
+                let other = other.script().display();
+                let advice = format!(
+                    "{other} shares this file but prints something else; rename one of the two"
+                );
+                return Err(about(&case.out_file(), advice));
+            }
+        }
         if new.expectation != old.expectation {
             case.save_expectation(&new.expectation)?;
         }
         if new.needles != old.needles {
             case.save_needles(&new.needles)?;
         }
-        let limit = self.limit_for(&old);
-        let mut changes: String = outputs.iter().map(|output| old.faults(output, limit)).collect();
+        let limit = self.limit_for(source, &old);
+        let mut changes: String = runs.iter().map(|run| old.faults(run, limit)).collect();
         let count = |golden: &Golden| golden.expectation.alternatives.len();
         if let dropped @ 1.. = count(&old).saturating_sub(count(&new)) {
             changes += &note(&format!("alternatives dropped, as none matched: {dropped}"));
@@ -94,25 +104,26 @@ impl Check {
         Ok(Verdict::Updated(changes))
     }
 
-    /// Outputs that later runs can be held to.
-    fn record(&self, source: &Subject, case: &Case, old: &Golden) -> io::Result<Vec<Output>> {
-        let limit = self.limit_for(old);
-        let outputs = source.outputs(case.script(), limit)?;
-        let newly_endless = |Output { outcome, .. }: &Output| {
+    /// Runs that later ones can be held to.
+    fn record(&self, source: &Subject, case: &Case, old: &Golden) -> io::Result<Vec<Run>> {
+        let limit = self.limit_for(source, old);
+        let runs = source.runs(case.script(), limit)?;
+        let newly_endless = |Run { outcome, .. }: &Run| {
             outcome.exit == Exit::Never && !old.expectation.allows(outcome)
         };
-        if !outputs.iter().any(newly_endless) {
-            Ok(outputs)
+        if source.explores || !runs.iter().any(newly_endless) {
+            Ok(runs)
         } else if limit < NEVER {
             Err(io::Error::other(format!("still running at the time limit of {limit:?}")))
         } else {
             // What comes in half the time will be there at the end of a later, slower run.
-            source.outputs(case.script(), NEVER / 2)
+            source.runs(case.script(), NEVER / 2)
         }
     }
 
-    fn limit_for(&self, golden: &Golden) -> Duration {
-        if golden.expectation.may_never_end() { NEVER } else { self.limit }
+    /// A search finds out for itself which runs never end, and its limit is that of them all.
+    fn limit_for(&self, source: &Subject, golden: &Golden) -> Duration {
+        if golden.expectation.may_never_end() && !source.explores { NEVER } else { self.limit }
     }
 }
 
@@ -121,17 +132,17 @@ impl Golden {
         Ok(Self { expectation: case.expectation()?.unwrap_or_default(), needles: case.needles()? })
     }
 
-    fn updated(&self, outputs: &[Output]) -> Self {
-        let outcomes: Vec<_> = outputs.iter().map(|output| &output.outcome).collect();
-        let found = |needle: &&String| outputs.iter().all(|output| output.stderr.contains(*needle));
+    fn updated(&self, runs: &[Run]) -> Self {
+        let outcomes: Vec<_> = runs.iter().map(|run| &run.outcome).collect();
+        let found = |needle: &&String| runs.iter().all(|run| run.stderr.contains(*needle));
         Self {
             expectation: self.expectation.updated(&outcomes),
             needles: self.needles.iter().filter(found).cloned().collect(),
         }
     }
 
-    /// What is wrong with `output`, if anything.
-    fn faults(&self, Output { outcome, stderr, schedule }: &Output, limit: Duration) -> String {
+    /// What is wrong with `run`, if anything.
+    fn faults(&self, Run { outcome, stderr, schedule }: &Run, limit: Duration) -> String {
         let mut faults = String::new();
         if !self.expectation.allows(outcome) {
             if outcome.exit == Exit::Never && !self.expectation.may_never_end() {

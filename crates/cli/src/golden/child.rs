@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Exit, Outcome, Output};
+use super::{Exit, Outcome, Run};
 
 const MEBIBYTES_KEPT: usize = 16;
 const BYTES_KEPT: usize = MEBIBYTES_KEPT << 20;
@@ -17,7 +17,7 @@ const BYTES_KEPT: usize = MEBIBYTES_KEPT << 20;
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 
 /// Runs `command` to its end, or kills it at `limit`.
-pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Output> {
+pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Run> {
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let (reading, all_read) = mpsc::channel();
@@ -41,7 +41,7 @@ pub(super) fn run(command: &mut Command, limit: Duration) -> io::Result<Output> 
     if stdout.len() > BYTES_KEPT && exit != Exit::Never {
         return Err(io::Error::other(format!("it printed more than {MEBIBYTES_KEPT} MiB")));
     }
-    Ok(Output { outcome: Outcome { stdout, exit }, stderr: stderr.finish(), schedule: None })
+    Ok(Run { outcome: Outcome { stdout, exit }, stderr: stderr.finish(), schedule: None })
 }
 
 /// The start of what comes through a pipe. The rest is read and dropped, so the writer goes on.

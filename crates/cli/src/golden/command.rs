@@ -43,6 +43,12 @@ pub(crate) struct TestArgs {
 
 /// Runs `jsrun test`. An error means that it could not start or could not print.
 pub(crate) fn run(args: TestArgs, options: &Options) -> io::Result<ExitCode> {
+    if args.explore && options.why {
+        return Err(io::Error::other("--why needs one run, so it does not go with --explore"));
+    }
+    if !args.explore && args.bounds.for_child().next().is_some() {
+        return Err(io::Error::other("--jitter and --max-runs bound a search; add --explore"));
+    }
     let needs_golden_files = !args.update && args.against.is_none();
     let selection = if needs_golden_files { Selection::Recorded } else { Selection::RecordedOrNew };
     let cases = Case::find(&args.paths, selection)?;

@@ -14,7 +14,7 @@ const SEARCH_GRACE: Duration = Duration::from_secs(30);
 
 /// One way in which a script ran.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub struct Run {
     /// What its `.out` file describes.
     pub outcome: Outcome,
     /// What its `.err` file describes.
@@ -28,7 +28,7 @@ pub struct Output {
 pub struct Subject {
     program: PathBuf,
     options: Vec<OsString>,
-    explores: bool,
+    pub(super) explores: bool,
 }
 
 impl Subject {
@@ -64,8 +64,8 @@ impl Subject {
         Ok(Self::new(path::absolute(program).map_err(|error| error.to_string())?, options))
     }
 
-    /// The outputs that `script` is seen to give, each within `limit`.
-    pub(super) fn outputs(&self, script: &Path, limit: Duration) -> io::Result<Vec<Output>> {
+    /// One run of `script`, or one for each output that a search finds, within `limit`.
+    pub(super) fn runs(&self, script: &Path, limit: Duration) -> io::Result<Vec<Run>> {
         if self.explores {
             self.explore(script, limit)
         } else {
@@ -73,7 +73,7 @@ impl Subject {
         }
     }
 
-    fn explore(&self, script: &Path, limit: Duration) -> io::Result<Vec<Output>> {
+    fn explore(&self, script: &Path, limit: Duration) -> io::Result<Vec<Run>> {
         let timeout = format!("--timeout={}ms", limit.as_millis());
         let search = self.run(&["explore", "--json", &timeout], script, limit + SEARCH_GRACE)?;
         let report: JsonReport = serde_json::from_str(&search.outcome.stdout).map_err(|_| {
@@ -86,15 +86,15 @@ impl Subject {
                  raise --timeout or --max-runs, or lower --jitter"
             )));
         }
-        let outputs = report.outcomes.into_iter().map(|found| {
+        let runs = report.outcomes.into_iter().map(|found| {
             let exit = found.exit.as_i64().map_or(Exit::Never, |code| Exit::Code(code as i32));
             let outcome = Outcome { stdout: found.stdout, exit };
-            Output { outcome, stderr: found.stderr, schedule: Some(found.schedule) }
+            Run { outcome, stderr: found.stderr, schedule: Some(found.schedule) }
         });
-        Ok(outputs.collect())
+        Ok(runs.collect())
     }
 
-    fn run(&self, subcommand: &[&str], script: &Path, limit: Duration) -> io::Result<Output> {
+    fn run(&self, subcommand: &[&str], script: &Path, limit: Duration) -> io::Result<Run> {
         child::run(&mut self.command(subcommand, script), limit).map_err(|error| {
             io::Error::new(error.kind(), format!("running {}: {error}", self.program.display()))
         })
@@ -111,7 +111,9 @@ impl Subject {
             command.current_dir(folder);
         }
         command.envs([("TZ", "UTC"), ("LANG", "en_US.UTF-8"), ("NO_COLOR", "1")]);
-        command.env_remove("FORCE_COLOR").env_remove("LC_ALL");
+        for overruling in ["FORCE_COLOR", "LC_ALL", "LC_MESSAGES", "LANGUAGE"] {
+            command.env_remove(overruling);
+        }
         command
     }
 }

@@ -82,6 +82,11 @@ fn is_known(name: &str) -> bool {
     COMMANDS.iter().any(|&(known, ..)| known == name)
 }
 
+/// Whether this line is a command even in the middle of code.
+pub(super) fn is_command(line: &str) -> bool {
+    is_known(name_and_argument(line).0)
+}
+
 /// Cuts text at the lines that are commands. Within code, a line such as `.then(f)` is code.
 pub(super) fn split(text: &str) -> impl Iterator<Item = Entry<'_>> {
     let mut rest = text.trim_start_matches('\u{feff}');
@@ -96,8 +101,7 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Entry<'_>> {
         }
         let lines = rest.split_inclusive('\n');
         let code;
-        (code, rest) =
-            rest.split_at(length(lines.take_while(|line| !is_known(name_and_argument(line).0))));
+        (code, rest) = rest.split_at(length(lines.take_while(|line| !is_command(line))));
         Some(Entry::Code(code))
     })
 }

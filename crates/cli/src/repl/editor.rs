@@ -76,7 +76,7 @@ impl<'a> Editor<'a> {
     pub fn read(mut self) {
         let mut prompt = self.link.prompt();
         while let Some(shown) = prompt {
-            match self.screen.during(|| self.editor.readline(shown)) {
+            match self.screen.hold_during(|| self.editor.readline(shown)) {
                 Ok(text) if text.trim() == ".exit" => break,
                 Ok(text) => {
                     self.remember(&text);
@@ -85,7 +85,7 @@ impl<'a> Editor<'a> {
                 }
                 Err(ReadlineError::Interrupted) => {
                     let empty = self.editor.helper().is_some_and(|helper| helper.empty.get());
-                    if !self.link.free() && empty {
+                    if !self.link.unstick() && empty {
                         self.note("To leave, press Ctrl-D or type .exit");
                     }
                 }

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use super::tokens::{Kind, tokens};
+use super::tokens::{Kind, Token, tokens};
 use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint};
 
 /// Longer input is not redrawn at each key, which would make pasting it quadratic.
@@ -16,7 +16,7 @@ pub(super) fn highlight(line: &str, cursor: Option<usize>) -> String {
     }
     let tokens = tokens(line);
     let partner = cursor.and_then(|cursor| partner(&tokens, cursor));
-    let painted = tokens.iter().map(|&(start, text, kind)| {
+    let painted = tokens.iter().map(|&Token { start, text, kind }| {
         let style = match kind {
             _ if partner == Some(start) => BOLD.underline(),
             Kind::Comment => DIM,
@@ -32,9 +32,9 @@ pub(super) fn highlight(line: &str, cursor: Option<usize>) -> String {
 }
 
 /// Where the bracket is that pairs with the one before or under the cursor.
-fn partner(tokens: &[(usize, &str, Kind)], cursor: usize) -> Option<usize> {
+fn partner(tokens: &[Token<'_>], cursor: usize) -> Option<usize> {
     let mut open = Vec::new();
-    tokens.iter().find_map(|&(start, _, kind)| {
+    tokens.iter().find_map(|&Token { start, kind, .. }| {
         if kind == Kind::Open {
             open.push(start);
         }
@@ -50,8 +50,8 @@ mod tests {
 
     #[test]
     fn tells_regular_expressions_from_division_and_keywords_from_properties() {
-        let tokens = tokens("return /a/ + b.return / 2 // c");
-        let kinds = tokens.iter().map(|token| token.2).filter(|&kind| kind != Kind::Space);
+        let tokens = tokens("return /[/(]/ + b.return / 2 // c");
+        let kinds = tokens.iter().map(|token| token.kind).filter(|&kind| kind != Kind::Space);
         use Kind::*;
         let expected =
             [Keyword, Regex, Operator, Name, Operator, Name, Operator, Constant, Comment];

@@ -3,7 +3,7 @@
 use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext};
 use rustyline::{KeyCode, KeyEvent, Modifiers, RepeatCount};
 
-use super::tokens::{Kind, tokens};
+use super::tokens::{Kind, Token, tokens};
 
 /// One level, which is also the width of the prompt.
 pub(super) const INDENT: &str = "  ";
@@ -38,7 +38,7 @@ fn depth(text: &str) -> Option<usize> {
     let text = format!("{text};");
     let (mut line, mut open) = (0, Vec::new());
     let tokens = tokens(&text);
-    for &(_, text, kind) in &tokens {
+    for &Token { text, kind, .. } in &tokens {
         line += text.matches('\n').count();
         match kind {
             Kind::Open => open.push(line),
@@ -47,5 +47,5 @@ fn depth(text: &str) -> Option<usize> {
         }
     }
     open.dedup();
-    (tokens.last()?.2 != Kind::Text).then_some(open.len())
+    (tokens.last()?.kind != Kind::Text).then_some(open.len())
 }

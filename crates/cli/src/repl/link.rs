@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use jsrun::Handle;
 use jsrun::interactive::{Completions, Session, Waker};
+use jsrun::system::{self, Signal};
+
+use crate::ending::{Ending, abandon};
+use crate::text::say;
+use crate::watchdog::GRACE;
 
 /// A callback that keeps the session from answering for this long is taken to be stuck.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// A built-in such as a runaway regular expression ignores an interrupt for longer than this.
-const DEAFNESS: Duration = Duration::from_secs(2);
-/// As a shell reports death by Ctrl-C.
-const INTERRUPTED: i32 = 130;
 
 pub(super) enum Request {
     /// Asks for the prompt, which comes when all earlier requests are done.
@@ -36,7 +37,7 @@ impl Link {
         let link = Self { requests, waker: session.waker(), handle: session.runtime().handle() };
         if io::stdin().is_terminal() {
             let (link, mut unanswered) = (link.clone(), None);
-            jsrun::system::on_ctrl_c(move || link.interrupt(&mut unanswered))?;
+            system::on_ctrl_c(move || link.interrupt(&mut unanswered))?;
         }
         Ok((link, receiver))
     }
@@ -57,7 +58,7 @@ impl Link {
 
     /// Interrupts a callback that is stuck, but not one that merely happens to be running, and
     /// says whether there was one.
-    pub fn free(&self) -> bool {
+    pub fn unstick(&self) -> bool {
         let stuck = !self.answers_within(PATIENCE);
         if stuck {
             self.handle.interrupt();
@@ -71,7 +72,7 @@ impl Link {
 
     /// Leaves even if a callback is stuck.
     pub fn leave_at_once(&self) {
-        if self.free() && !self.answers_within(DEAFNESS) {
+        if self.unstick() && !self.answers_within(GRACE) {
             std::process::exit(0);
         }
         self.leave();
@@ -82,9 +83,10 @@ impl Link {
         self.handle.interrupt();
         match unanswered {
             Some((since, reply)) if reply.try_recv() == Err(TryRecvError::Empty) => {
-                if since.elapsed() > DEAFNESS {
-                    crate::run::say("\njsrun: stopped inside a built-in that did not return");
-                    std::process::exit(INTERRUPTED);
+                if since.elapsed() > GRACE {
+                    // The terminal has echoed ^C.
+                    say("");
+                    abandon(Ending::Signal(Signal::INTERRUPT));
                 }
             }
             _ => *unanswered = Some((Instant::now(), self.ask(Request::Prompt))),

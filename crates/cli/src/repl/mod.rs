@@ -17,12 +17,12 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
-use jsrun::interactive::{Evaluated, Halt, Interruption, Session};
-use jsrun::{Clock, Output, Stream};
+use jsrun::interactive::{Evaluated, Halt, Interruption, Session, read_source};
+use jsrun::{Clock, Error, Output, Stream};
 
 use crate::args::{Options, Script};
-use crate::run::{self, Ending};
-use crate::text::{DIM, RED, paint, printable, time};
+use crate::ending::{Ending, report_error, report_timeout};
+use crate::text::{DIM, RED, count, paint, printable, time};
 use crate::trace::Timeline;
 use crate::watchdog::Watchdog;
 use commands::{Command, Entry};
@@ -49,16 +49,12 @@ pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
         return Err(io::Error::other("--why needs a script; in the REPL, use .timers and .queues"));
     }
     let screen = Screen::default();
-    let runtime = options
-        .builder()
-        .argv(run::with_program(script.file_and_args.clone()))
-        .output(screen.clone())
-        .build();
+    let runtime = options.builder().argv(script.argv()).output(screen.clone()).build();
     let session = runtime.and_then(Session::new).map_err(io::Error::other)?;
     let deadline = options.timeout.map(|timeout| Instant::now() + timeout);
     if let Some(timeout) = options.timeout {
         let watchdog = Watchdog { handle: session.runtime().handle(), tracer: None };
-        watchdog.stop_after(timeout, Ending::TimedOut);
+        watchdog.stop_after(timeout, Ending::TimedOut)?;
     }
 
     let (link, requests) = Link::new(&session)?;
@@ -68,11 +64,11 @@ pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
     repl.screen.restore();
     let code = match (halt, options.timeout) {
         (Err(Halt::Interrupted(stopped)), Some(timeout)) => {
-            run::timed_out(timeout, &stopped.frames)
+            report_timeout(timeout, &stopped.frames)
         }
         (Err(Halt::Exited(code)), _) => code as u8,
-        (Err(Halt::Failed(error)), _) => run::failed(&error),
-        _ => repl.session.exit().map_or_else(|error| run::failed(&error), |code| code as u8),
+        (Err(Halt::Failed(error)), _) => report_error(&error),
+        _ => repl.session.exit().map_or_else(|error| report_error(&error), |code| code as u8),
     };
     // The process is about to end, and freeing a large heap first would only delay it.
     std::mem::forget(repl);
@@ -86,12 +82,12 @@ impl Repl {
             let version = env!("CARGO_PKG_VERSION");
             self.note(&format!("jsrun {version}{clock}. Type .help for the commands."));
         }
-        let code = script.eval.as_ref().or(script.print.as_ref());
-        let file = script.file_and_args.first().filter(|file| *file != "-");
-        let started = self.session.advance(Duration::ZERO).and_then(|()| match (code, file) {
-            (Some(code), _) => self.evaluate(code, None),
-            (None, Some(file)) => self.load(file),
-            (None, None) => Ok(()),
+        let started = self.session.advance(Duration::ZERO).and_then(|()| {
+            match (script.code(), script.file()) {
+                (Some(code), _) => self.evaluate(code, None),
+                (None, Some(file)) => self.load(file),
+                (None, None) => Ok(()),
+            }
         });
         self.survive(started)?;
 
@@ -170,7 +166,7 @@ impl Repl {
                 self.paused = false;
                 self.catch_up()?;
             }
-            Command::Step(count) => self.step(count)?,
+            Command::Step(callbacks) => self.step(callbacks)?,
             Command::Advance(duration) => {
                 self.session.advance(duration)?;
                 self.tell_time();
@@ -182,9 +178,12 @@ impl Repl {
             }
             Command::ClearTimers => {
                 let cleared = self.session.clear_timers();
-                self.note(&format!("cleared {}", views::count(cleared, "timer")));
+                self.note(&format!("cleared {}", count(cleared, "timer")));
             }
-            Command::Load(file) => self.load(file)?,
+            Command::Load(file) => match self.load(file) {
+                Err(Halt::Failed(Error::Load(reason))) => self.complain(&reason),
+                result => result?,
+            },
             Command::Help => self.say(Stream::Out, &commands::help()),
             Command::Exit => {
                 return Err(self.session.exit().map_or_else(Halt::Failed, Halt::Exited));
@@ -207,12 +206,8 @@ impl Repl {
     }
 
     fn load(&mut self, file: &str) -> Result<(), Halt> {
-        match std::path::absolute(file).and_then(|path| Ok((std::fs::read_to_string(&path)?, path)))
-        {
-            Ok((code, path)) => return self.evaluate(&code, Some(&path)),
-            Err(error) => self.complain(&format!("cannot read {file}: {error}")),
-        }
-        Ok(())
+        let code = read_source(file.as_ref()).map_err(Halt::Failed)?;
+        self.evaluate(&code, Some(&std::path::absolute(file).unwrap_or_else(|_| file.into())))
     }
 
     /// Runs what is ready now, so that its output comes before the next prompt.
@@ -231,10 +226,10 @@ impl Repl {
         });
     }
 
-    fn step(&mut self, count: usize) -> Result<(), Halt> {
+    fn step(&mut self, callbacks: usize) -> Result<(), Halt> {
         self.paused = true;
         let screen = self.screen.clone();
-        for _ in 0..count {
+        for _ in 0..callbacks {
             let announce =
                 |phase, now, work| say(&screen, Stream::Out, &views::step(phase, now, &work));
             if !self.session.step(announce)? {

@@ -1,25 +1,70 @@
 //! Reads input without an editor: from a pipe, or from a terminal that cannot move its cursor.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, IsTerminal, Write};
 
 use super::commands;
 use super::link::Link;
+use super::tokens::{Kind, tokens};
+
+/// Parsing at each line is quadratic, so longer input with a bracket open is parsed only as it doubles.
+const LONG: usize = 2000;
 
 pub(super) fn read(link: &Link) {
     let typed = io::stdin().is_terminal();
     let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok).fuse();
     while let Some(mut prompt) = link.prompt() {
-        let mut text = String::new();
-        while text.is_empty() || commands::is_incomplete(&text) {
+        let mut input = Input::default();
+        loop {
             if typed {
-                eprint!("{}", std::mem::replace(&mut prompt, "| "));
+                write!(io::stderr(), "{}", std::mem::replace(&mut prompt, "| ")).ok();
             }
-            let Some(line) = lines.next() else { break };
-            text.extend([&String::from_utf8_lossy(&line), "\n"]);
+            if lines.next().is_none_or(|line| input.add(&String::from_utf8_lossy(&line))) {
+                break;
+            }
         }
-        if text.is_empty() {
+        if input.text.is_empty() {
             return link.leave();
         }
-        link.run(text);
+        link.run(input.text);
+    }
+}
+
+#[derive(Default)]
+struct Input {
+    text: String,
+    /// How much of the text has had its brackets counted.
+    counted: usize,
+    open_brackets: usize,
+    /// How long the text was when it was last parsed.
+    parsed: usize,
+}
+
+impl Input {
+    /// Adds a line, and says whether it is the last.
+    fn add(&mut self, line: &str) -> bool {
+        self.text.extend([line, "\n"]);
+        let can_wait = (LONG..2 * self.parsed).contains(&self.text.len());
+        if self.is_open() && can_wait && !commands::is_command(line) {
+            return false;
+        }
+        self.parsed = self.text.len();
+        !commands::is_incomplete(&self.text)
+    }
+
+    fn is_open(&mut self) -> bool {
+        let tokens = tokens(&self.text[self.counted..]);
+        // Only a template or a comment that goes on takes in the last line break.
+        if tokens.last().is_some_and(|token| token.kind != Kind::Space) {
+            return true;
+        }
+        for token in tokens {
+            match token.kind {
+                Kind::Open => self.open_brackets += 1,
+                Kind::Close => self.open_brackets = self.open_brackets.saturating_sub(1),
+                _ => {}
+            }
+        }
+        self.counted = self.text.len();
+        self.open_brackets > 0
     }
 }

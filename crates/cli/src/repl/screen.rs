@@ -66,7 +66,7 @@ impl Screen {
     }
 
     /// Holds output while `edit` shows the prompt.
-    pub fn during<T>(&self, edit: impl FnOnce() -> T) -> T {
+    pub fn hold_during<T>(&self, edit: impl FnOnce() -> T) -> T {
         let mut state = self.lock();
         if state.mid_line {
             self.put(&mut state, Stream::Out, b"\n").ok();

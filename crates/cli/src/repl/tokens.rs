@@ -53,8 +53,15 @@ pub(super) enum Kind {
     Operator,
 }
 
-/// Each token's start, text and kind. Together they are the whole line.
-pub(super) fn tokens(line: &str) -> Vec<(usize, &str, Kind)> {
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub start: usize,
+    pub text: &'a str,
+    pub kind: Kind,
+}
+
+/// Together the tokens are the whole line.
+pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     let (mut tokens, mut start, mut previous) = (Vec::new(), 0, ("", Kind::Operator));
     while let Some(first) = line[start..].chars().next() {
@@ -81,7 +88,7 @@ pub(super) fn tokens(line: &str) -> Vec<(usize, &str, Kind)> {
             _ if first.is_whitespace() => (first.len_utf8(), Kind::Space),
             _ => (first.len_utf8(), Kind::Operator),
         };
-        tokens.push((start, &rest[..length], kind));
+        tokens.push(Token { start, text: &rest[..length], kind });
         if !matches!(kind, Kind::Space | Kind::Comment) {
             previous = (&rest[..length], kind);
         }
@@ -93,11 +100,13 @@ pub(super) fn tokens(line: &str) -> Vec<(usize, &str, Kind)> {
 /// The length of the literal that starts `text` with `quote`, or of as much as there is of it.
 fn quoted(text: &str, quote: char) -> usize {
     let mut characters = text.char_indices().skip(1);
+    let mut in_class = false;
     while let Some((at, character)) = characters.next() {
         match character {
             '\\' => _ = characters.next(),
             '\n' if quote != '`' => return at,
-            _ if character == quote => return at + 1,
+            '[' | ']' if quote == '/' => in_class = character == '[',
+            _ if character == quote && !in_class => return at + 1,
             _ => {}
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
 
-use crate::text::{BOLD, CYAN, DIM, YELLOW, paint, printable, time};
+use crate::text::{BOLD, CYAN, DIM, YELLOW, count, paint, printable, time};
 
 /// So many entries of one queue or list are drawn, and so many lists: five levels of the heap.
 pub(super) const ENTRIES_SHOWN: usize = 20;
@@ -145,8 +145,4 @@ pub(super) fn interruption(stopped: &Interruption) -> String {
         text += &format!("; cleared its interval #{id}");
     }
     paint(YELLOW, printable(&text))
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

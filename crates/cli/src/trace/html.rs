@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::json::Bracket;
 use super::{Header, View};
-use crate::run::Ending;
+use crate::ending::Ending;
 
 /// A page holds no more events than this, nor more bytes of them.
 const MOST_EVENTS: u64 = 200_000;

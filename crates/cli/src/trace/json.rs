@@ -6,7 +6,7 @@ use jsrun::trace::Record;
 use serde::Serialize;
 
 use super::{Header, View};
-use crate::run::Ending;
+use crate::ending::Ending;
 
 /// Goes up when a field is removed or changes its meaning.
 const VERSION: u32 = 1;

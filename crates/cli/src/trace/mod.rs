@@ -4,6 +4,7 @@ mod html;
 mod json;
 mod perfetto;
 mod text;
+mod timeline;
 mod tracer;
 pub mod why;
 mod words;
@@ -20,8 +21,10 @@ use jsrun::{Clock, Output, StandardOutput, Stream};
 use serde::Serialize;
 
 use crate::args::{Model, Options, Script};
-use crate::run::{self, Ending};
-pub use text::Timeline;
+use crate::ending::Ending;
+use crate::run;
+use crate::script::is_script;
+pub use timeline::Timeline;
 pub use tracer::Tracer;
 
 /// The arguments of `jsrun trace`.
@@ -105,6 +108,10 @@ fn create(path: &Path, script: &Script) -> io::Result<io::BufWriter<File>> {
     if script.file().and_then(|file| real(file.as_ref())).is_some_and(|f| Some(f) == real(path)) {
         return Err(refuse(&"that is the script"));
     }
+    // The script may be named without its extension, or be one that it loads.
+    if is_script(path) && path.is_file() {
+        return Err(refuse(&"that would replace a script"));
+    }
     File::create(path).map(io::BufWriter::new).map_err(|error| refuse(&error))
 }
 
@@ -120,8 +127,7 @@ impl Format {
 
 impl Header {
     fn new(script: &Script, options: &Options) -> Self {
-        let unnamed =
-            if script.eval.is_some() || script.print.is_some() { "[eval]" } else { "[stdin]" };
+        let unnamed = if script.code().is_some() { "[eval]" } else { "[stdin]" };
         Self {
             script: script.file().unwrap_or(unnamed).into(),
             clock: if options.clock() == Clock::Real { "real" } else { "virtual" },

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Header, View, words};
-use crate::run::Ending;
+use crate::ending::Ending;
 
 #[derive(Clone, Copy)]
 enum Track {

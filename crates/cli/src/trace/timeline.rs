@@ -1,7 +1,6 @@
 //! The timeline as text. A phase or an iteration is named only if something happens in it.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::fmt::Write;
 use std::path::Path;
 
 use anstream::adapter::strip_str;
@@ -11,8 +10,7 @@ use jsrun::trace::{Event, Id, Kind, Lateness, Place, Record, Work};
 use unicode_width::UnicodeWidthStr;
 
 use super::words::{self, time};
-use super::{Header, View};
-use crate::run::Ending;
+use crate::ending::Ending;
 use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint, printable};
 
 /// The width of the column that says what happens. A longer entry pushes its place along.
@@ -65,6 +63,11 @@ impl Timeline {
             new_list: None,
             waiting: false,
         }
+    }
+
+    /// For a whole run.
+    pub fn from_start(terminal: Option<(u16, u16)>) -> Self {
+        Self::new("start", false, terminal)
     }
 
     /// For a REPL, which reads its input in the poll phase.
@@ -139,6 +142,12 @@ impl Timeline {
             }
             Event::Source { .. } | Event::Pass { .. } => {}
         }
+        std::mem::take(&mut self.lines)
+    }
+
+    pub fn last_line(&mut self, ending: Ending, time: f64) -> String {
+        (self.now, self.running) = (time, None);
+        self.row(&paint(BOLD, format!("■ {ending}")), None);
         std::mem::take(&mut self.lines)
     }
 
@@ -275,40 +284,4 @@ fn width(styled: &str) -> usize {
 
 fn is_source(name: &str) -> bool {
     name.contains("=>") || name.contains('{')
-}
-
-/// The timeline of a whole run.
-pub(super) struct Text {
-    timeline: Timeline,
-    colours: bool,
-}
-
-impl Text {
-    pub fn new(colours: bool, terminal: Option<(u16, u16)>) -> Self {
-        Self { timeline: Timeline::new("start", false, terminal), colours }
-    }
-
-    fn write(&self, text: &str, out: &mut dyn Write) -> io::Result<()> {
-        match self.colours {
-            true => out.write_all(text.as_bytes()),
-            false => strip_str(text).try_for_each(|part| out.write_all(part.as_bytes())),
-        }
-    }
-}
-
-impl View for Text {
-    fn begin(&mut self, _: &Header, out: &mut dyn Write) -> io::Result<()> {
-        self.write(&(self.timeline.heading() + "\n"), out)
-    }
-
-    fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let lines = self.timeline.lines(record);
-        self.write(&lines, out)
-    }
-
-    fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {
-        (self.timeline.now, self.timeline.running) = (time, None);
-        self.timeline.row(&paint(BOLD, format!("■ {ending}")), None);
-        self.write(&self.timeline.lines, out)
-    }
 }

@@ -8,7 +8,7 @@ use jsrun::trace::{Event, Record};
 use jsrun::{Clock, Runtime};
 
 use super::{Header, View};
-use crate::run::Ending;
+use crate::ending::Ending;
 
 #[derive(Clone)]
 pub struct Tracer(Arc<Mutex<Writer>>);

@@ -6,7 +6,7 @@ use jsrun::trace::{Await, Kind, Place, Starvation, Unfinished, Waiting};
 use unicode_width::UnicodeWidthStr;
 
 use super::words;
-use crate::run::Ending;
+use crate::ending::Ending;
 use crate::text::{self, BOLD, CYAN, DIM, paint, printable};
 
 /// So many lines are listed under one heading.
@@ -67,7 +67,7 @@ fn starving(Starvation { runs, functions }: &Starvation) -> String {
     };
     let repeated = functions.iter().filter(|function| function.1 > 1).take(MOST_STARVERS);
     let rows = repeated.map(|(work, count)| {
-        (work.place(), format!("{} {}, {count} times", words::sort(work), printable(&work.name)))
+        (work.place(), format!("{} {}, {count} times", words::noun(work), printable(&work.name)))
     });
     section(&format!("{culprits} are starving the loop, {runs} in a row:"), rows.collect())
 }
@@ -85,7 +85,7 @@ fn work(Waiting { work, count, next, .. }: &Waiting) -> Row<'_> {
         }
         None => String::new(),
     };
-    (work.site.as_ref(), format!("{}{}{name}{timing}", times(*count), words::sort(work)))
+    (work.site.as_ref(), format!("{}{}{name}{timing}", times(*count), words::noun(work)))
 }
 
 fn suspended(Await { function, place, count }: &Await) -> Row<'_> {
@@ -105,7 +105,8 @@ fn section(heading: &str, rows: Vec<Row<'_>>) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let place = |row: &Row<'_>| row.0.map_or("(built in)".into(), |it| printable(&it.to_string()));
+    let place =
+        |row: &Row<'_>| row.0.map_or(words::BUILT_IN.into(), |it| printable(&it.to_string()));
     let shown = &rows[..rows.len().min(MOST_ROWS)];
     let width = shown.iter().map(|row| place(row).width()).max().unwrap_or(0);
     let mut text = format!("\n{}", paint(BOLD, heading));

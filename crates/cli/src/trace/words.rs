@@ -6,14 +6,14 @@ use jsrun::trace::{Event, Kind, Work};
 
 use crate::text::{self, printable};
 
-const BUILT_IN: &str = "(built in)";
+pub(super) const BUILT_IN: &str = "(built in)";
 
 pub(super) fn time(millis: f64) -> String {
     text::time(Duration::from_millis(millis as u64))
 }
 
 /// What sort of work it is, such as `interval` or `TCP server`.
-pub(super) fn sort(work: &Work) -> &'static str {
+pub(super) fn noun(work: &Work) -> &'static str {
     match (work.kind, work.api) {
         (Kind::Script, _) => "script",
         (Kind::Tick, _) => "tick",
@@ -39,7 +39,7 @@ pub(super) fn label(work: &Work) -> String {
     if work.kind == Kind::Script {
         work.name.clone()
     } else {
-        format!("{} {}", sort(work), work.id)
+        format!("{} {}", noun(work), work.id)
     }
 }
 

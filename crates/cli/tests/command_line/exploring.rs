@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Folder, run};
+use crate::{Folder, JSRUN, Ran, run};
 
 const RACE: &str = "setTimeout(console.log, 1, 'timeout'); setImmediate(console.log, 'immediate')";
 
@@ -88,4 +88,29 @@ fn a_flaky_golden_test_fails_every_time_until_all_its_outputs_are_recorded() {
         "immediate\ntimeout\nexit: 0\n--- or ---\ntimeout\nimmediate\nexit: 0\n"
     );
     assert_eq!(folder.run(&["test", "--explore"]).code, Some(0));
+}
+
+#[test]
+fn a_golden_test_may_hang_in_one_order() {
+    let code = "let late; setTimeout(() => late = true); setImmediate(() => { while (!late); })";
+    let folder = Folder::new().with("a.js", code);
+    for arguments in [&["test", "--update"][..], &["test"]] {
+        let ran =
+            folder.run(&[arguments, &["--explore", "--jitter=1ms", "--timeout=10m"]].concat());
+        assert_eq!(ran.code, Some(0), "{ran:#?}");
+    }
+    let recorded = std::fs::read_to_string(folder.path().join("a.out")).unwrap();
+    assert_eq!(recorded, "exit: never\n--- or ---\nexit: 0\n");
+}
+
+#[test]
+fn the_printed_command_replays_when_pasted() {
+    let code = "// it's\nconsole.log(\"é\\t\", process.argv[1])";
+    for argument in ["-x", "test", "a b"] {
+        let folder = Folder::new();
+        let report = folder.run(&["explore", "-e", code, "--", argument]).stdout;
+        let line = report.lines().find_map(|line| line.strip_prefix("  jsrun ")).unwrap();
+        Ran::of(folder.command("bash").args(["-c", &format!("\"$0\" {line}"), JSRUN]))
+            .prints(&format!("é\t {argument}\n"));
+    }
 }

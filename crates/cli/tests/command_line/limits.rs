@@ -1,6 +1,6 @@
 //! `--timeout` and `--max-memory`.
 
-use crate::{Folder, Ran, run};
+use crate::{Folder, JSRUN, Ran, run};
 
 /// On a busy machine the time may be up before the script has begun, so it gets more until it has.
 fn time_out(name: &str, code: &str) -> Ran {
@@ -83,4 +83,11 @@ fn max_memory_ends_a_runaway_script_and_keeps_its_output() {
 fn garbage_does_not_count_against_max_memory() {
     let code = "for (let i = 0; i < 1000; i++) Buffer.alloc(1e6, 1)";
     run(&["--max-memory", "256MB", "-e", code]).prints("");
+}
+
+#[test]
+fn timeout_ends_the_wait_for_a_script_on_standard_input() {
+    let (folder, (input, _open)) = (Folder::new(), std::io::pipe().unwrap());
+    Ran::of(folder.command(JSRUN).args(["--timeout", "100ms"]).stdin(input))
+        .fails(124, "waiting for the script on standard input");
 }

@@ -7,6 +7,7 @@ mod output;
 mod reports;
 mod saved_files;
 mod scripts;
+mod testing;
 
 use std::fs;
 use std::path::Path;

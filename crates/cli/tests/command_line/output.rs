@@ -68,3 +68,14 @@ fn the_two_streams_keep_their_order() {
         shell(&format!("jsrun -e \"{code}\" {sink}")).prints("1\n2\n3\n4\n5\n6\n7\n");
     }
 }
+
+#[test]
+fn until_waits_for_a_slow_reader() {
+    let code = "process.stdout.write(\"x\".repeat(1e6))";
+    let reader = |pause| format!("(head -c 1; sleep {pause}; cat) | wc -c");
+    // On a busy machine the time may be up before the script has begun.
+    let mut runs = [1, 30].into_iter().map(|seconds| {
+        shell(&format!("jsrun --until {seconds}s -e '{code}' | {}", reader(seconds + 3)))
+    });
+    runs.find(|ran| ran.stdout != "0\n").unwrap().prints("1000000\n");
+}

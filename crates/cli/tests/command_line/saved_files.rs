@@ -68,6 +68,7 @@ fn empty_files_and_latin_1_comments_run() {
     for content in [&b""[..], b"\xEF\xBB\xBF", b"#!/bin/jsrun", b"// caf\xE9\n"] {
         let folder = Folder::new().with("a.js", content).with("a.mjs", content);
         folder.shell("jsrun a.js && jsrun a.mjs && jsrun <a.js").prints("");
+        folder.run(&["-i", "a.js"]).prints("undefined\n");
     }
 }
 
@@ -91,6 +92,7 @@ fn utf_16_is_named_as_the_cause() {
     for line in [
         "jsrun wide.js",
         "jsrun <wide.js",
+        "jsrun -i wide.js",
         "jsrun -e 'require(\"./wide.js\")'",
         "jsrun -e 'import(\"./wide.js\")'",
         "jsrun -e 'require(\"./wide.json\")'",

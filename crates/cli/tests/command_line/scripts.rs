@@ -62,3 +62,25 @@ fn every_example_in_the_help_is_a_valid_call() {
         assert_eq!(ran.code, Some(0), "{example} {ran:#?}");
     }
 }
+
+#[test]
+fn shells_can_complete_the_command() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = run(&["completions", shell]).stdout;
+        assert!(script.contains("virtual") && script.contains("against"), "{shell}: {script}");
+    }
+}
+
+#[test]
+fn the_repl_gives_its_script_the_same_arguments() {
+    let folder = Folder::new().with("a.js", "console.log(process.argv.slice(1).join())");
+    folder.run(&["-i", "a.js", "x"]).prints("/[..]/a.js,x\nundefined\n");
+    folder.run(&["-i", "absent.js"]).fails(1, "cannot read absent.js");
+}
+
+#[test]
+fn a_trace_replaces_no_script() {
+    let folder = Folder::new().with("app.js", "console.log(1)");
+    folder.run(&["trace", "-o", "app.js", "app"]).fails(2, "would replace a script");
+    folder.run(&["app"]).prints("1\n");
+}

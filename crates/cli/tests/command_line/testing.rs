@@ -1,41 +1,30 @@
 //! `jsrun test`, as a user calls it.
 
 use std::fs;
-use std::process::Command;
 
-use tempfile::TempDir;
+use crate::{Folder, JSRUN, Ran};
 
-struct Project(TempDir);
+fn project(files: &[(&str, &str)]) -> Folder {
+    files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text))
+}
 
-impl Project {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Self(folder)
-    }
-
+impl Folder {
     /// Runs `jsrun test`, checks its exit code and gives all that it printed.
     #[track_caller]
-    fn test(&self, args: &[&str], code: i32) -> String {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jsrun"));
-        let output = command.arg("test").args(args).current_dir(&self.0).output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(code), "{printed}");
-        printed
+    fn test(&self, arguments: &[&str], code: i32) -> String {
+        let ran = self.run(&[&["test"], arguments].concat());
+        assert_eq!(ran.code, Some(code), "{ran:#?}");
+        ran.stdout + &ran.stderr
     }
 
     fn read(&self, name: &str) -> Option<String> {
-        fs::read_to_string(self.0.path().join(name)).ok()
+        fs::read_to_string(self.path().join(name)).ok()
     }
 }
 
 #[test]
 fn reports_each_script_in_order_with_a_diff() {
-    let project = Project::with(&[
+    let project = project(&[
         ("a.js", "console.log('took 5 ms'); console.log('\\x1b[2Jnew')"),
         ("a.out", "took [..] ms\nold\nexit: 0\n"),
         ("my folder/-b.js", "console.log(process.env.TZ); process.exitCode = 3"),
@@ -59,7 +48,7 @@ ok      my folder/-b.js
 
 #[test]
 fn standard_error_must_hold_each_line_of_the_err_file() {
-    let project = Project::with(&[
+    let project = project(&[
         ("a.js", "throw new Error('boom')"),
         ("a.out", "exit: 1\n"),
         ("a.err", "\u{feff}boom\r\nquiet\r\n"),
@@ -72,7 +61,7 @@ fn standard_error_must_hold_each_line_of_the_err_file() {
 
 #[test]
 fn endless_scripts_are_stopped() {
-    let project = Project::with(&[
+    let project = project(&[
         ("floods.js", "for (const line = 'x'.repeat(9999); ; ) console.log(line)"),
         ("floods.out", "xx[..]\nexit: never\n"),
         ("hangs.js", "while (true);"),
@@ -87,7 +76,7 @@ fn endless_scripts_are_stopped() {
 
 #[test]
 fn run_options_reach_the_script() {
-    let project = Project::with(&[
+    let project = project(&[
         ("a.js", "setInterval(() => console.log(new Date().toISOString()), 3600000)"),
         ("a.out", "2030-01-01T01:00:00.000Z\nexit: 0\n"),
     ]);
@@ -96,7 +85,7 @@ fn run_options_reach_the_script() {
 
 #[test]
 fn update_records_named_scripts_and_leaves_fixtures() {
-    let project = Project::with(&[("a.js", "console.log(1)"), ("fixture.js", "")]);
+    let project = project(&[("a.js", "console.log(1)"), ("fixture.js", "")]);
     assert!(project.test(&["a.js"], 1).contains("a.out: nothing is recorded yet"));
     project.test(&["--update", "a.js"], 0);
     assert_eq!(project.read("a.out").unwrap(), "1\nexit: 0\n");
@@ -106,7 +95,7 @@ fn update_records_named_scripts_and_leaves_fixtures() {
 
 #[test]
 fn against_compares_with_another_program_or_records_from_it() {
-    let project = Project::with(&[("a.js", "console.log('ours')")]);
+    let project = project(&[("a.js", "console.log('ours')")]);
     project.test(&["--against", "sh -c 'echo ours'"], 0);
     assert!(project.test(&["--against", "sh -c 'echo theirs'"], 1).contains("- theirs\n  + ours"));
     assert_eq!(project.read("a.out"), None);
@@ -116,7 +105,7 @@ fn against_compares_with_another_program_or_records_from_it() {
 
 #[test]
 fn mistakes_are_named_and_change_nothing() {
-    let project = Project::with(&[("a.js", ""), ("a.out", "hello\n"), ("new/b.js", "")]);
+    let project = project(&[("a.js", ""), ("a.out", "hello\n"), ("new/b.js", "")]);
     assert!(project.test(&["--update"], 1).contains("a.out: line 1: expected a last line"));
     assert_eq!(project.read("a.out").unwrap(), "hello\n");
     assert!(project.test(&["absent"], 2).contains("absent: No such file"));
@@ -127,13 +116,30 @@ fn mistakes_are_named_and_change_nothing() {
 }
 
 #[test]
-fn shells_can_complete_the_command() {
-    for shell in ["bash", "zsh", "fish"] {
-        let output = Command::new(env!("CARGO_BIN_EXE_jsrun"))
-            .args(["completions", shell])
-            .output()
-            .unwrap();
-        let script = String::from_utf8(output.stdout).unwrap();
-        assert!(script.contains("virtual") && script.contains("against"), "{shell}: {script}");
+fn the_language_of_the_user_does_not_reach_the_script() {
+    let project = project(&[
+        ("a.js", "console.log(1234.5.toLocaleString())"),
+        ("a.out", "1,234.5\nexit: 0\n"),
+    ]);
+    for variable in ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"] {
+        let ran = Ran::of(project.command(JSRUN).arg("test").env(variable, "de_DE.UTF-8"));
+        assert_eq!(ran.code, Some(0), "{variable}: {ran:#?}");
     }
+}
+
+#[test]
+fn scripts_that_share_a_golden_file_must_agree_to_update_it() {
+    let project = project(&[("a.js", "console.log(1)"), ("a.mjs", "console.log(2)")]);
+    assert!(project.test(&["--update", "a.js"], 1).contains("a.mjs shares this file"));
+    assert_eq!(project.read("a.out"), None);
+    let project = project.with("a.mjs", "console.log(1)");
+    project.test(&["--update"], 0);
+    assert_eq!(project.read("a.out").unwrap(), "1\nexit: 0\n");
+}
+
+#[test]
+fn options_that_would_do_nothing_are_refused() {
+    let project = project(&[("a.js", ""), ("a.out", "exit: 0\n")]);
+    assert!(project.test(&["--jitter=9ms"], 2).contains("add --explore"));
+    assert!(project.test(&["--explore", "--why"], 2).contains("--why needs one run"));
 }

@@ -20,6 +20,7 @@ use boa_engine::{Context, JsResult};
 use jsrun_loop::{End, Id, Remote};
 
 use crate::api::process;
+pub use crate::modules::read_source;
 use crate::runtime::{BoaHost, Callback, Stop};
 use crate::{Error, Frame, Outcome, Runtime, bind, modules};
 pub use completion::Completions;

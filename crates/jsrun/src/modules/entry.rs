@@ -46,6 +46,12 @@ impl Entry {
     }
 }
 
+/// Reads a file from the disk by the rules for a script: its size, its encoding and any BOM.
+pub fn read_source(path: &Path) -> Result<String, Error> {
+    source::read(&jsrun_os::Disk, path)
+        .map_err(|reason| Error::Load(format!("cannot read {}: {reason}", path.display())))
+}
+
 /// An ES module entry that has started to run.
 struct Evaluation {
     path: PathBuf,

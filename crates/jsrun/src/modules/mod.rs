@@ -20,7 +20,7 @@ use boa_engine::{Context, JsResult, JsString, JsValue};
 use jsrun_fs::FileSystem;
 
 use crate::runtime::State;
-pub use entry::Entry;
+pub use entry::{Entry, read_source};
 pub(crate) use entry::{
     evaluate, evaluate_module, install_eval_globals, run_entry, unsettled_entry,
 };

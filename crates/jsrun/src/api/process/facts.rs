@@ -2,7 +2,7 @@
 
 use boa_engine::object::builtins::{JsArray, JsProxy};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
-use jsrun_os::machine;
+use jsrun_os::process;
 
 use crate::api::{fs, os};
 use crate::bind::{self, Members, errors};
@@ -13,10 +13,10 @@ use crate::runtime::State;
 const NODE_VERSION: &str = "26.10.0";
 
 const IDS: &[(&str, os::Fact)] = &[
-    ("getuid", |_| Some(machine::real_ids().user.into())),
-    ("getgid", |_| Some(machine::real_ids().group.into())),
-    ("geteuid", |_| Some(machine::effective_ids().user.into())),
-    ("getegid", |_| Some(machine::effective_ids().group.into())),
+    ("getuid", |_| Some(process::real_ids().user.into())),
+    ("getgid", |_| Some(process::real_ids().group.into())),
+    ("geteuid", |_| Some(process::effective_ids().user.into())),
+    ("getegid", |_| Some(process::effective_ids().group.into())),
 ];
 
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
@@ -39,7 +39,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .value("arch", js_string!(arch()))
         .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
         .lazy("ppid", |context| {
-            Ok(if State::of(context).os.is_some() { machine::parent_id() } else { 0 }.into())
+            Ok(if State::of(context).os.is_some() { process::parent_id() } else { 0 }.into())
         })
         .lazy("features", features)
         .lazy("mainModule", crate::modules::main_module)
@@ -68,7 +68,7 @@ fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
     if !arguments.get_or_undefined(0).is_undefined() {
         return Err(errors::unsupported("setting process.umask", context));
     }
-    os::look_up("process.umask", |_| machine::umask().map(JsValue::from), context)
+    os::look_up("process.umask", |_| process::umask().map(JsValue::from), context)
 }
 
 pub(crate) fn platform() -> &'static str {

@@ -1,7 +1,7 @@
 //! The memory and CPU time that the process uses. These are real on either clock.
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, heap, js_string};
-use jsrun_os::{machine, memory};
+use jsrun_os::{machine, memory, process};
 
 use crate::api::os;
 use crate::bind::{self, Members, errors};
@@ -33,7 +33,7 @@ fn memory_usage(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
 
 fn cpu_usage(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (previous, usage) = (arguments.get_or_undefined(0), bind::object(context));
-    for (name, mut micros) in ["user", "system"].into_iter().zip(machine::cpu_micros()) {
+    for (name, mut micros) in ["user", "system"].into_iter().zip(process::cpu_micros()) {
         if let Some(previous) = previous.as_object() {
             let before = previous.get(js_string!(name), context)?;
             micros -= errors::expect_number(&format!("prevValue.{name}"), &before, context)?;

@@ -1,0 +1,30 @@
+//! The command that repeats a run, ready to paste into a shell.
+
+use clap::Subcommand;
+use jsrun::Schedule;
+
+use crate::args::{Command, Options, Script};
+use crate::text::printable;
+
+pub(super) fn command(schedule: &Schedule, script: &Script, options: &Options) -> String {
+    let mut words = options.for_child();
+    if let Some(code) = script.code() {
+        words.extend([if script.eval.is_some() { "-e" } else { "-p" }, code].map(String::from));
+    }
+    // jsrun would take these for an option or a command of its own.
+    let is_ambiguous =
+        |first: &String| first.starts_with('-') && first != "-" || Command::has_subcommand(first);
+    if script.file_and_args.first().is_some_and(is_ambiguous) {
+        words.push("--".into());
+    }
+    let words = words.iter().chain(&script.file_and_args);
+    words.fold(format!("jsrun --replay={schedule}"), |line, word| line + " " + &quoted(word))
+}
+
+/// What cannot be shown as it is goes into the shell's `$'…'`, byte by byte.
+fn quoted(word: &str) -> String {
+    match shlex::try_quote(word) {
+        Ok(quoted) if printable(word) == word => quoted.into(),
+        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+    }
+}
