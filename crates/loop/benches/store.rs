@@ -1,14 +1,15 @@
-//! The timer store beside tokio-util's `DelayQueue`: `cargo bench -p jsrun-loop`.
+//! The timer store beside tokio-util's `DelayQueue`. `scripts/bench store` runs it and makes tables.
 //!
-//! Each round inserts all timers, refreshes all, cancels every other one and expires the rest.
-//! Both stores are told the time, start empty with no room reserved, and visit timers in order of
-//! creation. Prints the median nanoseconds per timer as a Markdown table.
+//! Each round inserts all timers, refreshes all, cancels every other one and expires the rest, so
+//! work that a store puts off is paid for by the end. Both stores are told the time, start empty
+//! with no room reserved, and visit timers in order of creation. The array that takes their keys is
+//! made once. Prints a line of JSON for each case, with median nanoseconds per timer.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use jsrun_loop::{Id, Pass, Time, TimerStore, Turn};
-use tokio_util::time::DelayQueue;
+use jsrun_loop::{Id, Pass, Time, TimerKey, TimerStore, Turn};
+use tokio_util::time::{DelayQueue, delay_queue};
 
 const SIZES: [u32; 5] = [1_000, 10_000, 100_000, 1_000_000, 10_000_000];
 const OPERATIONS: [&str; 4] = ["insert", "refresh", "cancel", "expire"];
@@ -24,9 +25,9 @@ fn timed(timers: usize, work: impl FnOnce()) -> f64 {
     start.elapsed().as_nanos() as f64 / timers as f64
 }
 
-fn store(durations: &[u32]) -> Costs {
+fn store(durations: &[u32], keys: &mut Vec<TimerKey>) -> Costs {
     let (mut store, count) = (TimerStore::default(), durations.len());
-    let mut keys = Vec::with_capacity(count);
+    keys.clear();
     let insert = timed(count, || {
         let timers = (0..).zip(durations);
         keys.extend(
@@ -55,11 +56,11 @@ fn store(durations: &[u32]) -> Costs {
     [insert, refresh, cancel, expire]
 }
 
-async fn delay_queue(durations: &[u32]) -> Costs {
+async fn delay_queue(durations: &[u32], keys: &mut Vec<delay_queue::Key>) -> Costs {
     let (mut queue, count) = (DelayQueue::new(), durations.len());
     let now = tokio::time::Instant::now();
     let after = |millis: u32| now + Duration::from_millis(millis.into());
-    let mut keys = Vec::with_capacity(count);
+    keys.clear();
     let insert = timed(count, || {
         keys.extend(
             (0u64..).zip(durations).map(|(id, &duration)| queue.insert_at(id, after(duration))),
@@ -96,25 +97,25 @@ fn main() {
         .start_paused(true)
         .build()
         .unwrap();
-    println!("| Durations | Timers | {} |", OPERATIONS.join(" | "));
-    println!("|---|--:|{}", "--:|".repeat(OPERATIONS.len()));
     for (name, distinct) in [("1", Some(1)), ("100", Some(100)), ("all different", None)] {
         for size in SIZES {
             let mut durations: Vec<_> =
                 (0..size).map(|n| 1000 + n % distinct.unwrap_or(size)).collect();
             fastrand::Rng::with_seed(0).shuffle(&mut durations);
-            let (ours, theirs): (Vec<_>, Vec<_>) = (0..(1_000_000 / size).clamp(3, 101))
+            let (mut our_keys, mut their_keys) = (Vec::new(), Vec::new());
+            let (ours, theirs): (Vec<_>, Vec<_>) = (0..(1_000_000 / size).clamp(5, 101))
                 .map(|_| {
-                    (
-                        store(&durations),
-                        runtime.block_on(tokio::task::unconstrained(delay_queue(&durations))),
-                    )
+                    let ours = store(&durations, &mut our_keys);
+                    let theirs = delay_queue(&durations, &mut their_keys);
+                    (ours, runtime.block_on(tokio::task::unconstrained(theirs)))
                 })
                 .unzip();
-            let cells = medians(&ours).into_iter().zip(medians(&theirs));
-            let cells: Vec<_> =
-                cells.map(|(ours, theirs)| format!("{ours:.1} ({:.1}×)", theirs / ours)).collect();
-            println!("| {name} | {size} | {} |", cells.join(" | "));
+            let costs = medians(&ours).into_iter().zip(medians(&theirs));
+            for (operation, (ours, theirs)) in OPERATIONS.into_iter().zip(costs) {
+                let case = format!(r#""durations": "{name}", "timers": {size}"#);
+                let costs = format!(r#""ours": {ours}, "theirs": {theirs}"#);
+                println!(r#"{{{case}, "operation": "{operation}", {costs}}}"#);
+            }
         }
     }
 }

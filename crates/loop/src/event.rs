@@ -102,12 +102,13 @@ impl Events {
     #[inline]
     pub(crate) fn emit(&self, event: Event) {
         if self.0.present.get() {
-            self.deliver(event);
+            // A copy, so that the event is put together only on this branch.
+            self.deliver(&{ event });
         }
     }
 
     #[cold]
-    fn deliver(&self, event: Event) {
+    fn deliver(&self, &event: &Event) {
         if let Some(observer) = &mut *self.0.observer.borrow_mut() {
             observer(event);
         }

@@ -41,6 +41,14 @@ impl Naive {
         Some(position)
     }
 
+    fn cancel(&mut self, id: u64) -> Option<u64> {
+        let position = self.remove(id)?;
+        if self.lists[position].timers.is_empty() {
+            self.lists.remove(position);
+        }
+        Some(id)
+    }
+
     fn pass(&mut self, now: u64) -> Vec<u64> {
         let mut fired = Vec::new();
         loop {
@@ -96,33 +104,57 @@ fn the_store_agrees_with_the_naive_model() {
     for seed in 0..200 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut store, mut naive) = (TimerStore::default(), Naive::default());
-        let longest = random.choice([3, 20, 200]).unwrap();
+        let longest = random.choice([3, 20, 200, 30_000]).unwrap();
+        // Rare passes let new and dropped lists gather, and the store puts off its work on those.
+        let (pace, pass_rarity) = (longest / 200 + 1, random.choice([1, 30]).unwrap());
         let (mut now, mut keys) = (0, Vec::<TimerKey>::new());
         for id in 0..400 {
-            now += random.u64(..3) / 2;
+            now += random.u64(..3) / 2 * u64::from(pace);
             let (start, duration) = (Time::from_millis(now), random.u32(1..=longest));
             // Keys of timers that are gone stay in play: they must find nothing, even in a reused slot.
             match (random.u8(..10), random.choice(&keys).copied()) {
                 (0, Some(key)) => {
                     assert_eq!(store.remove(key).is_some(), naive.remove(key.id().0).is_some())
                 }
-                (1 | 2, Some(key)) => {
-                    let list = naive.remove(key.id().0);
-                    assert_eq!(store.cancel(key), list.map(|_| key.id().0));
-                    list.filter(|&list| naive.lists[list].timers.is_empty())
-                        .map(|list| naive.lists.remove(list));
-                }
+                (1 | 2, Some(key)) => assert_eq!(store.cancel(key), naive.cancel(key.id().0)),
                 (3, Some(key)) => {
                     store.restart(key, start, duration);
                     naive.remove(key.id().0).inspect(|_| naive.insert(key.id().0, now, duration));
                 }
-                (4, _) => assert_eq!(pass(&mut store, now), naive.pass(now), "seed {seed}"),
+                (4, _) if random.u8(..pass_rarity) == 0 => {
+                    assert_eq!(pass(&mut store, now), naive.pass(now), "seed {seed}")
+                }
                 _ => {
                     keys.push(store.insert(Id(id), start, duration, id));
                     naive.insert(id, now, duration);
                 }
             }
             assert_same(&store, &mut naive);
+        }
+    }
+}
+
+#[test]
+fn lists_fire_in_order_after_most_are_cancelled() {
+    for seed in 0..50 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut store, mut naive) = (TimerStore::default(), Naive::default());
+        let spacing = random.choice([1, 1000, 1_000_000]).unwrap();
+        let (mut now, mut ids, mut keys) = (0, 0.., Vec::new());
+        for _ in 0..8 {
+            for id in ids.by_ref().take(random.usize(..300)) {
+                let duration = random.u32(1..1000) * spacing;
+                keys.push(store.insert(Id(id), Time::from_millis(now), duration, id));
+                naive.insert(id, now, duration);
+            }
+            random.shuffle(&mut keys);
+            for key in keys.drain(random.usize(..=keys.len())..) {
+                assert_eq!(store.cancel(key), naive.cancel(key.id().0));
+            }
+            now += u64::from(random.u32(..200) * spacing);
+            assert_eq!(pass(&mut store, now), naive.pass(now), "seed {seed}");
+            assert_same(&store, &mut naive);
+            assert_eq!(store.earliest(), store.lists().next());
         }
     }
 }

@@ -63,7 +63,7 @@ impl<T> Timers<T> {
 
     fn end_pass(&mut self, model: Model) {
         self.pass = None;
-        let earliest = self.store.lists().next();
+        let earliest = self.store.earliest();
         self.alarm = earliest
             .map(|list| list.expiry.max(self.loop_time + u64::from(model.shortest_delay())));
     }
@@ -158,9 +158,9 @@ impl<T> EventLoop<T> {
 
     /// The alarm's time, made exact when the first timer's deadline falls in that millisecond.
     pub(super) fn alarm(&self) -> Wake {
-        let timers = self.timers.borrow();
+        let mut timers = self.timers.borrow_mut();
         let Some(alarm) = timers.alarm else { return Wake::Never };
-        let first = timers.store.lists().next().and_then(|list| list.head);
+        let first = timers.store.earliest().and_then(|list| list.head);
         let exact = first.map(|timer| timer.deadline()).filter(|time| time.millis() == alarm);
         Wake::At(exact.unwrap_or(Time::from_millis(alarm)))
     }

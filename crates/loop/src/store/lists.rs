@@ -1,42 +1,34 @@
-//! The duration lists: found by duration through a hash map, ordered by a binary min-heap.
+//! The duration lists: found by duration, and ordered by a heap.
 //!
-//! Every list is in the map and the heap, and knows its place in the heap so that it can leave
-//! from the middle. Finding is O(1); creating, re-keying and dropping are O(log lists).
+//! Most timers are cancelled long before they are due, so the heap's work is put off. A new list
+//! takes its place when someone asks for the earliest. A dropped list is only marked, and leaves
+//! when it comes to the top, or in a sweep once the dropped outnumber the rest.
 
-use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::Slot;
+use super::durations::Durations;
+use super::heap::{Entry, Heap};
+use super::links::Ends;
 use crate::event::{Event, Events};
 
-/// The ends of one duration's doubly linked list, oldest timer first.
+/// So few dropped lists are not worth a sweep.
+const FEW: usize = 32;
+
+/// One duration's timers, oldest first.
 pub(super) struct List {
     pub duration: u32,
-    pub head: Option<Slot>,
-    pub tail: Option<Slot>,
-    position: u32,
+    pub ends: Ends,
+    dropped: bool,
 }
 
-/// A list's place in the order. Keys sit in the heap itself, so sifting compares adjacent memory.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub expiry: u64,
-    pub order: u64,
-    pub list: Slot,
-}
-
-impl Entry {
-    #[inline]
-    fn precedes(&self, other: &Self) -> bool {
-        (self.expiry, self.order) < (other.expiry, other.order)
-    }
-}
-
+/// Each of `lists` has one entry in `heap`.
 #[derive(Default)]
 pub(super) struct Lists {
     lists: Slab<List>,
-    by_duration: FxHashMap<u32, Slot>,
-    heap: Vec<Entry>,
+    by_duration: Durations,
+    heap: Heap,
+    dropped: usize,
     last_order: u64,
     pub events: Events,
 }
@@ -54,86 +46,121 @@ impl Lists {
 
     #[inline]
     pub fn find(&self, duration: u32) -> Option<Slot> {
-        self.by_duration.get(&duration).copied()
+        self.by_duration.get(duration).filter(|&list| !self.get(list).dropped)
     }
 
-    /// The heap as an array: the earliest list first, the children of `n` at `2n + 1` and `2n + 2`.
     #[inline]
-    pub fn heap(&self) -> &[Entry] {
-        &self.heap
-    }
-
     pub fn create(&mut self, duration: u32, expiry: u64) -> Slot {
-        let list = List { duration, head: None, tail: None, position: 0 };
+        let list = List { duration, ends: Ends::default(), dropped: false };
         let list = Slot::new(self.lists.insert(list));
-        self.by_duration.insert(duration, list);
-        let entry = Entry { expiry, order: self.next_order(), list };
-        self.heap.push(entry);
-        self.sift_up(self.heap.len() - 1, entry);
-        self.events.emit(Event::ListCreated { duration, expiry, order: entry.order });
+        self.by_duration.insert(duration, list, self.lists.len());
+        let order = self.next_order();
+        self.heap.push(Entry { expiry, order, list });
+        self.events.emit(Event::ListCreated { duration, expiry, order });
         list
     }
 
-    /// Gives a list a later expiry and a new order, which puts it behind its equals (rule 13).
-    pub fn rekey(&mut self, list: Slot, expiry: u64) {
+    /// The top of the heap.
+    #[inline]
+    pub fn earliest(&mut self) -> Option<Entry> {
+        if self.heap.newcomers() > 0 {
+            self.admit();
+        }
+        loop {
+            let top = self.heap.top()?;
+            if !self.get(top.list).dropped {
+                return Some(top);
+            }
+            self.heap.pop();
+            let List { duration, .. } = self.lists.remove(top.list.index());
+            self.by_duration.remove(duration, top.list);
+            self.dropped -= 1;
+        }
+    }
+
+    /// Gives the earliest list a later expiry and a new order, behind its equals (rule 13).
+    pub fn rekey_earliest(&mut self, expiry: u64) {
         let order = self.next_order();
-        self.postpone(Entry { expiry, order, list });
+        self.postpone_earliest(expiry, order);
     }
 
-    /// Gives a list a key that is no earlier than the one it has.
-    pub fn postpone(&mut self, entry: Entry) {
-        let &List { duration, position, .. } = self.get(entry.list);
-        self.sift_down(position as usize, entry);
-        self.events.emit(Event::ListRekeyed { duration, expiry: entry.expiry, order: entry.order });
+    /// Gives the earliest list a key that is no earlier than the one it has.
+    pub fn postpone_earliest(&mut self, expiry: u64, order: u64) {
+        let Some(Entry { list, .. }) = self.earliest() else { return };
+        self.heap.replace_top(Entry { expiry, order, list });
+        let duration = self.get(list).duration;
+        self.events.emit(Event::ListRekeyed { duration, expiry, order });
     }
 
+    #[inline]
     pub fn drop_empty(&mut self, list: Slot) {
-        let List { duration, position, head, .. } = self.lists.remove(list.index());
-        debug_assert!(head.is_none());
-        self.by_duration.remove(&duration);
-        let hole = position as usize;
-        let dropped = self.heap.swap_remove(hole);
-        match self.heap.get(hole).copied() {
-            Some(moved) if moved.precedes(&dropped) => self.sift_up(hole, moved),
-            Some(moved) => self.sift_down(hole, moved),
-            None => {}
+        let list = self.get_mut(list);
+        debug_assert!(list.ends.head.is_none() && !list.dropped);
+        list.dropped = true;
+        let duration = list.duration;
+        self.dropped += 1;
+        if self.dropped > FEW.max(self.lists.len() / 2) {
+            self.sweep();
         }
         self.events.emit(Event::ListDropped { duration });
     }
 
+    /// The lists as a heap for people to look at, which does not depend on what was put off.
+    pub fn layout(&self) -> impl Iterator<Item = Entry> + use<> {
+        let live = self.heap.iter().filter(|entry| !self.get(entry.list).dropped);
+        let mut entries: Vec<_> = live.copied().collect();
+        entries.sort_unstable_by_key(|entry| entry.order);
+        Heap::layout(entries).into_iter()
+    }
+
+    fn admit(&mut self) {
+        // A sweep costs less than sorting what it removes.
+        if self.dropped > 0 && self.heap.newcomers() > self.lists.len() / 2 {
+            self.sweep();
+        }
+        self.heap.admit();
+    }
+
+    #[cold]
+    fn sweep(&mut self) {
+        self.heap.retain(|entry| {
+            let List { duration, dropped, .. } = self.lists[entry.list.index()];
+            if dropped {
+                self.lists.remove(entry.list.index());
+                self.by_duration.remove(duration, entry.list);
+            }
+            !dropped
+        });
+        self.dropped = 0;
+    }
+
+    #[inline]
     fn next_order(&mut self) -> u64 {
         self.last_order += 1;
         self.last_order
     }
+}
 
-    fn sift_up(&mut self, mut hole: usize, entry: Entry) {
-        while hole > 0 {
-            let parent = (hole - 1) / 2;
-            if !entry.precedes(&self.heap[parent]) {
-                break;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dropped_lists_do_not_pile_up() {
+        for asks_for_earliest in [false, true] {
+            let mut lists = Lists::default();
+            (0..100).for_each(|duration| _ = lists.create(duration, 0));
+            for duration in 100..100_000 {
+                let list = lists.create(duration, duration.into());
+                if asks_for_earliest {
+                    lists.earliest();
+                }
+                lists.drop_empty(list);
             }
-            self.place(hole, self.heap[parent]);
-            hole = parent;
+            assert!(lists.lists.capacity() <= 256, "{}", lists.lists.capacity());
+            assert_eq!(lists.heap.iter().count(), lists.lists.len());
+            let found = (0..100_000).filter_map(|duration| lists.by_duration.get(duration));
+            assert_eq!(found.count(), lists.lists.len());
         }
-        self.place(hole, entry);
-    }
-
-    fn sift_down(&mut self, mut hole: usize, entry: Entry) {
-        while let Some(left) = self.heap.get(2 * hole + 1) {
-            let right_first = self.heap.get(2 * hole + 2).is_some_and(|right| right.precedes(left));
-            let child = 2 * hole + 1 + usize::from(right_first);
-            if !self.heap[child].precedes(&entry) {
-                break;
-            }
-            self.place(hole, self.heap[child]);
-            hole = child;
-        }
-        self.place(hole, entry);
-    }
-
-    #[inline]
-    fn place(&mut self, position: usize, entry: Entry) {
-        self.heap[position] = entry;
-        self.get_mut(entry.list).position = position as u32;
     }
 }

@@ -1,6 +1,5 @@
 //! One pass over the due lists (rules 12 and 13).
 
-use super::lists::Entry;
 use super::{TimerKey, TimerStore};
 
 /// A pass in progress. Its `now` never changes, however long the callbacks take.
@@ -39,16 +38,16 @@ pub enum Turn {
 impl<T> TimerStore<T> {
     /// Moves a pass on by one turn.
     pub fn advance(&mut self, pass: &mut Pass) -> Turn {
-        let top = self.lists.heap().first().copied();
+        let top = self.lists.earliest();
         let Some(current) = pass.current else {
             pass.current = top.filter(|top| top.expiry <= pass.now).map(|top| top.order);
             return if pass.current.is_some() { Turn::ListBegins } else { Turn::PassEnds };
         };
         // Lists made meanwhile expire later, so this one is on top unless a callback dropped it.
         if let Some(top) = top.filter(|top| top.order == current) {
-            match self.lists.get(top.list).head.map(|head| self.describe(head)) {
+            match self.lists.get(top.list).ends.head.map(|head| self.describe(head)) {
                 Some(head) if head.deadline().millis() <= pass.now => return Turn::Due(head.key),
-                Some(head) => self.lists.rekey(top.list, head.deadline().millis()),
+                Some(head) => self.lists.rekey_earliest(head.deadline().millis()),
                 None => self.lists.drop_empty(top.list),
             }
         }
@@ -59,15 +58,15 @@ impl<T> TimerStore<T> {
     /// The same, but timers fall due strictly by deadline and then id, as in a browser: a list is
     /// keyed by its head. Ids must grow with each start, so timers are replaced, not restarted.
     pub fn advance_by_deadline(&mut self, pass: &Pass) -> Turn {
-        let top = self.lists.heap().first().copied();
+        let top = self.lists.earliest();
         let Some(top) = top.filter(|top| top.expiry <= pass.now) else { return Turn::PassEnds };
-        match self.lists.get(top.list).head.map(|head| self.describe(head)) {
+        match self.lists.get(top.list).ends.head.map(|head| self.describe(head)) {
             Some(head) => {
                 let (expiry, order) = (head.deadline().millis(), head.key.id().0);
                 if (expiry, order) <= (top.expiry, top.order) {
                     return Turn::Due(head.key);
                 }
-                self.lists.postpone(Entry { expiry, order, list: top.list });
+                self.lists.postpone_earliest(expiry, order);
             }
             None => self.lists.drop_empty(top.list),
         }
