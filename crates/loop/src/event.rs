@@ -45,40 +45,96 @@ pub enum Phase {
     Timers,
 }
 
-/// Something that the loop did. Expiries are in whole milliseconds.
+/// Something that the loop did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Event {
     /// An iteration began.
     Iteration,
     /// A phase began.
     Phase(Phase),
-    /// The poll phase is about to wait. `alarm` is the millisecond of the next pass.
-    Waiting { wake: Wake, alarm: Option<u64> },
+    /// The poll phase is about to wait.
+    Waiting {
+        /// When the wait ends if no I/O comes.
+        wake: Wake,
+        /// The millisecond of the next pass.
+        alarm: Option<u64>,
+    },
     /// Nothing keeps the loop alive, and it returns.
     Drained,
     /// A callback threw, or the model has no checkpoint here, so its ticks and microtasks wait.
     CheckpointSkipped,
-    /// The alarm was due, and a pass over the lists began with this `now`.
-    Pass { now: u64 },
+    /// The alarm was due, and a pass over the lists began.
+    Pass {
+        /// The millisecond that the whole pass takes for the time.
+        now: u64,
+    },
     /// Work was created.
-    Queued { id: Id, kind: Kind },
+    Queued {
+        /// Which work.
+        id: Id,
+        /// Its queue.
+        kind: Kind,
+    },
     /// A timer went to the tail of its list: new, refreshed or re-armed.
-    Armed { id: Id, start: Time, duration: u32 },
+    Armed {
+        /// The timer.
+        id: Id,
+        /// When its delay began.
+        start: Time,
+        /// The list's duration in milliseconds.
+        duration: u32,
+    },
     /// A timer began or ceased to keep the loop alive.
-    Referenced { id: Id, referenced: bool },
+    Referenced {
+        /// The timer.
+        id: Id,
+        /// Whether it now does.
+        referenced: bool,
+    },
     /// A callback is about to run.
-    Started { id: Id, kind: Kind },
+    Started {
+        /// Which work.
+        id: Id,
+        /// Its queue.
+        kind: Kind,
+    },
     /// That callback ended.
-    Finished { id: Id, kind: Kind },
+    Finished {
+        /// Which work.
+        id: Id,
+        /// Its queue.
+        kind: Kind,
+    },
     /// Work was cleared, or a handle closed.
-    Cancelled { id: Id, kind: Kind },
-    /// A duration got a list; `order` breaks ties between equal expiries.
-    ListCreated { duration: u32, expiry: u64, order: u64 },
+    Cancelled {
+        /// Which work.
+        id: Id,
+        /// Its queue.
+        kind: Kind,
+    },
+    /// A duration got a list.
+    ListCreated {
+        /// The list's duration in milliseconds.
+        duration: u32,
+        /// The millisecond at which the list is next looked at.
+        expiry: u64,
+        /// Its rank among lists of equal expiry.
+        order: u64,
+    },
     /// A list's head was not yet due, so the list moved down the heap.
-    ListRekeyed { duration: u32, expiry: u64, order: u64 },
+    ListRekeyed {
+        /// The list's duration in milliseconds.
+        duration: u32,
+        /// The millisecond at which the list is next looked at.
+        expiry: u64,
+        /// Its rank among lists of equal expiry.
+        order: u64,
+    },
     /// An empty list left the map and the heap.
-    ListDropped { duration: u32 },
+    ListDropped {
+        /// The list's duration in milliseconds.
+        duration: u32,
+    },
 }
 
 pub(crate) type Observer = Box<dyn FnMut(Event)>;

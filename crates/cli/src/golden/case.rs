@@ -102,7 +102,7 @@ impl Case {
     /// The texts that must appear in standard error.
     pub(super) fn needles(&self) -> io::Result<Vec<String>> {
         let text = read(&self.err_file())?.unwrap_or_default();
-        Ok(text.trim_start_matches(BOM).lines().map(str::to_owned).collect())
+        Ok(text.trim_start_matches(BOM).lines().map(|line| line.trim_end().to_owned()).collect())
     }
 
     pub(super) fn save_expectation(&self, expectation: &Expectation) -> io::Result<()> {

@@ -24,6 +24,9 @@ pub(super) fn render(expected: &Expectation, actual: &Outcome) -> String {
         0 | 1 => String::new(),
         count => note(&format!("the nearest of {count} alternatives:")),
     };
+    if old.iter().map(|line| line.trim_end()).eq(new.iter().map(|line| line.trim_end())) {
+        shown += &note("only the ends of lines differ, by spaces or by mixed line breaks:");
+    }
     let hunks = group_diff_ops(diff_lines(&old, &new), CONTEXT_LINES);
     for hunk in hunks.iter().take(MOST_HUNKS) {
         if let Some(first) = hunk.first().filter(|first| first.old_range().start > 0) {

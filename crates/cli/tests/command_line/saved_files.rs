@@ -111,3 +111,14 @@ fn broken_json_is_named() {
     folder.run(&["-e", "require('./data.json')"]).fails(1, "data.json: ");
     folder.run(&["a/a.js"]).fails(1, "a/package.json");
 }
+
+#[test]
+fn what_an_editor_left_at_the_ends_of_lines_is_ignored_or_named() {
+    let folder = || Folder::new().with("a.js", "console.log('a\\nb'); console.error('c')");
+    let ran = folder().with("a.out", "a\nb\nexit: 0 \n").with("a.err", "c \n  \n").run(&["test"]);
+    assert_eq!(ran.code, Some(0), "{ran:#?}");
+    for golden in ["a \nb\nexit: 0\n", "a\r\nb\nexit: 0\n"] {
+        let ran = folder().with("a.out", golden).run(&["test"]);
+        assert!(ran.stdout.contains("only the ends of lines differ"), "{ran:#?}");
+    }
+}

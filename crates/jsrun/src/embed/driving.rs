@@ -31,6 +31,16 @@ impl Runtime {
 
     /// Runs all that is due by `time` on the loop's clock ([`Runtime::now`]), or until nothing
     /// keeps the loop alive. A virtual clock is at `time` afterwards in either case.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let mut runtime = jsrun::Runtime::builder().clock(jsrun::Clock::VIRTUAL).build()?;
+    /// runtime.exec("beat.js", "var beats = 0; setInterval(() => beats++, 1000)")?;
+    /// runtime.run_until(Duration::from_secs(60))?;
+    /// assert_eq!(runtime.eval::<u32>("beats")?, 60);
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
     pub fn run_until(&mut self, time: Duration) -> Result<Outcome, Error> {
         let outcome = self.run_to(Limit::Time(time.into()))?;
         if outcome == Outcome::Idle && self.state.os.is_none() {
@@ -41,6 +51,18 @@ impl Runtime {
 
     /// Runs one iteration of the loop without waiting, as a game or GUI does once a frame.
     /// [`Outcome::Pending`] says how soon the next one is needed.
+    ///
+    /// ```
+    /// use jsrun::{Outcome, Runtime};
+    ///
+    /// let mut runtime = Runtime::builder().build()?;
+    /// runtime.exec("wait.js", "setTimeout(() => globalThis.done = true, 5)")?;
+    /// while let Outcome::Pending { next: Some(wait) } = runtime.tick()? {
+    ///     std::thread::sleep(wait); // Or draw a frame.
+    /// }
+    /// assert!(runtime.eval::<bool>("done")?);
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
     pub fn tick(&mut self) -> Result<Outcome, Error> {
         self.run_to(Limit::Iteration)
     }
@@ -75,6 +97,16 @@ impl Runtime {
     /// without blocking. Like the runtime it is not `Send`: under tokio, await it in `block_on`
     /// or a `LocalSet`. The futures of [`Runtime::register_async`] are polled inside it, so they
     /// can use that executor's timers and sockets.
+    ///
+    /// ```
+    /// # #[tokio::main(flavor = "current_thread")]
+    /// # async fn main() -> Result<(), jsrun::Error> {
+    /// let mut runtime = jsrun::Runtime::builder().build()?;
+    /// runtime.exec("wait.js", "setTimeout(() => globalThis.done = true, 5)")?;
+    /// runtime.run_async().await?;
+    /// assert!(runtime.eval::<bool>("done")?);
+    /// # Ok(()) }
+    /// ```
     pub async fn run_async(&mut self) -> Result<Outcome, Error> {
         poll_fn(|task| match self.tick() {
             Ok(Outcome::Pending { .. }) => {

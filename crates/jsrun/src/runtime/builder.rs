@@ -40,6 +40,14 @@ impl Clock {
 const DEFAULT_START: i64 = 1_735_689_600_000;
 
 /// Sets up a [`Runtime`]. Scripts get no files, sockets or environment unless granted here.
+///
+/// ```
+/// use jsrun::{Clock, Runtime};
+///
+/// let mut runtime = Runtime::builder().clock(Clock::Virtual { start: 0 }).argv(["app", "-v"]).build()?;
+/// assert_eq!(runtime.eval::<String>("`${Date.now()} ${process.argv}`")?, "0 app,-v");
+/// # Ok::<(), jsrun::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Builder {
     clock: Clock,

@@ -6,6 +6,14 @@ use std::sync::Arc;
 use super::{Exception, Frame};
 
 /// Why a runtime could not do what was asked.
+///
+/// ```
+/// let mut runtime = jsrun::Runtime::builder().build()?;
+/// let result = runtime.exec("app.js", "function load() { throw new RangeError('no') }\nload()");
+/// let Err(jsrun::Error::Thrown(exception)) = result else { unreachable!() };
+/// assert_eq!(exception.frames[0].function, "load");
+/// # Ok::<(), jsrun::Error>(())
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

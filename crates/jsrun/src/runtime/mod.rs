@@ -94,6 +94,14 @@ impl Runtime {
 
     /// Runs a whole program as `node` does: the entry script, the loop, then the events
     /// `beforeExit` and `exit`. With `until`, it stops at that loop time if work is still pending.
+    ///
+    /// ```
+    /// use jsrun::{Entry, Outcome, Runtime};
+    ///
+    /// let entry = Entry::Eval("process.on('exit', () => process.exitCode = 3)".into());
+    /// assert_eq!(Runtime::builder().build()?.run_main(&entry, None)?, Outcome::Exited(3));
+    /// # Ok::<(), jsrun::Error>(())
+    /// ```
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
         self.state.probe.script_starts("the entry script");
         let result = modules::run_entry(entry, &mut self.context);

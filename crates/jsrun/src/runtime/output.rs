@@ -7,6 +7,23 @@ use std::rc::Rc;
 use jsrun_os::{Stdio, Stream};
 
 /// A sink for a script's standard output and standard error. A closure like `write` is one.
+///
+/// ```
+/// use std::sync::mpsc::{Sender, channel};
+///
+/// struct Pipe(Sender<Vec<u8>>);
+///
+/// impl jsrun::Output for Pipe {
+///     fn write(&self, _: jsrun::Stream, bytes: &[u8]) -> std::io::Result<()> {
+///         self.0.send(bytes.into()).map_err(std::io::Error::other)
+///     }
+/// }
+///
+/// let (sender, printed) = channel();
+/// jsrun::Runtime::builder().output(Pipe(sender)).build()?.exec("hi.js", "console.log('hi')")?;
+/// assert_eq!(printed.try_iter().flatten().collect::<Vec<_>>(), b"hi\n");
+/// # Ok::<(), jsrun::Error>(())
+/// ```
 pub trait Output {
     /// Takes all of `bytes`. An error on [`Stream::Out`] ends the program.
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;

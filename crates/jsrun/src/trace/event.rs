@@ -19,18 +19,34 @@ pub struct Record<'a> {
 /// Something that happened in a runtime.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-#[allow(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Event<'a> {
     /// The text of a file, before the first event that names a place in it.
-    Source { file: &'a str, text: &'a str },
-    /// An iteration of the loop began. The first is 1.
-    Iteration { number: u64 },
-    /// A phase began: `timers`, `pending`, `prepare`, `poll`, `check` or `close`.
-    Phase { phase: &'static str },
-    /// The poll phase is about to sleep until there is I/O, and no longer than `until`.
-    Wait { until: Option<f64> },
-    /// A pass over the timer lists began, for the timers that are due by `now`.
-    Pass { now: u64 },
+    Source {
+        /// Its name, as places give it.
+        file: &'a str,
+        /// All that it holds.
+        text: &'a str,
+    },
+    /// An iteration of the loop began.
+    Iteration {
+        /// Which, from 1.
+        number: u64,
+    },
+    /// A phase began.
+    Phase {
+        /// `timers`, `pending`, `prepare`, `poll`, `check` or `close`.
+        phase: &'static str,
+    },
+    /// The poll phase is about to sleep until there is I/O.
+    Wait {
+        /// When it wakes if none comes.
+        until: Option<f64>,
+    },
+    /// A pass over the timer lists began.
+    Pass {
+        /// The millisecond that the whole pass takes for the time.
+        now: u64,
+    },
     /// Nothing keeps the loop alive.
     Drained,
     /// Ticks and microtasks do not run after this callback, as they usually would.
@@ -39,54 +55,87 @@ pub enum Event<'a> {
     Queue(&'a Work),
     /// A timer went to the tail of the list of its duration: new, refreshed or repeating.
     Arm {
+        /// The timer.
         #[serde(rename = "id", serialize_with = "id_of")]
         work: &'a Work,
+        /// The list's duration in milliseconds.
         duration: u32,
+        /// When it should fire.
         due: f64,
     },
     /// A timer began or ceased to keep the loop alive.
     Ref {
+        /// The timer.
         #[serde(rename = "id", serialize_with = "id_of")]
         work: &'a Work,
+        /// Whether it now does.
         referenced: bool,
     },
-    /// A callback is about to run. A timer has a lateness, which may be zero.
+    /// A callback is about to run.
     Run {
+        /// Which work.
         #[serde(flatten)]
         work: &'a Work,
+        /// For a timer, how late it is, which may be zero.
         #[serde(flatten)]
         lateness: Option<&'a Lateness>,
     },
     /// That callback ended.
     Done {
+        /// Which work.
         #[serde(rename = "id", serialize_with = "id_of")]
         work: &'a Work,
+        /// How many milliseconds it ran.
         took: f64,
     },
     /// Work was cleared, or a handle closed.
     Cancel {
+        /// Which work.
         #[serde(rename = "id", serialize_with = "id_of")]
         work: &'a Work,
+        /// The line of the user's code that did it.
         #[serde(flatten)]
         site: Option<&'a Place>,
     },
     /// A duration got a list. The heap orders lists by `expiry`, and then by `order`.
-    ListCreate { duration: u32, expiry: u64, order: u64 },
+    ListCreate {
+        /// The list's duration in milliseconds.
+        duration: u32,
+        /// The millisecond at which the list is next looked at.
+        expiry: u64,
+        /// Its rank among lists of equal expiry.
+        order: u64,
+    },
     /// A list's first timer was not yet due, so the list moved down the heap.
-    ListRekey { duration: u32, expiry: u64, order: u64 },
+    ListRekey {
+        /// The list's duration in milliseconds.
+        duration: u32,
+        /// The millisecond at which the list is next looked at.
+        expiry: u64,
+        /// Its rank among lists of equal expiry.
+        order: u64,
+    },
     /// An empty list left the heap.
-    ListDrop { duration: u32 },
+    ListDrop {
+        /// The list's duration in milliseconds.
+        duration: u32,
+    },
     /// The script wrote to standard output or standard error.
     Output {
+        /// Which of the two.
         #[serde(serialize_with = "stream_name")]
         stream: Stream,
+        /// What it wrote.
         text: &'a str,
+        /// The line of the user's code that did it.
         #[serde(flatten)]
         site: Option<&'a Place>,
     },
     /// An exception or a rejection reached the top of the stack.
     Throw {
+        /// What was thrown, as text.
         message: &'a str,
+        /// The line of the user's code that did it.
         #[serde(flatten)]
         site: Option<&'a Place>,
     },
