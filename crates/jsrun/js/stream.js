@@ -2,7 +2,7 @@
 
 const { extend } = require('internal/inherit');
 const { Stream } = require('internal/stream/base');
-const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/side');
+const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/native');
 const { checkType } = require('internal/validate');
 
 /** @param {any[]} stages The stages, and then the callback. */
@@ -32,7 +32,7 @@ extend(Stream, { Stream, finished, getDefaultHighWaterMark, pipeline, setDefault
  */
 const LAZY = {
   Readable: () => require('internal/stream/readable'),
-  Writable: () => require('internal/stream/writable').Writable,
+  Writable: () => require('internal/stream/writable'),
   Duplex: () => require('internal/stream/duplex'),
   Transform: () => require('internal/stream/transform').Transform,
   PassThrough: () => require('internal/stream/transform').PassThrough,

@@ -26,6 +26,8 @@ pub(crate) mod net;
 pub(crate) mod process;
 
 pub(crate) mod random;
+mod stream;
+
 pub(crate) mod timers;
 
 use boa_engine::property::Attribute;
@@ -152,7 +154,6 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/validate"),
     script!("internal/stream/abort"),
     script!("internal/stream/base"),
-    script!("internal/stream/compact"),
     script!("internal/stream/compose"),
     script!("internal/stream/duplex"),
     script!("internal/stream/duplex_from"),
@@ -161,19 +162,15 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/stream/from"),
     script!("internal/stream/iterate"),
     script!("internal/stream/legacy"),
-    script!("internal/stream/lifecycle"),
+    Builtin::native("internal/stream/native", stream::module),
     script!("internal/stream/operators"),
     script!("internal/stream/pair"),
-    script!("internal/stream/pipe"),
     script!("internal/stream/pipeline"),
     script!("internal/stream/queue"),
-    script!("internal/stream/read_side"),
     script!("internal/stream/readable"),
-    script!("internal/stream/side"),
     script!("internal/stream/status"),
     script!("internal/stream/transform"),
     script!("internal/stream/writable"),
-    script!("internal/stream/write_side"),
 ];
 
 /// Globals that are a module's export of the same name: the module, then the names.

@@ -76,6 +76,18 @@ impl<'a> Members<'a> {
         self.define_accessor(JsString::from(name).into(), get, Some(set))
     }
 
+    /// An accessor with no setter, whose body carries plain data.
+    pub fn getter(
+        self,
+        name: &str,
+        get: impl Fn(&JsValue, &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    ) -> Self {
+        let get = move |this: &JsValue, _: &[JsValue], context: &mut Context| get(this, context);
+        let get = boa_engine::NativeFunction::from_copy_closure(get);
+        let get = super::named("get", 0, get, self.context);
+        self.define_accessor(JsString::from(name).into(), get, None)
+    }
+
     /// Another name for a value that was added before.
     pub fn alias(self, name: &str, of: &str) -> Self {
         let original = self.object.borrow().properties().get(&JsString::from(of).into());

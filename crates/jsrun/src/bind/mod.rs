@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
+use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
 
@@ -15,6 +16,14 @@ pub(crate) use members::Members;
 
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
+
+/// A property's name. Converting a string to a key would first try to read it as an index.
+macro_rules! key {
+    ($name:literal) => {
+        boa_engine::property::PropertyKey::String(boa_engine::js_string!($name))
+    };
+}
+pub(crate) use key;
 
 pub(crate) fn function(name: &str, length: usize, body: Native, context: &Context) -> JsObject {
     named(name, length, NativeFunction::from_fn_ptr(body), context)
@@ -28,6 +37,20 @@ pub(crate) fn closure<T: Trace + 'static>(
     context: &Context,
 ) -> JsObject {
     named(name, 0, NativeFunction::from_copy_closure_with_captures(body, captures), context)
+}
+
+/// A nameless [`closure`], which is quicker to make.
+pub(crate) fn callback<T: Trace + 'static>(
+    captures: T,
+    body: impl Fn(&[JsValue], &T, &mut Context) -> JsResult<()> + Copy + 'static,
+    context: &Context,
+) -> JsObject {
+    let body = move |_: &JsValue, arguments: &[JsValue], captures: &T, context: &mut Context| {
+        body(arguments, captures, context).map(|()| JsValue::undefined())
+    };
+    NativeFunction::from_copy_closure_with_captures(body, captures)
+        .to_js_function(context.realm())
+        .into()
 }
 
 /// A function from any native body, such as a Rust closure.
@@ -71,10 +94,21 @@ pub(crate) fn invoke(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let method = object.get(name.clone(), context)?;
+    call_method(object, name.into(), arguments, context)
+}
+
+/// [`invoke`], for a [`key`].
+#[inline]
+pub(crate) fn call_method(
+    object: &JsObject,
+    key: PropertyKey,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let method = object.get(key.clone(), context)?;
     let method = match method.as_callable() {
         Some(method) => method,
-        None => errors::expect_function(&name.to_std_string_lossy(), &method, context)?,
+        None => errors::expect_function(&key.to_string(), &method, context)?,
     };
     method.call(&object.clone().into(), arguments, context)
 }

@@ -5,7 +5,6 @@ const { Buffer } = require('buffer');
 const { coded } = require('internal/errors');
 const { errnoOf, systemError } = require('internal/net/errors');
 const sockets = require('internal/sockets');
-const { withDefaults } = require('internal/stream/compact');
 const { clearTimeout, setTimeout } = require('timers');
 
 /** @typedef {(error?: any) => void} Callback */
@@ -14,20 +13,21 @@ const CHANNEL = Symbol('channel');
 
 /** @typedef {{ buffer: any, callback: Function, unread?: Buffer }} OnRead */
 
-const Defaults = withDefaults({
+/** Fields that few sockets change, which take no room until they are assigned. */
+const RARE = {
   /** The callback of a write that waits for room. */
   flushing: /** @type {Callback | null} */ (null),
   /** How much of that write was left when the idle timer last looked. */
   unsent: 0,
-  /** What came of an `offer` that did not all go out, for the `send` that follows it. */
-  shortfall: 0,
   referenced: true,
   /** Seconds of silence before the peer is probed. */
   keepAlive: /** @type {number | null} */ (null),
   resets: false,
   peer: /** @type {sockets.Address | undefined} */ (undefined),
   onread: /** @type {OnRead | undefined} */ (undefined),
-});
+};
+const Defaults = /** @type {new () => typeof RARE} */ (/** @type {unknown} */ (class {}));
+Object.assign(Defaults.prototype, RARE);
 
 /** Joins a socket's stream to its native handle, and keeps what outlasts or precedes that. */
 class Channel extends Defaults {
@@ -120,26 +120,15 @@ class Channel extends Defaults {
     }
   }
 
-  /**
-   * Hands bytes to the handle, and tells whether they all went out. If not, `send` must follow.
-   * @param {Buffer} bytes
-   */
-  offer(bytes) {
-    this.timer?.refresh();
-    const unsent = /** @type {sockets.Handle} */ (this.handle).write(bytes);
-    if (unsent >= 0) this.bytesSent += bytes.length;
-    if (unsent !== 0) this.shortfall = unsent;
-    return unsent === 0;
-  }
-
   /** @type {(bytes: Buffer, done: Callback) => void} */
   send(bytes, done) {
     const { handle } = this;
     if (handle === null) return done(socketClosed());
-    if (this.shortfall === 0 && this.offer(bytes)) return done();
-    const unsent = this.shortfall;
-    this.shortfall = 0;
+    this.timer?.refresh();
+    const unsent = handle.write(bytes);
     if (unsent < 0) return done(systemError(unsent, 'write'));
+    this.bytesSent += bytes.length;
+    if (unsent === 0) return done();
     this.unsent = unsent;
     this.flushing = done;
     handle.awaitFlush((status) => {

@@ -53,6 +53,7 @@ function Socket(options) {
     decodeStrings: false,
     allowHalfOpen: Boolean(options.allowHalfOpen),
   });
+  socket.on('end', onPeerEnd);
 }
 
 /** @param {any} socket */
@@ -84,23 +85,21 @@ function sendOnceConnected(socket, bytes, done) {
   });
 }
 
-/** @type {(this: any, chunk: any, encoding: string, done: Callback) => void} */
-function _write(chunk, encoding, done) {
-  if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
-  else this[CHANNEL].send(bytesOf(chunk, encoding), done);
+/** @type {(this: any, chunk: any, encoding?: any, callback?: any) => boolean} */
+function writeAfterPeerEnded(chunk, encoding, callback) {
+  if (!this.writableEnded) return duplex.write.call(this, chunk, encoding, callback);
+  if (typeof encoding === 'function') callback = encoding;
+  const error = Object.assign(new Error('This socket has been ended by the other party'), {
+    code: 'EPIPE',
+  });
+  if (typeof callback === 'function') process.nextTick(callback, error);
+  this.destroy(error);
+  return false;
 }
 
-/**
- * Most writes are small and go straight out, which needs none of the stream's bookkeeping.
- * @type {(socket: any, chunk: any) => boolean}
- */
-function sendsAtOnce(socket, chunk) {
-  const state = socket._writableState;
-  const channel = socket[CHANNEL];
-  if (typeof chunk !== 'string' && !(chunk instanceof Buffer)) return false;
-  if (socket._write !== _write || socket.connecting || channel.handle === null) return false;
-  if (chunk.length >= state.highWaterMark || !state.isAtRest()) return false;
-  return channel.offer(bytesOf(chunk, state.defaultEncoding));
+/** @this {any} */
+function onPeerEnd() {
+  if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
 }
 
 /** @type {(socket: any) => any} */
@@ -131,6 +130,7 @@ inherit(Socket, Duplex, {
     const dial = new (require('internal/net/dial').Dial)(this, options, () => onConnect(this));
     if (this._handle === null) this[CHANNEL].open(Boolean(options.path));
     if (this.destroyed) this._undestroy();
+    if (this.write === writeAfterPeerEnded) delete this.write;
     if (callback) this.once('connect', callback);
     this.connecting = true;
     this[CHANNEL].timer?.refresh();
@@ -153,23 +153,11 @@ inherit(Socket, Duplex, {
     return duplex.resume.call(this);
   },
 
-  /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
-  write(chunk, encoding, callback) {
-    if (typeof encoding === 'function') [encoding, callback] = [null, encoding];
-    if (!encoding && !callback && sendsAtOnce(this, chunk)) return true;
-    const state = this._writableState;
-    if (!state.ending || this.allowHalfOpen || !this._readableState.endEmitted) {
-      return state.write(chunk, encoding, callback) === true;
-    }
-    const error = Object.assign(new Error('This socket has been ended by the other party'), {
-      code: 'EPIPE',
-    });
-    if (typeof callback === 'function') process.nextTick(callback, error);
-    this.destroy(error);
-    return false;
+  /** @type {(chunk: any, encoding: string, done: Callback) => void} */
+  _write(chunk, encoding, done) {
+    if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
+    else this[CHANNEL].send(bytesOf(chunk, encoding), done);
   },
-
-  _write,
 
   /** @type {(writes: any[], done: Callback) => void} */
   _writev(writes, done) {

@@ -3,7 +3,7 @@
 const process = require('process');
 const { unsupported } = require('internal/errors');
 const { inherit } = require('internal/inherit');
-const { Writable } = require('internal/stream/writable');
+const Writable = require('internal/stream/writable');
 const terminal = require('internal/terminal');
 const { checkInteger } = require('internal/validate');
 

@@ -45,6 +45,9 @@ module.exports = {
   nullValue: () =>
     coded(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream'),
   prematureClose: () => coded(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close'),
+  pushAfterEnd: () => coded(Error, 'ERR_STREAM_PUSH_AFTER_EOF', 'stream.push() after EOF'),
+  unshiftAfterEnd: () =>
+    coded(Error, 'ERR_STREAM_UNSHIFT_AFTER_END_EVENT', 'stream.unshift() after end event'),
   /** @type {(encoding: unknown) => Error} */
   unknownEncoding: (encoding) =>
     coded(

@@ -1,6 +1,8 @@
 'use strict';
 // Streams from before `read()`, which emit 'data' and may have `pause` and `resume`.
 
+const { fail } = require('internal/stream/native');
+
 /** @type {(source: any, destination: any, options?: any) => any} */
 function pipe(source, destination, options) {
   /** @type {[any, string, Function][]} */
@@ -48,7 +50,7 @@ function wrap(readable, source) {
     source.pause();
   });
   source.on('end', () => readable.push(null));
-  source.on('error', (/** @type {any} */ error) => readable._readableState.life.fail(error));
+  source.on('error', (/** @type {any} */ error) => fail(readable, error));
   for (const event of ['close', 'destroy']) source.on(event, () => readable.destroy());
   readable._read = () => {
     if (!held) return;

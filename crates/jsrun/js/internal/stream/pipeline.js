@@ -5,7 +5,7 @@ const { abortError, coded, invalidArgType } = require('internal/errors');
 const { destroyStream } = require('internal/stream/abort');
 const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
-const { isStandardOutput } = require('internal/stream/pipe');
+const { isStandardOutput } = require('internal/stream/native');
 const status = require('internal/stream/status');
 const { checkSignal } = require('internal/validate');
 

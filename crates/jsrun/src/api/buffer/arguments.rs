@@ -53,6 +53,13 @@ pub(crate) fn decoded(text: Option<JsString>, context: &mut Context) -> JsResult
     })
 }
 
+/// The texts as one, unless that would be too long.
+pub(crate) fn join_text(texts: &[JsString], context: &mut Context) -> JsResult<JsString> {
+    let fits = texts.iter().map(JsString::len).sum::<usize>() <= MAX_STRING_LENGTH;
+    let parts: Vec<_> = texts.iter().map(JsString::as_str).collect();
+    decoded(fits.then(|| JsString::concat_array(&parts)), context)?.to_string(context)
+}
+
 pub(super) fn out_of_bounds(name: &str, context: &mut Context) -> JsError {
     let message = format!("\"{name}\" is outside of buffer bounds");
     errors::range_error("ERR_BUFFER_OUT_OF_BOUNDS", message, context)

@@ -1,10 +1,10 @@
 //! The ways to make a `Buffer`.
 
 use boa_engine::object::builtins::{AlignedVec, JsArray, JsArrayBuffer, JsTypedArray};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 
 use super::arguments::{self, MAX_LENGTH, out_of_bounds};
-use super::{Buffers, ByteView, methods};
+use super::{Buffers, ByteView, Encoding, methods};
 use crate::bind::{Members, errors};
 
 pub(super) fn add(class: Members<'_>) -> Members<'_> {
@@ -34,8 +34,38 @@ pub(crate) fn from_bytes(bytes: &[u8], context: &mut Context) -> JsResult<JsValu
     construct(&[buffer.into()], context).map(Into::into)
 }
 
+/// `Buffer.from(text, encoding)`, and its length.
+pub(crate) fn from_text(
+    text: &JsString,
+    encoding: &JsValue,
+    context: &mut Context,
+) -> JsResult<(JsValue, usize)> {
+    let encoding = match encoding.is_string() && encoding.to_boolean() {
+        true => arguments::encoding(encoding, context)?,
+        false => Encoding::Utf8,
+    };
+    let bytes = encoding.encode(text);
+    Ok((from_bytes(&bytes, context)?, bytes.len()))
+}
+
+/// A typed array or a `DataView` as a `Buffer`, which it may be already, and its length.
+pub(crate) fn from_view(
+    value: &JsValue,
+    context: &mut Context,
+) -> JsResult<Option<(JsValue, usize)>> {
+    let Some(object) = value.as_object() else { return Ok(None) };
+    let buffers = Buffers::of(context)?;
+    let is_buffer = object.prototype().as_ref() == Some(&buffers.prototype)
+        || value.instance_of(&buffers.class.clone().into(), context)?;
+    if is_buffer && let Ok(array) = JsTypedArray::from_object(object) {
+        return Ok(Some((value.clone(), array.byte_length(context)?)));
+    }
+    let Some(view) = ByteView::of(value, context) else { return Ok(None) };
+    Ok(Some((over(&view, context)?.into(), view.len())))
+}
+
 /// A `Buffer` that shares these bytes.
-pub(super) fn over(view: &ByteView, context: &mut Context) -> JsResult<JsObject> {
+pub(crate) fn over(view: &ByteView, context: &mut Context) -> JsResult<JsObject> {
     construct(&[view.buffer.clone().into(), view.range.start.into(), view.len().into()], context)
 }
 
@@ -88,9 +118,7 @@ fn alloc(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
 fn from(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (value, second) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
     if let Some(text) = value.as_string() {
-        let named = second.as_string().filter(|name| !name.is_empty());
-        let encoding = arguments::encoding(&named.map(JsValue::from).unwrap_or_default(), context)?;
-        return from_bytes(&encoding.encode(&text), context);
+        return Ok(from_text(&text, second, context)?.0);
     }
     if let Some(whole) = ByteView::of_array_buffer(value) {
         return from_array_buffer(&whole, second, arguments.get_or_undefined(2), context);
@@ -210,8 +238,12 @@ fn concat(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
     } else {
         arguments::index("length", arguments.get_or_undefined(1), MAX_LENGTH, context)?
     };
-    let (buffer, mut rest) =
-        zeroed(total.unwrap_or_else(|| parts.iter().map(ByteView::len).sum()), context)?;
+    join(&parts, total.unwrap_or_else(|| parts.iter().map(ByteView::len).sum()), context)
+}
+
+/// A new `Buffer` of `len` bytes, which starts with as much of `parts` as fits.
+pub(crate) fn join(parts: &[ByteView], len: usize, context: &mut Context) -> JsResult<JsValue> {
+    let (buffer, mut rest) = zeroed(len, context)?;
     for part in parts {
         let count = part.read(|bytes| rest.write(bytes, context))?;
         rest = rest.part(count, usize::MAX);

@@ -15,8 +15,8 @@ use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js
 
 use crate::bind::{self, Members, errors};
 use arguments::MAX_LENGTH;
-pub(crate) use arguments::decoded;
-pub(crate) use create::from_bytes;
+pub(crate) use arguments::{decoded, join_text};
+pub(crate) use create::{from_bytes, from_text, from_view, join, over};
 use encoding::MAX_STRING_LENGTH;
 pub(crate) use encoding::{Encoding, utf8};
 pub(crate) use view::ByteView;
@@ -25,6 +25,7 @@ pub(crate) use web::text_module;
 struct Buffers {
     /// `Buffer`.
     class: JsObject,
+    prototype: JsObject,
     inspect_max_bytes: Cell<f64>,
 }
 
@@ -44,7 +45,7 @@ impl Buffers {
                     Ok(named(arguments.get_or_undefined(0)).is_some().into())
                 })
                 .method("byteLength", 2, byte_length);
-            Ok(Self { class, inspect_max_bytes: Cell::new(50.0) })
+            Ok(Self { class, prototype, inspect_max_bytes: Cell::new(50.0) })
         })
     }
 }

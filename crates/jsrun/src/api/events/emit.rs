@@ -1,7 +1,8 @@
 //! `emitter.emit`.
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::listeners::{Listeners, Registry};
 use crate::api::inspect;
@@ -12,60 +13,76 @@ pub(super) fn emit(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (emitter, name) = (this.to_object(context)?, arguments.get_or_undefined(0));
-    let registry = Registry::of(&emitter, context)?;
-    let is_error = name.as_string().is_some_and(|name| name == js_string!("error"));
-    let listeners = match registry {
-        Some(registry) => {
-            if is_error {
-                tell_monitors(&emitter, &registry, arguments, context)?;
-            }
-            registry.get(name.to_property_key(context)?, context)?
-        }
-        None => Listeners::None,
-    };
-    match listeners {
-        Listeners::None if is_error => Err(unhandled(arguments.get_or_undefined(1), context)?),
-        Listeners::None => Ok(false.into()),
-        Listeners::One(listener) => call(&listener, this, arguments, context).map(|()| true.into()),
-        Listeners::Many(_) => {
-            for listener in listeners.to_vec(context)? {
-                let listener = errors::expect_function("listener", &listener, context)?;
-                call(&listener, this, arguments, context)?;
-            }
-            Ok(true.into())
-        }
+    let emitter = this.to_object(context)?;
+    let name = arguments.get_or_undefined(0).to_property_key(context)?;
+    let is_error = matches!(&name, PropertyKey::String(name) if is_error(name));
+    if is_error {
+        tell_monitors(&emitter, arguments, context)?;
+    }
+    match notify(&emitter, name, arguments.get(1..).unwrap_or_default(), context)? {
+        false if is_error => Err(unhandled(arguments.get_or_undefined(1), context)?),
+        was_heard => Ok(was_heard.into()),
     }
 }
 
-/// `event` is the name and then the arguments.
+/// Calls an event's listeners, and says whether it has any.
 #[inline]
-fn call(
-    listener: &JsObject,
-    this: &JsValue,
-    event: &[JsValue],
+pub(crate) fn notify(
+    emitter: &JsObject,
+    name: PropertyKey,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<bool> {
+    let Some(registry) = Registry::of(emitter, context)? else { return Ok(false) };
+    let this = JsValue::from(emitter.clone());
+    let call = |listener: &JsObject, context: &mut Context| {
+        let result = listener.call(&this, arguments, context)?;
+        if result.is_object() {
+            capture(emitter, result, &name, arguments, context)
+        } else {
+            Ok(())
+        }
+    };
+    match registry.get(name.clone(), context)? {
+        Listeners::None => return Ok(false),
+        Listeners::One(listener) => call(&listener, context)?,
+        many => {
+            for listener in many.to_vec(context)? {
+                call(&errors::expect_function("listener", &listener, context)?, context)?;
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// Most names differ in length, which is much quicker to compare.
+#[inline]
+fn is_error(name: &JsString) -> bool {
+    name.len() == "error".len() && *name == js_string!("error")
+}
+
+/// Watches what a listener gave for a rejection, if the emitter asks for that.
+fn capture(
+    emitter: &JsObject,
+    result: JsValue,
+    name: &PropertyKey,
+    arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<()> {
-    let result = listener.call(this, event.get(1..).unwrap_or_default(), context)?;
-    if result.is_object() {
-        let capture = super::emitters(context)?.capture.clone();
-        if this.to_object(context)?.get(capture, context)?.to_boolean() {
-            let event = JsArray::from_iter(event.iter().cloned(), context);
-            super::fault("captureRejection", &[this.clone(), result, event.into()], context)?;
-        }
+    let setting = super::emitters(context)?.capture.clone();
+    if emitter.get(setting, context)?.to_boolean() {
+        let event = JsArray::from_iter([&[name.clone().into()], arguments].concat(), context);
+        super::fault("captureRejection", &[emitter.clone().into(), result, event.into()], context)?;
     }
     Ok(())
 }
 
 #[cold]
-fn tell_monitors(
-    emitter: &JsObject,
-    registry: &Registry,
-    event: &[JsValue],
-    context: &mut Context,
-) -> JsResult<()> {
+fn tell_monitors(emitter: &JsObject, event: &[JsValue], context: &mut Context) -> JsResult<()> {
     let monitor = super::emitters(context)?.error_monitor.clone();
-    if !matches!(registry.get(monitor.clone(), context)?, Listeners::None) {
+    if let Some(registry) = Registry::of(emitter, context)?
+        && registry.has(monitor.clone().into(), context)?
+    {
         let event = [&[monitor.into()], &event[1..]].concat();
         bind::invoke(emitter, js_string!("emit"), &event, context)?;
     }

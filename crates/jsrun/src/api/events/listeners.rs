@@ -6,12 +6,14 @@
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
 
-pub(super) const EVENTS: JsString = js_string!("_events");
-pub(super) const COUNT: JsString = js_string!("_eventsCount");
+use crate::bind::key;
+
+pub(super) const EVENTS: PropertyKey = key!("_events");
+pub(super) const COUNT: PropertyKey = key!("_eventsCount");
 /// Where a wrapper keeps the function that it stands for.
-pub(super) const ORIGINAL: JsString = js_string!("listener");
+pub(super) const ORIGINAL: PropertyKey = key!("listener");
 
 /// An emitter's `_events`.
 pub(super) struct Registry(JsObject);
@@ -27,7 +29,7 @@ impl Registry {
     /// Absent until the constructor has run or a listener has been added.
     #[inline]
     pub fn of(emitter: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(emitter.get(EVENTS, context)?.as_object().map(Self))
+        Ok(emitter.get(EVENTS, context)?.into_object().map(Self))
     }
 
     /// Gives the emitter an empty one.
@@ -40,16 +42,17 @@ impl Registry {
     }
 
     #[inline]
-    pub fn get(&self, name: impl Into<PropertyKey>, context: &mut Context) -> JsResult<Listeners> {
-        Ok(match self.0.get(name, context)?.as_object() {
+    pub fn get(&self, name: PropertyKey, context: &mut Context) -> JsResult<Listeners> {
+        Ok(match self.0.get(name, context)?.into_object() {
             Some(function) if function.is_callable() => Listeners::One(function),
             Some(list) => Listeners::Many(JsArray::from_object(list)?),
             None => Listeners::None,
         })
     }
 
-    pub fn has(&self, name: JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(!matches!(self.get(name, context)?, Listeners::None))
+    #[inline]
+    pub fn has(&self, name: PropertyKey, context: &mut Context) -> JsResult<bool> {
+        Ok(self.0.get(name, context)?.is_object())
     }
 
     pub fn replace(
@@ -117,10 +120,14 @@ impl Listeners {
             Self::One(listener) => return Ok(vec![listener.clone().into()]),
             Self::Many(list) => list,
         };
-        (0..list.length(context)?)
-            .map(|index| list.get(index, context))
-            .take_while(|listener| !listener.as_ref().is_ok_and(JsValue::is_undefined))
-            .collect()
+        let mut copy = Vec::new();
+        for index in 0..list.length(context)? as u32 {
+            match list.get(index, context)? {
+                hole if hole.is_undefined() => break,
+                listener => copy.push(listener),
+            }
+        }
+        Ok(copy)
     }
 }
 
@@ -135,5 +142,11 @@ pub(super) fn stands_for(
     wanted: &JsValue,
     context: &mut Context,
 ) -> JsResult<bool> {
-    Ok(listener.strict_equals(wanted) || original(listener, context)?.strict_equals(wanted))
+    Ok(is_same(listener, wanted) || is_same(&original(listener, context)?, wanted))
+}
+
+/// `===`, for when one of the two is an object.
+#[inline]
+pub(super) fn is_same(one: &JsValue, other: &JsValue) -> bool {
+    one.as_object() == other.as_object()
 }

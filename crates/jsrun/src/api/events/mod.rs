@@ -11,15 +11,20 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, errors, key};
 use crate::modules::builtin;
+pub(crate) use emit::notify;
 use listeners::{COUNT, EVENTS, Registry};
 use subscribe::Place;
 
+const LIMIT: PropertyKey = key!("_maxListeners");
+
 struct Emitters {
     prototype: JsObject,
+    emit: JsObject,
     default_limit: Cell<f64>,
     error_monitor: JsSymbol,
     /// The key of an emitter's `captureRejections` setting.
@@ -32,6 +37,11 @@ pub(crate) fn prototype(context: &mut Context) -> JsResult<JsObject> {
     Ok(emitters(context)?.prototype.clone())
 }
 
+/// `emit`, as it is until a script replaces it. It is [`notify`], but for an 'error'.
+pub(crate) fn original_emit(context: &mut Context) -> JsResult<JsObject> {
+    Ok(emitters(context)?.emit.clone())
+}
+
 /// `internal/events/emitter`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let emitters = emitters(context)?;
@@ -39,7 +49,10 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .value("prototype", emitters.prototype.clone())
         .value("errorMonitor", emitters.error_monitor.clone())
         .value("kCapture", emitters.capture.clone())
-        .method("init", 1, init)
+        .method("init", 1, |this, arguments, context| {
+            init(&this.to_object(context)?, arguments.get_or_undefined(0), context)?;
+            Ok(JsValue::undefined())
+        })
         .method("checkLimit", 2, |_, arguments, context| {
             let name = arguments.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
             Ok(expect_limit(&name, arguments, context)?.into())
@@ -64,6 +77,7 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
         };
         let on = bind::function("addListener", 2, on, context);
         let off = bind::function("removeListener", 2, subscribe::remove, context);
+        let emit = bind::function("emit", 1, emit::emit, context);
         let prototype = Members::new(context)
             .hidden()
             .lazy("constructor", |context| builtin::require("events", context))
@@ -72,22 +86,22 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
         Members::of(&prototype, context)
             .keyed(EVENTS, JsValue::undefined())
             .keyed(COUNT, 0)
-            .value("_maxListeners", JsValue::undefined())
+            .keyed(LIMIT, JsValue::undefined())
             .method("setMaxListeners", 1, set_limit)
             .method("getMaxListeners", 0, |this, _, context| {
                 limit(&this.to_object(context)?, context)
             })
-            .method("emit", 1, emit::emit)
+            .value("emit", emit.clone())
             .value("addListener", on.clone())
             .value("on", on)
             .method("prependListener", 2, |this, arguments, context| {
                 subscribe::add(this, arguments, Place::First, context)
             })
             .method("once", 2, |this, arguments, context| {
-                subscribe::add_once(this, arguments, js_string!("on"), context)
+                subscribe::add_once(this, arguments, key!("on"), context)
             })
             .method("prependOnceListener", 2, |this, arguments, context| {
-                subscribe::add_once(this, arguments, js_string!("prependListener"), context)
+                subscribe::add_once(this, arguments, key!("prependListener"), context)
             })
             .value("removeListener", off.clone())
             .value("off", off)
@@ -104,6 +118,7 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
             .method("eventNames", 0, event_names);
         Ok(Emitters {
             prototype,
+            emit,
             default_limit: Cell::new(10.0),
             error_monitor: bind::symbol("events.errorMonitor")?,
             capture,
@@ -112,8 +127,9 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
     })
 }
 
-fn init(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (emitter, emitters) = (this.to_object(context)?, emitters(context)?);
+/// What the `EventEmitter` constructor does.
+pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
+    let emitters = emitters(context)?;
     // Listeners added before the constructor ran stay, but a prototype's are not shared.
     let events = emitter.get(EVENTS, context)?;
     let is_fresh = match emitter.prototype() {
@@ -122,15 +138,15 @@ fn init(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
         None => false,
     };
     if is_fresh {
-        Registry::reset(&emitter, context)?;
+        Registry::reset(emitter, context)?;
     }
-    let limit = Some(emitter.get(js_string!("_maxListeners"), context)?);
+    let limit = Some(emitter.get(LIMIT, context)?);
     let limit = limit.filter(JsValue::to_boolean).unwrap_or_default();
-    emitter.set(js_string!("_maxListeners"), limit, true, context)?;
+    emitter.set(LIMIT, limit, true, context)?;
     emitter.set(emitters.shape_mode.clone(), !is_fresh, true, context)?;
 
-    let options = arguments.get_or_undefined(0).as_object();
-    let asked = options.map(|options| options.get(js_string!("captureRejections"), context));
+    let options = options.as_object();
+    let asked = options.map(|options| options.get(key!("captureRejections"), context));
     let capture = match asked.transpose()?.filter(JsValue::to_boolean) {
         Some(asked) if asked.is_boolean() => asked,
         Some(asked) => {
@@ -139,8 +155,7 @@ fn init(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
         }
         None => emitters.prototype.get(emitters.capture.clone(), context)?,
     };
-    emitter.set(emitters.capture.clone(), capture, true, context)?;
-    Ok(JsValue::undefined())
+    emitter.set(emitters.capture.clone(), capture, true, context).map(drop)
 }
 
 fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<f64> {
@@ -151,13 +166,13 @@ fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsR
 
 fn set_limit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let limit = expect_limit("setMaxListeners", arguments, context)?;
-    this.to_object(context)?.set(js_string!("_maxListeners"), limit, true, context)?;
+    this.to_object(context)?.set(LIMIT, limit, true, context)?;
     Ok(this.clone())
 }
 
 /// How many listeners an event may have before a leak is suspected.
 fn limit(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let own = emitter.get(js_string!("_maxListeners"), context)?;
+    let own = emitter.get(LIMIT, context)?;
     Ok(if own.is_undefined() { emitters(context)?.default_limit.get().into() } else { own })
 }
 

@@ -7,16 +7,15 @@ use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{
-    Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Trace,
-    js_string,
+    Context, Finalize, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Trace, js_string,
 };
 use boa_gc::{Gc, GcRefCell};
 
-use super::listeners::{Listeners, ORIGINAL, Registry, original, stands_for};
-use crate::bind::{self, errors};
+use super::listeners::{Listeners, ORIGINAL, Registry, is_same, original, stands_for};
+use crate::bind::{self, errors, key};
 
-const ADDED: JsString = js_string!("newListener");
-const REMOVED: JsString = js_string!("removeListener");
+const ADDED: PropertyKey = key!("newListener");
+const REMOVED: PropertyKey = key!("removeListener");
 
 #[derive(Clone, Copy)]
 pub(super) enum Place {
@@ -63,9 +62,9 @@ pub(super) fn add(
     let limit = super::limit(&emitter, context)?.to_number(context)?;
     if limit > 0.0
         && length.to_number(context)? > limit
-        && !list.get(js_string!("warned"), context)?.to_boolean()
+        && !list.get(key!("warned"), context)?.to_boolean()
     {
-        list.set(js_string!("warned"), true, true, context)?;
+        list.set(key!("warned"), true, true, context)?;
         super::fault("warnOfLeak", &[this.clone(), name.clone(), length, limit.into()], context)?;
     }
     Ok(this.clone())
@@ -79,7 +78,7 @@ fn registry_of(emitter: &JsObject, context: &mut Context) -> JsResult<Registry> 
 fn announce(
     emitter: &JsObject,
     registry: &Registry,
-    change: JsString,
+    change: PropertyKey,
     name: &JsValue,
     listener: &JsValue,
     context: &mut Context,
@@ -105,7 +104,7 @@ struct Once {
 pub(super) fn add_once(
     this: &JsValue,
     arguments: &[JsValue],
-    method: JsString,
+    method: PropertyKey,
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let once = Gc::new(Once {
@@ -120,7 +119,7 @@ pub(super) fn add_once(
     let wrapper = JsObject::from(builder.build());
     wrapper.create_data_property(ORIGINAL, once.listener.clone(), context)?;
     *once.wrapper.borrow_mut() = Some(wrapper.clone());
-    bind::invoke(&once.emitter, method, &[once.name.clone(), wrapper.into()], context)?;
+    bind::call_method(&once.emitter, method, &[once.name.clone(), wrapper.into()], context)?;
     Ok(this.clone())
 }
 
@@ -131,7 +130,7 @@ fn fire_once(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let Some(wrapper) = once.wrapper.borrow_mut().take() else { return Ok(JsValue::undefined()) };
-    bind::invoke(&once.emitter, REMOVED, &[once.name.clone(), wrapper.into()], context)?;
+    bind::call_method(&once.emitter, REMOVED, &[once.name.clone(), wrapper.into()], context)?;
     once.listener.call(&once.emitter.clone().into(), arguments, context)
 }
 
@@ -166,14 +165,12 @@ pub(super) fn remove(
 }
 
 /// The index of the latest listener that stands for `wanted`.
-fn position(list: &JsArray, wanted: &JsValue, context: &mut Context) -> JsResult<Option<u64>> {
+fn position(list: &JsArray, wanted: &JsValue, context: &mut Context) -> JsResult<Option<u32>> {
     // Wrappers fire from the front and are never added twice, which spares each a whole search.
-    if list.get(0, context)?.strict_equals(wanted)
-        && !original(wanted, context)?.strict_equals(wanted)
-    {
+    if is_same(&list.get(0, context)?, wanted) && !is_same(&original(wanted, context)?, wanted) {
         return Ok(Some(0));
     }
-    for index in (0..list.length(context)?).rev() {
+    for index in (0..list.length(context)? as u32).rev() {
         if stands_for(&list.get(index, context)?, wanted, context)? {
             return Ok(Some(index));
         }
@@ -186,10 +183,10 @@ fn remove_at(
     registry: &Registry,
     key: PropertyKey,
     list: &JsArray,
-    index: u64,
+    index: u32,
     context: &mut Context,
 ) -> JsResult<()> {
-    match list.length(context)? {
+    match list.length(context)? as u32 {
         1 => registry.delete(emitter, key, context),
         2 => registry.replace(key, list.get(u32::from(index == 0), context)?, context),
         _ if index == 0 => list.shift(context).map(drop),
@@ -226,7 +223,7 @@ pub(super) fn remove_all(
         Listeners::None => {}
         listeners if is_heard => {
             for listener in listeners.to_vec(context)?.into_iter().rev() {
-                bind::invoke(&emitter, REMOVED, &[name.clone(), listener], context)?;
+                bind::call_method(&emitter, REMOVED, &[name.clone(), listener], context)?;
             }
         }
         _ => registry.delete(&emitter, key, context)?,
