@@ -11,7 +11,7 @@ import { after, test } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const jsrun = fileURLToPath(new URL('../target/debug/jsrun', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'jsrun-page-'));
 const onPath = process.env.PATH.split(delimiter).map((path) => join(path, 'chromium'));
 const browser = await chromium.launch({
@@ -28,9 +28,7 @@ async function open(t, source, options = [], viewport = { width: 1280, height: 7
   writeFileSync(join(folder, 'script.js'), source);
   for (const output of ['trace.html', 'trace.json']) {
     const args = ['trace', '--virtual', ...options, '-o', output, 'script.js'];
-    assert.ifError(
-      spawnSync(join(root, 'target/debug/jsrun'), args, { cwd: folder, stdio: 'ignore' }).error,
-    );
+    assert.ifError(spawnSync(jsrun, args, { cwd: folder, stdio: 'ignore' }).error);
   }
   const events = readFileSync(join(folder, 'trace.json'), 'utf8')
     .trim()
@@ -177,6 +175,19 @@ for (const [name, source, options] of [
     }
   });
 }
+
+test('the heap has the shape that the REPL draws', async (t) => {
+  const source = `const timers = [70, 20, 90, 40, 10, 30, 60].map((n) => setTimeout(() => {}, n));
+clearTimeout(timers[1]); clearTimeout(timers[4]); console.log('now')`;
+  const { page, events } = await open(t, source);
+  while (events[await check(page, events)].event !== 'output')
+    await page.keyboard.press('ArrowRight');
+  const { heap } = await page.evaluate(readPage);
+  const preorder = (n) =>
+    n < heap.length ? [heap[n], ...preorder(2 * n + 1), ...preorder(2 * n + 2)] : [];
+  const { stdout } = spawnSync(jsrun, ['-i', '--virtual'], { input: `${source}\n.timers` });
+  assert.deepEqual(preorder(0), `${stdout}`.match(/\d+(?= ms list)/g).map(Number));
+});
 
 test('the mouse steps, scrubs and plays', async (t) => {
   const { page, events } = await open(t, EVERYTHING);

@@ -1,5 +1,5 @@
 // Cuts a trace into steps, and says what the loop held at any of them.
-/* global Heap, hue */
+/* global heapOf, hue */
 /* exported Timeline */
 
 /**
@@ -46,10 +46,6 @@ class Timeline {
   #waiting = new Map();
   /** @type {Map<string, Step[]>} */
   #references = new Map();
-  /** @type {Heap} */
-  #heap = new Heap();
-  /** How many lines the heap has taken in. */
-  #heapAt = 0;
 
   /** @param {Line[]} lines */
   constructor(lines) {
@@ -140,12 +136,13 @@ class Timeline {
 
   /** @param {Step} step */
   heapAt({ index }) {
-    if (this.#heapAt > index + 1) [this.#heap, this.#heapAt] = [new Heap(), 0];
-    for (; this.#heapAt <= index; this.#heapAt++) {
-      const line = this.lines[this.#heapAt];
-      if (line.event.startsWith('list-')) this.#heap.apply(line);
+    /** @type {Map<number, List>} */
+    const lists = new Map();
+    for (const line of this.lines.slice(0, index + 1)) {
+      if (line.event === 'list-drop') lists.delete(line.duration);
+      else if (line.event.startsWith('list-')) lists.set(line.duration, line);
     }
-    return this.#heap.lists;
+    return heapOf(lists.values());
   }
 
   /**
