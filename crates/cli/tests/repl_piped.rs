@@ -256,3 +256,32 @@ fn long_input_ends_where_its_brackets_close_or_at_a_command() {
         "{stdout}"
     );
 }
+
+#[test]
+fn every_input_sees_the_latest_value_of_a_name_that_hides_a_built_in() {
+    replay(
+        "
+> let URL = 1; function Event() { return 'old' }
+undefined
+> const see = () => [URL, Event()]
+undefined
+> function Event() { return 'new' }
+undefined
+> see()
+[ 1, 'new' ]
+> URL++; [URL] = [URL * 10]; see()
+[ 20, 'new' ]
+> let crypto = 0, bump = () => ++crypto
+undefined
+> const read = () => crypto
+undefined
+> bump(); [read(), typeof globalThis.crypto]
+[ 1, 'object' ]
+> const { setTimeout } = require('timers/promises')
+undefined
+> await setTimeout(5, 'slept')
+'slept'
+> setTimeout = 1
+Uncaught TypeError: Assignment to constant variable.",
+    );
+}

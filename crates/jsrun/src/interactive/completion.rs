@@ -9,7 +9,7 @@ use boa_engine::{JsObject, JsString, JsValue, js_string};
 
 use super::Session;
 use super::scope::own;
-use crate::bind::reflect::own_property;
+use crate::bind::reflect::{self, own_property};
 
 const KEYWORDS: &[&str] = &[
     "async",
@@ -128,10 +128,7 @@ fn owner_text(text: &str) -> Option<&str> {
 
 /// An object and its prototypes, up to the first proxy.
 fn lineage(object: &JsObject) -> impl Iterator<Item = JsObject> + use<> {
-    let plain = |object: &JsObject| !object.is::<Proxy>();
-    std::iter::successors(Some(object.clone()).filter(plain), move |object| {
-        object.prototype().filter(plain)
-    })
+    reflect::lineage(object).take_while(|object| !object.is::<Proxy>())
 }
 
 fn keys(object: &JsObject) -> Vec<String> {

@@ -38,7 +38,11 @@ impl Session {
     ///
     /// Stack traces call it `name`, and `import()` in it starts from there.
     pub fn evaluate(&mut self, source: &str, name: &Path) -> Result<Evaluated, Halt> {
-        let source = source.strip_prefix('\u{feff}').unwrap_or(source).replace("\r\n", "\n");
+        let source = source
+            .strip_prefix('\u{feff}')
+            .unwrap_or(source)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let source = source.strip_prefix("#!").map_or(source.clone(), |rest| format!("//{rest}"));
         self.runtime.state.sources.borrow_mut().insert(PathBuf::from(name), source.as_str().into());
 
@@ -76,7 +80,7 @@ impl Evaluation {
         for global in &wrapped.globals {
             self.scope.forget(global, context)?;
         }
-        let script = self.scope.enclose(wrapped.script);
+        let script = self.scope.enclose(wrapped.script, wrapped.assigned);
         let mut result = context.eval(Source::from_bytes(&script).with_path(name));
         if wrapped.form != Form::Block {
             result = result.and_then(|function| {

@@ -2,23 +2,19 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
-use std::ops::ControlFlow;
 
-use boa_engine::ast::expression::access::PropertyAccess;
-use boa_engine::ast::expression::operator::binary::BinaryOp;
 use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::operations::{
     ContainsSymbol, bound_names, contains, lexically_declared_names, var_declared_names,
 };
-use boa_engine::ast::statement::ForOfLoop;
-use boa_engine::ast::visitor::{VisitWith, Visitor};
-use boa_engine::ast::{Expression, Position, Spanned, Statement, StatementListItem};
+use boa_engine::ast::{Position, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::lexer::Error as LexError;
 use boa_engine::parser::{Error, Parser, Source};
 
 use super::imports::{self, Import};
 use super::scope::EXPOSE;
+use super::syntax::{assigned_names, awaits_in_loop, last_value};
 
 /// Holds the value of the last expression where a function has no completion value to give.
 const VALUE: &str = "__jsrun_value";
@@ -35,6 +31,8 @@ pub(super) struct Wrapped {
     pub form: Form,
     /// Names that become global variables, which no earlier declaration may go on hiding.
     pub globals: Vec<String>,
+    /// Names that it may assign to.
+    pub assigned: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,60 +133,16 @@ fn wrap_statements(source: &str) -> Result<Wrapped, Refusal> {
     } else {
         let keyword = if form == Form::Async { "async" } else { "" };
         let strict = if body.strict() { "'use strict';" } else { "" };
-        let (before, last) = source.split_at(last_value(&body, source).unwrap_or(source.len()));
+        let last = last_value(&body).and_then(|position| offset(source, position));
+        let (before, last) = source.split_at(last.unwrap_or(source.len()));
         let keep = if last.is_empty() { String::new() } else { format!("{VALUE}[0] = ") };
         format!(
             "({keyword} () => {{{strict}const {VALUE} = [,];{exposures}{before}{keep}{last}\n\
              ;return {VALUE}}})"
         )
     };
-    Ok(Wrapped { script, form, globals: variables.into_iter().map(text).collect() })
-}
-
-/// Whether a `for await` lies outside all functions.
-fn awaits_in_loop(body: &FunctionBody) -> bool {
-    struct Finder;
-    impl<'ast> Visitor<'ast> for Finder {
-        type BreakTy = ();
-
-        fn visit_for_of_loop(&mut self, node: &'ast ForOfLoop) -> ControlFlow<()> {
-            if node.r#await() { ControlFlow::Break(()) } else { node.visit_with(self) }
-        }
-
-        fn visit_function_body(&mut self, _: &'ast FunctionBody) -> ControlFlow<()> {
-            ControlFlow::Continue(())
-        }
-    }
-    body.visit_with(&mut Finder).is_break()
-}
-
-/// Where the expression starts that gives the input its value, if it ends in one.
-fn last_value(body: &FunctionBody, source: &str) -> Option<usize> {
-    let mut expression = body.statements().iter().rev().find_map(|item| match item {
-        StatementListItem::Statement(statement) => match &**statement {
-            Statement::Empty => None,
-            Statement::Expression(expression) => Some(Some(expression)),
-            _ => Some(None),
-        },
-        StatementListItem::Declaration(_) => Some(None),
-    })??;
-    while let Expression::Binary(binary) = expression
-        && binary.op() == BinaryOp::Comma
-    {
-        expression = binary.rhs();
-    }
-    // A call's own span is only its arguments.
-    loop {
-        expression = match expression {
-            Expression::Call(call) => call.function(),
-            Expression::Binary(binary) => binary.lhs(),
-            Expression::Conditional(conditional) => conditional.condition(),
-            Expression::Optional(optional) => optional.target(),
-            Expression::TaggedTemplate(template) => template.tag(),
-            Expression::PropertyAccess(PropertyAccess::Simple(access)) => access.target(),
-            _ => return offset(source, expression.span().start()),
-        };
-    }
+    let assigned = assigned_names(&body).into_iter().map(text).collect();
+    Ok(Wrapped { script, form, globals: variables.into_iter().map(text).collect(), assigned })
 }
 
 fn offset(source: &str, position: Position) -> Option<usize> {

@@ -10,6 +10,7 @@ mod imports;
 mod input;
 mod pace;
 mod scope;
+mod syntax;
 mod views;
 
 use std::rc::Rc;
