@@ -1,16 +1,12 @@
 'use strict';
 
 const { AsyncLocalStorage } = require('internal/async_context');
-const { coded, invalidArgType, unsupported } = require('internal/errors');
+const { coded, unsupported } = require('internal/errors');
+const { checkType } = require('internal/validate');
 
 /** Without hooks only an AsyncResource has ids. All other code counts as the entry script. */
 let running = { id: 1, trigger: 0, resource: {} };
 let lastId = running.id;
-
-/** @param {unknown} fn */
-function checkFunction(fn) {
-  if (typeof fn !== 'function') throw invalidArgType('fn', 'of type function', fn);
-}
 
 class AsyncResource {
   #enter = AsyncLocalStorage.snapshot();
@@ -21,7 +17,7 @@ class AsyncResource {
    * @param {number | { triggerAsyncId?: number }} options
    */
   constructor(type, options = {}) {
-    if (typeof type !== 'string') throw invalidArgType('type', 'of type string', type);
+    checkType(type, 'type', 'string');
     const { triggerAsyncId: trigger = running.id } =
       typeof options === 'number' ? { triggerAsyncId: options } : options;
     if (!Number.isSafeInteger(trigger) || trigger < -1) {
@@ -63,7 +59,7 @@ class AsyncResource {
    * @param {unknown} [thisArg]
    */
   bind(fn, thisArg) {
-    checkFunction(fn);
+    checkType(fn, 'fn', 'function');
     const resource = this;
     /**
      * @this {unknown}
@@ -81,7 +77,7 @@ class AsyncResource {
    * @param {unknown} [thisArg]
    */
   static bind(fn, type, thisArg) {
-    checkFunction(fn);
+    checkType(fn, 'fn', 'function');
     return new AsyncResource(type || fn.name).bind(fn, thisArg);
   }
 }

@@ -335,3 +335,18 @@ fn runtimes_work_side_by_side_on_many_threads() {
             .eq((1..=8).map(|step| step * 1000))
     );
 }
+
+#[test]
+fn an_interrupt_stops_a_built_in_that_walks_endless_data() {
+    for walk in ["util.isDeepStrictEqual(tree(), tree())", "util.inspect(tree(), { depth: null })"]
+    {
+        let (mut runtime, _) = runtime(Clock::VIRTUAL);
+        let handle = runtime.handle();
+        runtime.register("stop", move |()| Ok::<_, String>(handle.interrupt())).unwrap();
+        let code = "const util = process.getBuiltinModule('util');
+            const leaf = () => Object.defineProperty({}, Symbol.toStringTag, { get: stop });
+            const tree = (depth = 60, below = depth ? tree(depth - 1) : leaf()) => [below, below]";
+        runtime.exec("tree.js", code).unwrap();
+        assert!(matches!(runtime.exec("walk.js", walk), Err(Error::Interrupted(_))), "{walk}");
+    }
+}

@@ -85,3 +85,32 @@ fn no_color_turns_colour_off_on_a_terminal() {
         assert!(!shown(arguments, Some("1")).contains('\x1b'), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_failed_load_shows_only_the_frames_of_scripts() {
+    for name in ["./absent", "./wrong.js", "./throws.mjs", "node:http"] {
+        let folder = Folder::new().with("wrong.js", "let x = ;").with("throws.mjs", "null.x");
+        let ran = folder.with("a.js", format!("require('{name}')")).run(&["a.js"]);
+        ran.fails(1, "a.js:1:1)");
+        assert!(!ran.stderr.contains("(<anonymous>)"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn mixing_up_the_two_kinds_of_module_gets_advice() {
+    let run = |kind: &str, code| {
+        let package = format!(r#"{{ "type": "{kind}" }}"#);
+        Folder::new().with("package.json", package).with("a.js", code).run(&["a.js"])
+    };
+    run("module", "require('fs')").fails(1, "package.json' contains \"type\": \"module\"");
+    run("commonjs", "import 'fs'").fails(1, "Make sure to set \"type\": \"module\"");
+    run("", "require('fs'); await 1").fails(1, "both 'require' and top-level await");
+}
+
+#[test]
+fn an_unsettled_await_is_quoted_from_its_own_module() {
+    let folder = Folder::new().with("a.mjs", "import './b.mjs'");
+    let folder = folder.with("b.mjs", "await 0;\nconst b = await new Promise(() => {});");
+    let quoted = "b.mjs:2\nconst b = await new Promise(() => {});\n          ^\n";
+    folder.run(&["--why", "a.mjs"]).fails(13, quoted);
+}

@@ -3,6 +3,14 @@
 
 const { coded } = require('internal/errors');
 
+/**
+ * @typedef {(
+ *   depth: number,
+ *   options: import('node:util').InspectContext,
+ *   inspect: typeof import('node:util').inspect,
+ * ) => unknown} CustomInspect
+ */
+
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /** Passed as the first argument to a constructor that scripts may not call. */
@@ -23,7 +31,7 @@ function missingArguments(...names) {
 
 /**
  * Makes a class's members enumerable, and gives it its tag and its constants.
- * @param {Function} type
+ * @param {{ name: string, prototype: object }} type
  * @param {Record<string, number>} [constants]
  */
 function defineInterface(type, constants = {}) {

@@ -1,42 +1,33 @@
-//! What scripts get: the table of built-in modules, and the globals that come from them.
-//! Nothing here is built until a script first uses it.
+//! What scripts get: the table of built-in modules. [`globals`] has the variables that come from
+//! them. Nothing here is built until a script first uses it.
 
 pub(crate) mod absent;
 pub(crate) mod assert;
 pub(crate) mod async_context;
 mod atomics;
-pub(crate) mod console;
-
-pub(crate) mod events;
-
-pub(crate) mod performance;
-
-pub(crate) mod inspect;
-pub(crate) mod util;
-
 pub(crate) mod buffer;
+pub(crate) mod console;
 pub(crate) mod crypto;
+pub(crate) mod events;
 pub(crate) mod fs;
+pub(crate) mod globals;
+pub(crate) mod inspect;
+pub(crate) mod net;
 pub(crate) mod os;
 pub(crate) mod path;
-pub(crate) mod url;
-
-pub(crate) mod net;
-
+pub(crate) mod performance;
 pub(crate) mod process;
-
 pub(crate) mod random;
 mod stream;
 
 pub(crate) mod timers;
+pub(crate) mod url;
+pub(crate) mod util;
 
-use boa_engine::property::Attribute;
 use boa_engine::{Context, JsResult, JsValue, js_string};
 
-use crate::Model;
 use crate::bind::{self, Members};
 use crate::modules::builtin::{self, Builtin, script};
-use crate::runtime::State;
 
 /// Ids that start with `internal/` are for other built-ins only.
 pub(crate) const MODULES: &[Builtin] = &[
@@ -93,11 +84,14 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/performance/observer"),
     script!("test"),
     Builtin::native("internal/timers/backlog", timers::backlog::module),
+    script!("internal/test/clock"),
     script!("internal/test/context"),
     script!("internal/test/harness"),
     script!("internal/test/mock"),
+    script!("internal/test/mock_timers"),
     script!("internal/test/plan"),
     script!("internal/test/report"),
+    script!("internal/test/shadow"),
     script!("internal/test/task"),
     // Files, bytes and names.
     Builtin::native("buffer", buffer::module),
@@ -122,7 +116,6 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/url/whatwg"),
     script!("internal/text/codecs"),
     Builtin::native("internal/text/native", buffer::text_module),
-    script!("internal/web_interface"),
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.
     Builtin::native("internal/sockets", net::module),
@@ -172,51 +165,6 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/stream/transform"),
     script!("internal/stream/writable"),
 ];
-
-/// Globals that are a module's export of the same name: the module, then the names.
-const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
-    // Showing and comparing values.
-    ("internal/clone", &["structuredClone"]),
-    // Events, signals and measuring.
-    ("internal/events/event", &["Event", "CustomEvent"]),
-    ("internal/events/target", &["EventTarget"]),
-    ("internal/events/abort", &["AbortController", "AbortSignal"]),
-    ("internal/dom_exception", &["DOMException"]),
-    ("internal/performance/clock", &["performance"]),
-    ("perf_hooks", &["Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
-    ("perf_hooks", &["PerformanceObserver", "PerformanceObserverEntryList"]),
-    // Files, bytes and names.
-    ("buffer", &["Buffer", "atob", "btoa"]),
-    ("internal/text/codecs", &["TextEncoder", "TextDecoder"]),
-    ("internal/url/whatwg", &["URL", "URLSearchParams"]),
-];
-
-pub(crate) fn install_globals(context: &mut Context) {
-    let global = context.global_object();
-    let is_browser = State::of(context).event_loop.model() == Model::Browser;
-    let attributes = Attribute::WRITABLE | Attribute::CONFIGURABLE;
-    global.define_lazy(js_string!("Atomics"), attributes, atomics::object, context);
-    let globals = Members::of(&global, context);
-    let globals = if is_browser {
-        timers::browser::install(
-            globals.value("window", global.clone()).value("self", global.clone()),
-        )
-        .hidden()
-    } else {
-        timers::install(globals.value("global", global.clone()))
-            .hidden()
-            .keyed(boa_engine::JsSymbol::to_string_tag(), js_string!("global"))
-            .lazy("process", process::module)
-    };
-    let mut globals = globals
-        .lazy("crypto", |context| export("crypto", "webcrypto", context))
-        .lazy("console", |context| builtin::require("console", context));
-    for &(module, names) in EXPORTED_GLOBALS {
-        for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
-            globals = globals.lazy(name, move |context| export(module, name, context));
-        }
-    }
-}
 
 /// Schedulers such as `cron` load this for jobs that are commands, so only using it is refused.
 fn child_process(context: &mut Context) -> JsResult<JsValue> {

@@ -70,9 +70,7 @@ pub(crate) fn out_of_range(
         Ok(received) => received,
         Err(error) => return error,
     };
-    let is_large = value.as_number().is_some_and(|number| number.abs() > 2f64.powi(32));
-    let received =
-        if is_large || value.is_bigint() { with_separators(&received) } else { received };
+    let received = with_separators(&received);
     let message =
         format!("The value of \"{name}\" is out of range. It must be {range}. Received {received}");
     range_error("ERR_OUT_OF_RANGE", message, context)
@@ -107,10 +105,30 @@ pub(crate) fn lack_of(name: &str) -> String {
     format!("jsrun does not support {name}. See docs/compatibility.md")
 }
 
+struct AbortClass {
+    prototype: JsObject,
+}
+
+impl AbortClass {
+    fn new(context: &mut Context) -> JsResult<Self> {
+        let construct: super::Native = |class, arguments, context| {
+            let parent = context.intrinsics().constructors().error().constructor();
+            Ok(parent.construct(arguments, class.as_constructor().as_ref(), context)?.into())
+        };
+        let (_, prototype) = super::class("AbortError", 0, construct, context);
+        prototype.set_prototype(Some(context.intrinsics().constructors().error().prototype()));
+        Ok(Self { prototype })
+    }
+}
+
 /// What an operation fails with when its signal aborts.
 pub(crate) fn abort_error(cause: Option<JsValue>, context: &mut Context) -> JsError {
     let error =
         JsNativeError::error().with_message("The operation was aborted").into_opaque(context);
+    match super::local(context, AbortClass::new) {
+        Ok(class) => error.set_prototype(Some(class.prototype.clone())),
+        Err(error) => return error,
+    };
     let members = Members::of(&error, context)
         .value("code", js_string!("ABORT_ERR"))
         .value("name", js_string!("AbortError"));
@@ -241,11 +259,11 @@ fn shortened(text: String, limit: usize, kept: usize) -> String {
 /// Groups the digits of a long integer, as in `4_294_967_297`.
 fn with_separators(number: &str) -> String {
     let digits = number.trim_start_matches('-').trim_end_matches('n');
-    if !digits.parse::<u128>().is_ok_and(|value| value > 1 << 32) {
-        return number.to_owned();
+    if digits.parse::<u128>().is_ok_and(|value| value > 1 << 32) {
+        number.replace(digits, &inspect::text::with_separators(digits))
+    } else {
+        number.to_owned()
     }
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    number.replace(digits, &groups.join("_"))
 }
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
@@ -253,6 +271,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         Ok(arguments.get_or_undefined(index).to_string(context)?.to_std_string_lossy())
     }
     let exports = Members::new(context)
+        .frameless()
         .method("coded", 3, |_, arguments, context| {
             let class = expect_function("class", arguments.get_or_undefined(0), context)?;
             let error = class.construct(&[arguments.get_or_undefined(2).clone()], None, context)?;

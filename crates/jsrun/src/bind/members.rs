@@ -1,7 +1,7 @@
 //! Filling an object with properties.
 
 use boa_engine::property::{Attribute, PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
 use super::Native;
 
@@ -10,6 +10,8 @@ use super::Native;
 pub(crate) struct Members<'a> {
     object: JsObject,
     enumerable: bool,
+    /// Makes a method.
+    make: fn(&str, usize, NativeFunction, &Context) -> JsObject,
     context: &'a Context,
 }
 
@@ -20,11 +22,16 @@ impl<'a> Members<'a> {
     }
 
     pub fn of(object: &JsObject, context: &'a Context) -> Self {
-        Self { object: object.clone(), enumerable: true, context }
+        Self { object: object.clone(), enumerable: true, make: super::named, context }
     }
 
     pub fn hidden(self) -> Self {
         Self { enumerable: false, ..self }
+    }
+
+    /// Makes the rest of the methods [`frameless`](super::frameless).
+    pub fn frameless(self) -> Self {
+        Self { make: super::frameless, ..self }
     }
 
     pub fn value(self, name: &str, value: impl Into<JsValue>) -> Self {
@@ -38,7 +45,7 @@ impl<'a> Members<'a> {
     }
 
     pub fn method(self, name: &str, length: usize, body: Native) -> Self {
-        let function = super::function(name, length, body, self.context);
+        let function = (self.make)(name, length, NativeFunction::from_fn_ptr(body), self.context);
         self.value(name, function)
     }
 
@@ -49,8 +56,8 @@ impl<'a> Members<'a> {
         length: usize,
         body: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
     ) -> Self {
-        let body = boa_engine::NativeFunction::from_copy_closure(body);
-        let function = super::named(name, length, body, self.context);
+        let body = NativeFunction::from_copy_closure(body);
+        let function = (self.make)(name, length, body, self.context);
         self.value(name, function)
     }
 
@@ -61,18 +68,8 @@ impl<'a> Members<'a> {
         get: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
         set: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
     ) -> Self {
-        let get = super::named(
-            "get",
-            0,
-            boa_engine::NativeFunction::from_copy_closure(get),
-            self.context,
-        );
-        let set = super::named(
-            "set",
-            1,
-            boa_engine::NativeFunction::from_copy_closure(set),
-            self.context,
-        );
+        let get = super::named("get", 0, NativeFunction::from_copy_closure(get), self.context);
+        let set = super::named("set", 1, NativeFunction::from_copy_closure(set), self.context);
         self.define_accessor(JsString::from(name).into(), get, Some(set))
     }
 
@@ -127,7 +124,7 @@ impl<'a> Members<'a> {
         build: impl Fn(&mut Context) -> JsResult<JsValue> + Copy + 'static,
     ) -> Self {
         let mut attributes = Attribute::all();
-        attributes.set_enumerable(self.enumerable);
+        attributes.set(Attribute::ENUMERABLE, self.enumerable);
         self.object.define_lazy(key, attributes, build, self.context);
         self
     }

@@ -3,16 +3,18 @@
 pub(crate) mod errors;
 mod members;
 pub(crate) mod reflect;
+mod text;
 
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
-use boa_engine::property::PropertyKey;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
 use boa_engine::{Trace, js_string};
 
 pub(crate) use members::Members;
+pub(crate) use text::{push_utf8, utf8};
 
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
@@ -63,6 +65,20 @@ pub(crate) fn named(
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build().into()
 }
 
+/// The same, for a step of jsrun's own that would only be noise in a stack trace.
+pub(crate) fn frameless(
+    name: &str,
+    length: usize,
+    body: NativeFunction,
+    context: &Context,
+) -> JsObject {
+    // The engine gives no frame to a function that was made without a name.
+    let function = named("", length, body, context);
+    let property = PropertyDescriptor::builder().value(JsString::from(name)).configurable(true);
+    function.insert_property(js_string!("name"), property.writable(false).enumerable(false));
+    function
+}
+
 /// A constructor and its prototype.
 pub(crate) fn class(
     name: &str,
@@ -74,6 +90,12 @@ pub(crate) fn class(
     builder.name(name).length(length);
     let class = builder.build();
     (class.constructor(), class.prototype())
+}
+
+/// Guards each step of a walk over a script's data, which may be very deep or all but endless.
+#[inline]
+pub(crate) fn descend(context: &Context) -> JsResult<()> {
+    context.check_stack().and_then(|()| context.check_interrupt())
 }
 
 /// `{}`.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use nodejs_built_in_modules::{BUILTINS, BUILTINS_WITH_MANDATORY_NODE_PREFIX};
 use rustc_hash::FxHashMap;
 
@@ -106,7 +106,8 @@ fn evaluate(builtin: &Builtin, module: &JsObject, context: &mut Context) -> JsRe
         Definition::Script(source) => {
             let path = format!("node:{}", builtin.id);
             let body = super::compile::commonjs(Path::new(&path), source, context)?;
-            let require = bind::function("require", 1, require_by_id, context);
+            let require =
+                bind::frameless("require", 1, NativeFunction::from_fn_ptr(require_by_id), context);
             let exports = module.get(js_string!("exports"), context)?;
             body.call(
                 &exports,

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{
+    Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string,
+};
 use rustc_hash::FxHashMap;
 
 use super::compile::{self, Compiled};
 use super::registry::Registry;
 use super::resolve::{self, Required};
 use super::{builtin, folder_of, graph, path_value};
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, errors, utf8};
 
 /// `.js`, `.json` and `.node`.
 const NODE_EXTENSIONS: usize = 3;
@@ -34,18 +36,21 @@ impl CommonJs {
         bind::local(context, |context| {
             let (class, prototype) = bind::class("Module", 0, construct, context);
             Members::of(&prototype, context)
+                .frameless()
                 .method("load", 1, load_file)
                 .method("require", 1, require_from)
                 .method("_compile", 2, run_source)
                 .hidden()
                 .accessor("parent", get_parent, Some(set_parent));
             let extensions = Members::of(&JsObject::with_null_proto(), context)
+                .frameless()
                 .method(".js", 2, load_javascript)
                 .method(".json", 2, load_json)
                 .method(".node", 2, |_, _, context| {
                     Err(errors::unsupported("native addons", context))
                 });
             Members::of(&class, context)
+                .frameless()
                 .value("_cache", JsObject::with_null_proto())
                 .value("_extensions", extensions.finish())
                 .method("_load", 3, load)
@@ -134,7 +139,8 @@ impl CommonJs {
             |_: &JsValue, arguments: &[JsValue], module: &JsObject, context: &mut Context| {
                 bind::invoke(module, js_string!("require"), arguments, context)
             };
-        let require = bind::closure("require", module.clone(), require, context);
+        let require = NativeFunction::from_copy_closure_with_captures(require, module.clone());
+        let require = bind::frameless("require", 1, require, context);
         let resolve = bind::closure("resolve", module.clone(), require_resolve, context);
         let paths = bind::closure("paths", module.clone(), require_resolve_paths, context);
         Members::of(&resolve, context).value("paths", paths);
@@ -155,10 +161,14 @@ pub(super) enum Role {
     Dependency,
 }
 
-fn construct(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn construct(class: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let id = arguments.first().filter(|id| !id.is_undefined()).cloned();
     let id = id.unwrap_or_else(|| JsString::default().into());
-    Ok(CommonJs::of(context)?.create(&id, arguments.get_or_undefined(1), context)?.into())
+    let module = CommonJs::of(context)?.create(&id, arguments.get_or_undefined(1), context)?;
+    if let Some(class) = class.as_object() {
+        module.set_prototype(class.get(js_string!("prototype"), context)?.as_object());
+    }
+    Ok(module.into())
 }
 
 fn get_parent(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -391,7 +401,7 @@ fn load_javascript(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
 fn run_source(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let source = errors::expect_string("content", arguments.get_or_undefined(0), context)?;
     let path = path_argument("filename", arguments.get_or_undefined(1), context)?;
-    let compiled = compile::file(&path, &crate::api::buffer::utf8(&source), context)?;
+    let compiled = compile::file(&path, &utf8(&source), context)?;
     run(compiled, &this.to_object(context)?, &path, context)
 }
 

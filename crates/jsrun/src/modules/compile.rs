@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
-use boa_engine::{Module, Source, js_string};
+use boa_engine::{Module, Script, Source, js_string};
 use jsrun_fs::FileSystem;
 use rustc_hash::FxHashMap;
 
@@ -103,12 +103,16 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
     })
 }
 
+/// [`format_of`] on the runtime's own files.
+pub(super) fn stated_format(path: &Path, context: &mut Context) -> JsResult<Format> {
+    match State::of(context).settings.files.clone() {
+        Some(files) => format_of(path, &*files, context),
+        None => Ok(Format::Unstated),
+    }
+}
+
 pub(super) fn file(path: &Path, source: &str, context: &mut Context) -> JsResult<Compiled> {
-    let format = match State::of(context).settings.files.clone() {
-        Some(files) => format_of(path, &*files, context)?,
-        None => Format::Unstated,
-    };
-    as_format(format, path, source, context)
+    as_format(stated_format(path, context)?, path, source, context)
 }
 
 pub(super) fn as_format(
@@ -117,7 +121,7 @@ pub(super) fn as_format(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Compiled> {
-    remember(path, source, context);
+    let source = remember(path, source, context);
     match format {
         Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
         Format::Module => module(path, source, context).map(Compiled::Module),
@@ -128,9 +132,24 @@ pub(super) fn as_format(
     }
 }
 
-/// Keeps a source to quote in reports.
-pub(super) fn remember(path: &Path, source: &str, context: &Context) {
+/// Keeps a source to quote in reports, and gives it without any byte-order mark.
+pub(super) fn remember<'a>(path: &Path, source: &'a str, context: &Context) -> &'a str {
+    let source = source.strip_prefix('\u{FEFF}').unwrap_or(source);
     State::of(context).sources.borrow_mut().insert(path.to_owned(), source.into());
+    source
+}
+
+/// Compiles a classic script.
+pub(super) fn script(path: &Path, source: &str, context: &mut Context) -> JsResult<Script> {
+    let source = remember(path, source, context);
+    Script::parse(Source::from_bytes(source).with_path(path), None, context)
+}
+
+/// Whether a script failed to compile for what only an ES module may contain.
+pub(super) fn is_module_syntax(error: &JsError) -> bool {
+    let message = error.as_native().map_or("", |error| error.message());
+    let starts = ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
+    starts.iter().any(|start| message.starts_with(start))
 }
 
 /// Tries as an ES module a source that failed as a script with `error`.
@@ -140,12 +159,8 @@ pub(super) fn module_instead(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Module> {
-    let message = error.as_native().map_or("", |error| error.message());
-    let is_module_syntax =
-        ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
-    let meant_a_module = is_module_syntax.iter().any(|start| message.starts_with(start));
     module(path, source, context)
-        .map_err(|module_error| if meant_a_module { module_error } else { error })
+        .map_err(|module_error| if is_module_syntax(&error) { module_error } else { error })
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {

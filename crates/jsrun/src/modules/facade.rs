@@ -35,16 +35,14 @@ pub(super) fn of_builtin(
     Ok(Module::synthetic(&all, steps, None, None, context))
 }
 
+/// Unlike `Object.keys`, this builds no lazy property.
 fn enumerable_names(object: &JsObject, context: &mut Context) -> JsResult<Vec<JsString>> {
-    let keys = object.own_property_keys(context)?;
-    let object = object.borrow();
-    let is_enumerable =
-        |key: &PropertyKey| object.properties().get(key).and_then(|it| it.enumerable());
-    let name = |key: &PropertyKey| match key {
-        PropertyKey::String(name) if is_enumerable(key) == Some(true) => Some(name.clone()),
+    let is_enumerable = |key: &_| object.borrow().properties().get(key)?.enumerable();
+    let name = |key| match key {
+        PropertyKey::String(ref name) if is_enumerable(&key) == Some(true) => Some(name.clone()),
         _ => None,
     };
-    Ok(keys.iter().filter_map(name).collect())
+    Ok(object.own_property_keys(context)?.into_iter().filter_map(name).collect())
 }
 
 /// Shares its value with `require`.

@@ -195,7 +195,7 @@ fn create(
             Module::from_value_as_default(compile::json(href.as_ref(), text, context)?, context)
         }
         Origin::InlineScript(source) => {
-            compile::remember(href.as_ref(), source, context);
+            let source = compile::remember(href.as_ref(), source, context);
             return as_source(compile::module(href.as_ref(), source, context)?);
         }
         Origin::Script(path) => {

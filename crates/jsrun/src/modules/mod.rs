@@ -1,12 +1,15 @@
 //! Finding, loading and running modules.
 
+mod advice;
 pub(crate) mod builtin;
 mod commonjs;
 mod compile;
 mod entry;
 mod facade;
+mod fileless;
 mod graph;
 mod loader;
+mod main_module;
 pub(crate) mod node_module;
 mod registry;
 mod resolve;
@@ -20,11 +23,11 @@ use boa_engine::{Context, JsResult, JsString, JsValue};
 use jsrun_fs::FileSystem;
 
 use crate::runtime::State;
+pub(crate) use entry::run_entry;
 pub use entry::{Entry, read_source};
-pub(crate) use entry::{
-    evaluate, evaluate_module, install_eval_globals, run_entry, unsettled_entry,
-};
+pub(crate) use fileless::{evaluate, evaluate_module, install_eval_globals};
 pub(crate) use loader::Loader;
+pub(crate) use main_module::unsettled_entry;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
 fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {
@@ -39,13 +42,18 @@ pub(crate) fn working_directory(context: &Context) -> PathBuf {
 }
 
 /// `require.main`.
-pub(crate) fn main_module(context: &mut Context) -> JsResult<JsValue> {
+pub(crate) fn require_main(context: &mut Context) -> JsResult<JsValue> {
     Ok(commonjs::CommonJs::of(context)?
         .main
         .borrow()
         .clone()
         .map(JsValue::from)
         .unwrap_or_default())
+}
+
+/// A page runs classic scripts, with none of Node's globals.
+fn is_browser(context: &Context) -> bool {
+    State::of(context).event_loop.model() == crate::Model::Browser
 }
 
 fn path_value(path: &Path) -> JsValue {

@@ -180,7 +180,7 @@ impl Builder {
         clock.0.get_or_init(|| Rc::downgrade(&state));
         context.insert_data(Rc::clone(&state));
         Posts::receive(&state, &context);
-        api::install_globals(&mut context);
+        api::globals::install(&mut context);
         if let Some(seed) = seed {
             api::random::seed(seed, &mut context);
         }

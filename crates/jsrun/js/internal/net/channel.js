@@ -5,7 +5,7 @@ const { Buffer } = require('buffer');
 const { coded } = require('internal/errors');
 const { errnoOf, systemError } = require('internal/net/errors');
 const sockets = require('internal/sockets');
-const { clearTimeout, setTimeout } = require('timers');
+const { clearTimeout, setTimeout } = require('internal/timers/originals');
 
 /** @typedef {(error?: any) => void} Callback */
 

@@ -6,7 +6,7 @@ const { lookup } = require('internal/net/endpoint');
 const { errnoOf, invalidAddress, portNumber, systemError } = require('internal/net/errors');
 const { ipVersion } = require('internal/sockets');
 const { checkInteger, checkType } = require('internal/validate');
-const { clearTimeout, setTimeout } = require('timers');
+const { clearTimeout, setTimeout } = require('internal/timers/originals');
 
 /** @typedef {import('internal/net/endpoint').Found} Found */
 

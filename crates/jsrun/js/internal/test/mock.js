@@ -1,7 +1,8 @@
 'use strict';
 // Mock functions, methods and properties.
 
-const { coded, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
+const { invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
+const { shadow } = require('internal/test/shadow');
 const { checkInteger, checkObject, checkType } = require('internal/validate');
 
 /** @typedef {{ times?: number, getter?: boolean, setter?: boolean }} MockOptions */
@@ -141,7 +142,7 @@ function readTail(fn, options = {}) {
 }
 
 /**
- * A property wherever it is on the prototype chain, and a function that undoes shadowing it.
+ * A property wherever it is on the prototype chain.
  * @param {object} object
  * @param {PropertyKey} key
  * @param {string} name
@@ -151,26 +152,21 @@ function locate(object, key, name) {
   if (typeof key !== 'symbol' && typeof key !== 'string') {
     throw invalidArgType(name, 'one of type string or symbol', key);
   }
-  const own = Object.getOwnPropertyDescriptor(object, key);
-  let descriptor = own;
+  let descriptor = Object.getOwnPropertyDescriptor(object, key);
   for (let above = object; !descriptor && (above = Object.getPrototypeOf(above)); ) {
     descriptor = Object.getOwnPropertyDescriptor(above, key);
   }
-  const putBack = () => (own ? Object.defineProperty(object, key, own) : Reflect.deleteProperty(object, key));
-  return { descriptor, putBack };
+  return descriptor;
 }
 
 class MockTracker {
   /** @type {{ restore(): void }[]} */
   #mocks = [];
+  /** @type {InstanceType<typeof import('internal/test/mock_timers').MockTimers> | undefined} */
+  #timers;
 
   get timers() {
-    const refuse = () => {
-      const { code, message } = unsupported('mock.timers');
-      const advice = 'Run with --virtual instead, where real timers take no time';
-      throw coded(Error, code, message.replace('. ', `. ${advice}. `));
-    };
-    return { enable: refuse, tick: refuse, runAll: refuse, setTime: refuse, reset: refuse };
+    return (this.#timers ??= new (require('internal/test/mock_timers').MockTimers)());
   }
 
   /** @param {any[]} args `[original][, implementation][, options]` */
@@ -199,13 +195,11 @@ class MockTracker {
       throw invalidArgValue('options.setter', setter, "cannot be used with 'options.getter'");
     }
     const part = getter ? 'get' : setter ? 'set' : 'value';
-    // Built-ins such as `setTimeout` become plain properties only when first read.
-    if (part === 'value') Reflect.get(Object(object), key);
-    const { descriptor, putBack } = locate(object, key, 'methodName');
+    const descriptor = locate(object, key, 'methodName');
     const original = descriptor?.[part];
     if (typeof original !== 'function') throw invalidArgValue('methodName', original, 'must be a method');
-    const method = spy(original, implementation ?? original, options, putBack);
-    Object.defineProperty(object, key, { ...descriptor, [part]: method });
+    const method = spy(original, implementation ?? original, options, () => putBack());
+    const putBack = shadow(object, key, { ...descriptor, [part]: method });
     this.#mocks.push(method.mock);
     return method;
   }
@@ -236,7 +230,7 @@ class MockTracker {
    * @param {unknown} value
    */
   property(object, key, value) {
-    const { descriptor, putBack } = locate(object, key, 'propertyName');
+    const descriptor = locate(object, key, 'propertyName');
     if (!descriptor) throw invalidArgValue('propertyName', key, 'is not a property of the object');
     const script = new Script(arguments.length > 2 ? value : Reflect.get(object, key));
     /**
@@ -253,7 +247,7 @@ class MockTracker {
       script.standing = access('set', value);
     };
     const get = () => access('get', script.next());
-    Object.defineProperty(object, key, { configurable: true, enumerable: descriptor.enumerable, get, set });
+    const putBack = shadow(object, key, { configurable: true, enumerable: descriptor.enumerable, get, set });
     const mock = {
       get accesses() {
         return [...script.log];
@@ -280,6 +274,7 @@ class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#mocks = [];
   }
 }

@@ -4,7 +4,7 @@
 const { Buffer } = require('buffer');
 const { coded, invalidArgType } = require('internal/errors');
 const native = require('internal/text/native');
-const { CUSTOM_INSPECT, publish, wrongThis } = require('internal/web_interface');
+const { INSPECT, defineInterface, invalidThis } = require('internal/web');
 
 /** @typedef {ReturnType<typeof native.decodeUtf8>} Decoded */
 
@@ -69,7 +69,7 @@ class TextEncoder {
 
   /** @param {any} encoder */
   static #check(encoder) {
-    if (Object(encoder) !== encoder || !(#encoding in encoder)) throw wrongThis('TextEncoder');
+    if (Object(encoder) !== encoder || !(#encoding in encoder)) throw invalidThis('TextEncoder');
   }
 
   get encoding() {
@@ -91,12 +91,12 @@ class TextEncoder {
     return native.encodeInto(source, target);
   }
 
-  /** @type {import('internal/web_interface').CustomInspect} */
-  [CUSTOM_INSPECT](depth, options, inspect) {
+  /** @type {import('internal/web').CustomInspect} */
+  [INSPECT](depth, options, inspect) {
     return depth < 0 ? this : inspect({ encoding: this.encoding }, options);
   }
 }
-publish(TextEncoder.prototype, 'TextEncoder');
+defineInterface(TextEncoder);
 
 class TextDecoder {
   #settings;
@@ -118,7 +118,7 @@ class TextDecoder {
 
   /** @param {any} decoder */
   static #settingsOf(decoder) {
-    if (Object(decoder) !== decoder || !(#settings in decoder)) throw wrongThis('TextDecoder');
+    if (Object(decoder) !== decoder || !(#settings in decoder)) throw invalidThis('TextDecoder');
     return /** @type {TextDecoder} */ (decoder).#settings;
   }
 
@@ -153,12 +153,12 @@ class TextDecoder {
     return dropsMark ? text.slice(1) : text;
   }
 
-  /** @type {import('internal/web_interface').CustomInspect} */
-  [CUSTOM_INSPECT](depth, options, inspect) {
+  /** @type {import('internal/web').CustomInspect} */
+  [INSPECT](depth, options, inspect) {
     const settings = TextDecoder.#settingsOf(this);
     return depth < 0 ? this : `${this.constructor.name} ${inspect(settings, options)}`;
   }
 }
-publish(TextDecoder.prototype, 'TextDecoder');
+defineInterface(TextDecoder);
 
 module.exports = { TextEncoder, TextDecoder };

@@ -4,11 +4,11 @@
 const { coded } = require('internal/errors');
 const { checkType } = require('internal/validate');
 const { parseUrl, setPart, parseQuery, formatQuery } = require('internal/url/native');
-const { CUSTOM_INSPECT, publish, wrongThis } = require('internal/web_interface');
+const { INSPECT, defineInterface, invalidThis, missingArguments } = require('internal/web');
 
 /** @typedef {[name: string, value: string]} Pair */
 /** @typedef {import('node:util').InspectContext} InspectOptions */
-/** @typedef {import('internal/web_interface').CustomInspect} CustomInspect */
+/** @typedef {import('internal/web').CustomInspect} CustomInspect */
 
 /** A URL's parts, in the order in which the native functions list them. */
 const PARTS = [
@@ -24,10 +24,7 @@ const wellFormed = (value) => `${value}`.toWellFormed();
  * @param {string[]} names
  */
 function demand(given, ...names) {
-  if (given.length >= names.length) return;
-  const list = names.map((name) => `"${name}"`).join(' and ');
-  const plural = names.length > 1 ? 's' : '';
-  throw coded(TypeError, 'ERR_MISSING_ARGS', `The ${list} argument${plural} must be specified`);
+  if (given.length < names.length) throw missingArguments(...names);
 }
 
 /**
@@ -91,7 +88,7 @@ class URLSearchParamsIterator {
   }
 
   next() {
-    if (Object(this) !== this || !(#query in this)) throw wrongThis('URLSearchParamsIterator');
+    if (Object(this) !== this || !(#query in this)) throw invalidThis('URLSearchParamsIterator');
     const pair = this.#query.pairs[this.#index];
     if (pair === undefined) return { value: undefined, done: true };
     this.#index++;
@@ -99,7 +96,7 @@ class URLSearchParamsIterator {
   }
 
   /** @type {CustomInspect} */
-  [CUSTOM_INSPECT](depth, options, inspect) {
+  [INSPECT](depth, options, inspect) {
     if (depth < 0) return options.stylize('[Object]', 'special');
     const rest = this.#query.pairs.slice(this.#index).map(this.#pick);
     return showList('URLSearchParams Iterator', rest.map((item) => inspect(item, options)), options);
@@ -107,7 +104,7 @@ class URLSearchParamsIterator {
 }
 Object.setPrototypeOf(URLSearchParamsIterator.prototype, Iterator.prototype);
 Reflect.deleteProperty(URLSearchParamsIterator.prototype, 'constructor');
-publish(URLSearchParamsIterator.prototype, 'URLSearchParams Iterator');
+defineInterface({ name: 'URLSearchParams Iterator', prototype: URLSearchParamsIterator.prototype });
 
 /**
  * Tests a pair by name, and by value if there is one.
@@ -127,7 +124,7 @@ class URLSearchParams {
   static {
     queryOf = (/** @type {any} */ params) => {
       if (Object(params) === params && #query in params) return params.#query;
-      throw wrongThis('URLSearchParams');
+      throw invalidThis('URLSearchParams');
     };
   }
 
@@ -238,14 +235,14 @@ class URLSearchParams {
   }
 
   /** @type {CustomInspect} */
-  [CUSTOM_INSPECT](depth, options, inspect) {
+  [INSPECT](depth, options, inspect) {
     const { pairs } = queryOf(this);
     if (depth < 0) return options.stylize('[Object]', 'special');
     const items = pairs.map((pair) => pair.map((text) => inspect(text, options)).join(' => '));
     return items.length > 0 ? showList(this.constructor.name, items, options) : `${this.constructor.name} {}`;
   }
 }
-publish(URLSearchParams.prototype, 'URLSearchParams');
+defineInterface(URLSearchParams);
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
   value: URLSearchParams.prototype.entries,
   writable: true,
@@ -350,13 +347,13 @@ class URL {
   }
 
   /** @type {CustomInspect} */
-  [CUSTOM_INSPECT](depth, options, inspect) {
+  [INSPECT](depth, options, inspect) {
     if (depth < 0) return this;
     const { hash, ...fields } = Object.fromEntries(this.#current().map((part, index) => [PARTS[index], part]));
     return `${this.constructor.name} ${inspect({ ...fields, searchParams: this.searchParams, hash }, options)}`;
   }
 }
-publish(URL.prototype, 'URL');
+defineInterface(URL);
 Object.defineProperties(URL, { parse: { enumerable: true }, canParse: { enumerable: true } });
 
 module.exports = { URL, URLSearchParams };

@@ -6,7 +6,8 @@ const { abortError, coded, invalidArgValue } = require('internal/errors');
 const Queue = require('internal/stream/queue');
 const { markPromiseAsHandled } = require('internal/util/binding');
 const { checkInteger, checkObject, checkSignal, checkType } = require('internal/validate');
-const { clearTimeout, setTimeout } = require('timers');
+// Read at each use, so that `mock.timers` applies.
+const timers = require('timers');
 
 const MAX_DELAY = 2 ** 31 - 1;
 
@@ -38,7 +39,7 @@ class WaitingRoom {
    */
   wakeIn(delay, action) {
     this.stopTimer();
-    this.timer = setTimeout(() => {
+    this.timer = timers.setTimeout(() => {
       this.timer = undefined;
       action();
     }, delay);
@@ -46,7 +47,7 @@ class WaitingRoom {
   }
 
   stopTimer() {
-    clearTimeout(this.timer);
+    timers.clearTimeout(this.timer);
     this.timer = undefined;
   }
 

@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::bind::reflect::{self, Entries, Kind};
+use crate::bind::{self};
 
 /// What counts as equal.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +71,7 @@ impl Comparison<'_> {
     }
 
     fn containers(&mut self, actual: JsObject, expected: JsObject) -> JsResult<bool> {
-        self.context.check_stack()?;
+        bind::descend(self.context)?;
         // Cycles are equal if they close at the same step.
         let actual_again = self.actual_path.contains(&actual);
         let expected_again = self.expected_path.contains(&expected);
@@ -299,7 +300,7 @@ impl Comparison<'_> {
         wanted: usize,
         tried: &mut Vec<usize>,
     ) -> JsResult<bool> {
-        self.context.check_stack()?;
+        bind::descend(self.context)?;
         // Collections mostly come in the same order or the opposite one.
         for position in (0..pairing.free.len()).take(1).chain((1..pairing.free.len()).rev()) {
             let offered = pairing.free[position];

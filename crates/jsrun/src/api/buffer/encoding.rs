@@ -8,6 +8,8 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use boa_engine::JsString;
 use boa_engine::string::{JsStr, JsStrVariant};
 
+use crate::bind::utf8;
+
 /// The longest string that decoding makes, which is V8's limit.
 pub(crate) const MAX_STRING_LENGTH: usize = 0x1fff_ffe8;
 
@@ -130,17 +132,6 @@ impl Encoding {
             Self::Base64Url => latin1(URL_SAFE_NO_PAD.encode(bytes).as_bytes()),
             Self::Hex => latin1(hex::encode(bytes).as_bytes()),
         })
-    }
-}
-
-/// A string as UTF-8, with U+FFFD for each lone surrogate.
-pub(crate) fn utf8(text: &JsString) -> String {
-    match text.variant() {
-        JsStrVariant::Latin1(bytes) => match str::from_utf8(bytes) {
-            Ok(ascii) if ascii.is_ascii() => ascii.to_owned(),
-            _ => bytes.iter().copied().map(char::from).collect(),
-        },
-        JsStrVariant::Utf16(units) => String::from_utf16_lossy(units),
     }
 }
 

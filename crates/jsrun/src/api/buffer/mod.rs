@@ -13,12 +13,12 @@ use std::rc::Rc;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
 
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, errors, utf8};
 use arguments::MAX_LENGTH;
 pub(crate) use arguments::{decoded, join_text};
 pub(crate) use create::{from_bytes, from_text, from_view, join, over};
+pub(crate) use encoding::Encoding;
 use encoding::MAX_STRING_LENGTH;
-pub(crate) use encoding::{Encoding, utf8};
 pub(crate) use view::ByteView;
 pub(crate) use web::text_module;
 

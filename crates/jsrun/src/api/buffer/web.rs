@@ -5,8 +5,8 @@ use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_strin
 
 use super::arguments::decoded;
 use super::encoding::base64_digits;
-use super::{ByteView, Encoding, utf8};
-use crate::bind::{Members, errors};
+use super::{ByteView, Encoding};
+use crate::bind::{Members, errors, utf8};
 
 pub(super) fn atob(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut digits = utf8(&input(arguments, context)?).into_bytes();

@@ -8,9 +8,9 @@ use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 use super::target::Target;
 use super::{Console, table};
 use crate::Stream;
-use crate::api::inspect::{self, Options, text};
+use crate::api::inspect::{self, Options};
 use crate::api::process;
-use crate::bind::{self, Members};
+use crate::bind::{self, Members, utf8};
 use crate::runtime::State;
 
 type Method = fn(&Console, &[JsValue], &mut Context) -> JsResult<()>;
@@ -72,7 +72,7 @@ fn time(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsRe
         timer.insert(State::of(context).event_loop.uptime());
         return Ok(());
     }
-    complain(&format!("Label '{}' already exists for console.time()", text::plain(&label)), context)
+    complain(&format!("Label '{}' already exists for console.time()", utf8(&label)), context)
 }
 
 fn time_end(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsResult<()> {
@@ -97,7 +97,7 @@ fn report_time(
 ) -> JsResult<()> {
     let Some(start) = start else {
         return complain(
-            &format!("No such label '{}' for console.{method}()", text::plain(&label)),
+            &format!("No such label '{}' for console.{method}()", utf8(&label)),
             context,
         );
     };
@@ -173,7 +173,7 @@ fn count(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsR
         .or_insert(1);
     console.call(
         js_string!("log"),
-        &[JsString::from(format!("{}: {count}", text::plain(&label))).into()],
+        &[JsString::from(format!("{}: {count}", utf8(&label))).into()],
         context,
     )
 }
@@ -183,7 +183,7 @@ fn count_reset(console: &Console, arguments: &[JsValue], context: &mut Context) 
     if console.counts.borrow_mut().remove(&label).is_some() {
         return Ok(());
     }
-    complain(&format!("Count for '{}' does not exist", text::plain(&label)), context)
+    complain(&format!("Count for '{}' does not exist", utf8(&label)), context)
 }
 
 fn group(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsResult<()> {

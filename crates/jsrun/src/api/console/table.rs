@@ -10,6 +10,7 @@ use crate::Stream;
 use crate::api::inspect::{self, Options, text};
 use crate::bind::errors;
 use crate::bind::reflect::{self, Entries, Kind};
+use crate::bind::utf8;
 
 /// A heading and the cells under it. Cells missing at the end are blank.
 type Column = (String, Vec<String>);
@@ -138,7 +139,7 @@ impl Cells<'_> {
 
 fn heading(key: &PropertyKey) -> String {
     match key {
-        PropertyKey::String(name) => text::plain(name),
+        PropertyKey::String(name) => utf8(name),
         other => other.to_string(),
     }
 }

@@ -12,9 +12,10 @@ use jsrun_os::posix::{
 
 use super::forms::Form;
 use super::work::{Precision, Spelling};
-use crate::api::buffer::{ByteView, Encoding, utf8};
+use crate::api::buffer::{ByteView, Encoding};
 use crate::api::url::{as_url, path_of};
 use crate::bind::errors;
+use crate::bind::utf8;
 use crate::runtime::State;
 
 pub(super) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;

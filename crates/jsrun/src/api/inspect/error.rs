@@ -12,6 +12,7 @@ use super::properties::Property;
 use super::style::Style;
 use super::text;
 use crate::bind::reflect;
+use crate::bind::utf8;
 use crate::modules::working_directory;
 
 const FRAME_START: &str = "\n    at";
@@ -33,8 +34,7 @@ impl Printer<'_> {
         let stack = self.with_class(stack, &name, &outline.identity)?;
 
         // The message may itself contain something like a frame.
-        let message =
-            self.read(error, js_string!("message"))?.as_string().map(|text| text::plain(&text));
+        let message = self.read(error, js_string!("message"))?.as_string().map(|text| utf8(&text));
         let header =
             message.and_then(|message| Some(stack.find(&message)? + message.len())).unwrap_or(0);
         let printed = match stack[header..].find(FRAME_START) {
@@ -55,7 +55,7 @@ impl Printer<'_> {
     fn stack(&mut self, error: &JsObject) -> JsResult<String> {
         let stack = self.read(error, js_string!("stack"))?;
         if let Some(stack) = stack.as_string().filter(|stack| !stack.is_empty()) {
-            return Ok(text::plain(&stack));
+            return Ok(utf8(&stack));
         }
         let mut field = |key, usual: &str| match error.get(key, self.context)? {
             value if value.is_undefined() => Ok(usual.to_owned()),
@@ -87,7 +87,7 @@ impl Printer<'_> {
         for key in [js_string!("name"), js_string!("message"), js_string!("stack")] {
             if let Some(at) = position(shown, &key).filter(|_| !self.options.show_hidden)
                 && let Some(value) = self.attempt(|this| error.get(key, this.context))?
-                && value.as_string().is_none_or(|value| stack.contains(&text::plain(&value)))
+                && value.as_string().is_none_or(|value| stack.contains(&utf8(&value)))
             {
                 shown.remove(at);
             }
@@ -148,7 +148,7 @@ impl Printer<'_> {
         let cause = self.read(error, js_string!("cause"))?.as_object();
         if let Some(cause) = cause.filter(|cause| reflect::is_error(cause, self.context))
             && let Some(stack) = self.read(&cause, js_string!("stack"))?.as_string()
-            && let Some((start, length)) = shared_run(&frames, &text::plain(&stack))
+            && let Some((start, length)) = shared_run(&frames, &utf8(&stack))
         {
             let note = format!("    ... {} lines matching cause stack trace ...", length - 2);
             frames.splice(start + 1..start + length - 1, [self.paint(note, Style::Undefined)?]);

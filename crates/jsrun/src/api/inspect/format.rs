@@ -5,8 +5,8 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_st
 
 use super::options::{Compact, Options};
 use super::printer::Printer;
-use super::text;
 use crate::bind::reflect::{self, Kind};
+use crate::bind::{push_utf8, utf8};
 
 /// Appends what `console.log(...args)` prints, without the line break.
 pub(crate) fn format_into(
@@ -22,14 +22,14 @@ pub(crate) fn format_into(
     {
         rest.next();
         first = false;
-        fill_template(out, &text::plain(&template), &mut rest, options, context)?;
+        fill_template(out, &utf8(&template), &mut rest, options, context)?;
     }
     for value in rest {
         if !std::mem::take(&mut first) {
             out.push(' ');
         }
         match value.as_string() {
-            Some(string) => text::push(out, &string),
+            Some(string) => push_utf8(out, &string),
             None => out.push_str(&Printer::new(options, context).value(value)?),
         }
     }
@@ -77,9 +77,9 @@ fn directive(
     };
     match letter {
         b's' => match (value.as_string(), value.as_object()) {
-            (Some(string), _) => Ok(text::plain(&string)),
+            (Some(string), _) => Ok(utf8(&string)),
             (_, Some(object)) if object.is_callable() || has_own_conversion(&object, context)? => {
-                Ok(text::plain(&value.to_string(context)?))
+                Ok(utf8(&value.to_string(context)?))
             }
             _ => print(
                 value,
@@ -137,7 +137,7 @@ fn json(value: &JsValue, context: &mut Context) -> JsResult<String> {
         std::slice::from_ref(value),
         context,
     ) {
-        Ok(json) => json.to_string(context).map(|json: JsString| text::plain(&json)),
+        Ok(json) => json.to_string(context).map(|json: JsString| utf8(&json)),
         Err(error)
             if error.as_native().is_some_and(|error| {
                 ["circular", "cyclic"].iter().any(|word| error.message().contains(word))

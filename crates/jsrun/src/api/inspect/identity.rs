@@ -5,8 +5,8 @@ use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
 
 use super::options::Options;
 use super::printer::Printer;
-use super::text;
 use crate::bind::reflect::{self, Kind};
+use crate::bind::utf8;
 
 /// The names of an object.
 pub(super) struct Identity {
@@ -30,6 +30,13 @@ impl Identity {
     pub(super) fn label(&self, built_in: &str, size: Option<u64>) -> String {
         let size = size.map(|size| format!("({size})")).unwrap_or_default();
         match &self.class {
+            // `Intl.Collator` says all that `Collator` does.
+            Some(class)
+                if let Some(tag) = &self.tag
+                    && tag.strip_suffix(class).is_some_and(|space| space.ends_with('.')) =>
+            {
+                format!("{tag}{size}")
+            }
             Some(class) => format!("{class}{size}{}", self.tag_beside(Some(class))),
             None => {
                 format!("[{built_in}{size}: null prototype]{}", self.tag_beside(Some(built_in)))
@@ -116,7 +123,7 @@ impl Printer<'_> {
         let own = reflect::own_property(object, &key, self.context)?;
         let listed =
             own.is_some_and(|own| self.options.show_hidden || own.enumerable() == Some(true));
-        Ok((!listed).then(|| text::plain(&tag)))
+        Ok((!listed).then(|| utf8(&tag)))
     }
 
     /// Runs a step that the output can do without, should a script make it throw.

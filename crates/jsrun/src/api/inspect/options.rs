@@ -4,8 +4,8 @@ use boa_engine::object::builtins::JsFunction;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 
-use super::{Shared, text};
-use crate::bind::{Members, reflect};
+use super::Shared;
+use crate::bind::{Members, reflect, utf8};
 
 /// How readily entries share a line.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,7 +107,7 @@ impl Options {
     ) -> JsResult<()> {
         let mut limit =
             || (!value.is_null_or_undefined()).then(|| value.to_number(context)).transpose();
-        match text::plain(name).as_str() {
+        match utf8(name).as_str() {
             "showHidden" => self.show_hidden = value.to_boolean(),
             "depth" => self.depth = limit()?,
             "colors" => self.colors = value.to_boolean(),

@@ -8,8 +8,8 @@ use super::options::Options;
 use super::printer::Printer;
 use super::properties::Property;
 use super::style::Style;
-use super::text;
 use crate::bind::reflect::{self, Entries, Kind};
+use crate::bind::utf8;
 
 /// What an object holds apart from its properties.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,7 +113,7 @@ impl Printer<'_> {
             // An object that only passes for a built-in is shown as what it claims to be.
             _ if outline.is_usual("Object") => {}
             Kind::RegExp => {
-                let literal = text::plain(&reflect::regexp_literal(object, self.context)?);
+                let literal = utf8(&reflect::regexp_literal(object, self.context)?);
                 outline.literal(self.paint(literal, Style::RegExp)?, None);
             }
             Kind::Date => outline.literal(self.date(object)?, Some(Style::Date)),
@@ -125,7 +125,7 @@ impl Printer<'_> {
             Kind::Plain | Kind::Other if outline.identity.tag.as_deref() == Some("URL") => {
                 let href = self.attempt(|this| object.get(js_string!("href"), this.context))?;
                 match href.and_then(|href| href.as_string()) {
-                    Some(href) => outline.title = text::plain(&href),
+                    Some(href) => outline.title = utf8(&href),
                     None => outline.labelled(None),
                 }
             }
@@ -181,7 +181,7 @@ impl Printer<'_> {
         let name = function.get(js_string!("name"), self.context)?;
         let name = match name.as_string() {
             Some(name) if name.is_empty() => " (anonymous)".into(),
-            Some(name) => format!(": {}", text::plain(&name)),
+            Some(name) => format!(": {}", utf8(&name)),
             None if name.is_object() => ": [Object]".into(),
             None => format!(": {}", self.coerce(&name)?),
         };

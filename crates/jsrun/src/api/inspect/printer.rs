@@ -10,6 +10,7 @@ use super::outline::{Contents, Outline};
 use super::style::{self, Style};
 use super::{Shared, text};
 use crate::bind::reflect::{self, Disguised, Kind};
+use crate::bind::{self, utf8};
 
 /// Objects nested deeper than this are reported as a stack overflow, about where Node has one.
 const MAX_NESTING: usize = 1024;
@@ -61,7 +62,7 @@ impl<'a> Printer<'a> {
 
     /// `String(value)`.
     pub(super) fn coerce(&mut self, value: &JsValue) -> JsResult<String> {
-        Ok(text::plain(&match value.as_symbol() {
+        Ok(utf8(&match value.as_symbol() {
             Some(symbol) => symbol.descriptive_string(),
             None => value.to_string(self.context)?,
         }))
@@ -85,7 +86,7 @@ impl<'a> Printer<'a> {
             JsVariant::Integer32(whole) => (self.digits(whole.to_string()), Style::Number),
             JsVariant::Float64(number) => (self.digits(text::number(number)), Style::Number),
             JsVariant::BigInt(big) => (self.digits(big.to_string()) + "n", Style::BigInt),
-            JsVariant::Symbol(symbol) => (text::plain(&symbol.descriptive_string()), Style::Symbol),
+            JsVariant::Symbol(symbol) => (utf8(&symbol.descriptive_string()), Style::Symbol),
         };
         self.paint(text, style)
     }
@@ -131,7 +132,7 @@ impl<'a> Printer<'a> {
     }
 
     fn object(&mut self, outer: &JsObject) -> JsResult<String> {
-        self.context.check_stack()?;
+        bind::descend(self.context)?;
         // Traps never run: printing must not change what it prints.
         let (mut object, mut proxies) = (outer.clone(), 0);
         while let Some((target, handler)) = object.proxy_parts() {

@@ -8,6 +8,7 @@ use super::printer::Printer;
 use super::style::Style;
 use super::text;
 use crate::bind::reflect::{self, Kind};
+use crate::bind::utf8;
 
 /// With `showHidden`, this many prototypes are searched for getters and data.
 const PROTOTYPES_SHOWN: usize = 3;
@@ -109,7 +110,7 @@ impl Printer<'_> {
             PropertyKey::Index(index) => self.paint(format!("'{}'", index.get()), Style::String),
             PropertyKey::String(name) if name == "__proto__" => Ok("['__proto__']".into()),
             PropertyKey::String(name) if text::is_bare_name(name) => {
-                self.paint(text::plain(name), Style::Name)
+                self.paint(utf8(name), Style::Name)
             }
             PropertyKey::String(name) => self.paint(text::quoted(name), Style::String),
             PropertyKey::Symbol(symbol) => {

@@ -6,8 +6,8 @@ use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string,
 };
 
-use super::{Shared, regexp, text};
-use crate::bind::{self, Members, reflect};
+use super::{Shared, regexp};
+use crate::bind::{self, Members, reflect, utf8};
 
 /// What a piece of output is, as far as colour goes.
 #[derive(Clone, Copy)]
@@ -164,7 +164,7 @@ pub(super) fn paint(text: String, style: &JsValue, context: &mut Context) -> JsR
         Some(painter) => {
             let painted =
                 painter.call(&JsValue::undefined(), &[JsString::from(text).into()], context)?;
-            Ok(text::plain(&painted.to_string(context)?))
+            Ok(utf8(&painted.to_string(context)?))
         }
         None => in_colour(&text, &colour, context),
     }
@@ -172,7 +172,7 @@ pub(super) fn paint(text: String, style: &JsValue, context: &mut Context) -> JsR
 
 /// `options.stylize(text, style)` with colours on.
 pub(super) fn stylize(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let text = text::plain(&args.get_or_undefined(0).to_string(context)?);
+    let text = utf8(&args.get_or_undefined(0).to_string(context)?);
     Ok(JsString::from(paint(text, args.get_or_undefined(1), context)?).into())
 }
 
@@ -181,13 +181,12 @@ fn in_colour(text: &str, name: &JsValue, context: &mut Context) -> JsResult<Stri
     let Some(pair) = look_up(js_string!("colors"), name, context)?.as_object() else {
         return Ok(text.into());
     };
-    let mut code =
-        |at: u32| pair.get(at, context)?.to_string(context).map(|code| text::plain(&code));
+    let mut code = |at: u32| pair.get(at, context)?.to_string(context).map(|code| utf8(&code));
     Ok(format!("\x1b[{}m{text}\x1b[{}m", code(0)?, code(1)?))
 }
 
 fn highlight_regexp(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let literal = text::plain(&args.get_or_undefined(0).to_string(context)?);
+    let literal = utf8(&args.get_or_undefined(0).to_string(context)?);
     let own = look_up(js_string!("styles"), &Style::RegExp.name().into(), context)?;
     let mut shades = Vec::new();
     if let Some(chosen) = own.to_object(context)?.get(js_string!("colors"), context)?.as_object() {

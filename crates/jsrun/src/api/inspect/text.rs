@@ -3,30 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use crate::bind::{push_utf8, utf8};
 use boa_engine::JsString;
 use boa_engine::string::{CodePoint, JsStrVariant};
 use unicode_width::UnicodeWidthChar;
-
-/// Appends a script's string. Half a surrogate pair becomes U+FFFD, as it would on output.
-pub(crate) fn push(out: &mut String, text: &JsString) {
-    match text.variant() {
-        JsStrVariant::Latin1(bytes) => match std::str::from_utf8(bytes) {
-            Ok(ascii) if bytes.is_ascii() => out.push_str(ascii),
-            _ => out.extend(bytes.iter().copied().map(char::from)),
-        },
-        JsStrVariant::Utf16(units) => out.extend(
-            char::decode_utf16(units.iter().copied())
-                .map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)),
-        ),
-    }
-}
-
-/// A script's string as Rust's.
-pub(crate) fn plain(text: &JsString) -> String {
-    let mut out = String::with_capacity(text.len());
-    push(&mut out, text);
-    out
-}
 
 /// A string literal, in whichever quotes need no escaping.
 pub(super) fn quoted(text: &JsString) -> String {
@@ -50,7 +30,7 @@ pub(super) fn quoted(text: &JsString) -> String {
 pub(super) fn push_escaped(out: &mut String, text: &JsString, quote: char) {
     let harmless = |&byte: &u8| matches!(byte, b' '..=b'~') && byte != b'\\' && byte != quote as u8;
     if matches!(text.variant(), JsStrVariant::Latin1(bytes) if bytes.iter().all(harmless)) {
-        return push(out, text);
+        return push_utf8(out, text);
     }
     for point in text.code_points() {
         match point {
@@ -81,12 +61,12 @@ pub(super) fn number(value: f64) -> String {
     } else if f64::from(whole) == value {
         whole.to_string()
     } else {
-        plain(&JsString::from(value))
+        utf8(&JsString::from(value))
     }
 }
 
 /// Puts `_` between groups of three digits, counting outwards from the decimal point.
-pub(super) fn with_separators(number: &str) -> String {
+pub(crate) fn with_separators(number: &str) -> String {
     if number.contains(|c: char| c.is_ascii_alphabetic()) {
         return number.into();
     }
@@ -112,7 +92,7 @@ pub(crate) fn indented(text: String, columns: usize) -> String {
     if columns == 0 || !text.contains('\n') {
         return text;
     }
-    text.replace('\n', &format!("\n{:columns$}", ""))
+    text.replace('\n', &format!("\n{}", " ".repeat(columns)))
 }
 
 /// The text without its colour codes.

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
-use crate::api::buffer::utf8;
 use crate::api::export;
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, errors, utf8};
 use style::{Parts, Style};
 
 type Function = fn(Style, &[JsValue], &mut Context) -> JsResult<JsValue>;

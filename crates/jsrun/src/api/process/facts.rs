@@ -1,11 +1,11 @@
 //! What a script can learn about its process.
 
-use boa_engine::object::builtins::{JsArray, JsProxy};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_os::process;
 
 use crate::api::{fs, os};
-use crate::bind::{self, Members, errors};
+use crate::bind::{Members, errors};
 use crate::modules::working_directory;
 use crate::runtime::State;
 
@@ -42,7 +42,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
             Ok(if State::of(context).os.is_some() { process::parent_id() } else { 0 }.into())
         })
         .lazy("features", features)
-        .lazy("mainModule", crate::modules::main_module)
+        .lazy("mainModule", crate::modules::require_main)
         .lazy("argv", |context| {
             let state = State::of(context);
             let argv = state.settings.argv.iter().map(|text| js_string!(text.as_str()).into());
@@ -51,7 +51,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .lazy("execArgv", |context| Ok(JsArray::from_iter([], context).into()))
         .lazy("execPath", program)
         .lazy("argv0", program)
-        .lazy("env", env)
+        .lazy("env", super::env::object)
         .method("cwd", 0, cwd)
         .method("chdir", 1, chdir)
         .method("umask", 1, umask)
@@ -87,7 +87,7 @@ pub(crate) fn arch() -> &'static str {
 }
 
 /// Fixed on the virtual clock, where every run must give the same bytes.
-pub(super) fn pid(state: &State) -> u32 {
+pub(crate) fn pid(state: &State) -> u32 {
     if state.os.is_some() { std::process::id() } else { 1 }
 }
 
@@ -105,26 +105,4 @@ fn chdir(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
     let changed = fs::granted("use process.chdir", context)?.change_dir(&paths[1]);
     changed.map_err(|error| fs::system_error(&error, "chdir", &paths, context))?;
     Ok(JsValue::undefined())
-}
-
-/// A copy, so that runtimes in one process stay apart. As in Node, it holds only strings.
-fn env(context: &mut Context) -> JsResult<JsValue> {
-    let prototype = context.intrinsics().constructors().object().prototype();
-    let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
-    if State::of(context).settings.environment {
-        for (name, value) in std::env::vars_os() {
-            let [name, value] = [name, value].map(|text| js_string!(&*text.to_string_lossy()));
-            variables.create_data_property(name, value, context)?;
-        }
-    }
-    let env = JsProxy::builder(variables).set(|_, arguments, context| {
-        let name = arguments.get_or_undefined(1).to_string(context)?;
-        let value = arguments.get_or_undefined(2).to_string(context)?;
-        let variables = arguments.get_or_undefined(0).to_object(context)?;
-        if name == js_string!("TZ") {
-            context.set_time_zone(Some(&value.to_std_string_lossy()));
-        }
-        Ok(variables.create_data_property(name, value, context)?.into())
-    });
-    Ok(env.build(context)?.into())
 }

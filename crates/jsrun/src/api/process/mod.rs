@@ -1,6 +1,7 @@
 //! The `process` object.
 
 mod clocks;
+mod env;
 mod exit;
 mod facts;
 mod signals;
@@ -18,8 +19,9 @@ use jsrun_loop::Kind;
 
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
+pub(crate) use env::variable;
 pub(crate) use exit::{capture_callback, emit_exit};
-pub(crate) use facts::{arch, platform};
+pub(crate) use facts::{arch, pid, platform};
 pub(crate) use stdio::direct_stream;
 pub(crate) use warnings::warn;
 
@@ -91,14 +93,6 @@ pub(crate) fn emit(event: &str, arguments: &[JsValue], context: &mut Context) ->
 pub(crate) fn settled(key: JsString, context: &mut Context) -> JsResult<Option<JsValue>> {
     let Some(process) = bind::existing::<Process>(context) else { return Ok(None) };
     bind::settled(&process.object, key, context)
-}
-
-/// An environment variable as the script sees it, without making `process.env` for its sake.
-pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<String>> {
-    let Some(env) = settled(js_string!("env"), context)?.and_then(|env| env.as_object()) else {
-        return Ok(std::env::var(name).ok().filter(|_| State::of(context).settings.environment));
-    };
-    bind::text_property(&env, name, context)
 }
 
 /// Queues a tick, unless the program is exiting (rule 27).

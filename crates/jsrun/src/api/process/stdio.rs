@@ -11,9 +11,9 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use super::queue_tick;
 use crate::Stream;
-use crate::api::buffer::{ByteView, utf8};
+use crate::api::buffer::ByteView;
 use crate::api::export;
-use crate::bind::{self, Members, Native};
+use crate::bind::{self, Members, Native, utf8};
 use crate::runtime::{Callback, State};
 
 /// The objects for the two streams, and their native `write` methods.

@@ -14,7 +14,7 @@ use jsrun_os::terminal;
 use super::stdio;
 use crate::Stream;
 use crate::api::{buffer, inspect};
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, errors, utf8};
 use crate::runtime::{Callback, State};
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("width", 1, |_, arguments, context| {
             let text = arguments.get_or_undefined(0).to_string(context)?;
-            Ok(inspect::text::width(&buffer::utf8(&text)).into())
+            Ok(inspect::text::width(&utf8(&text)).into())
         });
     Ok(members.finish().into())
 }

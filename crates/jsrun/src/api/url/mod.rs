@@ -6,8 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use url::{Url, form_urlencoded, quirks};
 
-use crate::api::buffer::utf8;
-use crate::bind::{Members, errors};
+use crate::bind::{Members, errors, utf8};
 pub(crate) use file::{as_url, href_of, path_of};
 
 /// `internal/url/native`.

@@ -1,8 +1,10 @@
 //! `structuredClone`.
 
 use boa_engine::builtins::array_buffer::AlignedVec;
+use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::object::builtins::{
-    JsArray, JsArrayBuffer, JsMap, JsSet, JsSharedArrayBuffer, js_typed_array_from_kind,
+    JsArray, JsArrayBuffer, JsMap, JsSet, JsSharedArrayBuffer, JsTypedArray,
+    js_typed_array_from_kind,
 };
 use boa_engine::value::TryFromJs;
 use boa_engine::{
@@ -79,18 +81,20 @@ fn transfer_list(options: &JsValue, context: &mut Context) -> JsResult<Vec<JsArr
 }
 
 fn dom_exception(message: JsValue, name: JsValue, context: &mut Context) -> JsResult<JsObject> {
-    let class = context.global_object().get(js_string!("DOMException"), context)?;
-    errors::expect_function("DOMException", &class, context)?.construct(
-        &[message, name],
-        None,
-        context,
-    )
+    crate::api::export("internal/dom_exception", "DOMException", context)?
+        .to_object(context)?
+        .construct(&[message, name], None, context)
 }
 
 fn refusal(message: &str, context: &mut Context) -> JsError {
     let exception =
         dom_exception(JsString::from(message).into(), js_string!("DataCloneError").into(), context);
     exception.map_or_else(|error| error, |exception| JsError::from_opaque(exception.into()))
+}
+
+fn typed_array_class(element: TypedArrayKind, context: &mut Context) -> JsResult<JsObject> {
+    let empty = js_typed_array_from_kind(element, JsArrayBuffer::new(0, context)?, context)?;
+    empty.to_object(context)?.get(js_string!("constructor"), context)?.to_object(context)
 }
 
 struct Cloner<'a> {
@@ -116,7 +120,7 @@ impl Cloner<'_> {
         if let Some(copy) = self.copies.get(object) {
             return Ok(copy.clone());
         }
-        self.context.check_stack()?;
+        bind::descend(self.context)?;
         let kind = Kind::of(object);
         let copy = self.shell(object, kind)?;
         self.copies.insert(object.clone(), copy.clone());
@@ -168,23 +172,13 @@ impl Cloner<'_> {
                 let (buffer, bytes) = reflect::viewed(object, self.context)?;
                 let (class, length) = match kind {
                     Kind::TypedArray(element) => {
-                        let empty = js_typed_array_from_kind(
-                            element,
-                            JsArrayBuffer::new(0, self.context)?,
-                            self.context,
-                        )?;
-                        let class = empty
-                            .to_object(self.context)?
-                            .get(js_string!("constructor"), self.context)?;
-                        (
-                            class.to_object(self.context)?,
-                            object.get(js_string!("length"), self.context)?,
-                        )
+                        let class = typed_array_class(element, self.context)?;
+                        (class, JsTypedArray::from_object(object.clone())?.length(self.context)?)
                     }
-                    _ => (data_view, bytes.len().into()),
+                    _ => (data_view, bytes.len()),
                 };
                 class.construct(
-                    &[self.object(&buffer)?.into(), bytes.start.into(), length],
+                    &[self.object(&buffer)?.into(), bytes.start.into(), length.into()],
                     None,
                     self.context,
                 )?
@@ -201,11 +195,11 @@ impl Cloner<'_> {
                 self.context,
             ));
         };
+        let length = bytes.len() as u64;
         let mut copy = JsArrayBuffer::from_byte_block(bytes, self.context)?;
         if buffer.get(js_string!("resizable"), self.context)?.to_boolean() {
-            copy = copy.with_max_byte_length(
-                buffer.get(js_string!("maxByteLength"), self.context)?.to_index(self.context)?,
-            );
+            let most = buffer.get(js_string!("maxByteLength"), self.context)?;
+            copy = copy.with_max_byte_length(most.to_index(self.context)?.max(length));
         }
         Ok(copy.into())
     }

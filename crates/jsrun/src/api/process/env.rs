@@ -1,0 +1,52 @@
+//! `process.env`: a copy, so that runtimes in one process stay apart. It holds only strings.
+
+use boa_engine::object::builtins::JsProxy;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+
+use super::settled;
+use crate::bind;
+use crate::runtime::State;
+
+/// An environment variable as the script sees it, without making `process.env` for its sake.
+pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<String>> {
+    let Some(env) = settled(js_string!("env"), context)?.and_then(|env| env.as_object()) else {
+        return Ok(std::env::var(name).ok().filter(|_| State::of(context).settings.environment));
+    };
+    bind::text_property(&env, name, context)
+}
+
+pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
+    let prototype = context.intrinsics().constructors().object().prototype();
+    let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
+    if State::of(context).settings.environment {
+        for (name, value) in std::env::vars_os() {
+            let [name, value] = [name, value].map(|text| js_string!(&*text.to_string_lossy()));
+            variables.create_data_property(name, value, context)?;
+        }
+    }
+    let env = JsProxy::builder(variables)
+        .set(|_, arguments, context| {
+            change(arguments, Some(arguments.get_or_undefined(2)), context)
+        })
+        .delete_property(|_, arguments, context| change(arguments, None, context))
+        .define_property(|_, arguments, context| {
+            let descriptor = arguments.get_or_undefined(2).to_object(context)?;
+            change(arguments, Some(&descriptor.get(js_string!("value"), context)?), context)
+        });
+    Ok(env.build(context)?.into())
+}
+
+/// Sets or deletes the variable that a trap's arguments name.
+fn change(trap: &[JsValue], value: Option<&JsValue>, context: &mut Context) -> JsResult<JsValue> {
+    let variables = trap.get_or_undefined(0).to_object(context)?;
+    let name = trap.get_or_undefined(1).to_string(context)?;
+    let value = value.map(|value| value.to_string(context)).transpose()?;
+    if name == "TZ" {
+        context.set_time_zone(value.as_ref().map(bind::utf8).as_deref());
+    }
+    match value {
+        Some(value) => variables.create_data_property(name, value, context),
+        None => variables.delete_property_or_throw(name, context),
+    }
+    .map(JsValue::from)
+}
