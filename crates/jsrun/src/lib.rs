@@ -38,12 +38,13 @@ pub use embed::{FromValue, Mailbox, Value};
 pub use explore::{Explorer, Found, Report};
 pub use jsrun_fs as fs;
 pub use jsrun_loop::Model;
+pub use jsrun_os::socket::Address;
 pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use modules::Entry;
 pub use runtime::{
-    Builder, CapturedOutput, Clock, Error, Exception, Frame, Handle, MemoryLimit, Outcome, Output,
-    Runtime, StandardOutput,
+    Builder, CapturedOutput, Clock, Error, Exception, Frame, Handle, MemoryLimit, NetworkUse,
+    Outcome, Output, Runtime, StandardOutput,
 };
 
 /// A thread's stack size at which scripts can recurse as deep as in Node even when every frame

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jsrun::fs::Timestamp;
-use jsrun::{Builder, CapturedOutput, Clock, Disk, Entry, Error, Overlay, Runtime, Stream};
+use jsrun::{
+    Address, Builder, CapturedOutput, Clock, Disk, Entry, Error, NetworkUse, Overlay, Runtime,
+    Stream,
+};
 
 fn run(builder: Builder, entry: &Entry) -> (String, Result<jsrun::Outcome, Error>) {
     let output = CapturedOutput::default();
@@ -108,6 +111,30 @@ fn without_a_grant_no_route_leads_out() {
         assert_eq!(printed.trim_end(), expected, "{route} {outcome:?}");
     }
     assert_eq!(run(Runtime::builder(), &Entry::File(file)).0, "ran\n");
+}
+
+#[test]
+fn a_rule_picks_the_sockets_that_a_script_may_have() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = folder.path().join("open");
+    let is_open = move |address: &Address| matches!(address, Address::Path(path) if *path == open);
+    let builder = Runtime::builder().allow_network_if(move |wanted| match wanted {
+        NetworkUse::Bind(address) => matches!(address, Address::Path(_)),
+        NetworkUse::Connect(address) => is_open(address),
+        _ => false,
+    });
+    let script = Entry::Eval(format!(
+        "const [open, shut] = ['open', 'shut'].map((name) => path.join({:?}, name));
+         const listen = (...at) => events.once(net.createServer((it) => it.destroy()).listen(...at).unref(), 'listening');
+         const connect = (to) => events.once(net.connect(to).resume(), 'connect');
+         (async () => {{
+           for (const use of [() => listen(open), () => listen(shut), () => connect(open), () => connect(shut),
+                              () => listen(0, '127.0.0.1'), () => listen(0, 'localhost')])
+             console.log(await use().then(() => 'ok', (error) => error.code))
+         }})()",
+        folder.path()
+    ));
+    assert_eq!(run(builder, &script).0, "ok\nok\nok\nEACCES\nEACCES\nENOTFOUND\n");
 }
 
 #[test]

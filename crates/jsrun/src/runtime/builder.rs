@@ -15,7 +15,7 @@ use super::directory::OwnDirectory;
 use super::jobs::Jobs;
 use super::rejections::Rejections;
 use super::state::Settings;
-use super::{Error, MemoryLimit, Output, Runtime, StandardOutput, State};
+use super::{Error, MemoryLimit, NetworkUse, Output, Runtime, StandardOutput, State};
 use crate::api;
 use crate::embed::Posts;
 
@@ -105,8 +105,22 @@ impl Builder {
     }
 
     /// Lets scripts open sockets, which needs the real clock.
-    pub fn allow_network(mut self) -> Self {
-        self.settings.network = true;
+    pub fn allow_network(self) -> Self {
+        self.allow_network_if(|_| true)
+    }
+
+    /// The same, for only what `allows` accepts. Any other socket fails with `EACCES`, and any other
+    /// look-up with `ENOTFOUND`.
+    ///
+    /// ```
+    /// use jsrun::{Address, NetworkUse, Runtime};
+    ///
+    /// let local_clients_only = Runtime::builder().allow_network_if(|wanted| {
+    ///     matches!(wanted, NetworkUse::Connect(Address::Ip(to)) if to.ip().is_loopback())
+    /// });
+    /// ```
+    pub fn allow_network_if(mut self, allows: impl Fn(NetworkUse<'_>) -> bool + 'static) -> Self {
+        self.settings.network.0 = Some(Rc::new(allows));
         self
     }
 

@@ -9,6 +9,7 @@ mod handle;
 mod host;
 mod jobs;
 mod memory;
+mod network;
 mod output;
 mod rejections;
 mod state;
@@ -33,6 +34,7 @@ pub use handle::Handle;
 pub(crate) use host::{BoaHost, Stop};
 pub(crate) use jobs::Jobs;
 pub use memory::MemoryLimit;
+pub use network::NetworkUse;
 pub use output::{CapturedOutput, Output, StandardOutput};
 pub(crate) use state::State;
 

@@ -13,6 +13,7 @@ use jsrun_os::{OsDriver, Stream};
 use rustc_hash::FxHashMap;
 
 use super::jobs::Jobs;
+use super::network::NetworkGrant;
 use super::rejections::Rejections;
 use super::{Callback, Error, Output};
 use crate::embed::Posts;
@@ -52,7 +53,7 @@ pub(crate) struct Settings {
     /// Whether scripts see the process's environment variables, and may signal and read from it.
     pub environment: bool,
     pub files: Option<Arc<dyn FileSystem>>,
-    pub network: bool,
+    pub network: NetworkGrant,
 }
 
 impl State {

@@ -1,6 +1,6 @@
 // Finds every function that jsrun gives scripts, and calls one at a time for main.rs.
-(async () => {
-  const { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, reopen, results, trap } = globalThis.arsenal;
+globalThis.attacker = (async () => {
+  const { SPECIMENS, allowMischief, any, attempt, below, callback, connected, hooks, load, pick, reopen, results, trap } = globalThis.arsenal;
   const { apply, construct, defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
   const isObject = (value) => Object(value) === value;
 
@@ -10,7 +10,7 @@
     Int32Array Int8Array Intl Iterator JSON Map Math Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set
     SharedArrayBuffer String SuppressedError Symbol SyntaxError Temporal TypeError Uint16Array Uint32Array Uint8Array
     Uint8ClampedArray URIError WeakMap WeakRef WeakSet decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval
-    isFinite isNaN parseFloat parseInt unescape arsenal`.split(/\s+/).map((name) => globalThis[name]).filter(isObject);
+    isFinite isNaN parseFloat parseInt unescape arsenal attacker peers`.split(/\s+/).map((name) => globalThis[name]).filter(isObject);
   const generators = [function* () {}, async function* () {}].flatMap((it) => [it, it.prototype]);
   const unnamed = [Uint8Array, Uint8Array.prototype, async () => {}, ...generators].map(getPrototypeOf);
   const seen = new Set([...LANGUAGE, ...LANGUAGE.map((it) => it.prototype), ...unnamed]);
@@ -44,6 +44,7 @@
     fs.symlinkSync('folder', 'link');
   }
   await reopen();
+  await connected;
   for (const id of load?.('module').builtinModules ?? []) walk(load(id), id);
   walk(globalThis, 'globalThis');
   for (const make of SPECIMENS) {
@@ -102,5 +103,5 @@
     attempt(() => (capture(null), capture(() => {})));
   }
 
-  globalThis.attacker = { names: targets.map((target) => target.name), strike };
+  return { names: targets.map((target) => target.name), strike };
 })();

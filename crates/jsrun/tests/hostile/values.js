@@ -18,7 +18,7 @@ globalThis.arsenal = (() => {
   function recent(size) {
     const slots = Array(size).fill();
     let next = 0;
-    return { slots, keep: (value) => (slots[next++ % size] = value) };
+    return { slots, oldest: () => slots[next % size], keep: (value) => (slots[next++ % size] = value) };
   }
   const [buffers, timers, results] = [recent(6), recent(6), recent(40)];
 
@@ -141,6 +141,38 @@ globalThis.arsenal = (() => {
   let handle;
   const reopen = () => load?.('fs/promises').open('/opened', 'w+').then((opened) => (handle = opened));
 
+  // Whatever the arguments, sockets aim only at the test's own: see peers.rs.
+  const { peers } = globalThis;
+  const net = load?.('net');
+  const [sockets, servers] = [recent(12), recent(4)];
+  let pipes = 0;
+  const pipe = (number) => ({ __proto__: null, path: `${peers.folder}/${number}` });
+  const loopback = (port) => ({ __proto__: null, host: '127.0.0.1', port });
+  function aim(prototype, name, address, settings) {
+    const original = prototype[name];
+    prototype[name] = function (given, done) {
+      const options = address();
+      if (given !== undefined) options[pick(settings)] = given;
+      return apply(original, this, [options, done]);
+    };
+  }
+  if (peers) {
+    aim(net.Socket.prototype, 'connect', () => (below(2) ? loopback(peers.port) : pipe(pipes)),
+      ['timeout', 'noDelay', 'keepAlive', 'autoSelectFamily', 'signal']);
+    aim(net.Server.prototype, 'listen', () => (below(4) ? pipe(++pipes) : loopback(0)),
+      ['backlog', 'signal', 'exclusive', 'readableAll']);
+  }
+  /** Keeps a socket or server, and closes an old one so that descriptors do not run out. */
+  function hold(kept, close, fresh) {
+    attempt(() => kept.oldest()[close]());
+    return kept.keep(fresh.on('error', () => {}));
+  }
+  const holdSocket = (socket) => hold(sockets, 'destroy', socket);
+  const dial = () => holdSocket(new net.Socket({ allowHalfOpen: !below(2) }).connect().on('data', callback()));
+  const serve = () => hold(servers, 'close', net.createServer(holdSocket).listen());
+  const connected = peers && new Promise((resolve) => dial().on('connect', resolve).on('close', resolve));
+  if (peers) MISCHIEF.push(() => pick(sockets.slots)?.[pick(['destroy', 'end', 'pause', 'resume', 'resetAndDestroy'])]());
+
   /** One of each kind of object that built-ins make. */
   const SPECIMENS = [
     () => timers.keep(setTimeout(callback(), below(3))),
@@ -183,12 +215,15 @@ globalThis.arsenal = (() => {
       () => new (load('stream').Writable)({ write: callback() }),
       () => new (load('string_decoder').StringDecoder)(pick(['utf8', 'utf16le', 'base64'])),
       () => load('timers/promises').setInterval(1),
+      () => load('node:test').mock.fn(callback()).mock,
       () => load('url').parse('x://a/b?c'),
     ] : []),
+    // An earlier socket has had time to connect, or to be accepted.
+    ...(peers ? [dial, serve, () => (dial(), pick(sockets.slots) ?? dial())] : []),
   ];
   const specimenStream = () => new (load('stream').PassThrough)();
   const specimen = () => pick(SPECIMENS)();
 
   const allowMischief = () => (mischiefLeft = 8);
-  return { SPECIMENS, allowMischief, any, attempt, below, callback, hooks, load, pick, reopen, results, trap };
+  return { SPECIMENS, allowMischief, any, attempt, below, callback, connected, hooks, load, pick, reopen, results, trap };
 })();

@@ -13,7 +13,7 @@ use super::server::Accepted;
 use super::{address, describe, errno};
 use crate::api::buffer;
 use crate::bind::{Members, errors};
-use crate::runtime::{Callback, State};
+use crate::runtime::{Callback, NetworkUse, State};
 
 /// So many full reads in one poll phase, and then other sockets get their turn.
 const READS_PER_POLL: u8 = 32;
@@ -197,7 +197,13 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     };
     // The peer may be another program, which must see the output that came first.
     state.flush()?;
-    let role = match to.and_then(|to| Connection::connect(&to, from)) {
+    let connect = |to| {
+        let grant = &state.settings.network;
+        from.map_or(Ok(()), |from| grant.check(NetworkUse::Bind(&Address::Ip(from))))?;
+        grant.check(NetworkUse::Connect(&to))?;
+        Connection::connect(&to, from)
+    };
+    let role = match to.and_then(connect) {
         Ok(connection) => {
             let callback = on_outcome(function, context);
             state.probe.queuing("connect", &callback, context);

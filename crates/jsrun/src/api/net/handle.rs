@@ -57,7 +57,7 @@ struct Class {
 pub(super) fn permit(context: &mut Context) -> JsResult<()> {
     let state = State::of(context);
     state.refuse_if_scheduled("opens a socket")?;
-    let (code, why) = match (&state.os, state.settings.network) {
+    let (code, why) = match (&state.os, state.settings.network.0.is_some()) {
         (Some(_), true) => return Ok(()),
         (None, _) => (
             "ERR_VIRTUAL_CLOCK",

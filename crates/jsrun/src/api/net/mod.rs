@@ -16,7 +16,7 @@ use jsrun_os::socket::{self, Address};
 
 use crate::bind::Members;
 use crate::bind::errors::{self, errno};
-use crate::runtime::{Callback, State};
+use crate::runtime::{Callback, NetworkUse, State};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
@@ -75,8 +75,10 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
         let found = JsArray::from_iter(found, context);
         function.call(&JsValue::undefined(), &[found.into()], context).map(drop)
     });
-    let job = Box::new(move || Box::new(socket::resolve(&host).unwrap_or_default()) as _);
     let state = State::of(context);
+    let allowed = state.settings.network.check(NetworkUse::LookUp(&host));
+    let resolve = move || allowed.and_then(|()| socket::resolve(&host)).unwrap_or_default();
+    let job = Box::new(move || Box::new(resolve()) as _);
     state.probe.queuing("DNS lookup", &callback, context);
     state.event_loop.submit("GetAddrInfoReqWrap", job, callback);
     Ok(JsValue::undefined())

@@ -7,7 +7,7 @@ use jsrun_os::socket::{Connection, ListenOptions, Listener};
 
 use super::handle::{Handle, News, Role, driver, receiver};
 use super::{address, errno};
-use crate::runtime::State;
+use crate::runtime::{NetworkUse, State};
 
 /// A connection on its way from the server's handle to one of its own.
 #[derive(Trace, Finalize, JsData)]
@@ -26,7 +26,11 @@ pub(super) fn listen(
         ipv6_only: arguments.get_or_undefined(3).to_boolean(),
         reuse_port: arguments.get_or_undefined(4).to_boolean(),
     };
-    let listening = address.and_then(|address| Listener::bind(&address, options)).map(|listener| {
+    let bind = |address| {
+        State::of(context).settings.network.check(NetworkUse::Bind(&address))?;
+        Listener::bind(&address, options)
+    };
+    let listening = address.and_then(bind).map(|listener| {
         handle.borrow_mut().data_mut().assume(Role::Server(listener), &State::of(context))
     });
     Ok(errno(&listening))
