@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
@@ -23,7 +23,7 @@ Examples:
   jsrun test                         # compares each script with its .out file";
 
 /// Runs JavaScript in exactly Node's order.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "jsrun", version, disable_help_subcommand = true, disable_version_flag = true)]
 #[command(long_version = LONG_VERSION, after_help = EXAMPLES)]
 pub struct Args {
@@ -44,7 +44,7 @@ pub struct Args {
     pub command: Option<Command>,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Subcommand)]
 pub enum Command {
     /// Compares what scripts print with their .out files
     ///
@@ -65,7 +65,7 @@ pub enum Command {
 }
 
 /// Which script to run.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Script {
     /// Runs CODE instead of a file
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
@@ -79,7 +79,7 @@ pub struct Script {
 }
 
 /// How to run a script.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Options {
     /// Uses a clock that jumps whenever the loop would sleep
     #[arg(global = true, long = "virtual")]
@@ -120,6 +120,20 @@ pub enum Model {
     Node10,
     /// The HTML standard's timers, in a classic script
     Browser,
+}
+
+impl Args {
+    /// Reads a command line, or ends the process with help or a usage error.
+    pub fn read(mut arguments: Vec<String>) -> Self {
+        // All that follows FILE is the script's, so `jsrun FILE` need not build a parser.
+        match arguments.get(1) {
+            Some(first) if !first.starts_with('-') && !Command::has_subcommand(first) => {
+                let script = Script { file_and_args: arguments.split_off(1), ..Script::default() };
+                Self { script, ..Self::default() }
+            }
+            _ => Self::parse_from(arguments),
+        }
+    }
 }
 
 impl From<Model> for jsrun::Model {
@@ -171,5 +185,24 @@ impl Options {
             .into_iter()
             .fold(builder, jsrun::Builder::memory_limit);
         self.seed.into_iter().fold(builder, jsrun::Builder::seed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_run_is_read_as_the_parser_would_read_it() {
+        let meaning = |Args { options, script, interactive, licenses, command, version: () }| {
+            let script = (script.eval, script.print, script.file_and_args);
+            (options.for_child(), options.timeout, script, interactive, licenses, command.is_some())
+        };
+        for line in ["a.js", "a.js --virtual -e 1 -h", "a.js -- b", "a.js test", "help", "", "test"]
+        {
+            let arguments: Vec<_> =
+                ["jsrun"].into_iter().chain(line.split(' ')).map(String::from).collect();
+            assert_eq!(meaning(Args::parse_from(&arguments)), meaning(Args::read(arguments)));
+        }
     }
 }

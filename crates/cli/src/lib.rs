@@ -14,9 +14,8 @@ mod units;
 mod watchdog;
 
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use clap_complete::Shell;
 
 use args::{Args, Command};
@@ -25,13 +24,19 @@ const USAGE_ERROR: u8 = 2;
 const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICE"));
 
 /// Does what the process's arguments ask.
-pub fn main() -> ExitCode {
+pub fn main() -> ! {
+    let error = script_thread::run(|| dispatch().unwrap_or_else(|error| report(&error)));
+    std::process::exit(report(&error).into())
+}
+
+/// Gives the exit code.
+fn dispatch() -> io::Result<u8> {
     // As in Node, bytes that are not UTF-8 become U+FFFD.
     let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
     let Args { options, script, interactive, licenses, command, version: () } =
-        Args::parse_from(arguments);
-    let result = script_thread::run(move || match command {
-        None if licenses => io::stdout().write_all(LICENSES.as_bytes()).map(|()| ExitCode::SUCCESS),
+        Args::read(arguments.collect());
+    match command {
+        None if licenses => io::stdout().write_all(LICENSES.as_bytes()).map(|()| 0),
         Some(_) if !script.is_absent() => Err(io::Error::other(
             "a command cannot follow CODE; put it first, or put -- before CODE's own arguments",
         )),
@@ -46,19 +51,20 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Explore(args)) => explore::run(&args, &options),
         Some(Command::Completions { shell }) => print_completions(shell),
-    });
-    result.unwrap_or_else(|error| {
-        // After a broken pipe, as with `| head`, the reader has all that it wanted.
-        if error.kind() != io::ErrorKind::BrokenPipe {
-            text::say(&format!("jsrun: {error}"));
-        }
-        ExitCode::from(USAGE_ERROR)
-    })
+    }
 }
 
-fn print_completions(shell: Shell) -> io::Result<ExitCode> {
+fn report(error: &io::Error) -> u8 {
+    // After a broken pipe, as with `| head`, the reader has all that it wanted.
+    if error.kind() != io::ErrorKind::BrokenPipe {
+        text::say(&format!("jsrun: {error}"));
+    }
+    USAGE_ERROR
+}
+
+fn print_completions(shell: Shell) -> io::Result<u8> {
     // The generator panics if a write fails, so it gets memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Args::command(), "jsrun", &mut script);
-    io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS)
+    io::stdout().write_all(&script).map(|()| 0)
 }

@@ -1,16 +1,11 @@
 //! The `jsrun` command.
 
-#[cfg(target_os = "linux")]
-mod allocator;
-
-#[cfg(target_os = "linux")]
-use allocator::Allocator;
-#[cfg(not(target_os = "linux"))]
-use mimalloc::MiMalloc as Allocator;
+use jsrun::system::MapLargeBlocks;
+use mimalloc::MiMalloc;
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
+static ALLOCATOR: MapLargeBlocks<MiMalloc> = MapLargeBlocks(MiMalloc);
 
-fn main() -> std::process::ExitCode {
+fn main() {
     jsrun_cli::main()
 }

@@ -1,7 +1,6 @@
 //! `jsrun FILE`.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,7 @@ use crate::watchdog::Watchdog;
 /// On the real clock, code that still blocks the loop this long after `--until` is interrupted.
 const UNTIL_GRACE: Duration = Duration::from_millis(250);
 
-pub fn run(script: &Script, options: &Options) -> ExitCode {
+pub fn run(script: &Script, options: &Options) -> u8 {
     run_with(options.builder(), script, options, None)
 }
 
@@ -25,7 +24,7 @@ pub fn run_with(
     script: &Script,
     options: &Options,
     tracer: Option<&Tracer>,
-) -> ExitCode {
+) -> u8 {
     let ending = script.entry(options.timeout).and_then(|entry| {
         let mut runtime = builder.argv(script.argv()).build()?;
         let ending = run_to_end(&mut runtime, &entry, options, tracer);
@@ -38,7 +37,7 @@ pub fn run_with(
         tracer.inspect(|tracer| tracer.end(ending, Duration::ZERO));
         ending
     });
-    ending.code().into()
+    ending.code()
 }
 
 fn run_to_end(

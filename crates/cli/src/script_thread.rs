@@ -1,36 +1,31 @@
-//! The thread that scripts run on, and what the process does about its memory.
+//! The thread that scripts run on, and what the main thread does meanwhile.
 
-use std::sync::mpsc;
 use std::time::Duration;
 use std::{io, panic, thread};
 
+use jsrun::system;
+
 /// Freed pages are kept this long for reuse.
 const PURGE_DELAY: Duration = Duration::from_millis(500);
+/// What Rust's own `main` gives after a panic.
+const PANICKED: u8 = 101;
 
-/// Runs `command` with room for deep recursion. The thread never ends, because ending it would
-/// free the engine's heap object by object, only for the process to exit.
-pub fn run<T: Send + 'static>(
-    command: impl FnOnce() -> io::Result<T> + Send + 'static,
-) -> io::Result<T> {
-    let (sender, result) = mpsc::channel();
-    let script_thread = thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(move || {
-        sender.send(command()).ok();
-        loop {
-            thread::park();
-        }
-    })?;
-    let result = result.recv_timeout(PURGE_DELAY).or_else(|_| {
-        thread::Builder::new().spawn(purge_after_activity).ok();
-        result.recv()
-    });
-    result.unwrap_or_else(|_| panic::resume_unwind(script_thread.join().unwrap_err()))
+/// Runs `command` with room for deep recursion, and ends the process with the code that it gives.
+/// Returns only if there is no thread to be had.
+pub fn run(command: fn() -> u8) -> io::Error {
+    // An ordinary exit would free the engine's heap object by object.
+    let script = move || system::exit_at_once(panic::catch_unwind(command).unwrap_or(PANICKED));
+    match thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(script) {
+        Ok(_) => purge_after_activity(),
+        Err(error) => error,
+    }
 }
 
 /// The allocator gives pages back only in the course of later work, which an idle server never does.
-fn purge_after_activity() {
+fn purge_after_activity() -> ! {
     loop {
-        mimalloc::collect(true);
-        jsrun::system::await_activity();
         thread::sleep(PURGE_DELAY);
+        mimalloc::collect(true);
+        system::await_activity();
     }
 }

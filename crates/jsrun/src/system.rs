@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub use jsrun_os::MapLargeBlocks;
 pub use jsrun_os::memory::await_activity;
+pub use jsrun_os::process::exit_at_once;
 pub use jsrun_os::signals::{Signal, fatal_signal, on_ctrl_c, on_stop_request};
 pub use jsrun_os::terminal::TerminalSettings;

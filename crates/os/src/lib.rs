@@ -2,6 +2,7 @@
 //! system. It knows nothing of JavaScript.
 
 mod alarm;
+mod allocator;
 mod disk;
 mod driver;
 mod errno;
@@ -19,6 +20,7 @@ mod stdio;
 pub mod terminal;
 mod watches;
 
+pub use allocator::MapLargeBlocks;
 pub use disk::Disk;
 pub use driver::OsDriver;
 pub use errno::Errno;

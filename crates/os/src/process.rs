@@ -1,6 +1,7 @@
-//! Facts about this process.
+//! Facts about this process, and its end.
 
 use std::fs;
+use std::io::{self, Write};
 
 /// A user and a group.
 #[derive(Clone, Copy, Debug)]
@@ -8,6 +9,15 @@ use std::fs;
 pub struct Ids {
     pub user: u32,
     pub group: u32,
+}
+
+/// Ends the process without the destructors and exit handlers that would free its memory first.
+/// It flushes [`io::stdout`], and restores a terminal that a script made raw.
+pub fn exit_at_once(code: u8) -> ! {
+    io::stdout().flush().ok();
+    crate::terminal::restore().ok();
+    // SAFETY: `_exit` runs nothing more in this process.
+    unsafe { libc::_exit(code.into()) }
 }
 
 /// The process that started this one.

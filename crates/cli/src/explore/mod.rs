@@ -5,7 +5,6 @@ mod replay;
 mod text;
 
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use jsrun::{Explorer, Report};
@@ -51,7 +50,7 @@ impl Bounds {
     }
 }
 
-pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<ExitCode> {
+pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<u8> {
     if options.replay.is_some() {
         return Err(io::Error::other("--replay repeats one run, so it does not go with explore"));
     }
@@ -70,11 +69,11 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<ExitCode> {
         let replay = |schedule| replay::command(schedule, &args.script, options);
         write!(anstream::stdout(), "{}", text::render(&report, &explorer, &replay))?;
     }
-    Ok(ExitCode::from(match report.outcomes.len() {
+    Ok(match report.outcomes.len() {
         2.. => SEVERAL_OUTCOMES,
         _ if report.complete => 0,
         _ => UNDECIDED,
-    }))
+    })
 }
 
 fn with_progress(explorer: &Explorer) -> Result<Report, jsrun::Error> {

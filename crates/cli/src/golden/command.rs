@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
@@ -42,7 +41,7 @@ pub(crate) struct TestArgs {
 }
 
 /// Runs `jsrun test`. An error means that it could not start or could not print.
-pub(crate) fn run(args: TestArgs, options: &Options) -> io::Result<ExitCode> {
+pub(crate) fn run(args: TestArgs, options: &Options) -> io::Result<u8> {
     if args.explore && options.why {
         return Err(io::Error::other("--why needs one run, so it does not go with --explore"));
     }
@@ -86,8 +85,7 @@ pub(crate) fn run(args: TestArgs, options: &Options) -> io::Result<ExitCode> {
     } else {
         format!("{passed} passed, {failed} failed")
     };
-    let (style, code) =
-        if failed == 0 { (GREEN, ExitCode::SUCCESS) } else { (RED, ExitCode::FAILURE) };
+    let (style, code) = if failed == 0 { (GREEN, 0) } else { (RED, 1) };
     writeln!(out, "\n{}", paint(style | BOLD.get_effects(), summary))?;
     Ok(code)
 }

@@ -12,7 +12,6 @@ mod views;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -41,7 +40,7 @@ struct Repl {
 }
 
 /// Runs the REPL to its end, after the file or code of `script` if there is any.
-pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
+pub fn run(script: &Script, options: &Options) -> io::Result<u8> {
     if options.until.is_some() {
         return Err(io::Error::other("--until needs a script; in the REPL, use .advance"));
     }
@@ -72,7 +71,7 @@ pub fn run(script: &Script, options: &Options) -> io::Result<ExitCode> {
     };
     // The process is about to end, and freeing a large heap first would only delay it.
     std::mem::forget(repl);
-    Ok(code.into())
+    Ok(code)
 }
 
 impl Repl {

@@ -12,7 +12,6 @@ mod words;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
@@ -67,7 +66,7 @@ trait View: Send {
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()>;
 }
 
-pub fn run(args: &TraceArgs, options: &Options) -> io::Result<ExitCode> {
+pub fn run(args: &TraceArgs, options: &Options) -> io::Result<u8> {
     let TraceArgs { format, output, script } = args;
     if script.is_absent() && io::stdin().is_terminal() {
         return Err(io::Error::other("trace needs a script; in the REPL, use .trace on"));
@@ -95,7 +94,7 @@ pub fn run(args: &TraceArgs, options: &Options) -> io::Result<ExitCode> {
     let code = run::run_with(builder, script, options, Some(&tracer));
     match tracer.failure() {
         // The reader has all that it wanted, as with `| head`.
-        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ExitCode::SUCCESS),
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(0),
         failure => failure.map_or(Ok(code), Err),
     }
 }

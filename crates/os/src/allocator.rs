@@ -1,22 +1,20 @@
-//! mimalloc, with blocks of many megabytes mapped one by one.
-//!
-//! mimalloc grows a block by copying it, so a queue or array that doubles its way to a million
-//! entries touches twice the memory that it needs. The kernel can move a mapping for nothing.
+//! Blocks of many megabytes, mapped one by one.
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::ptr;
-
-use mimalloc::MiMalloc;
 
 /// Smaller blocks come and go often enough that reusing their pages matters more.
 const LARGE: usize = 8 << 20;
 /// Mappings are aligned at least this well.
 const PAGE: usize = 4096;
 
-pub struct Allocator;
+/// Wraps an allocator that grows a block by copying it, as mimalloc does, so that an array that
+/// doubles its way to a million entries touches twice the memory that it needs. Linux can move a
+/// mapping for nothing, so there each large block gets its own. Elsewhere this changes nothing.
+pub struct MapLargeBlocks<A>(pub A);
 
 fn is_mapped(size: usize, layout: Layout) -> bool {
-    size >= LARGE && layout.align() <= PAGE
+    cfg!(target_os = "linux") && size >= LARGE && layout.align() <= PAGE
 }
 
 fn checked(mapping: *mut libc::c_void) -> *mut u8 {
@@ -32,13 +30,13 @@ fn map(size: usize) -> *mut u8 {
 }
 
 // SAFETY: a block's layout alone says who made it, and each block goes back to its maker.
-unsafe impl GlobalAlloc for Allocator {
+unsafe impl<A: GlobalAlloc> GlobalAlloc for MapLargeBlocks<A> {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if is_mapped(layout.size(), layout) {
             map(layout.size())
         } else {
-            unsafe { MiMalloc.alloc(layout) }
+            unsafe { self.0.alloc(layout) }
         }
     }
 
@@ -47,7 +45,7 @@ unsafe impl GlobalAlloc for Allocator {
         if is_mapped(layout.size(), layout) {
             map(layout.size())
         } else {
-            unsafe { MiMalloc.alloc_zeroed(layout) }
+            unsafe { self.0.alloc_zeroed(layout) }
         }
     }
 
@@ -56,14 +54,15 @@ unsafe impl GlobalAlloc for Allocator {
         if is_mapped(layout.size(), layout) {
             unsafe { libc::munmap(block.cast(), layout.size()) };
         } else {
-            unsafe { MiMalloc.dealloc(block, layout) };
+            unsafe { self.0.dealloc(block, layout) };
         }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match (is_mapped(layout.size(), layout), is_mapped(size, layout)) {
-            (false, false) => unsafe { MiMalloc.realloc(block, layout, size) },
+            (false, false) => unsafe { self.0.realloc(block, layout, size) },
+            #[cfg(target_os = "linux")]
             (true, true) => checked(unsafe {
                 libc::mremap(block.cast(), layout.size(), size, libc::MREMAP_MAYMOVE)
             }),
