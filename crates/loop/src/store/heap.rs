@@ -9,6 +9,9 @@ use std::mem;
 
 use super::Slot;
 
+/// Enough entries to keep memory busy, and few enough to stay in the nearest cache.
+const LOOK_AHEAD: usize = 32;
+
 /// A list's place in the order. Keys sit in the heap itself, so sifting compares adjacent memory.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -67,6 +70,13 @@ impl Heap {
     #[inline]
     pub fn top(&self) -> Option<Entry> {
         self.entries.front().copied()
+    }
+
+    /// Once in every few pops of a sorted heap, the entries that will leave next.
+    #[inline]
+    pub fn upcoming(&self) -> impl Iterator<Item = &Entry> {
+        let turn = self.sorted && self.entries.len().is_multiple_of(LOOK_AHEAD);
+        self.entries.iter().take(if turn { LOOK_AHEAD } else { 0 })
     }
 
     #[inline]

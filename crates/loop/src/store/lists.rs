@@ -78,6 +78,12 @@ impl Lists {
         }
     }
 
+    /// The heads of some lists that will soon be the earliest, or of none.
+    #[inline]
+    pub fn upcoming_heads(&self) -> impl Iterator<Item = Slot> {
+        self.heap.upcoming().filter_map(|entry| self.get(entry.list).ends.head)
+    }
+
     /// Gives the earliest list a later expiry and a new order, behind its equals (rule 13).
     pub fn rekey_earliest(&mut self, expiry: u64) {
         let order = self.next_order();

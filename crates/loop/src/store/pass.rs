@@ -1,5 +1,7 @@
 //! One pass over the due lists (rules 12 and 13).
 
+use std::hint::black_box;
+
 use super::{TimerKey, TimerStore};
 
 /// A pass in progress. Its `now` never changes, however long the callbacks take.
@@ -40,6 +42,7 @@ impl<T> TimerStore<T> {
     pub fn advance(&mut self, pass: &mut Pass) -> Turn {
         let top = self.lists.earliest();
         let Some(current) = pass.current else {
+            self.warm_the_cache();
             pass.current = top.filter(|top| top.expiry <= pass.now).map(|top| top.order);
             return if pass.current.is_some() { Turn::ListBegins } else { Turn::PassEnds };
         };
@@ -71,5 +74,10 @@ impl<T> TimerStore<T> {
             None => self.lists.drop_empty(top.list),
         }
         Turn::ListEnds
+    }
+
+    /// Reads timers that are about to fire, all together, so that their cache misses overlap.
+    fn warm_the_cache(&self) {
+        self.lists.upcoming_heads().for_each(|head| _ = black_box(self.describe(head)));
     }
 }
