@@ -21,6 +21,8 @@ timers.runAll();
 timers.setTime(5000);
 console.log(new Date(), new Date(7), new Date() instanceof real[1], Date.UTC(1971));
 timers.tick(0);
+const spy = mock.method(Date, 'now');
+console.log(Date.now(), spy.mock.callCount());
 
 (async () => {
   const signal = AbortSignal.timeout(5);

@@ -47,6 +47,18 @@ pub use runtime::{
     Outcome, Output, Runtime, StandardOutput,
 };
 
+/// So that an embedder's own types can hold these and derive `Debug`.
+macro_rules! opaque_debug {
+    ($($type:ident)*) => {$(
+        impl std::fmt::Debug for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($type)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+opaque_debug!(Builder Explorer Handle Mailbox MemoryLimit Runtime);
+
 /// A thread's stack size at which scripts can recurse as deep as in Node even when every frame
 /// passes through a built-in. Any size is safe, and only the pages that a script touches cost memory.
 pub const STACK_SIZE: usize = 256 << 20;

@@ -1,10 +1,10 @@
 //! The library as an embedder uses it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
-use jsrun::{CapturedOutput, Clock, Error, Outcome, Runtime, Stream, Value};
+use jsrun::{CapturedOutput, Clock, Error, Outcome, Output, Runtime, Stream, Value};
 use serde::{Deserialize, Serialize};
 
 fn runtime(clock: Clock) -> (Runtime, CapturedOutput) {
@@ -349,4 +349,70 @@ fn an_interrupt_stops_a_built_in_that_walks_endless_data() {
         runtime.exec("tree.js", code).unwrap();
         assert!(matches!(runtime.exec("walk.js", walk), Err(Error::Interrupted(_))), "{walk}");
     }
+}
+
+#[test]
+fn what_a_script_printed_goes_out_before_a_rust_function_runs() {
+    struct Buffered(CapturedOutput);
+    impl Output for Buffered {
+        fn write(&self, _: Stream, bytes: &[u8]) -> io::Result<()> {
+            self.0.write(Stream::Err, bytes)
+        }
+
+        fn flush(&self) -> io::Result<()> {
+            self.0.write(Stream::Out, self.0.take(Stream::Err).as_bytes())
+        }
+    }
+    let sent = CapturedOutput::default();
+    let mut runtime = Runtime::builder().output(Buffered(sent.clone())).build().unwrap();
+    runtime.register("sent", move |()| Ok::<_, String>(sent.take(Stream::Out))).unwrap();
+    assert_eq!(runtime.eval::<String>("console.log('first'); sent()").unwrap(), "first\n");
+}
+
+#[test]
+fn a_failed_future_blames_its_caller_and_a_promise_is_no_value() {
+    let (mut runtime, _) = runtime(Clock::VIRTUAL);
+    let refuse = |()| async {
+        tokio::task::yield_now().await;
+        Err::<(), _>("refused")
+    };
+    runtime.register_async("refuse", refuse).unwrap();
+    let promise = runtime.eval("(function ask() { return refuse() })()").unwrap();
+    let exception = thrown(runtime.run_until_settled::<()>(&promise));
+    assert_eq!((&*exception.message, &*exception.frames[0].function), ("refused", "ask"));
+    assert!(exception.stack.unwrap().starts_with("Error: refused\n"));
+    let early = runtime.eval::<u8>("Promise.resolve(1)").unwrap_err();
+    assert!(early.to_string().contains("run_until_settled"));
+}
+
+#[tokio::test]
+async fn as_a_future_it_hears_posts_and_interrupts() {
+    for clock in [Clock::Real, Clock::VIRTUAL] {
+        let (mut runtime, printed) = runtime(clock);
+        let (mailbox, handle) = (runtime.mailbox(), runtime.handle());
+        runtime.register("stop", move |()| Ok::<_, String>(handle.interrupt())).unwrap();
+        runtime.exec("say.js", "const say = console.log").unwrap();
+        let send = async {
+            tokio::task::yield_now().await;
+            mailbox.post("say", ("hello",)).and_then(|()| mailbox.post("stop", ()))
+        };
+        let (outcome, sent) = tokio::join!(runtime.run_async(), send);
+        assert!(matches!((outcome, sent), (Ok(Outcome::Interrupted(_)), Ok(()))));
+        assert_eq!(printed.take(Stream::Out), "hello\n");
+        drop(mailbox);
+        assert_eq!(runtime.run_async().await.unwrap(), Outcome::Idle);
+    }
+}
+
+#[test]
+fn a_rust_function_can_run_another_runtime() {
+    let (mut outer, _) = runtime(Clock::VIRTUAL);
+    let nested = |code: String| {
+        let (mut inner, _) = runtime(Clock::VIRTUAL);
+        let promise = inner.eval(&code)?;
+        inner.run_until_settled::<u32>(&promise)
+    };
+    outer.register("nested", nested).unwrap();
+    let code = "[nested('new Promise((done) => setTimeout(done, 50, 7))'), performance.now()]";
+    assert_eq!(outer.eval::<(u32, u32)>(code).unwrap(), (7, 0));
 }

@@ -10,7 +10,9 @@ use std::task::{self, Poll, Wake, Waker};
 
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsResult, JsValue, js_error};
+use boa_engine::{
+    Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_error,
+};
 use jsrun_loop::{Id, Remote};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -53,7 +55,8 @@ impl Runtime {
             name,
             Rc::new(move |arguments, context| {
                 let result = function(read(&label, arguments, context)?);
-                into_js(flatten(result), context)
+                let json = flatten(result).map_err(|message| js_error!(Error: "{}", message))?;
+                JsValue::from_json(&json, context)
             }),
         )
     }
@@ -91,7 +94,8 @@ impl Runtime {
                         let remote = State::of(context).event_loop.driver().remote();
                         let bell = Arc::new(Bell { remote, request: AtomicU64::new(0) });
                         let future = Box::pin(async { flatten(future.await) });
-                        Task { future, settle, bell }.poll(context)?;
+                        let error = JsNativeError::error().into_opaque(context);
+                        Task { future, settle, error, bell }.poll(context)?;
                     }
                     Err(error) => conclude(&settle, Err(error), context)?,
                 }
@@ -107,6 +111,8 @@ impl Runtime {
             registered.0.borrow_mut().push(body);
             let call =
                 |_: &JsValue, arguments: &[JsValue], &index: &usize, context: &mut Context| {
+                    // The function may print too.
+                    State::of(context).flush()?;
                     let body = bind::existing::<Registered>(context)
                         .and_then(|all| all.0.borrow().get(index).cloned());
                     body.ok_or_else(
@@ -133,10 +139,6 @@ fn flatten(result: Result<impl Serialize, impl Display>) -> Result<Json, String>
         .map_err(|error| error.to_string())
 }
 
-fn into_js(result: Result<Json, String>, context: &mut Context) -> JsResult<JsValue> {
-    JsValue::from_json(&result.map_err(|message| js_error!(Error: "{}", message))?, context)
-}
-
 fn conclude(
     settle: &ResolvingFunctions,
     result: JsResult<JsValue>,
@@ -153,6 +155,8 @@ fn conclude(
 struct Task {
     future: Pin<Box<dyn Future<Output = Result<Json, String>>>>,
     settle: ResolvingFunctions,
+    /// What it rejects with, made while the caller was on the stack.
+    error: JsObject,
     bell: Arc<Bell>,
 }
 
@@ -172,6 +176,7 @@ impl Task {
     fn poll(mut self, context: &mut Context) -> JsResult<()> {
         // The request is opened first, so that a wake-up during the poll has somewhere to go.
         let (state, parked) = (State::of(context), Rc::new(RefCell::new(None::<Self>)));
+        state.flush()?;
         let woken = Rc::clone(&parked);
         let resume = Callback::native(None, context, move |_, context| {
             woken.take().map_or(Ok(()), |task| task.poll(context))
@@ -185,6 +190,13 @@ impl Task {
             return Ok(());
         };
         state.event_loop.cancel_io(request);
-        conclude(&self.settle, into_js(result, context), context)
+        let failure = |message: String, context: &Context| {
+            let error = Members::of(&self.error, context)
+                .hidden()
+                .value("message", JsString::from(message));
+            JsError::from_opaque(error.finish().into())
+        };
+        let result = result.map_err(|message| failure(message, context));
+        conclude(&self.settle, result.and_then(|json| JsValue::from_json(&json, context)), context)
     }
 }

@@ -131,6 +131,9 @@ impl Reader<'_> {
                     self.visit_list(all.len(), |at, _| Ok(all[at].clone()), visitor)
                 }
             },
+            Kind::Promise if self.depth == 0 => Err(de::Error::custom(
+                "it is a promise: take it as a Value, and pass that to run_until_settled",
+            )),
             _ => visitor.visit_map(self.properties(object)?),
         }
     }

@@ -94,12 +94,14 @@ function timerFakes(kind, clock, promised) {
 
 /** @param {FakeClock} clock */
 function fakeDate(clock) {
-  const now = () => clock.now;
-  return new Proxy(Date, {
-    apply: (Real) => new Real(now()).toString(),
-    construct: (Real, args, type) => Reflect.construct(Real, args.length > 0 ? args : [now()], type),
-    get: (Real, key) => (key === 'now' ? now : key === 'isMock' || Reflect.get(Real, key)),
-  });
+  const Real = globalThis.Date;
+  /** @param {unknown[]} args */
+  function Date(...args) {
+    if (!new.target) return new Real(clock.now).toString();
+    return Reflect.construct(Real, args.length > 0 ? args : [clock.now], new.target);
+  }
+  Object.assign(Date, { prototype: Real.prototype, now: () => clock.now, isMock: true });
+  return Object.setPrototypeOf(Date, Real);
 }
 
 /** @type {Map<string, (clock: FakeClock) => Replacement[]>} */

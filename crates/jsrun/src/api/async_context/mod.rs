@@ -23,6 +23,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     );
     Members::of(&prototype, context)
         .hidden()
+        .frameless()
         .accessor(
             "name",
             |this, _, context| Ok(receiver(this, context)?.borrow().data().name.clone().into()),
