@@ -25,8 +25,10 @@ const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!(".
 
 /// Does what the process's arguments ask.
 pub fn main() -> ! {
+    jsrun::system::survive_file_size_limit();
     let error = script_thread::run(|| dispatch().unwrap_or_else(|error| report(&error)));
-    std::process::exit(report(&error).into())
+    let problem = format!("cannot start a thread: {error}; see `ulimit -v` and `ulimit -u`");
+    std::process::exit(report(&io::Error::other(problem)).into())
 }
 
 /// Gives the exit code.

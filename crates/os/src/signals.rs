@@ -151,6 +151,12 @@ pub fn on_ctrl_c(mut react: impl FnMut() + Send + 'static) -> io::Result<()> {
     spawn(move || signals.forever().for_each(|_| react()))
 }
 
+/// From now on, a write past `ulimit -f` fails with `EFBIG`, as in Node, and does not kill the process.
+pub fn survive_file_size_limit() {
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+}
+
 /// The number of the signal that killed a child process, if one did.
 #[must_use]
 pub fn fatal_signal(status: ExitStatus) -> Option<i32> {

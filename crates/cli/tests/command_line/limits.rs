@@ -1,6 +1,6 @@
 //! `--timeout` and `--max-memory`.
 
-use crate::{Folder, JSRUN, Ran, run};
+use crate::{Folder, JSRUN, Ran, run, shell};
 
 /// On a busy machine the time may be up before the script has begun, so it gets more until it has.
 fn time_out(name: &str, code: &str) -> Ran {
@@ -90,4 +90,12 @@ fn timeout_ends_the_wait_for_a_script_on_standard_input() {
     let (folder, (input, _open)) = (Folder::new(), std::io::pipe().unwrap());
     Ran::of(folder.command(JSRUN).args(["--timeout", "100ms"]).stdin(input))
         .fails(124, "waiting for the script on standard input");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_limits_of_the_shell_give_errors() {
+    let write = "try { fs.writeFileSync(\"a\", \"x\") } catch (error) { error.code }";
+    shell(&format!("ulimit -f 0; jsrun -p '{write}'")).prints("EFBIG\n");
+    shell("ulimit -v 250000; jsrun -e 1").fails(2, "see `ulimit -v`");
 }

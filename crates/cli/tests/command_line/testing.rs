@@ -143,3 +143,12 @@ fn options_that_would_do_nothing_are_refused() {
     assert!(project.test(&["--jitter=9ms"], 2).contains("add --explore"));
     assert!(project.test(&["--explore", "--why"], 2).contains("--why needs one run"));
 }
+
+#[test]
+fn an_update_that_cannot_be_written_whole_changes_nothing() {
+    let project = project(&[("a.js", "console.log('x'.repeat(9999))"), ("a.out", "exit: 0\n")]);
+    let ran = project.shell("ulimit -f 1; jsrun test --update");
+    assert!(ran.code == Some(1) && ran.stdout.contains("a.out: File too large"), "{ran:#?}");
+    assert_eq!(project.read("a.out").unwrap(), "exit: 0\n");
+    assert_eq!(fs::read_dir(project.path()).unwrap().count(), 2);
+}
