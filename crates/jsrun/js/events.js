@@ -18,21 +18,20 @@ Object.defineProperty(prototype, 'constructor', { value: EventEmitter, writable:
  * A function that loads its module when it is first called.
  * @param {string} name
  * @param {number} length
- * @param {string} [file]
  */
-function deferred(name, length, file = 'statics') {
+function deferred(name, length) {
   /** @type {Function | undefined} */
   let loaded;
   /** @param {unknown[]} args */
   const forward = (...args) =>
-    Reflect.apply((loaded ??= require(`internal/events/${file}`)[name]), undefined, args);
+    Reflect.apply((loaded ??= require('internal/events/statics')[name]), undefined, args);
   return Object.defineProperties(forward, { name: { value: name }, length: { value: length } });
 }
 
 const statics = Object.assign(EventEmitter, {
   addAbortListener: deferred('addAbortListener', 2),
-  once: deferred('once', 2, 'awaiting'),
-  on: deferred('on', 2, 'awaiting'),
+  once: emitter.once,
+  on: emitter.on,
   getEventListeners: deferred('getEventListeners', 2),
   getMaxListeners: deferred('getMaxListeners', 1),
   listenerCount: deferred('listenerCount', 2),

@@ -53,21 +53,28 @@ function defineInterface(type, constants = {}) {
  * @param {(instance: T) => unknown} view
  */
 function defineInspection({ prototype }, view) {
-  Object.defineProperty(prototype, INSPECT, {
-    writable: true,
-    configurable: true,
-    /**
-     * @param {number} depth
-     * @param {import('util').InspectOptions} options
-     */
-    value(depth, options) {
-      const { name } = this.constructor;
-      if (depth !== null && depth < 0) return `[${name}]`;
-      const inner = { ...options, depth: options?.depth == null ? null : options.depth - 1 };
-      return `${name} ${require('util').inspect(view(this), inner)}`;
-    },
-  });
+  const value = inspectionOf(view);
+  Object.defineProperty(prototype, INSPECT, { value, writable: true, configurable: true });
 }
+
+/**
+ * @param {(instance: any) => unknown} view
+ * @returns {(this: object, depth: number, options: import('util').InspectOptions) => string}
+ */
+const inspectionOf = (view) =>
+  function (depth, options) {
+    const { name } = this.constructor;
+    if (depth !== null && depth < 0) return `[${name}]`;
+    const inner = { ...options, depth: options?.depth == null ? null : options.depth - 1 };
+    return `${name} ${require('util').inspect(view(this), inner)}`;
+  };
+
+/**
+ * The same for a class in Rust, whose view is some of its properties.
+ * @param {string[]} fields
+ */
+const inspectionOfFields = (fields) =>
+  inspectionOf((instance) => Object.fromEntries(fields.map((field) => [field, instance[field]])));
 
 module.exports = {
   INSPECT,
@@ -75,6 +82,7 @@ module.exports = {
   defineInspection,
   defineInterface,
   illegalConstructor,
+  inspectionOfFields,
   invalidThis,
   missingArguments,
 };

@@ -14,9 +14,8 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Showing and comparing values.
     ("internal/clone", &["structuredClone"]),
     // Events, signals and measuring.
-    ("internal/events/event", &["Event", "CustomEvent"]),
-    ("internal/events/target", &["EventTarget"]),
-    ("internal/events/abort", &["AbortController", "AbortSignal"]),
+    ("internal/events/target", &["Event", "CustomEvent", "EventTarget"]),
+    ("internal/events/target", &["AbortController", "AbortSignal"]),
     ("internal/dom_exception", &["DOMException"]),
     ("internal/performance/clock", &["performance"]),
     ("perf_hooks", &["Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),

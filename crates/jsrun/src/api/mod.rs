@@ -8,6 +8,7 @@ mod atomics;
 pub(crate) mod buffer;
 pub(crate) mod console;
 pub(crate) mod crypto;
+mod event_target;
 pub(crate) mod events;
 pub(crate) mod fs;
 pub(crate) mod globals;
@@ -61,17 +62,14 @@ pub(crate) const MODULES: &[Builtin] = &[
     // Events, signals and measuring.
     script!("events"),
     Builtin::native("internal/events/emitter", events::module),
-    script!("internal/events/abort"),
-    script!("internal/events/awaiting"),
-    script!("internal/events/event"),
     script!("internal/events/faults"),
     script!("internal/events/resource"),
     script!("internal/events/statics"),
-    script!("internal/events/table"),
-    script!("internal/events/target"),
+    Builtin::native("internal/events/target", event_target::module),
     script!("internal/dom_exception"),
     script!("internal/web"),
     Builtin::native("timers/promises", timers::promises::module),
+    Builtin::native("internal/timers/options", timers::promises::options_module),
     Builtin::native("internal/timers/originals", timers::module),
     script!("internal/timers/waits"),
     script!("async_hooks"),

@@ -2,6 +2,8 @@
 
 pub(crate) mod errors;
 mod members;
+mod options;
+pub(crate) mod promise;
 pub(crate) mod reflect;
 mod text;
 
@@ -15,6 +17,7 @@ use boa_engine::{Trace, js_string};
 
 pub(crate) use members::Members;
 pub(crate) use text::{push_utf8, utf8};
+pub(crate) use options::Options;
 
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
@@ -149,6 +152,23 @@ pub(crate) fn text_property(
 pub(crate) fn claim_rejection(promise: &JsPromise, context: &mut Context) -> JsResult<()> {
     let ignore = JsValue::from(function("", 1, |_, _, _| Ok(JsValue::undefined()), context));
     promise.then(None, ignore.as_function(), context).map(drop)
+}
+
+/// Visits each element of an array, or of whatever else `Array.from` takes.
+pub(crate) fn for_each(
+    iterable: &JsValue,
+    context: &mut Context,
+    mut visit: impl FnMut(JsValue, &mut Context) -> JsResult<()>,
+) -> JsResult<()> {
+    let mut array = iterable.to_object(context)?;
+    if !array.is_array() {
+        let class = context.intrinsics().constructors().array().constructor();
+        array = call_method(&class, key!("from"), &[array.into()], context)?.to_object(context)?;
+    }
+    (0..array.get(key!("length"), context)?.to_u32(context)?).try_for_each(|index| {
+        context.check_interrupt()?;
+        visit(array.get(index, context)?, context)
+    })
 }
 
 /// `Symbol(description)`.

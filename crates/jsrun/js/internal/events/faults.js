@@ -54,4 +54,11 @@ function warnOfLeak(source, type, count, limit, kind = 'EventEmitter') {
   process.emitWarning(Object.assign(new Error(message), { name, [field]: source, type, count }));
 }
 
-module.exports = { captureRejection, warnOfLeak };
+/** @type {(target: object, type: unknown, listener: null | undefined) => void} */
+function warnOfNoListener(target, type, listener) {
+  const warning = new Error(`addEventListener called with ${listener} which has no effect.`);
+  const name = 'AddEventListenerArgumentTypeWarning';
+  process.emitWarning(Object.assign(warning, { name, target, type }));
+}
+
+module.exports = { captureRejection, warnOfLeak, warnOfNoListener };

@@ -3,18 +3,8 @@
 
 const { invalidArgType } = require('internal/errors');
 const emitter = require('internal/events/emitter');
+const { limitOf, listenersOf, onAbort, setLimit } = require('internal/events/target');
 const { checkSignal, checkType } = require('internal/validate');
-
-/**
- * The listeners of a source that is not an emitter, and so must be an event target.
- * @param {unknown} source
- * @param {string} name
- */
-function tableOf(source, name) {
-  const table = require('internal/events/table').ListenerTable.of(source);
-  if (!table) throw invalidArgType(name, 'an instance of EventEmitter or EventTarget', source);
-  return table;
-}
 
 /**
  * @param {any} source
@@ -23,7 +13,7 @@ function tableOf(source, name) {
  */
 function getEventListeners(source, type) {
   if (typeof source?.listeners === 'function') return source.listeners(type);
-  return tableOf(source, 'emitter').callbacks(type);
+  return listenersOf(source, 'emitter', type);
 }
 
 /**
@@ -33,7 +23,7 @@ function getEventListeners(source, type) {
  */
 function listenerCount(source, type) {
   if (typeof source?.listenerCount === 'function') return source.listenerCount(type);
-  return tableOf(source, 'emitter').callbacks(type).length;
+  return listenersOf(source, 'emitter', type).length;
 }
 
 /**
@@ -41,7 +31,7 @@ function listenerCount(source, type) {
  * @returns {number}
  */
 function getMaxListeners(source) {
-  if (typeof source?.getMaxListeners !== 'function') return tableOf(source, 'emitter').limit;
+  if (typeof source?.getMaxListeners !== 'function') return limitOf(source, 'emitter');
   return source._maxListeners ?? emitter.defaultLimit;
 }
 
@@ -51,7 +41,7 @@ function setMaxListeners(limit = emitter.defaultLimit, ...sources) {
   if (sources.length === 0) Object.assign(emitter, { defaultLimit: limit });
   for (const source of sources) {
     if (typeof source?.setMaxListeners === 'function') source.setMaxListeners(limit);
-    else Object.assign(tableOf(source, 'eventTargets'), { limit, warned: false });
+    else setLimit(source, 'eventTargets', limit);
   }
 }
 
@@ -68,7 +58,7 @@ function addAbortListener(signal, listener) {
     queueMicrotask(() => listener());
     return { [Symbol.dispose]() {} };
   }
-  return { [Symbol.dispose]: require('internal/events/table').onAbort(signal, listener) };
+  return { [Symbol.dispose]: onAbort(signal, listener) };
 }
 
 module.exports = {

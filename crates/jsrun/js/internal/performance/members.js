@@ -3,7 +3,6 @@
 
 const { DOMException } = require('internal/dom_exception');
 const { coded, invalidArgType } = require('internal/errors');
-const { ListenerTable, TABLE } = require('internal/events/table');
 const { EventTarget } = require('internal/events/target');
 const { now, performance } = require('internal/performance/clock');
 const entries = require('internal/performance/entries');
@@ -91,7 +90,6 @@ function Performance() {
   throw web.illegalConstructor();
 }
 Performance.prototype = Object.setPrototypeOf(Object.getPrototypeOf(performance), EventTarget.prototype);
-Object.defineProperty(performance, TABLE, { value: ListenerTable.of(new EventTarget()) });
 
 const members = {
   __proto__: EventTarget.prototype,

@@ -9,11 +9,14 @@ const {
   invalidArgValue,
   outOfRange,
 } = require('internal/errors');
+const { onFirstArgument } = require('internal/events/emitter');
 const { inherit } = require('internal/inherit');
-const { LineSplitter, iterateLines } = require('internal/readline/lines');
+const { LineSplitter } = require('internal/readline/lines');
 const { checkInteger, checkSignal, checkType } = require('internal/validate');
 
 const LEAST_CRLF_DELAY = 100;
+/** An iterator with more lines than this unread pauses the input. */
+const ITERATION = { close: ['close'], highWaterMark: 1024 };
 const SESSION = Symbol('session');
 
 /** @typedef {{ answer: (line: string) => void, reject?: (error: Error) => void, prompt: string }} Question */
@@ -70,7 +73,11 @@ class Session {
   receive(chunk) {
     if (chunk === undefined) return;
     const lines = this.splitter.add(chunk);
-    for (let i = 0, count = lines.length; i < count; i++) this.deliver(lines[i]);
+    for (let i = 0, count = lines.length; i < count; i++) {
+      // This is `deliver`, without the cost of a call for every line of a large file.
+      if (this.question === null) this.reader.emit('line', lines[i]);
+      else this.deliver(lines[i]);
+    }
   }
 
   /** @param {string} line */
@@ -272,7 +279,7 @@ inherit(LineReader, EventEmitter, {
   },
 
   [Symbol.asyncIterator]() {
-    return (this[SESSION].lines ??= iterateLines(this));
+    return (this[SESSION].lines ??= onFirstArgument(this, 'line', ITERATION));
   },
 
   [Symbol.dispose]() {

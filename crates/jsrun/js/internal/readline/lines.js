@@ -1,11 +1,7 @@
 'use strict';
 
-const Queue = require('internal/stream/queue');
 const { splitLines } = require('internal/terminal');
 const { StringDecoder } = require('string_decoder');
-
-/** An iterator with this many lines unread pauses the input. */
-const MOST_UNREAD = 1024;
 
 /** Recognises the LF of a CRLF whose halves arrive apart. */
 class ReturnTracker {
@@ -58,69 +54,4 @@ class LineSplitter extends ReturnTracker {
   }
 }
 
-/**
- * The lines of an interface from now on, for `for await`.
- * @type {(reader: any) => AsyncIterableIterator<string>}
- */
-function iterateLines(reader) {
-  /** @type {Queue<string>} */
-  const unread = new Queue();
-  /** @type {Queue<PromiseWithResolvers<IteratorResult<string>>>} */
-  const waiters = new Queue();
-  /** @type {any} */
-  let failure = null;
-  let open = true;
-  let holding = false;
-
-  const listeners = {
-    /** @param {string} value */
-    line(value) {
-      if (waiters.size > 0) return waiters.shift().resolve({ value, done: false });
-      unread.push(value);
-      if (holding || unread.size <= MOST_UNREAD || reader.closed) return;
-      holding = true;
-      reader.pause();
-    },
-    /** @param {any} error */
-    error(error) {
-      if (waiters.size > 0) waiters.shift().reject(error);
-      else failure = error;
-      listeners.close();
-    },
-    close() {
-      open = false;
-      for (const [event, listener] of Object.entries(listeners)) reader.off(event, listener);
-      while (waiters.size > 0) waiters.shift().resolve({ value: undefined, done: true });
-    },
-  };
-  for (const [event, listener] of Object.entries(listeners)) reader.on(event, listener);
-
-  return {
-    next() {
-      if (unread.size > 0) {
-        const value = unread.shift();
-        if (holding && unread.size === 0 && !reader.closed) {
-          holding = false;
-          reader.resume();
-        }
-        return Promise.resolve({ value, done: false });
-      }
-      const error = failure;
-      failure = null;
-      if (error) return Promise.reject(error);
-      if (!open) return Promise.resolve({ value: undefined, done: true });
-      const waiter = Promise.withResolvers();
-      waiters.push(waiter);
-      return waiter.promise;
-    },
-    async return() {
-      listeners.close();
-      return { value: undefined, done: true };
-    },
-    [Symbol.asyncIterator]() {
-      return this;
-    },
-  };
-}
-
-module.exports = { LineSplitter, ReturnTracker, iterateLines };
+module.exports = { LineSplitter, ReturnTracker };

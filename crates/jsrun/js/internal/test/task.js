@@ -3,7 +3,7 @@
 
 const { AsyncLocalStorage } = require('internal/async_context');
 const { invalidArgType, outOfRange } = require('internal/errors');
-const { onAbort } = require('internal/events/table');
+const { onAbort } = require('internal/events/target');
 const { now } = require('internal/performance/clock');
 const Queue = require('internal/stream/queue');
 const { SuiteContext, TestContext } = require('internal/test/context');

@@ -1,72 +1,23 @@
 'use strict';
-// The forms of node:timers/promises that take options. The plain ones are in src/api/timers.
+// The parts of node:timers/promises that are not in src/api/timers/promises.rs.
 
 const { abortError } = require('internal/errors');
-const { onAbort } = require('internal/events/table');
+const { onAbort } = require('internal/events/target');
+const { checkOptions } = require('internal/timers/options');
 const timers = require('internal/timers/originals');
-const { checkObject, checkSignal, checkType } = require('internal/validate');
 const { illegalConstructor, invalidThis } = require('internal/web');
 
 /** @typedef {{ signal?: AbortSignal, ref?: boolean }} Options */
 
 /**
- * @param {unknown} delay
- * @param {Options} options
- */
-function readOptions(delay, options) {
-  if (delay !== undefined) checkType(delay, 'delay', 'number');
-  checkObject(options, 'options');
-  const { signal, ref = true } = options;
-  checkSignal(signal, 'options.signal');
-  checkType(ref, 'options.ref', 'boolean');
-  if (signal?.aborted) throw abortError(signal.reason);
-  return { signal, ref };
-}
-
-/**
- * @param {number | undefined} delay
- * @param {Options} options
- * @param {(resolve: (value: unknown) => void) => { unref(): unknown }} start
- * @param {(timer: any) => void} clear
- */
-function wait(delay, options, start, clear) {
-  try {
-    const { signal, ref } = readOptions(delay, options);
-    const { promise, resolve, reject } = Promise.withResolvers();
-    const timer = start(resolve);
-    if (!ref) timer.unref();
-    if (!signal) return promise;
-    const stopListening = onAbort(signal, () => {
-      clear(timer);
-      reject(abortError(signal.reason));
-    });
-    // With a signal, Node's promise settles five microtasks after the timer.
-    return promise.finally(stopListening).then().then();
-  } catch (error) {
-    return Promise.reject(error);
-  }
-}
-
-/**
- * @param {number | undefined} delay
- * @param {unknown} value
- */
-function setTimeout(delay, value, options = {}) {
-  return wait(delay, options, (done) => timers.setTimeout(done, delay, value), timers.clearTimeout);
-}
-
-/** @param {unknown} value */
-function setImmediate(value, options = {}) {
-  return wait(undefined, options, (done) => timers.setImmediate(done, value), timers.clearImmediate);
-}
-
-/**
  * Yields once for each period that has passed, even if the consumer was busy at the time.
  * @param {number | undefined} delay
  * @param {unknown} value
+ * @param {Options} options
  */
 async function* setInterval(delay, value, options = {}) {
-  const { signal, ref } = readOptions(delay, options);
+  checkOptions(delay, options);
+  const { signal, ref = true } = options;
   let owed = 0;
   /** @type {((outcome?: Promise<never>) => void) | undefined} */
   let wake;
@@ -119,4 +70,4 @@ class Scheduler {
 /** @type {Scheduler} */
 const scheduler = Object.create(Scheduler.prototype);
 
-module.exports = { scheduler, setImmediate, setInterval, setTimeout };
+module.exports = { scheduler, setInterval };

@@ -3,9 +3,11 @@
 //! The constructor is in that script, because a native one does not see the `this` of
 //! `EventEmitter.call(this)`.
 
+mod awaiting;
 mod emit;
 mod listeners;
 mod subscribe;
+mod subscriptions;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -16,10 +18,13 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 
 use crate::bind::{self, Members, errors, key};
 use crate::modules::builtin;
+use awaiting::Item;
 pub(crate) use emit::notify;
 use listeners::{COUNT, EVENTS, Registry};
 use subscribe::Place;
 
+/// `defaultMaxListeners`, until a script changes that.
+const FIRST_DEFAULT_LIMIT: f64 = 10.0;
 const LIMIT: PropertyKey = key!("_maxListeners");
 
 struct Emitters {
@@ -42,6 +47,11 @@ pub(crate) fn original_emit(context: &mut Context) -> JsResult<JsObject> {
     Ok(emitters(context)?.emit.clone())
 }
 
+/// `defaultMaxListeners`.
+pub(crate) fn default_limit(context: &Context) -> f64 {
+    bind::existing::<Emitters>(context).map_or(FIRST_DEFAULT_LIMIT, |it| it.default_limit.get())
+}
+
 /// `internal/events/emitter`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let emitters = emitters(context)?;
@@ -53,13 +63,18 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
             init(&this.to_object(context)?, arguments.get_or_undefined(0), context)?;
             Ok(JsValue::undefined())
         })
+        .method("once", 2, awaiting::once)
+        .method("on", 2, |_, arguments, context| awaiting::on(arguments, Item::Arguments, context))
+        .method("onFirstArgument", 2, |_, arguments, context| {
+            awaiting::on(arguments, Item::FirstArgument, context)
+        })
         .method("checkLimit", 2, |_, arguments, context| {
             let name = arguments.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
             Ok(expect_limit(&name, arguments, context)?.into())
         })
         .accessor(
             "defaultLimit",
-            |_, _, context| Ok(self::emitters(context)?.default_limit.get().into()),
+            |_, _, context| Ok(default_limit(context).into()),
             Some(|_, arguments, context| {
                 let limit = expect_limit("defaultMaxListeners", arguments, context)?;
                 self::emitters(context)?.default_limit.set(limit);
@@ -119,7 +134,7 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
         Ok(Emitters {
             prototype,
             emit,
-            default_limit: Cell::new(10.0),
+            default_limit: Cell::new(FIRST_DEFAULT_LIMIT),
             error_monitor: bind::symbol("events.errorMonitor")?,
             capture,
             shape_mode: bind::symbol("shapeMode")?,
@@ -173,7 +188,7 @@ fn set_limit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
 /// How many listeners an event may have before a leak is suspected.
 fn limit(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let own = emitter.get(LIMIT, context)?;
-    Ok(if own.is_undefined() { emitters(context)?.default_limit.get().into() } else { own })
+    Ok(if own.is_undefined() { default_limit(context).into() } else { own })
 }
 
 /// The listeners of the event that the first argument names.
@@ -222,7 +237,7 @@ fn event_names(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult
 
 /// Calls a function of `js/internal/events/faults.js`.
 #[cold]
-fn fault(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(crate) fn fault(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let faults = builtin::require("internal/events/faults", context)?.to_object(context)?;
     bind::invoke(&faults, name.into(), arguments, context)
 }

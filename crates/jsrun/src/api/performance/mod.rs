@@ -41,8 +41,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let prototype = SCRIPTED.iter().fold(clock, |members, &name| {
         members.lazy(name, move |context| scripted_members(context)?.get(js_string!(name), context))
     });
-    let performance = bind::object(context);
-    performance.set_prototype(Some(prototype.finish()));
+    let performance = super::event_target::blank(prototype.finish(), context);
     let exports = Members::new(context).value("performance", performance).method(
         "now",
         0,
@@ -57,7 +56,7 @@ fn scripted_members(context: &mut Context) -> JsResult<boa_engine::JsObject> {
 
 /// Milliseconds since the program began, on the loop's clock.
 #[inline]
-fn now(context: &Context) -> f64 {
+pub(crate) fn now(context: &Context) -> f64 {
     State::of(context).event_loop.uptime().as_nanos() as f64 / 1e6
 }
 

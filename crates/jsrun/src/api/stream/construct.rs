@@ -8,10 +8,10 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::life::Life;
 use super::reader::Reader;
-use super::side::{Options, Settings, Side, Sides, View, default_marks, number};
+use super::side::{Settings, Side, Sides, View, default_marks, number};
 use super::writer::Writer;
 use crate::api::{events, export};
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Options, Members, errors, key};
 
 /// An option, and the method that it stands for.
 type Hook = (PropertyKey, PropertyKey);

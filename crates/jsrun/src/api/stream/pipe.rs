@@ -11,11 +11,11 @@ use boa_gc::{Gc, GcRefCell};
 
 use super::life::Life;
 use super::reader::Reader;
-use super::side::{Options, Side};
+use super::side::{Side};
 use super::soon;
 use super::writer::Writer;
 use crate::api::process;
-use crate::bind::{self, key};
+use crate::bind::{self, Options, key};
 
 const HAS_UNPIPED: PropertyKey = key!("hasUnpiped");
 

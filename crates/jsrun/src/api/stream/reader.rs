@@ -13,11 +13,11 @@ use boa_gc::{Gc, GcRefCell};
 
 use super::chunks::{Chunk, Chunks};
 use super::life::Life;
-use super::side::{Options, Settings, Side, View, number};
+use super::side::{Settings, Side, View, number};
 use super::soon;
 use super::writer::Writer;
 use crate::api::{buffer, export};
-use crate::bind::{self, errors, key};
+use crate::bind::{self, Options, errors, key};
 
 const LARGEST_READ: f64 = (1 << 30) as f64;
 /// A source that answers at once asks for an announcement with every chunk. Up to this many wait in

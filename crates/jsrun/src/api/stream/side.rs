@@ -11,7 +11,7 @@ use boa_gc::GcRefCell;
 use super::life::Life;
 use super::throw;
 use crate::api::buffer::Encoding;
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Members, Options, errors, key};
 
 /// One side of a stream, which scripts see as its `_readableState` or `_writableState`.
 pub(super) trait Side: JsData + Trace + Clone + 'static {
@@ -53,23 +53,6 @@ pub(super) trait Side: JsData + Trace + Clone + 'static {
     }
 }
 
-/// What a stream's constructor was given.
-pub(super) struct Options(Option<JsObject>);
-
-impl Options {
-    pub fn new(given: &JsValue) -> Self {
-        Self(given.as_object())
-    }
-
-    pub fn get(&self, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
-        self.0.as_ref().map_or(Ok(JsValue::undefined()), |options| options.get(key, context))
-    }
-
-    pub fn is_not_false(&self, key: PropertyKey, context: &mut Context) -> JsResult<bool> {
-        Ok(self.get(key, context)?.as_boolean() != Some(false))
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sides {
     One,
@@ -86,8 +69,8 @@ pub(super) struct Settings {
 impl Settings {
     pub fn read<S: Side>(options: &Options, sides: Sides, context: &mut Context) -> JsResult<Self> {
         let is_duplex = sides == Sides::Both;
-        let object_mode = options.get(key!("objectMode"), context)?.to_boolean()
-            || is_duplex && options.get(S::OWN_OBJECT_MODE, context)?.to_boolean();
+        let object_mode = options.is_true(key!("objectMode"), context)?
+            || is_duplex && options.is_true(S::OWN_OBJECT_MODE, context)?;
         let mut name = key!("highWaterMark");
         let mut mark = options.get(name.clone(), context)?;
         if is_duplex && mark.is_null_or_undefined() {

@@ -13,12 +13,12 @@ use boa_gc::{Gc, GcRefCell};
 
 use super::life::{Life, tell};
 use super::reader::Reader;
-use super::side::{Options, Settings, Side, View, known_encoding};
+use super::side::{Settings, Side, View, known_encoding};
 use super::transform::{self, Relay};
 use super::{fault, soon, throw};
 use crate::api::buffer;
 use crate::api::process::queue_tick;
-use crate::bind::{self, key};
+use crate::bind::{self, Options, key};
 use crate::runtime::Callback;
 
 const BUFFER: JsString = js_string!("buffer");

@@ -35,7 +35,7 @@ pub(super) fn set(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
 }
 
 #[inline]
-fn schedule(callback: Callback, context: &Context) -> Id {
+pub(super) fn schedule(callback: Callback, context: &Context) -> Id {
     let state = State::of(context);
     state.probe.queuing("setImmediate", &callback, context);
     state.event_loop.set_immediate(callback)

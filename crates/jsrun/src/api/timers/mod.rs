@@ -6,6 +6,7 @@ mod delay;
 mod immediate;
 pub(super) mod promises;
 mod timeout;
+mod wait;
 
 use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
@@ -15,6 +16,7 @@ use crate::modules::builtin;
 pub(crate) use immediate::Immediate;
 use jsrun_loop::Delay;
 pub(crate) use timeout::Timeout;
+pub(crate) use wait::Wait;
 
 /// Each function's name, length and body, in the order that `node:timers` lists them.
 const FUNCTIONS: [(&str, usize, Native); 6] = [

@@ -74,7 +74,7 @@ fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResu
 }
 
 #[inline]
-fn schedule(
+pub(super) fn schedule(
     delay: Delay,
     repeats: bool,
     callback: Callback,

@@ -1,0 +1,266 @@
+//! `events.once` and `events.on`: events as a promise and as an async iterator.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+
+use boa_engine::builtins::iterable::create_iter_result_object;
+use boa_engine::object::builtins::{JsArray, JsPromise};
+use boa_engine::property::PropertyKey;
+use boa_engine::{
+    Context, Finalize, JsArgs, JsError, JsObject, JsResult, JsValue, Trace, js_string,
+};
+use boa_gc::{Gc, GcRefCell};
+
+use super::subscriptions::{Repeat, Source, Subscriptions};
+use crate::api::event_target::Signal;
+use crate::bind::promise::{Outcome, Resolver, or_rejection};
+use crate::bind::{self, Members, Options, errors, key};
+use crate::runtime::Jobs;
+
+const LARGEST_MARK: i64 = (1 << 53) - 1;
+
+/// The options, and their signal, which must not have aborted.
+fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Options, Option<Signal>)> {
+    let options = Options::expect(given, context)?;
+    let signal = Signal::of_options(&options, context)?;
+    signal.iter().try_for_each(|signal| signal.check(context))?;
+    Ok((options, signal))
+}
+
+/// A wait for one event.
+///
+/// Node's promise follows an inner one. It starts to a microtask after the call, and settles a
+/// microtask after both that and the event.
+#[derive(Trace, Finalize)]
+struct Wait {
+    resolver: Resolver,
+    subscriptions: Subscriptions,
+    outcome: GcRefCell<Option<Outcome>>,
+    is_following: Cell<bool>,
+}
+
+pub(super) fn once(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let signal = match read_options(arguments.get_or_undefined(2), context) {
+        Ok((_, signal)) => signal,
+        Err(error) => return or_rejection(Err(error), context),
+    };
+    let (resolver, promise) = Resolver::with_promise(context);
+    let wait = Gc::new(Wait {
+        resolver,
+        subscriptions: Subscriptions::default(),
+        outcome: GcRefCell::default(),
+        is_following: false.into(),
+    });
+    if let Err(error) = Wait::subscribe(&wait, arguments, signal, context) {
+        Wait::end(&wait, Err(error.into_opaque(context)?), context)?;
+    }
+    let follow = move |context: &mut Context| {
+        wait.is_following.set(true);
+        Wait::settle_if_due(&wait, context);
+        Ok(())
+    };
+    Jobs::after(1, follow, context);
+    Ok(promise)
+}
+
+impl Wait {
+    fn subscribe(
+        wait: &Gc<Self>,
+        arguments: &[JsValue],
+        signal: Option<Signal>,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let source = Source::expect(arguments.get_or_undefined(0), context)?;
+        let name = arguments.get_or_undefined(1);
+        let succeed = |event: &[JsValue], wait: &Gc<Self>, context: &mut Context| {
+            let event = JsArray::from_iter(event.iter().cloned(), context);
+            Self::end(wait, Ok(event.into()), context)
+        };
+        let succeed = bind::callback(wait.clone(), succeed, context);
+        wait.subscriptions.add(&source, name, succeed, Repeat::Once, context)?;
+        let fail = |wait: &_, error, context: &mut _| Self::end(wait, Err(error), context);
+        wait.subscriptions.add_failures(&source, name, signal, wait, fail, context)
+    }
+
+    fn end(wait: &Gc<Self>, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+        wait.subscriptions.end(context)?;
+        if wait.outcome.borrow().is_none() {
+            *wait.outcome.borrow_mut() = Some(outcome);
+            Self::settle_if_due(wait, context);
+        }
+        Ok(())
+    }
+
+    fn settle_if_due(wait: &Gc<Self>, context: &mut Context) {
+        let outcome = wait.outcome.borrow().clone();
+        if let Some(outcome) = outcome.filter(|_| wait.is_following.get()) {
+            let wait = wait.clone();
+            Jobs::after(1, move |context| wait.resolver.settle(outcome, context), context);
+        }
+    }
+}
+
+/// What stands between an event and a `for await` loop.
+#[derive(Trace, Finalize)]
+struct Inbox {
+    source: Source,
+    subscriptions: Subscriptions,
+    /// Events that nobody has asked for yet, and requests that no event has answered yet.
+    backlog: GcRefCell<VecDeque<JsValue>>,
+    requests: GcRefCell<VecDeque<Resolver>>,
+    /// An error that follows the backlog.
+    failure: Cell<Option<JsValue>>,
+    /// The source is paused above one length of the backlog, and resumed below the other.
+    high_mark: usize,
+    low_mark: usize,
+    is_open: Cell<bool>,
+    is_paused: Cell<bool>,
+}
+
+/// What the iterator gives for each event.
+#[derive(Clone, Copy)]
+pub(super) enum Item {
+    Arguments,
+    FirstArgument,
+}
+
+pub(super) fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> JsResult<JsValue> {
+    let (options, signal) = read_options(arguments.get_or_undefined(2), context)?;
+    let high_mark = mark(&options, [key!("highWaterMark"), key!("highWatermark")], context)?;
+    let low_mark = mark(&options, [key!("lowWaterMark"), key!("lowWatermark")], context)?;
+    let inbox = Gc::new(Inbox {
+        source: Source::expect(arguments.get_or_undefined(0), context)?,
+        subscriptions: Subscriptions::default(),
+        backlog: GcRefCell::default(),
+        requests: GcRefCell::default(),
+        failure: Cell::default(),
+        high_mark: high_mark.unwrap_or(usize::MAX),
+        low_mark: low_mark.unwrap_or(1),
+        is_open: true.into(),
+        is_paused: false.into(),
+    });
+    let (source, subscriptions) = (&inbox.source, &inbox.subscriptions);
+    let name = arguments.get_or_undefined(1);
+    let receive = move |event: &[JsValue], inbox: &Gc<Inbox>, context: &mut Context| {
+        let value = match item {
+            Item::Arguments => JsArray::from_iter(event.iter().cloned(), context).into(),
+            Item::FirstArgument => event.get_or_undefined(0).clone(),
+        };
+        inbox.receive(value, context)
+    };
+    let receive = bind::callback(inbox.clone(), receive, context);
+    subscriptions.add(source, name, receive, Repeat::Always, context)?;
+    let fail = |inbox: &Gc<Inbox>, error, context: &mut _| inbox.fail(error, context);
+    subscriptions.add_failures(source, name, signal, &inbox, fail, context)?;
+
+    let closers = options.get(key!("close"), context)?;
+    if !closers.is_null_or_undefined() {
+        let close = bind::callback(inbox.clone(), |_, inbox, context| inbox.close(context), context);
+        bind::for_each(&closers, context, |name, context| {
+            subscriptions.add(source, &name, close.clone(), Repeat::Always, context)
+        })?;
+    }
+    Ok(iterator(&inbox, context).into())
+}
+
+/// An option with two spellings.
+fn mark(options: &Options, keys: [PropertyKey; 2], context: &mut Context) -> JsResult<Option<usize>> {
+    let name = format!("options.{}", keys[0]);
+    for key in keys {
+        let given = options.get(key, context)?;
+        if !given.is_null_or_undefined() {
+            return Ok(Some(errors::expect_integer(&name, &given, 1..=LARGEST_MARK, context)? as usize));
+        }
+    }
+    Ok(None)
+}
+
+fn iterator(inbox: &Gc<Inbox>, context: &Context) -> JsObject {
+    let prototype = context.intrinsics().objects().iterator_prototypes().async_iterator();
+    let method = |name, body| bind::closure(name, inbox.clone(), body, context);
+    Members::of(&bind::instance(&prototype, context), context)
+        .value("next", method("next", |_, _, inbox, context| inbox.next(context)))
+        .value(
+            "return",
+            method("return", |_, _, inbox, context| {
+                inbox.close(context)?;
+                resolved(None, context)
+            }),
+        )
+        .value("throw", method("throw", |_, arguments, inbox, context| inbox.throw(arguments, context)))
+        .finish()
+}
+
+/// An iterator's result, which says that it is done if there is no value.
+fn step(value: Option<JsValue>, context: &mut Context) -> JsValue {
+    let is_done = value.is_none();
+    create_iter_result_object(value.unwrap_or_default(), is_done, context)
+}
+
+fn resolved(value: Option<JsValue>, context: &mut Context) -> JsResult<JsValue> {
+    JsPromise::resolve(step(value, context), context).map(Into::into)
+}
+
+impl Inbox {
+    fn oldest_request(&self) -> Option<Resolver> {
+        self.requests.borrow_mut().pop_front()
+    }
+
+    fn receive(&self, value: JsValue, context: &mut Context) -> JsResult<()> {
+        if let Some(request) = self.oldest_request() {
+            return request.settle(Ok(step(Some(value), context)), context);
+        }
+        self.backlog.borrow_mut().push_back(value);
+        if self.backlog.borrow().len() > self.high_mark && !self.is_paused.replace(true) {
+            bind::invoke(self.source.object(), js_string!("pause"), &[], context)?;
+        }
+        Ok(())
+    }
+
+    fn next(&self, context: &mut Context) -> JsResult<JsValue> {
+        let value = self.backlog.borrow_mut().pop_front();
+        if value.is_some() {
+            let is_low = self.backlog.borrow().len() < self.low_mark;
+            if is_low && self.is_open.get() && self.is_paused.replace(false) {
+                bind::invoke(self.source.object(), js_string!("resume"), &[], context)?;
+            }
+            return resolved(value, context);
+        }
+        if let Some(error) = self.failure.take() {
+            return or_rejection(Err(JsError::from_opaque(error)), context);
+        }
+        if !self.is_open.get() {
+            return resolved(None, context);
+        }
+        let (request, promise) = Resolver::with_promise(context);
+        self.requests.borrow_mut().push_back(request);
+        Ok(promise)
+    }
+
+    fn throw(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        let class = context.intrinsics().constructors().error().constructor();
+        let error = arguments.get_or_undefined(0);
+        if !error.instance_of(&class.into(), context)? {
+            let name = "EventEmitter.AsyncIterator";
+            return Err(errors::invalid_arg_type(name, "an instance of Error", error, context));
+        }
+        self.fail(error.clone(), context).map(|()| JsValue::undefined())
+    }
+
+    fn fail(&self, error: JsValue, context: &mut Context) -> JsResult<()> {
+        match self.oldest_request() {
+            Some(request) => request.settle(Err(error), context)?,
+            None => self.failure.set(Some(error)),
+        }
+        self.close(context)
+    }
+
+    fn close(&self, context: &mut Context) -> JsResult<()> {
+        self.is_open.set(false);
+        self.subscriptions.end(context)?;
+        while let Some(request) = self.oldest_request() {
+            request.settle(Ok(step(None, context)), context)?;
+        }
+        Ok(())
+    }
+}

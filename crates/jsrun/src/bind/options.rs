@@ -1,0 +1,38 @@
+//! An argument that holds options.
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+
+use super::errors;
+
+pub(crate) struct Options(Option<JsObject>);
+
+impl Options {
+    /// Anything but an object has no options.
+    pub fn new(given: &JsValue) -> Self {
+        Self(given.as_object())
+    }
+
+    /// They must be a plain object, or left out.
+    pub fn expect(given: &JsValue, context: &mut Context) -> JsResult<Self> {
+        match given.as_object() {
+            Some(object) if !object.is_array() && !object.is_callable() => Ok(Self(Some(object))),
+            _ if given.is_undefined() => Ok(Self(None)),
+            _ => Err(errors::invalid_arg_type("options", "of type object", given, context)),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
+        self.0.as_ref().map_or(Ok(JsValue::undefined()), |options| options.get(key, context))
+    }
+
+    #[inline]
+    pub fn is_true(&self, key: PropertyKey, context: &mut Context) -> JsResult<bool> {
+        Ok(self.get(key, context)?.to_boolean())
+    }
+
+    pub fn is_not_false(&self, key: PropertyKey, context: &mut Context) -> JsResult<bool> {
+        Ok(self.get(key, context)?.as_boolean() != Some(false))
+    }
+}

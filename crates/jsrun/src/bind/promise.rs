@@ -1,0 +1,38 @@
+//! Promises that built-ins settle later.
+
+use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
+
+/// A value, or what was thrown instead.
+pub(crate) type Outcome = Result<JsValue, JsValue>;
+
+/// The right to settle one promise.
+#[derive(Clone, Trace, Finalize)]
+pub(crate) struct Resolver(ResolvingFunctions);
+
+impl Resolver {
+    pub fn with_promise(context: &mut Context) -> (Self, JsValue) {
+        let (promise, functions) = JsPromise::new_pending(context);
+        (Self(functions), promise.into())
+    }
+
+    /// What a trace should name a callback after, if all that it does is settle this.
+    pub fn function(&self) -> JsObject {
+        self.0.resolve.clone().into()
+    }
+
+    pub fn settle(&self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+        let (function, value) = match outcome {
+            Ok(value) => (&self.0.resolve, value),
+            Err(error) => (&self.0.reject, error),
+        };
+        function.call(&JsValue::undefined(), &[value], context).map(drop)
+    }
+}
+
+/// Gives the promise that `start` makes, or one that is rejected with what it throws.
+#[inline]
+pub(crate) fn or_rejection(started: JsResult<JsValue>, context: &mut Context) -> JsResult<JsValue> {
+    started.or_else(|error| JsPromise::reject(error, context).map(Into::into))
+}
