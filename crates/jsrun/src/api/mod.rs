@@ -116,6 +116,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     Builtin::native("internal/url/native", url::native_module),
     script!("internal/url/whatwg"),
     script!("internal/text/codecs"),
+    Builtin::native("internal/text/decoder", buffer::decoder::module),
     Builtin::native("internal/text/native", buffer::text_module),
     Builtin::native("module", crate::modules::node_module::module),
     // Streams and sockets.

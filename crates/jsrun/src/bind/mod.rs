@@ -1,6 +1,7 @@
 //! Tools for writing built-ins in Rust.
 
 pub(crate) mod errors;
+pub(crate) mod iteration;
 mod members;
 mod options;
 pub(crate) mod promise;

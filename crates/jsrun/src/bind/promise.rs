@@ -31,8 +31,12 @@ impl Resolver {
     }
 }
 
-/// Gives the promise that `start` makes, or one that is rejected with what it throws.
+/// A promise of what has already come about.
 #[inline]
-pub(crate) fn or_rejection(started: JsResult<JsValue>, context: &mut Context) -> JsResult<JsValue> {
-    started.or_else(|error| JsPromise::reject(error, context).map(Into::into))
+pub(crate) fn settled(outcome: JsResult<JsValue>, context: &mut Context) -> JsResult<JsValue> {
+    match outcome {
+        Ok(value) if value.is_promise() => Ok(value),
+        Ok(value) => JsPromise::resolve(value, context).map(Into::into),
+        Err(error) => JsPromise::reject(error, context).map(Into::into),
+    }
 }

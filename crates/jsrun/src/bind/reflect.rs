@@ -347,7 +347,21 @@ pub(crate) fn viewed(
         )
     } else {
         let view = JsTypedArray::from_object(view.clone())?;
-        (view.buffer(context)?, view.byte_offset(context)?, view.byte_length(context)?)
+        let buffer = view.buffer(context)?.to_object(context)?;
+        if let Some(range) = range_within(&view, &buffer) {
+            return Ok((buffer, range));
+        }
+        (buffer.into(), view.byte_offset(context)?, view.byte_length(context)?)
     };
     Ok((buffer.to_object(context)?, start..start + length))
+}
+
+/// A short cut for a typed array that lies inside a buffer which is not shared.
+#[inline]
+fn range_within(view: &JsObject, buffer: &JsObject) -> Option<std::ops::Range<usize>> {
+    use boa_engine::builtins::{array_buffer::ArrayBuffer, typed_array::TypedArray};
+    let (view, size) =
+        (view.downcast_ref::<TypedArray>()?, buffer.downcast_ref::<ArrayBuffer>()?.data()?.len());
+    let start = Some(view.byte_offset() as usize).filter(|&start| start <= size)?;
+    Some(start..start + view.byte_length(size) as usize).filter(|range| range.end <= size)
 }

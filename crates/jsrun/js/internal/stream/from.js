@@ -5,25 +5,16 @@ const { Buffer } = require('buffer');
 const { invalidArgType } = require('internal/errors');
 const errors = require('internal/stream/errors');
 
-/** Pushes an iterator's values into a stream, for as long as there is room. */
-class Feed {
-  /** @param {any} iterable */
-  constructor(iterable) {
-    this.isAsync = Boolean(iterable?.[Symbol.asyncIterator]);
-    if (!this.isAsync && !iterable?.[Symbol.iterator]) {
-      throw invalidArgType('iterable', 'an instance of Iterable', iterable);
-    }
-    this.iterator = iterable[this.isAsync ? Symbol.asyncIterator : Symbol.iterator]();
-    this.running = false;
-  }
-
-  /**
-   * It runs without a pause until the first promise.
-   * @param {any} stream
-   */
-  async fill(stream) {
-    const { iterator, isAsync } = this;
-    this.running = true;
+/**
+ * Makes a `_read` that pushes an iterator's values for as long as there is room. It runs without a
+ * pause until the first promise.
+ * @type {(stream: any, iterator: any, isAsync: boolean) => () => Promise<void>}
+ */
+function feed(stream, iterator, isAsync) {
+  let running = false;
+  return async () => {
+    if (running) return;
+    running = true;
     try {
       for (;;) {
         const step = isAsync ? await iterator.next() : iterator.next();
@@ -33,25 +24,24 @@ class Feed {
         if (value === null) throw errors.nullValue();
         if (!stream.push(value)) break;
       }
-      this.running = false;
+      running = false;
     } catch (error) {
       stream.destroy(error);
     }
-  }
+  };
+}
 
-  /**
-   * Gives the iterator its chance to clean up.
-   * @param {any} error
-   */
-  async close(error) {
-    const { iterator } = this;
-    if (error != null && typeof iterator.throw === 'function') {
-      const { value, done } = await iterator.throw(error);
-      await value;
-      if (done) return;
-    }
-    if (typeof iterator.return === 'function') await (await iterator.return()).value;
+/**
+ * Gives an iterator its chance to clean up.
+ * @type {(iterator: any, error: any) => Promise<void>}
+ */
+async function close(iterator, error) {
+  if (error != null && typeof iterator.throw === 'function') {
+    const { value, done } = await iterator.throw(error);
+    await value;
+    if (done) return;
   }
+  if (typeof iterator.return === 'function') await (await iterator.return()).value;
 }
 
 /**
@@ -69,12 +59,16 @@ function from(Kind, iterable, options) {
     };
     return whole;
   }
-  const feed = new Feed(iterable);
+  const isAsync = Boolean(iterable?.[Symbol.asyncIterator]);
+  if (!isAsync && !iterable?.[Symbol.iterator]) {
+    throw invalidArgType('iterable', 'an instance of Iterable', iterable);
+  }
+  const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
   const stream = new Kind({ objectMode: true, highWaterMark: 1, ...options });
-  stream._read = () => void (feed.running || feed.fill(stream));
+  stream._read = feed(stream, iterator, isAsync);
   /** @type {(error: any, done: (error: any) => void) => void} */
   stream._destroy = (error, done) => {
-    feed.close(error).then(
+    close(iterator, error).then(
       () => process.nextTick(done, error),
       (failure) => process.nextTick(done, failure || error),
     );

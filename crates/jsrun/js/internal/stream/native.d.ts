@@ -17,6 +17,8 @@ export const transformMembers: Members;
 /** The `_transform` of a PassThrough. */
 export function passOn(chunk: any, encoding: string, done: Function): void;
 
+export function iterator(stream: object, lease: object): AsyncIterableIterator<any>;
+
 /** Destroys the stream with an error, or without `autoDestroy` emits it at once. */
 export function fail(stream: object, error: any): void;
 export function isStandardOutput(stream: unknown): boolean;

@@ -25,26 +25,33 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
+    /// The usual name of each comes first.
+    const NAMES: [(&str, Encoding); 12] = [
+        ("utf8", Encoding::Utf8),
+        ("utf-8", Encoding::Utf8),
+        ("hex", Encoding::Hex),
+        ("base64", Encoding::Base64),
+        ("base64url", Encoding::Base64Url),
+        ("latin1", Encoding::Latin1),
+        ("binary", Encoding::Latin1),
+        ("ascii", Encoding::Ascii),
+        ("utf16le", Encoding::Utf16Le),
+        ("utf-16le", Encoding::Utf16Le),
+        ("ucs2", Encoding::Utf16Le),
+        ("ucs-2", Encoding::Utf16Le),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, encoding)| *encoding == self).map_or("", |(name, _)| name)
+    }
+
     pub fn from_name(name: &JsString) -> Option<Self> {
-        const NAMES: [(&str, Encoding); 12] = [
-            ("utf8", Encoding::Utf8),
-            ("utf-8", Encoding::Utf8),
-            ("hex", Encoding::Hex),
-            ("base64", Encoding::Base64),
-            ("base64url", Encoding::Base64Url),
-            ("latin1", Encoding::Latin1),
-            ("binary", Encoding::Latin1),
-            ("ascii", Encoding::Ascii),
-            ("utf16le", Encoding::Utf16Le),
-            ("utf-16le", Encoding::Utf16Le),
-            ("ucs2", Encoding::Utf16Le),
-            ("ucs-2", Encoding::Utf16Le),
-        ];
         let name = match name.variant() {
             JsStrVariant::Latin1(bytes) => Cow::Borrowed(bytes),
             JsStrVariant::Utf16(_) => Cow::Owned(low_bytes(name)),
         };
-        let known = NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()));
+        let known =
+            Self::NAMES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known.as_bytes()));
         known.map(|&(_, encoding)| encoding)
     }
 
@@ -130,7 +137,13 @@ impl Encoding {
             Self::Ascii => latin1(&bytes.iter().map(|byte| byte & 0x7F).collect::<Vec<_>>()),
             Self::Base64 => latin1(STANDARD.encode(bytes).as_bytes()),
             Self::Base64Url => latin1(URL_SAFE_NO_PAD.encode(bytes).as_bytes()),
-            Self::Hex => latin1(hex::encode(bytes).as_bytes()),
+            Self::Hex => {
+                // `hex::encode` goes by way of characters, which takes several times as long.
+                let mut digits = vec![0; length];
+                hex::encode_to_slice(bytes, &mut digits)
+                    .expect("there are two digits for each byte");
+                latin1(&digits)
+            }
         })
     }
 }

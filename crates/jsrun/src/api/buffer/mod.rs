@@ -2,6 +2,7 @@
 
 mod arguments;
 mod create;
+pub(super) mod decoder;
 mod encoding;
 mod methods;
 mod numbers;

@@ -85,8 +85,8 @@ pub(super) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
             let controller = Controller(new_signal(None, context)?);
             classes(context)?.controller.construct(new_target, controller, context)
         };
-        let controller =
-            Interface::new("AbortController", 0, construct, context).showing(&["signal"], context)?;
+        let controller = Interface::new("AbortController", 0, construct, context)
+            .showing(&["signal"], context)?;
         Members::of(&controller.prototype, context)
             .getter("signal", |this, context| Ok(signal_of(this, context)?.upcast().into()))
             .method("abort", 0, |this, arguments, context| {
@@ -102,8 +102,12 @@ pub(super) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
 
 fn add_signal_members(members: Members<'_>) {
     members
-        .getter("aborted", |this, context| Ok(reason_of(&receiver(this, context)?).is_some().into()))
-        .getter("reason", |this, context| Ok(reason_of(&receiver(this, context)?).unwrap_or_default()))
+        .getter("aborted", |this, context| {
+            Ok(reason_of(&receiver(this, context)?).is_some().into())
+        })
+        .getter("reason", |this, context| {
+            Ok(reason_of(&receiver(this, context)?).unwrap_or_default())
+        })
         .method("throwIfAborted", 0, |this, _, context| {
             reason_of(&receiver(this, context)?)
                 .map_or(Ok(JsValue::undefined()), |reason| Err(JsError::from_opaque(reason)))
@@ -124,7 +128,13 @@ fn set_handler(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
             let handler = handler(this, context)?.as_callable();
             handler.map_or(Ok(JsValue::undefined()), |handler| handler.call(this, event, context))
         };
-        target::add(&signal, &ABORT, bind::function("", 1, call, context), Flags::default(), context)?;
+        target::add(
+            &signal,
+            &ABORT,
+            bind::function("", 1, call, context),
+            Flags::default(),
+            context,
+        )?;
     }
     Ok(JsValue::undefined())
 }
@@ -142,7 +152,9 @@ fn exception(message: JsString, name: JsString, context: &mut Context) -> JsResu
 fn reason_or_default(arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     match arguments.first().filter(|reason| !reason.is_undefined()) {
         Some(reason) => Ok(reason.clone()),
-        None => exception(js_string!("This operation was aborted"), js_string!("AbortError"), context),
+        None => {
+            exception(js_string!("This operation was aborted"), js_string!("AbortError"), context)
+        }
     }
 }
 
@@ -278,7 +290,8 @@ impl AbortListener {
             Place::Table(signal, Some(serial)) => target::remove(signal, &ABORT, *serial, context),
             Place::Imitation(signal, callback) => {
                 let arguments = [ABORT.into(), callback.clone().into()];
-                bind::call_method(signal, key!("removeEventListener"), &arguments, context).map(drop)
+                bind::call_method(signal, key!("removeEventListener"), &arguments, context)
+                    .map(drop)
             }
         }
     }

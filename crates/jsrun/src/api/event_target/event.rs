@@ -79,7 +79,10 @@ pub(super) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
         for (phase, name) in PHASES.into_iter().enumerate() {
             for holder in [&event.class, &event.prototype] {
                 let constant = PropertyDescriptor::builder().value(phase).enumerable(true);
-                holder.insert_property(js_string!(name), constant.writable(false).configurable(false));
+                holder.insert_property(
+                    js_string!(name),
+                    constant.writable(false).configurable(false),
+                );
             }
         }
         let custom = Interface::new("CustomEvent", 1, construct_custom, context).extending(&event);

@@ -95,7 +95,9 @@ fn tell_sources(following: &Gc<Following>) {
             true => Hold::Strong(following.clone()),
             false => Hold::Weak(WeakGc::new(following)),
         };
-        with_state(source, |state| state.followers.get_or_insert_default().hold(following.number, hold));
+        with_state(source, |state| {
+            state.followers.get_or_insert_default().hold(following.number, hold)
+        });
     }
 }
 

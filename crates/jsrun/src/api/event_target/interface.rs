@@ -16,9 +16,16 @@ pub(super) struct Interface {
 }
 
 impl Interface {
-    pub fn new(name: &'static str, length: usize, construct: Native, context: &mut Context) -> Self {
+    pub fn new(
+        name: &'static str,
+        length: usize,
+        construct: Native,
+        context: &mut Context,
+    ) -> Self {
         let (class, prototype) = bind::class(name, length, construct, context);
-        Members::of(&prototype, context).hidden().keyed(JsSymbol::to_string_tag(), js_string!(name));
+        Members::of(&prototype, context)
+            .hidden()
+            .keyed(JsSymbol::to_string_tag(), js_string!(name));
         Self { name, class, prototype }
     }
 
@@ -56,7 +63,8 @@ impl Interface {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         let Some(class) = new_target.as_object() else {
-            let message = format!("Class constructor {} cannot be invoked without 'new'", self.name);
+            let message =
+                format!("Class constructor {} cannot be invoked without 'new'", self.name);
             return Err(JsNativeError::typ().with_message(message).into());
         };
         let prototype = class.get(key!("prototype"), context)?.into_object();
@@ -79,7 +87,11 @@ pub(super) fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
 
 /// Throws unless there is an argument for each name.
 #[inline]
-pub(super) fn require(names: &[&str], arguments: &[JsValue], context: &mut Context) -> JsResult<()> {
+pub(super) fn require(
+    names: &[&str],
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<()> {
     if arguments.len() < names.len() { Err(missing(names, context)) } else { Ok(()) }
 }
 

@@ -72,7 +72,8 @@ impl List {
         if !self.index.is_empty() {
             return self.index.get(&(callback.clone(), capture)).copied();
         }
-        let found = self.all().find(|(_, it)| it.callback == *callback && it.flags.capture == capture);
+        let found =
+            self.all().find(|(_, it)| it.callback == *callback && it.flags.capture == capture);
         found.map(|(serial, _)| serial)
     }
 }

@@ -3,18 +3,16 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 
-use boa_engine::builtins::iterable::create_iter_result_object;
-use boa_engine::object::builtins::{JsArray, JsPromise};
+use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, Finalize, JsArgs, JsError, JsObject, JsResult, JsValue, Trace, js_string,
-};
+use boa_engine::{Context, Finalize, JsArgs, JsError, JsResult, JsValue, Trace, js_string};
 use boa_gc::{Gc, GcRefCell};
 
 use super::subscriptions::{Repeat, Source, Subscriptions};
 use crate::api::event_target::Signal;
-use crate::bind::promise::{Outcome, Resolver, or_rejection};
-use crate::bind::{self, Members, Options, errors, key};
+use crate::bind::iteration::{self, step};
+use crate::bind::promise::{Outcome, Resolver, settled};
+use crate::bind::{self, Options, errors, key};
 use crate::runtime::Jobs;
 
 const LARGEST_MARK: i64 = (1 << 53) - 1;
@@ -42,7 +40,7 @@ struct Wait {
 pub(super) fn once(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let signal = match read_options(arguments.get_or_undefined(2), context) {
         Ok((_, signal)) => signal,
-        Err(error) => return or_rejection(Err(error), context),
+        Err(error) => return settled(Err(error), context),
     };
     let (resolver, promise) = Resolver::with_promise(context);
     let wait = Gc::new(Wait {
@@ -155,50 +153,36 @@ pub(super) fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> Js
 
     let closers = options.get(key!("close"), context)?;
     if !closers.is_null_or_undefined() {
-        let close = bind::callback(inbox.clone(), |_, inbox, context| inbox.close(context), context);
+        let close =
+            bind::callback(inbox.clone(), |_, inbox, context| inbox.close(context), context);
         bind::for_each(&closers, context, |name, context| {
             subscriptions.add(source, &name, close.clone(), Repeat::Always, context)
         })?;
     }
-    Ok(iterator(&inbox, context).into())
+    let methods: iteration::Methods<Gc<Inbox>> = [
+        |_, _, inbox, context| inbox.next(context),
+        |_, _, inbox, context| settled(inbox.close(context).map(|()| step(None, context)), context),
+        |_, arguments, inbox, context| inbox.throw(arguments, context),
+    ];
+    Ok(iteration::async_iterator(&inbox, methods, context).finish().into())
 }
 
 /// An option with two spellings.
-fn mark(options: &Options, keys: [PropertyKey; 2], context: &mut Context) -> JsResult<Option<usize>> {
+fn mark(
+    options: &Options,
+    keys: [PropertyKey; 2],
+    context: &mut Context,
+) -> JsResult<Option<usize>> {
     let name = format!("options.{}", keys[0]);
     for key in keys {
         let given = options.get(key, context)?;
         if !given.is_null_or_undefined() {
-            return Ok(Some(errors::expect_integer(&name, &given, 1..=LARGEST_MARK, context)? as usize));
+            return Ok(Some(
+                errors::expect_integer(&name, &given, 1..=LARGEST_MARK, context)? as usize
+            ));
         }
     }
     Ok(None)
-}
-
-fn iterator(inbox: &Gc<Inbox>, context: &Context) -> JsObject {
-    let prototype = context.intrinsics().objects().iterator_prototypes().async_iterator();
-    let method = |name, body| bind::closure(name, inbox.clone(), body, context);
-    Members::of(&bind::instance(&prototype, context), context)
-        .value("next", method("next", |_, _, inbox, context| inbox.next(context)))
-        .value(
-            "return",
-            method("return", |_, _, inbox, context| {
-                inbox.close(context)?;
-                resolved(None, context)
-            }),
-        )
-        .value("throw", method("throw", |_, arguments, inbox, context| inbox.throw(arguments, context)))
-        .finish()
-}
-
-/// An iterator's result, which says that it is done if there is no value.
-fn step(value: Option<JsValue>, context: &mut Context) -> JsValue {
-    let is_done = value.is_none();
-    create_iter_result_object(value.unwrap_or_default(), is_done, context)
-}
-
-fn resolved(value: Option<JsValue>, context: &mut Context) -> JsResult<JsValue> {
-    JsPromise::resolve(step(value, context), context).map(Into::into)
 }
 
 impl Inbox {
@@ -224,13 +208,13 @@ impl Inbox {
             if is_low && self.is_open.get() && self.is_paused.replace(false) {
                 bind::invoke(self.source.object(), js_string!("resume"), &[], context)?;
             }
-            return resolved(value, context);
+            return settled(Ok(step(value, context)), context);
         }
         if let Some(error) = self.failure.take() {
-            return or_rejection(Err(JsError::from_opaque(error)), context);
+            return settled(Err(JsError::from_opaque(error)), context);
         }
         if !self.is_open.get() {
-            return resolved(None, context);
+            return settled(Ok(step(None, context)), context);
         }
         let (request, promise) = Resolver::with_promise(context);
         self.requests.borrow_mut().push_back(request);

@@ -58,8 +58,12 @@ impl Subscriptions {
     ) -> JsResult<()> {
         let entry = [name.clone(), listener.into()];
         match (source, repeat) {
-            (Source::Emitter(it), Repeat::Once) => bind::call_method(it, key!("once"), &entry, context),
-            (Source::Emitter(it), Repeat::Always) => bind::call_method(it, key!("on"), &entry, context),
+            (Source::Emitter(it), Repeat::Once) => {
+                bind::call_method(it, key!("once"), &entry, context)
+            }
+            (Source::Emitter(it), Repeat::Always) => {
+                bind::call_method(it, key!("on"), &entry, context)
+            }
             (Source::Target(it), _) => {
                 let options = bind::object(context);
                 options.create_data_property(key!("once"), repeat == Repeat::Once, context)?;
@@ -90,9 +94,10 @@ impl Subscriptions {
             self.add(source, &error, on_error, Repeat::Always, context)?;
         }
         let Some(signal) = signal else { return Ok(()) };
-        let on_abort = move |_: &[JsValue], (waiter, signal): &(T, Signal), context: &mut Context| {
-            fail(waiter, signal.error(context)?.into_opaque(context)?, context)
-        };
+        let on_abort =
+            move |_: &[JsValue], (waiter, signal): &(T, Signal), context: &mut Context| {
+                fail(waiter, signal.error(context)?.into_opaque(context)?, context)
+            };
         let on_abort = bind::callback((waiter.clone(), signal.clone()), on_abort, context);
         let listener = signal.listen(on_abort, context)?;
         self.0.borrow_mut().push(Subscription::Abort(listener));

@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::side::{Settings, Side, Sides, View, default_marks, number};
 use super::writer::Writer;
 use crate::api::{events, export};
-use crate::bind::{self, Options, Members, errors, key};
+use crate::bind::{self, Members, Options, errors, key};
 
 /// An option, and the method that it stands for.
 type Hook = (PropertyKey, PropertyKey);

@@ -12,11 +12,11 @@ use boa_gc::{Gc, GcRefCell};
 
 use super::originals::Originals;
 use super::reader::Reader;
-use super::side::{Side};
+use super::side::Side;
 use super::writer::Writer;
 use super::{fault, soon};
 use crate::api::events;
-use crate::bind::{self, Options, Members, errors, key};
+use crate::bind::{self, Members, Options, errors, key};
 
 #[derive(Clone, Trace, Finalize)]
 pub(super) struct Life(Gc<LifeState>);

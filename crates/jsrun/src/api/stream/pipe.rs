@@ -11,7 +11,7 @@ use boa_gc::{Gc, GcRefCell};
 
 use super::life::Life;
 use super::reader::Reader;
-use super::side::{Side};
+use super::side::Side;
 use super::soon;
 use super::writer::Writer;
 use crate::api::process;

@@ -9,7 +9,7 @@ use boa_gc::Gc;
 use super::Wait;
 use crate::api::event_target::{AbortListener, Signal};
 use crate::api::export;
-use crate::bind::promise::{Outcome, Resolver, or_rejection};
+use crate::bind::promise::{Outcome, Resolver, settled};
 use crate::bind::{self, Members, Options, errors, key};
 use crate::runtime::{Callback, Jobs};
 
@@ -21,11 +21,11 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = Members::new(context)
         .method("setTimeout", 2, |_, arguments, context| {
             let [delay, value, options] = [0, 1, 2].map(|index| arguments.get_or_undefined(index));
-            or_rejection(wait(Some(delay), value, options, context), context)
+            settled(wait(Some(delay), value, options, context), context)
         })
         .method("setImmediate", 1, |_, arguments, context| {
             let [value, options] = [0, 1].map(|index| arguments.get_or_undefined(index));
-            or_rejection(wait(None, value, options, context), context)
+            settled(wait(None, value, options, context), context)
         })
         .method("setInterval", 2, |_, arguments, context| {
             let generator = export(WAITS, "setInterval", context)?.to_object(context)?;
@@ -63,7 +63,12 @@ impl Settings {
         let signal = Signal::of_options(&options, context)?;
         let given = options.get(key!("ref"), context)?;
         let Some(referenced) = given.as_boolean().or(given.is_undefined().then_some(true)) else {
-            return Err(errors::invalid_arg_type("options.ref", "of type boolean", &given, context));
+            return Err(errors::invalid_arg_type(
+                "options.ref",
+                "of type boolean",
+                &given,
+                context,
+            ));
         };
         signal.iter().try_for_each(|signal| signal.check(context))?;
         Ok(Self { signal, referenced })
@@ -71,7 +76,12 @@ impl Settings {
 
     /// With no delay, it waits for an immediate.
     #[inline]
-    fn start(&self, delay: Option<&JsValue>, end: Callback, context: &mut Context) -> JsResult<Wait> {
+    fn start(
+        &self,
+        delay: Option<&JsValue>,
+        end: Callback,
+        context: &mut Context,
+    ) -> JsResult<Wait> {
         let wait = match delay {
             Some(delay) => Wait::timeout(delay, end, context)?,
             None => Wait::immediate(end, context),
@@ -127,8 +137,9 @@ fn wait_with_signal(
     let (resolver, promise) = Resolver::with_promise(context);
     let race = Gc::new(Race { resolver, listener: Cell::default() });
     let won = race.clone();
-    let on_time =
-        Callback::native(Some(race.resolver.function()), context, move |_, context| Race::end(&won, Ok(value.clone()), context));
+    let on_time = Callback::native(Some(race.resolver.function()), context, move |_, context| {
+        Race::end(&won, Ok(value.clone()), context)
+    });
     let wait = settings.start(delay, on_time, context)?;
     let on_abort = move |_: &[JsValue], (race, signal): &(_, Signal), context: &mut Context| {
         wait.cancel(context);

@@ -1,0 +1,5 @@
+// Implemented in src/api/buffer/decoder.rs.
+
+/** Does the work of the StringDecoder constructor. */
+export function init(decoder: object, encoding: unknown): void;
+export const members: Record<string, unknown>;
