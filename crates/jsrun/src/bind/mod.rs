@@ -17,8 +17,8 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, Nativ
 use boa_engine::{Trace, js_string};
 
 pub(crate) use members::Members;
-pub(crate) use text::{push_utf8, utf8};
 pub(crate) use options::Options;
+pub(crate) use text::{push_utf8, utf8};
 
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;

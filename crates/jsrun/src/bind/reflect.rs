@@ -356,12 +356,11 @@ pub(crate) fn viewed(
     Ok((buffer.to_object(context)?, start..start + length))
 }
 
-/// A short cut for a typed array that lies inside a buffer which is not shared.
+/// A short cut for a typed array that has some bytes of a buffer which is not shared.
 #[inline]
 fn range_within(view: &JsObject, buffer: &JsObject) -> Option<std::ops::Range<usize>> {
-    use boa_engine::builtins::{array_buffer::ArrayBuffer, typed_array::TypedArray};
-    let (view, size) =
-        (view.downcast_ref::<TypedArray>()?, buffer.downcast_ref::<ArrayBuffer>()?.data()?.len());
-    let start = Some(view.byte_offset() as usize).filter(|&start| start <= size)?;
-    Some(start..start + view.byte_length(size) as usize).filter(|range| range.end <= size)
+    let size = buffer.downcast_ref::<ArrayBuffer>()?.data()?.len();
+    let view = view.downcast_ref::<TypedArray>()?;
+    let start = view.byte_offset() as usize;
+    Some(start..start + view.byte_length(size) as usize).filter(|range| !range.is_empty())
 }

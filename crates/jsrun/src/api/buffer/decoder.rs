@@ -13,8 +13,8 @@ use super::{ByteView, Encoding, arguments, decoded, from_bytes, join_text};
 use crate::bind::{self, Members, errors, key};
 
 #[derive(Trace, Finalize, JsData)]
-#[boa_gc(empty_trace)]
 struct Decoder {
+    #[unsafe_ignore_trace]
     encoding: Encoding,
     /// The start of a character.
     pending: Vec<u8>,

@@ -266,8 +266,7 @@ impl Signal {
             let serial = target::add(&target, &ABORT, callback, flags, context)?;
             return Ok(AbortListener(Place::Table(target, serial)));
         }
-        let options = Members::new(context).value("once", true).finish();
-        let arguments = [ABORT.into(), callback.clone().into(), options.into()];
+        let arguments = [ABORT.into(), callback.clone().into(), target::once_options(context)];
         bind::call_method(&self.0, key!("addEventListener"), &arguments, context)?;
         Ok(AbortListener(Place::Imitation(self.0.clone(), callback)))
     }

@@ -14,7 +14,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use crate::bind::{self, Members, errors};
 pub(crate) use abort::{AbortListener, Signal};
 use target::Target;
-pub(crate) use target::blank;
+pub(crate) use target::{blank, once_options};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = Members::new(context)

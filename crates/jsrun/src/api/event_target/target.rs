@@ -73,6 +73,17 @@ fn callback(given: &JsValue, context: &mut Context) -> JsResult<Option<JsObject>
     Err(errors::invalid_arg_type("listener", "an instance of EventListener", given, context))
 }
 
+/// Marks the options of a listener that runs even after `stopImmediatePropagation`.
+#[derive(Trace, Finalize, JsData)]
+struct Unstoppable;
+
+/// The options of a built-in's listener that waits for one event, and must not miss it.
+pub(crate) fn once_options(context: &Context) -> JsValue {
+    let prototype = context.intrinsics().constructors().object().prototype();
+    let options = JsObject::new(context.root_shape(), prototype, Unstoppable).upcast();
+    Members::of(&options, context).keyed(key!("once"), true).finish().into()
+}
+
 fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Flags, Option<Signal>)> {
     if let Some(capture) = given.as_boolean() {
         return Ok((Flags { capture, ..Flags::default() }, None));
@@ -82,7 +93,7 @@ fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Flags, Opti
         once: options.is_true(key!("once"), context)?,
         capture: options.is_true(key!("capture"), context)?,
         passive: options.is_true(key!("passive"), context)?,
-        unstoppable: false,
+        unstoppable: given.as_object().is_some_and(|options| options.is::<Unstoppable>()),
     };
     Ok((flags, Signal::of_options(&options, context)?))
 }

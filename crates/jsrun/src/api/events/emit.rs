@@ -48,7 +48,7 @@ pub(crate) fn notify(
         Listeners::One(listener) => call(&listener, context)?,
         many => {
             for listener in many.to_vec(context)? {
-                call(&errors::expect_function("listener", &listener, context)?, context)?;
+                call(&listener, context)?;
             }
         }
     }

@@ -114,39 +114,31 @@ impl Listeners {
     }
 
     /// A copy, which ends at the first hole in an array that a script has stretched.
-    pub fn to_vec(&self, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    pub fn to_vec(&self, context: &mut Context) -> JsResult<Vec<JsObject>> {
         let list = match self {
             Self::None => return Ok(Vec::new()),
-            Self::One(listener) => return Ok(vec![listener.clone().into()]),
+            Self::One(listener) => return Ok(vec![listener.clone()]),
             Self::Many(list) => list,
         };
         let mut copy = Vec::new();
         for index in 0..list.length(context)? as u32 {
-            match list.get(index, context)? {
-                hole if hole.is_undefined() => break,
-                listener => copy.push(listener),
-            }
+            let Some(listener) = list.get(index, context)?.into_object() else { break };
+            copy.push(listener);
         }
         Ok(copy)
     }
 }
 
 /// The function that the script gave, if `listener` wraps one.
-pub(super) fn original(listener: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let wrapped = listener.to_object(context)?.get(ORIGINAL, context)?;
-    Ok(if wrapped.is_callable() { wrapped } else { listener.clone() })
+pub(super) fn original(listener: &JsObject, context: &mut Context) -> JsResult<JsObject> {
+    Ok(listener.get(ORIGINAL, context)?.as_callable().unwrap_or_else(|| listener.clone()))
 }
 
+#[inline]
 pub(super) fn stands_for(
-    listener: &JsValue,
-    wanted: &JsValue,
+    listener: &JsObject,
+    wanted: &JsObject,
     context: &mut Context,
 ) -> JsResult<bool> {
-    Ok(is_same(listener, wanted) || is_same(&original(listener, context)?, wanted))
-}
-
-/// `===`, for when one of the two is an object.
-#[inline]
-pub(super) fn is_same(one: &JsValue, other: &JsValue) -> bool {
-    one.as_object() == other.as_object()
+    Ok(listener == wanted || original(listener, context)? == *wanted)
 }

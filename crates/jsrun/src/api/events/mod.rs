@@ -6,6 +6,7 @@
 mod awaiting;
 mod emit;
 mod listeners;
+mod once;
 mod subscribe;
 mod subscriptions;
 
@@ -29,7 +30,10 @@ const LIMIT: PropertyKey = key!("_maxListeners");
 
 struct Emitters {
     prototype: JsObject,
+    /// These three methods, as they are until a script replaces them.
     emit: JsObject,
+    on: JsObject,
+    off: JsObject,
     default_limit: Cell<f64>,
     error_monitor: JsSymbol,
     /// The key of an emitter's `captureRejections` setting.
@@ -87,11 +91,13 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
 fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
     bind::local(context, |context| {
         let capture = bind::symbol("kCapture")?;
-        let on = |this: &_, arguments: &_, context: &mut _| {
-            subscribe::add(this, arguments, Place::Last, context)
-        };
-        let on = bind::function("addListener", 2, on, context);
-        let off = bind::function("removeListener", 2, subscribe::remove, context);
+        let on = bind::function(
+            "addListener",
+            2,
+            |this, arguments, context| add(this, arguments, Place::Last, context),
+            context,
+        );
+        let off = bind::function("removeListener", 2, remove, context);
         let emit = bind::function("emit", 1, emit::emit, context);
         let prototype = Members::new(context)
             .hidden()
@@ -108,32 +114,36 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
             })
             .value("emit", emit.clone())
             .value("addListener", on.clone())
-            .value("on", on)
+            .value("on", on.clone())
             .method("prependListener", 2, |this, arguments, context| {
-                subscribe::add(this, arguments, Place::First, context)
+                add(this, arguments, Place::First, context)
             })
             .method("once", 2, |this, arguments, context| {
-                subscribe::add_once(this, arguments, key!("on"), context)
+                once::add(this, arguments, Place::Last, context)
             })
             .method("prependOnceListener", 2, |this, arguments, context| {
-                subscribe::add_once(this, arguments, key!("prependListener"), context)
+                once::add(this, arguments, Place::First, context)
             })
             .value("removeListener", off.clone())
-            .value("off", off)
+            .value("off", off.clone())
             .method("removeAllListeners", 1, subscribe::remove_all)
             .method("listeners", 1, |this, arguments, context| {
-                let raw = raw_listeners(this, arguments, context)?;
-                let originals = raw.iter().map(|listener| listeners::original(listener, context));
+                let raw = named(this, arguments, context)?.to_vec(context)?;
+                let originals =
+                    raw.iter().map(|it| listeners::original(it, context).map(Into::into));
                 Ok(JsArray::from_iter(originals.collect::<JsResult<Vec<_>>>()?, context).into())
             })
             .method("rawListeners", 1, |this, arguments, context| {
-                Ok(JsArray::from_iter(raw_listeners(this, arguments, context)?, context).into())
+                let raw = named(this, arguments, context)?.to_vec(context)?;
+                Ok(JsArray::from_iter(raw.into_iter().map(Into::into), context).into())
             })
             .method("listenerCount", 2, listener_count)
             .method("eventNames", 0, event_names);
         Ok(Emitters {
             prototype,
             emit,
+            on,
+            off,
             default_limit: Cell::new(FIRST_DEFAULT_LIMIT),
             error_monitor: bind::symbol("events.errorMonitor")?,
             capture,
@@ -173,6 +183,23 @@ pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context)
     emitter.set(emitters.capture.clone(), capture, true, context).map(drop)
 }
 
+fn add(
+    this: &JsValue,
+    arguments: &[JsValue],
+    place: Place,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let listener = errors::expect_function("listener", arguments.get_or_undefined(1), context)?;
+    subscribe::add(&this.to_object(context)?, &arguments[0], listener, place, context)?;
+    Ok(this.clone())
+}
+
+fn remove(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let listener = errors::expect_function("listener", arguments.get_or_undefined(1), context)?;
+    subscribe::remove(&this.to_object(context)?, &arguments[0], &listener, context)?;
+    Ok(this.clone())
+}
+
 fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<f64> {
     let given = arguments.get_or_undefined(0);
     let limit = errors::expect_number(name, given, context)?;
@@ -205,14 +232,6 @@ fn named(
     }
 }
 
-fn raw_listeners(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<Vec<JsValue>> {
-    named(this, arguments, context)?.to_vec(context)
-}
-
 fn listener_count(
     this: &JsValue,
     arguments: &[JsValue],
@@ -222,9 +241,10 @@ fn listener_count(
     if wanted.is_null_or_undefined() {
         return Ok(all.len(context)?.into());
     }
+    let Some(wanted) = wanted.as_object() else { return Ok(0.into()) };
     let mut count = 0;
     for listener in all.to_vec(context)? {
-        count += u32::from(listeners::stands_for(&listener, wanted, context)?);
+        count += u32::from(listeners::stands_for(&listener, &wanted, context)?);
     }
     Ok(count.into())
 }

@@ -3,16 +3,12 @@
 //! Where one method rests on another, it calls it through the emitter, since subclasses such as
 //! streams override `on`, `removeListener` and `emit` and count on seeing every call.
 
-use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, Finalize, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Trace, js_string,
-};
-use boa_gc::{Gc, GcRefCell};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
-use super::listeners::{Listeners, ORIGINAL, Registry, is_same, original, stands_for};
-use crate::bind::{self, errors, key};
+use super::listeners::{Listeners, Registry, original, stands_for};
+use crate::bind::{self, key};
 
 const ADDED: PropertyKey = key!("newListener");
 const REMOVED: PropertyKey = key!("removeListener");
@@ -24,50 +20,43 @@ pub(super) enum Place {
 }
 
 pub(super) fn add(
-    this: &JsValue,
-    arguments: &[JsValue],
+    emitter: &JsObject,
+    name: &JsValue,
+    listener: JsObject,
     place: Place,
     context: &mut Context,
-) -> JsResult<JsValue> {
-    let (name, listener) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
-    errors::expect_function("listener", listener, context)?;
-    let emitter = this.to_object(context)?;
-    let mut registry = registry_of(&emitter, context)?;
-    if announce(&emitter, &registry, ADDED, name, listener, context)? {
-        registry = registry_of(&emitter, context)?;
+) -> JsResult<()> {
+    let mut registry = registry_of(emitter, context)?;
+    if announce(emitter, &registry, ADDED, name, &listener, context)? {
+        registry = registry_of(emitter, context)?;
     }
     let key = name.to_property_key(context)?;
-    let (list, length) = match registry.get(key.clone(), context)? {
-        Listeners::None => {
-            registry.insert(&emitter, key, listener.clone(), context)?;
-            return Ok(this.clone());
-        }
-        Listeners::One(other) => {
+    let (list, length) = match (registry.get(key.clone(), context)?, place) {
+        (Listeners::None, _) => return registry.insert(emitter, key, listener.into(), context),
+        (Listeners::One(other), place) => {
             let both = match place {
-                Place::First => [listener.clone(), other.into()],
-                Place::Last => [other.into(), listener.clone()],
+                Place::First => [listener.into(), other.into()],
+                Place::Last => [other.into(), listener.into()],
             };
             let list = JsArray::from_iter(both, context);
             registry.replace(key, list.clone().into(), context)?;
             (list, 2.into())
         }
-        Listeners::Many(list) => {
-            let length = match place {
-                Place::First => list.unshift(std::slice::from_ref(listener), context)?,
-                Place::Last => list.push(listener.clone(), context)?,
-            };
-            (list, length)
+        (Listeners::Many(list), Place::First) => {
+            (list.clone(), list.unshift(&[listener.into()], context)?)
         }
+        (Listeners::Many(list), Place::Last) => (list.clone(), list.push(listener, context)?),
     };
-    let limit = super::limit(&emitter, context)?.to_number(context)?;
+    let limit = super::limit(emitter, context)?.to_number(context)?;
     if limit > 0.0
         && length.to_number(context)? > limit
         && !list.get(key!("warned"), context)?.to_boolean()
     {
         list.set(key!("warned"), true, true, context)?;
-        super::fault("warnOfLeak", &[this.clone(), name.clone(), length, limit.into()], context)?;
+        let details = [emitter.clone().into(), name.clone(), length, limit.into()];
+        super::fault("warnOfLeak", &details, context)?;
     }
-    Ok(this.clone())
+    Ok(())
 }
 
 fn registry_of(emitter: &JsObject, context: &mut Context) -> JsResult<Registry> {
@@ -75,103 +64,55 @@ fn registry_of(emitter: &JsObject, context: &mut Context) -> JsResult<Registry> 
 }
 
 /// Emits `newListener` or `removeListener`, and says whether anything listens to that.
+#[inline]
 fn announce(
     emitter: &JsObject,
     registry: &Registry,
     change: PropertyKey,
     name: &JsValue,
-    listener: &JsValue,
+    listener: &JsObject,
     context: &mut Context,
 ) -> JsResult<bool> {
     let is_heard = registry.has(change.clone(), context)?;
     if is_heard {
-        let event = [change.into(), name.clone(), original(listener, context)?];
+        let event = [change.into(), name.clone(), original(listener, context)?.into()];
         bind::invoke(emitter, js_string!("emit"), &event, context)?;
     }
     Ok(is_heard)
 }
 
-#[derive(Trace, Finalize)]
-struct Once {
-    emitter: JsObject,
-    name: JsValue,
-    listener: JsObject,
-    /// The function that holds this, until it has been called.
-    wrapper: GcRefCell<Option<JsObject>>,
-}
-
-/// Has the emitter's `method` add a wrapper that removes itself.
-pub(super) fn add_once(
-    this: &JsValue,
-    arguments: &[JsValue],
-    method: PropertyKey,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let once = Gc::new(Once {
-        listener: errors::expect_function("listener", arguments.get_or_undefined(1), context)?,
-        emitter: this.to_object(context)?,
-        name: arguments.get_or_undefined(0).clone(),
-        wrapper: GcRefCell::default(),
-    });
-    // Unlike `bind::closure`, this takes no memory for the name, and finds the shape in the cache.
-    let body = NativeFunction::from_copy_closure_with_captures(fire_once, once.clone());
-    let builder = FunctionObjectBuilder::new(context.realm(), body).name(js_string!("wrapper"));
-    let wrapper = JsObject::from(builder.build());
-    wrapper.create_data_property(ORIGINAL, once.listener.clone(), context)?;
-    *once.wrapper.borrow_mut() = Some(wrapper.clone());
-    bind::call_method(&once.emitter, method, &[once.name.clone(), wrapper.into()], context)?;
-    Ok(this.clone())
-}
-
-fn fire_once(
-    _: &JsValue,
-    arguments: &[JsValue],
-    once: &Gc<Once>,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let Some(wrapper) = once.wrapper.borrow_mut().take() else { return Ok(JsValue::undefined()) };
-    bind::call_method(&once.emitter, REMOVED, &[once.name.clone(), wrapper.into()], context)?;
-    once.listener.call(&once.emitter.clone().into(), arguments, context)
-}
-
 pub(super) fn remove(
-    this: &JsValue,
-    arguments: &[JsValue],
+    emitter: &JsObject,
+    name: &JsValue,
+    wanted: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
-    let (name, wanted) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
-    errors::expect_function("listener", wanted, context)?;
-    let emitter = this.to_object(context)?;
-    let Some(registry) = Registry::of(&emitter, context)? else { return Ok(this.clone()) };
+) -> JsResult<()> {
+    let Some(registry) = Registry::of(emitter, context)? else { return Ok(()) };
     let key = name.to_property_key(context)?;
-    let was_there = match registry.get(key.clone(), context)? {
-        Listeners::Many(list) => match position(&list, wanted, context)? {
-            Some(index) => {
-                remove_at(&emitter, &registry, key, &list, index, context)?;
-                true
-            }
-            None => false,
-        },
-        Listeners::One(only) if stands_for(&only.clone().into(), wanted, context)? => {
-            registry.delete(&emitter, key, context)?;
-            true
+    match registry.get(key.clone(), context)? {
+        Listeners::Many(list) if let Some(index) = position(&list, wanted, context)? => {
+            remove_at(emitter, &registry, key, &list, index, context)?;
         }
-        _ => false,
-    };
-    if was_there {
-        announce(&emitter, &registry, REMOVED, name, wanted, context)?;
+        Listeners::One(only) if stands_for(&only, wanted, context)? => {
+            registry.delete(emitter, key, context)?;
+        }
+        _ => return Ok(()),
     }
-    Ok(this.clone())
+    announce(emitter, &registry, REMOVED, name, wanted, context).map(drop)
 }
 
 /// The index of the latest listener that stands for `wanted`.
-fn position(list: &JsArray, wanted: &JsValue, context: &mut Context) -> JsResult<Option<u32>> {
+fn position(list: &JsArray, wanted: &JsObject, context: &mut Context) -> JsResult<Option<u32>> {
+    let length = list.length(context)? as u32;
     // Wrappers fire from the front and are never added twice, which spares each a whole search.
-    if is_same(&list.get(0, context)?, wanted) && !is_same(&original(wanted, context)?, wanted) {
+    if length > 2
+        && list.get(0, context)?.as_object().as_ref() == Some(wanted)
+        && original(wanted, context)? != *wanted
+    {
         return Ok(Some(0));
     }
-    for index in (0..list.length(context)? as u32).rev() {
-        if stands_for(&list.get(index, context)?, wanted, context)? {
+    for index in (0..length).rev() {
+        if stands_for(&list.get(index, context)?.to_object(context)?, wanted, context)? {
             return Ok(Some(index));
         }
     }
@@ -223,7 +164,7 @@ pub(super) fn remove_all(
         Listeners::None => {}
         listeners if is_heard => {
             for listener in listeners.to_vec(context)?.into_iter().rev() {
-                bind::call_method(&emitter, REMOVED, &[name.clone(), listener], context)?;
+                bind::call_method(&emitter, REMOVED, &[name.clone(), listener.into()], context)?;
             }
         }
         _ => registry.delete(&emitter, key, context)?,

@@ -3,7 +3,7 @@
 use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsValue, Trace, js_string};
 use boa_gc::GcRefCell;
 
-use crate::api::event_target::{AbortListener, Signal};
+use crate::api::event_target::{AbortListener, Signal, once_options};
 use crate::bind::{self, errors, key};
 
 #[derive(Clone, Trace, Finalize)]
@@ -64,11 +64,12 @@ impl Subscriptions {
             (Source::Emitter(it), Repeat::Always) => {
                 bind::call_method(it, key!("on"), &entry, context)
             }
-            (Source::Target(it), _) => {
-                let options = bind::object(context);
-                options.create_data_property(key!("once"), repeat == Repeat::Once, context)?;
-                let arguments = [entry[0].clone(), entry[1].clone(), options.into()];
+            (Source::Target(it), Repeat::Once) => {
+                let arguments = [&entry[..], &[once_options(context)]].concat();
                 bind::call_method(it, key!("addEventListener"), &arguments, context)
+            }
+            (Source::Target(it), Repeat::Always) => {
+                bind::call_method(it, key!("addEventListener"), &entry, context)
             }
         }?;
         self.0.borrow_mut().push(Subscription::Event(source.clone(), entry));
