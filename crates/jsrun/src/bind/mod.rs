@@ -20,6 +20,8 @@ pub(crate) use members::Members;
 pub(crate) use options::Options;
 pub(crate) use text::{push_utf8, utf8};
 
+pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
 

@@ -17,7 +17,7 @@ impl Resolver {
         (Self(functions), promise.into())
     }
 
-    /// What a trace should name a callback after, if all that it does is settle this.
+    /// The function that resolves it.
     pub fn function(&self) -> JsObject {
         self.0.resolve.clone().into()
     }

@@ -4,9 +4,9 @@ use boa_engine::{Context, JsError, JsResult, JsString, JsValue};
 
 use super::encoding::MAX_STRING_LENGTH;
 use super::{ByteView, Encoding};
-use crate::bind::errors;
+use crate::bind::{self, errors};
 
-pub(super) const MAX_LENGTH: usize = (1 << 53) - 1;
+pub(super) const MAX_LENGTH: usize = bind::MAX_SAFE_INTEGER as usize;
 
 pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<ByteView> {
     ByteView::of(this, context).ok_or_else(|| {

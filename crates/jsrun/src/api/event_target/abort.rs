@@ -283,6 +283,11 @@ enum Place {
 }
 
 impl AbortListener {
+    /// A function that removes it.
+    pub fn into_remover(self, context: &Context) -> JsObject {
+        bind::callback(self, |_, listener, context| listener.remove(context), context)
+    }
+
     pub fn remove(&self, context: &mut Context) -> JsResult<()> {
         match &self.0 {
             Place::Table(_, None) => Ok(()),

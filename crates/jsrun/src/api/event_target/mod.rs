@@ -11,7 +11,7 @@ mod target;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
-use crate::bind::{self, Members, errors};
+use crate::bind::{Members, errors};
 pub(crate) use abort::{AbortListener, Signal};
 use target::Target;
 pub(crate) use target::{blank, once_options};
@@ -54,6 +54,5 @@ fn source(arguments: &[JsValue], context: &mut Context) -> JsResult<JsObject<Tar
 fn on_abort(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let signal = Signal::expect("signal", arguments.get_or_undefined(0), context)?;
     let callback = errors::expect_function("listener", arguments.get_or_undefined(1), context)?;
-    let listener = signal.listen(callback, context)?;
-    Ok(bind::callback(listener, |_, listener, context| listener.remove(context), context).into())
+    Ok(signal.listen(callback, context)?.into_remover(context).into())
 }

@@ -15,8 +15,6 @@ use crate::bind::promise::{Outcome, Resolver, settled};
 use crate::bind::{self, Options, errors, key};
 use crate::runtime::Jobs;
 
-const LARGEST_MARK: i64 = (1 << 53) - 1;
-
 /// The options, and their signal, which must not have aborted.
 fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Options, Option<Signal>)> {
     let options = Options::expect(given, context)?;
@@ -177,9 +175,12 @@ fn mark(
     for key in keys {
         let given = options.get(key, context)?;
         if !given.is_null_or_undefined() {
-            return Ok(Some(
-                errors::expect_integer(&name, &given, 1..=LARGEST_MARK, context)? as usize
-            ));
+            return Ok(Some(errors::expect_integer(
+                &name,
+                &given,
+                1..=bind::MAX_SAFE_INTEGER,
+                context,
+            )? as usize));
         }
     }
     Ok(None)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use boa_engine::builtins::date::Date;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, js_string};
 use jsrun_fs::{Change, Timestamp};
 use jsrun_os::posix::{
     self, O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY,
@@ -13,12 +13,10 @@ use jsrun_os::posix::{
 use super::forms::Form;
 use super::work::{Precision, Spelling};
 use crate::api::buffer::{ByteView, Encoding};
+use crate::api::event_target::Signal;
 use crate::api::url::{as_url, path_of};
-use crate::bind::errors;
-use crate::bind::utf8;
+use crate::bind::{MAX_SAFE_INTEGER, Options, errors, utf8};
 use crate::runtime::State;
-
-pub(super) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /// A call's arguments, less any callback.
 pub(super) struct Arguments<'a> {
@@ -28,9 +26,6 @@ pub(super) struct Arguments<'a> {
     /// The paths read so far, when a schedule needs to know them.
     pub paths: Vec<PathBuf>,
 }
-
-/// An argument that may be an object of options.
-pub(super) struct Options(Option<JsObject>);
 
 impl<'a> Arguments<'a> {
     pub fn new(values: &'a [JsValue], form: Form, context: &'a mut Context) -> Self {
@@ -209,15 +204,9 @@ impl<'a> Arguments<'a> {
 
     /// Options that must be an object, if they are given.
     pub fn options(&mut self, index: usize) -> JsResult<Options> {
-        match self
-            .at(index)
-            .as_object()
-            .filter(|object| !object.is_array() && !object.is_callable())
-        {
-            None if !self.at(index).is_null_or_undefined() => {
-                Err(self.wrong_type("options", "of type object", self.at(index)))
-            }
-            object => Ok(Options(object)),
+        match self.at(index) {
+            null if null.is_null() => Ok(Options::new(null)),
+            given => Options::expect(given, self.context),
         }
     }
 
@@ -228,11 +217,11 @@ impl<'a> Arguments<'a> {
         default: Spelling,
     ) -> JsResult<(Options, Spelling)> {
         let given = self.at(index);
-        let options = Options(given.as_object());
-        let name = match &options.0 {
-            Some(_) => self.option(&options, "encoding")?,
-            None if given.is_string() || given.is_null_or_undefined() => given.clone(),
-            None => return Err(self.wrong_type("options", "one of type string or object", given)),
+        let options = Options::new(given);
+        let name = match given {
+            _ if given.is_object() => self.option(&options, "encoding")?,
+            _ if given.is_string() || given.is_null_or_undefined() => given.clone(),
+            _ => return Err(self.wrong_type("options", "one of type string or object", given)),
         };
         let text = name.as_string().unwrap_or_default();
         let spelling = match Encoding::from_name(&text) {
@@ -257,10 +246,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn option(&mut self, options: &Options, name: &str) -> JsResult<JsValue> {
-        options
-            .0
-            .as_ref()
-            .map_or(Ok(JsValue::undefined()), |options| options.get(js_string!(name), self.context))
+        options.get(js_string!(name).into(), self.context)
     }
 
     /// An option that must be a boolean, if it is given.
@@ -280,14 +266,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    pub fn signal(&mut self, options: &Options) -> JsResult<Option<JsObject>> {
-        let signal = self.option(options, "signal")?;
-        match signal.as_object() {
-            None if signal.is_undefined() => Ok(None),
-            Some(object) if object.has_property(js_string!("aborted"), self.context)? => {
-                Ok(Some(object))
-            }
-            _ => Err(self.wrong_type("options.signal", "an instance of AbortSignal", &signal)),
-        }
+    pub fn signal(&mut self, options: &Options) -> JsResult<Option<Signal>> {
+        Signal::of_options(options, self.context)
     }
 }

@@ -8,12 +8,12 @@ use boa_engine::{JsResult, JsValue};
 use jsrun_fs::File;
 use jsrun_os::posix::{O_APPEND, O_CREAT, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
 
-use super::arguments::{Arguments, MAX_SAFE_INTEGER};
+use super::arguments::Arguments;
 use super::files::Files;
 use super::forms::{Form, Task, Transfer};
 use super::work::{During, Failure, Outcome, Spelling, Step, delayed, work};
 use crate::api::buffer::{self, ByteView, Encoding};
-use crate::bind::errors;
+use crate::bind::{MAX_SAFE_INTEGER, errors};
 
 /// Node reads or writes a whole file of up to this size in one round trip, and more in pieces.
 const PIECE: usize = 512 * 1024;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsrun_loop::Notice;
 use jsrun_sim::Footprint;
 
@@ -14,6 +14,7 @@ use super::files::Files;
 use super::work::{Failure, Outcome, Step, Work, work};
 use super::{failure, outcomes};
 use crate::api::buffer::ByteView;
+use crate::api::event_target::Signal;
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
 
@@ -31,7 +32,7 @@ pub(super) struct Task {
     pub work: Work,
     pub transfer: Option<Transfer>,
     /// Checked between round trips.
-    pub signal: Option<JsObject>,
+    pub signal: Option<Signal>,
 }
 
 /// The caller's side of a `read` or a `write`.
@@ -157,14 +158,8 @@ fn conclude(
     }
 }
 
-fn check_signal(signal: Option<&JsObject>, context: &mut Context) -> JsResult<()> {
-    match signal {
-        Some(signal) if signal.get(js_string!("aborted"), context)?.to_boolean() => {
-            let reason = signal.get(js_string!("reason"), context)?;
-            Err(errors::abort_error(Some(reason), context))
-        }
-        _ => Ok(()),
-    }
+fn check_signal(signal: Option<&Signal>, context: &mut Context) -> JsResult<()> {
+    signal.map_or(Ok(()), |signal| signal.check(context))
 }
 
 /// An operation under way on the pool.

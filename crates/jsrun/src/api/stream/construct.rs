@@ -46,7 +46,7 @@ pub(super) fn add(exports: Members<'_>) -> Members<'_> {
             ))
         })
         .method("setDefaultHighWaterMark", 2, |_, arguments, context| {
-            let range = 0..=(1 << 53) - 1;
+            let range = 0..=bind::MAX_SAFE_INTEGER;
             let mark =
                 errors::expect_integer("value", arguments.get_or_undefined(1), range, context)?;
             default_marks(context)?

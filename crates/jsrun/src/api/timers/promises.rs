@@ -1,21 +1,15 @@
 //! `node:timers/promises`. `setInterval` and `scheduler` are in `js/internal/timers/waits.js`.
 
-use std::cell::Cell;
-
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, Finalize, JsArgs, JsResult, JsValue, Trace};
-use boa_gc::Gc;
+use boa_engine::{Context, JsArgs, JsResult, JsValue};
 
 use super::Wait;
-use crate::api::event_target::{AbortListener, Signal};
+use crate::api::event_target::Signal;
 use crate::api::export;
-use crate::bind::promise::{Outcome, Resolver, settled};
+use crate::bind::promise::{Resolver, settled};
 use crate::bind::{self, Members, Options, errors, key};
-use crate::runtime::{Callback, Jobs};
+use crate::runtime::Callback;
 
 const WAITS: &str = "internal/timers/waits";
-/// With a signal, Node's promise settles so many microtasks after the timer or the abort.
-const MICROTASKS_WITH_SIGNAL: usize = 5;
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = Members::new(context)
@@ -101,52 +95,35 @@ fn wait(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let settings = Settings::read(delay, options, context)?;
-    if let Some(signal) = &settings.signal {
-        return wait_with_signal(delay, value.clone(), signal, &settings, context);
-    }
-    let (promise, functions) = JsPromise::new_pending(context);
+    let (resolver, promise) = Resolver::with_promise(context);
     let value = if value.is_undefined() { &[] } else { std::slice::from_ref(value) };
-    settings.start(delay, Callback::call(functions.resolve.into(), value, context), context)?;
-    Ok(promise.into())
-}
-
-/// A race between a timer and a signal.
-#[derive(Trace, Finalize)]
-struct Race {
-    resolver: Resolver,
-    listener: Cell<Option<AbortListener>>,
-}
-
-impl Race {
-    fn end(race: &Gc<Self>, outcome: Outcome, context: &mut Context) -> JsResult<()> {
-        let Some(listener) = race.listener.take() else { return Ok(()) };
-        let race = race.clone();
-        let settle = move |context: &mut Context| race.resolver.settle(outcome, context);
-        Jobs::after(MICROTASKS_WITH_SIGNAL, settle, context);
-        listener.remove(context)
+    let wait =
+        settings.start(delay, Callback::call(resolver.function(), value, context), context)?;
+    match &settings.signal {
+        Some(signal) => heed(signal, wait, resolver, promise, context),
+        None => Ok(promise),
     }
 }
 
-fn wait_with_signal(
-    delay: Option<&JsValue>,
-    value: JsValue,
+/// Lets a signal cut a wait short, and gives the promise that the script is to get.
+fn heed(
     signal: &Signal,
-    settings: &Settings,
+    wait: Wait,
+    resolver: Resolver,
+    promise: JsValue,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (resolver, promise) = Resolver::with_promise(context);
-    let race = Gc::new(Race { resolver, listener: Cell::default() });
-    let won = race.clone();
-    let on_time = Callback::native(Some(race.resolver.function()), context, move |_, context| {
-        Race::end(&won, Ok(value.clone()), context)
-    });
-    let wait = settings.start(delay, on_time, context)?;
-    let on_abort = move |_: &[JsValue], (race, signal): &(_, Signal), context: &mut Context| {
-        wait.cancel(context);
-        Race::end(race, Err(signal.error(context)?.into_opaque(context)?), context)
-    };
-    let on_abort = bind::callback((race.clone(), signal.clone()), on_abort, context);
+    let on_abort =
+        move |_: &[JsValue], (resolver, signal): &(Resolver, Signal), context: &mut Context| {
+            wait.cancel(context);
+            resolver.settle(Err(signal.error(context)?.into_opaque(context)?), context)
+        };
+    let on_abort = bind::callback((resolver, signal.clone()), on_abort, context);
     let listener = signal.listen(on_abort, context).inspect_err(|_| wait.cancel(context))?;
-    race.listener.set(Some(listener));
-    Ok(promise)
+    // With a signal, Node's promise settles five microtasks after the timer.
+    let stop = [listener.into_remover(context).into()];
+    let steps = [(key!("finally"), &stop[..]), (key!("then"), &[]), (key!("then"), &[])];
+    steps.into_iter().try_fold(promise, |promise, (method, arguments)| {
+        bind::call_method(&promise.to_object(context)?, method, arguments, context)
+    })
 }
