@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Slot;
 
-/// The longest array that so many lists justify: 16 KB for one list, and from a quarter of a
-/// million on, 32 bytes for each.
+/// The longest array that so many lists justify: 16 KB for one, soon 1 MB, and beyond that eight
+/// bytes for each.
 fn affordable(lists: usize) -> usize {
-    (4096 * lists.isqrt()).max(8 * lists)
+    (4096 * lists.isqrt()).min(1 << 18).max(2 * lists)
 }
 
 #[derive(Default)]
