@@ -18,7 +18,8 @@ pub fn resident() -> u64 {
 pub fn allowed() -> u64 {
     // SAFETY: `sysconf` only reads a setting.
     let pages = u64::try_from(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }).ok();
-    let machine = pages.map(|pages| pages * rustix::param::page_size() as u64);
+    // SAFETY: the same. rustix finds the page size in a way that crashes under valgrind.
+    let machine = pages.map(|pages| pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64);
     let group = group_limit(|path| fs::read_to_string(path).ok());
     // Stacks and the allocator reserve far more addresses than they fill.
     let [addresses, data] =
