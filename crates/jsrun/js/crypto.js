@@ -63,10 +63,12 @@ function randomInt(...args) {
 }
 
 function randomUUID() {
-  const bytes = randomFillSync(Buffer.alloc(16));
+  const bytes = Buffer.alloc(16);
+  fill(bytes);
   bytes[6] = (bytes[6] & 0x0f) | 0x40;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const hex = bytes.toString('hex');
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }
 
 /** @param {ArrayBufferView} array */

@@ -104,7 +104,7 @@ function select(entries, { name, type }) {
 
 /**
  * The three `getEntries` methods, over whatever `source` gives for their `this`.
- * @param {(owner: any) => PerformanceEntry[]} source
+ * @param {(owner: any, name?: string) => PerformanceEntry[]} source It may leave out other names.
  */
 function queries(source) {
   return {
@@ -122,7 +122,7 @@ function queries(source) {
      */
     getEntriesByName(name, type = undefined) {
       if (arguments.length === 0) throw web.missingArguments('name');
-      return select(source(this), { name: `${name}`, type: type == null ? undefined : `${type}` });
+      return select(source(this, `${name}`), { name: `${name}`, type: type == null ? undefined : `${type}` });
     },
   };
 }

@@ -58,8 +58,8 @@ class Samples {
    */
   bucketAt(percent, round = Math.round) {
     let remaining = round((percent / 100) * this.count);
-    const sorted = [...this.counts].sort(([a], [b]) => a - b);
-    return sorted.find(([, count]) => (remaining -= count) <= 0)?.[0] ?? 0;
+    const sorted = Float64Array.from(this.counts.keys()).sort();
+    return sorted.find((bucket) => (remaining -= this.counts.get(bucket) ?? 0) <= 0) ?? 0;
   }
 
   /** @param {number} bucket */

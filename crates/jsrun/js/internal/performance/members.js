@@ -94,7 +94,7 @@ Performance.prototype = Object.setPrototypeOf(Object.getPrototypeOf(performance)
 const members = {
   __proto__: EventTarget.prototype,
   constructor: Performance,
-  ...entries.queries(() => [...kept('mark'), ...kept('measure')]),
+  ...entries.queries((_, name) => [...kept('mark', name), ...kept('measure', name)]),
   timerify,
   /** @param {ConstructorParameters<typeof entries.PerformanceMark>} args */
   mark: (...args) => publish(new entries.PerformanceMark(...args)),

@@ -16,10 +16,13 @@ const ENTRY_TYPES = Object.freeze(['function', 'mark', 'measure']);
  * The marks and measures that have not been cleared, by type and then by name.
  * @type {Record<string, Map<string, Entry[]>>}
  */
-const timeline = { mark: new Map(), measure: new Map() };
+const timeline = { __proto__: /** @type {any} */ (null), mark: new Map(), measure: new Map() };
 
-/** @param {string} type */
-const kept = (type) => [...(timeline[type]?.values() ?? [])].flat();
+/** @type {(type: string, name?: string) => Entry[]} */
+function kept(type, name) {
+  const byName = timeline[type] ?? new Map();
+  return name === undefined ? [...byName.values()].flat() : (byName.get(name) ?? []);
+}
 
 /**
  * How each connected observer takes an entry.

@@ -91,7 +91,9 @@ class Clock {
 
   /** @param {Timeout} timer */
   refresh(timer) {
-    if (this.#live.has(timer)) this.#schedule(timer, this.now);
+    if (!this.#live.has(timer)) return;
+    this.#remove(timer);
+    this.#schedule(timer, this.now);
   }
 
   /** Drops all that waits. */
@@ -106,8 +108,8 @@ class Clock {
   advance(time) {
     this.now += time;
     for (let timer; (timer = this.#waiting.at(-1)) && timer.runAt <= this.now; ) {
+      this.#waiting.pop();
       if (timer.repeats) this.#schedule(timer, timer.runAt);
-      else this.#waiting.pop();
       Reflect.apply(timer.callback, timer, timer.args);
     }
   }
@@ -123,7 +125,6 @@ class Clock {
 
   /** @type {(timer: Timeout, from: number) => void} */
   #schedule(timer, from) {
-    this.#remove(timer);
     timer.runAt = from + timer.delay;
     this.#waiting.splice(this.#place(timer), 0, timer);
   }
@@ -139,7 +140,8 @@ class Clock {
    * @param {Timeout} timer
    */
   #place({ runAt, id }) {
-    let [low, high] = [0, this.#waiting.length];
+    let low = 0;
+    let high = this.#waiting.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       const other = this.#waiting[middle];

@@ -193,9 +193,9 @@ class URLSearchParams {
     demand(arguments, 'name', 'value');
     /** @type {Pair} */
     const pair = [wellFormed(name), wellFormed(value)];
-    const first = query.pairs.findIndex(([key]) => key === pair[0]);
-    query.pairs = query.pairs.filter(([key]) => key !== pair[0]);
-    query.pairs.splice(first < 0 ? query.pairs.length : first, 0, pair);
+    const first = query.pairs.findIndex((each) => each[0] === pair[0]);
+    if (first < 0) query.pairs.push(pair);
+    else query.pairs = query.pairs.with(first, pair).filter((each) => each === pair || each[0] !== pair[0]);
     query.changed = true;
   }
 

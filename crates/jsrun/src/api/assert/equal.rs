@@ -1,14 +1,12 @@
 //! Deep equality, behind `assert.deepEqual` and its kin and `util.isDeepStrictEqual`.
 
-use std::collections::VecDeque;
-
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::bind::reflect::{self, Entries, Kind};
+use crate::bind::reflect::{self, Kind};
 use crate::bind::{self};
 
 /// What counts as equal.
@@ -36,12 +34,9 @@ impl Equality {
     }
 }
 
-/// An entry of a `Map`, or a member of a `Set` with `undefined` beside it.
-type Entry = (JsValue, JsValue);
-
-struct Comparison<'a> {
-    equality: Equality,
-    context: &'a mut Context,
+pub(super) struct Comparison<'a> {
+    pub equality: Equality,
+    pub context: &'a mut Context,
     /// The objects being compared on each side, outermost first.
     actual_path: IndexSet<JsObject, FxBuildHasher>,
     expected_path: IndexSet<JsObject, FxBuildHasher>,
@@ -52,11 +47,11 @@ impl Comparison<'_> {
         self.equality == Equality::Partial
     }
 
-    fn sizes<T: Ord>(&self, actual: T, expected: T) -> bool {
+    pub(super) fn sizes<T: Ord>(&self, actual: T, expected: T) -> bool {
         if self.is_partial() { actual >= expected } else { actual == expected }
     }
 
-    fn values(&mut self, actual: &JsValue, expected: &JsValue) -> JsResult<bool> {
+    pub(super) fn values(&mut self, actual: &JsValue, expected: &JsValue) -> JsResult<bool> {
         if JsValue::same_value(actual, expected) {
             return Ok(true);
         }
@@ -253,107 +248,6 @@ impl Comparison<'_> {
             }
         }
         Ok(true)
-    }
-
-    /// Entries under the very same key pair off at once. The others must each find a partner.
-    fn collections(&mut self, actual: &JsObject, expected: &JsObject) -> JsResult<bool> {
-        if !self.sizes(reflect::size(actual), reflect::size(expected)) {
-            return Ok(false);
-        }
-        let (mut wanted, mut offered) = (Vec::new(), Vec::new());
-        for (key, value) in entries(expected) {
-            let found = reflect::look_up(actual, &key);
-            if let Some(found) = &found
-                && self.values(found, &value)?
-            {
-                continue;
-            }
-            if !key.is_object() && self.equality != Equality::Loose {
-                return Ok(false);
-            }
-            offered.extend(found.map(|found| (key.clone(), found)));
-            wanted.push((key, value));
-        }
-        if wanted.is_empty() {
-            return Ok(true);
-        }
-        offered.extend(
-            entries(actual)
-                .into_iter()
-                .filter(|(key, _)| reflect::look_up(expected, key).is_none()),
-        );
-        let mut pairing =
-            Pairing { free: (0..offered.len()).collect(), taken: Vec::new(), wanted, offered };
-        for entry in 0..pairing.wanted.len() {
-            if !self.find_partner(&mut pairing, entry, &mut Vec::new())? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Takes a free partner for a wanted entry, or one whose holder can do with another: loose and
-    /// partial equality are not transitive, so the first choice may have been wrong.
-    fn find_partner(
-        &mut self,
-        pairing: &mut Pairing,
-        wanted: usize,
-        tried: &mut Vec<usize>,
-    ) -> JsResult<bool> {
-        bind::descend(self.context)?;
-        // Collections mostly come in the same order or the opposite one.
-        for position in (0..pairing.free.len()).take(1).chain((1..pairing.free.len()).rev()) {
-            let offered = pairing.free[position];
-            if self.entries(&pairing.offered[offered], &pairing.wanted[wanted])? {
-                pairing.free.remove(position);
-                pairing.taken.push(Couple { offered, wanted });
-                return Ok(true);
-            }
-        }
-        if matches!(self.equality, Equality::Strict | Equality::Structural) {
-            return Ok(false);
-        }
-        for position in 0..pairing.taken.len() {
-            let Couple { offered, wanted: holder } = pairing.taken[position];
-            if !tried.contains(&position)
-                && self.entries(&pairing.offered[offered], &pairing.wanted[wanted])?
-            {
-                tried.push(position);
-                if self.find_partner(pairing, holder, tried)? {
-                    pairing.taken[position].wanted = wanted;
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
-    }
-
-    fn entries(&mut self, actual: &Entry, expected: &Entry) -> JsResult<bool> {
-        Ok(self.values(&actual.0, &expected.0)? && self.values(&actual.1, &expected.1)?)
-    }
-}
-
-/// The search for a distinct actual entry for each expected one.
-struct Pairing {
-    wanted: Vec<Entry>,
-    offered: Vec<Entry>,
-    /// The offered entries that have no partner.
-    free: VecDeque<usize>,
-    taken: Vec<Couple>,
-}
-
-#[derive(Clone, Copy)]
-struct Couple {
-    offered: usize,
-    wanted: usize,
-}
-
-fn entries(collection: &JsObject) -> Vec<Entry> {
-    match reflect::entries(collection, usize::MAX) {
-        Entries::Pairs(pairs) => pairs,
-        Entries::Values(values) => {
-            values.into_iter().map(|value| (value, JsValue::undefined())).collect()
-        }
     }
 }
 

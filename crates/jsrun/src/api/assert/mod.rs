@@ -1,5 +1,6 @@
 //! The native parts of `node:assert`.
 
+mod collections;
 mod diff;
 mod equal;
 
