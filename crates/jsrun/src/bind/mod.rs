@@ -109,6 +109,19 @@ pub(crate) fn object(context: &Context) -> JsObject {
     instance(&context.intrinsics().constructors().object().prototype(), context)
 }
 
+/// `new Proxy(target, traps)`. One from `JsProxy::builder` shares the property caches of `{}`, and so
+/// misses its traps.
+pub(crate) fn proxy(
+    target: JsObject,
+    traps: JsObject,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    // What scripts put on `Object.prototype` is no trap.
+    traps.set_prototype(None);
+    let class = context.intrinsics().constructors().proxy().constructor();
+    class.construct(&[target.into(), traps.into()], None, context)
+}
+
 /// `Object.create(prototype)`.
 pub(crate) fn instance(prototype: &JsObject, context: &Context) -> JsObject {
     let data = boa_engine::builtins::object::OrdinaryObject;

@@ -70,7 +70,7 @@ fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -
     let base = parse_url(&base)?;
     let specifier = request.specifier().to_std_string_lossy();
     let url = resolve::import(&specifier, &base, context)?;
-    let (href, origin) = locate(&url, &base, context)?;
+    let (href, origin) = locate(&url, &specifier, &base, context)?;
     check_attributes(request, &href, &origin, context)?;
     // The engine insists on the same answer each time, even if the files have changed.
     if let Some(module) = importer.and_then(|importer| registry.target(importer, &specifier)) {
@@ -100,14 +100,19 @@ enum Origin {
 }
 
 /// A URL's one spelling in the registry, and what it leads to.
-fn locate(url: &Url, base: &Url, context: &mut Context) -> JsResult<(String, Origin)> {
+fn locate(
+    url: &Url,
+    specifier: &str,
+    base: &Url,
+    context: &mut Context,
+) -> JsResult<(String, Origin)> {
     let origin = match url.scheme() {
         "node" => Origin::Builtin(url.path().to_owned()),
         "data" => inline(url, context)?,
         "file" => {
             let path = match Registry::of(context)?.get(url.as_str()) {
                 Some(_) => path_of(url, context)?,
-                None => resolve::existing_file(url, base, context)?,
+                None => resolve::existing_file(url, specifier, base, context)?,
             };
             let href = href_of(&path) + &url[url::Position::AfterPath..];
             return match path.extension().map(|extension| extension.to_string_lossy()).as_deref() {

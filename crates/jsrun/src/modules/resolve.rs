@@ -147,7 +147,12 @@ fn unresolvable(specifier: &str, base: &Url, context: &mut Context) -> JsError {
 }
 
 /// The real path of the file that an import's URL names.
-pub(super) fn existing_file(url: &Url, importer: &Url, context: &mut Context) -> JsResult<PathBuf> {
+pub(super) fn existing_file(
+    url: &Url,
+    specifier: &str,
+    importer: &Url,
+    context: &mut Context,
+) -> JsResult<PathBuf> {
     let path = path_of(url, context)?;
     let files = super::files(&path.to_string_lossy(), context)?;
     let found = files
@@ -162,9 +167,26 @@ pub(super) fn existing_file(url: &Url, importer: &Url, context: &mut Context) ->
         Err(_) => ("ERR_MODULE_NOT_FOUND", format!("Cannot find module '{}'", path.display())),
     };
     let importer = importer.to_file_path().unwrap_or_else(|()| importer.as_str().into());
-    let error =
-        errors::error(code, format!("{problem} imported from {}", importer.display()), context);
+    let advice = advice_on_ending(specifier, &path, &importer, context).unwrap_or_default();
+    let message = format!("{problem} imported from {}{advice}", importer.display());
+    let error = errors::error(code, message, context);
     Err(errors::with_property(error, "url", js_string!(url.as_str()), context))
+}
+
+/// For a file of a package that `require` would have found at `path`, with more at its end.
+fn advice_on_ending(
+    specifier: &str,
+    path: &Path,
+    importer: &Path,
+    context: &mut Context,
+) -> Option<String> {
+    if specifier.starts_with(['.', '/']) {
+        return None;
+    }
+    let found = require(specifier, super::folder_of(importer), context).ok()??;
+    let Required::File(found) = found else { return None };
+    let ending = found.to_str()?.strip_prefix(path.to_str()?)?;
+    Some(format!("\nDid you mean to import \"{specifier}{ending}\"?"))
 }
 
 /// The error for a package that is there but refuses, or is broken.

@@ -1,10 +1,9 @@
 //! `process.env`: a copy, so that runtimes in one process stay apart. It holds only strings.
 
-use boa_engine::object::builtins::JsProxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use super::settled;
-use crate::bind;
+use crate::bind::{self, Members};
 use crate::runtime::State;
 
 /// An environment variable as the script sees it, without making `process.env` for its sake.
@@ -24,16 +23,16 @@ pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
             variables.create_data_property(name, value, context)?;
         }
     }
-    let env = JsProxy::builder(variables)
-        .set(|_, arguments, context| {
+    let traps = Members::new(context)
+        .method("set", 3, |_, arguments, context| {
             change(arguments, Some(arguments.get_or_undefined(2)), context)
         })
-        .delete_property(|_, arguments, context| change(arguments, None, context))
-        .define_property(|_, arguments, context| {
+        .method("deleteProperty", 2, |_, arguments, context| change(arguments, None, context))
+        .method("defineProperty", 3, |_, arguments, context| {
             let descriptor = arguments.get_or_undefined(2).to_object(context)?;
             change(arguments, Some(&descriptor.get(js_string!("value"), context)?), context)
         });
-    Ok(env.build(context)?.into())
+    bind::proxy(variables, traps.finish(), context).map(JsValue::from)
 }
 
 /// Sets or deletes the variable that a trap's arguments name.

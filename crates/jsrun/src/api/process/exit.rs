@@ -1,6 +1,6 @@
 //! How a script ends its program, or keeps an exception from ending it.
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use super::Process;
 use crate::bind::{self, Members, errors};
@@ -9,6 +9,7 @@ use crate::runtime::State;
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
         .method("exit", 1, exit)
+        .method("reallyExit", 1, really_exit)
         .accessor(
             "exitCode",
             |_, _, context| {
@@ -41,8 +42,15 @@ fn exit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
         set_exit_code(this, arguments, context)?;
     }
     emit_exit(context)?;
-    let state = State::of(context);
-    Err(state.end(Ok(state.exit_code.get().unwrap_or(0))))
+    // Packages that run hooks at exit replace this last step.
+    let code = State::of(context).exit_code.get().unwrap_or(0);
+    let process = super::process(context)?.object.clone();
+    bind::invoke(&process, js_string!("reallyExit"), &[code.into()], context)
+}
+
+fn really_exit(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let code = arguments.get_or_undefined(0).to_i32(context)?;
+    Err(State::of(context).end(Ok(code)))
 }
 
 fn set_exit_code(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -70,6 +70,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .fold(members, |members, add| add(members))
             .hidden()
             .keyed(JsSymbol::to_string_tag(), js_string!("process"));
+        signals::watch_listeners(&object, context)?;
         let print = bind::function("onWarning", 1, warnings::print, context);
         bind::invoke(
             &object,
@@ -77,7 +78,6 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             &[js_string!("warning").into(), print.into()],
             context,
         )?;
-        signals::watch_listeners(&object, context)?;
         Ok(Process { object, capture: RefCell::default() })
     })
 }

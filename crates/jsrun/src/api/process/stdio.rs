@@ -6,7 +6,6 @@
 
 use std::cell::Cell;
 
-use boa_engine::object::builtins::JsProxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use super::queue_tick;
@@ -54,18 +53,19 @@ fn outputs(context: &mut Context) -> JsResult<std::rc::Rc<Outputs>> {
 }
 
 fn create<const INDEX: usize>(context: &mut Context) -> JsResult<Standard> {
-    let trap = JsProxy::builder(bind::object(context))
-        .get(|_, arguments, context| {
+    let traps = Members::new(context)
+        .method("get", 3, |_, arguments, context| {
             let key = arguments.get_or_undefined(1).to_property_key(context)?;
             class_prototype(INDEX, context)?;
             arguments.get_or_undefined(2).to_object(context)?.get(key, context)
         })
-        .has(|_, arguments, context| {
+        .method("has", 2, |_, arguments, context| {
             let key = arguments.get_or_undefined(1).to_property_key(context)?;
             Ok(class_prototype(INDEX, context)?.has_property(key, context)?.into())
         })
-        .get_prototype_of(|_, _, context| Ok(class_prototype(INDEX, context)?.into()))
-        .build(context)?;
+        .method("getPrototypeOf", 1, |_, _, context| Ok(class_prototype(INDEX, context)?.into()))
+        .finish();
+    let trap = bind::proxy(bind::object(context), traps, context)?;
     let write = bind::function("write", 3, write::<INDEX>, context);
     let columns: Native =
         |_, _, context| Ok(size(INDEX, context).map(|size| size.0.into()).unwrap_or_default());
@@ -86,7 +86,7 @@ fn create<const INDEX: usize>(context: &mut Context) -> JsResult<Standard> {
             Some(|this, arguments, context| shadow(this, "rows", arguments, context)),
         )
         .finish();
-    prototype.set_prototype(Some(trap.into()));
+    prototype.set_prototype(Some(trap));
     let object = Members::new(context).value("fd", INDEX + 1).value("_isStdio", true).finish();
     object.set_prototype(Some(prototype.clone()));
     Ok(Standard { object, prototype, write, diverted: Cell::new(false) })
