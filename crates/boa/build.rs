@@ -31,6 +31,10 @@ fn main() -> Result<()> {
     for feature in FEATURES {
         println!("cargo::rustc-cfg=feature=\"{feature}\"");
     }
+    println!("cargo::rustc-check-cfg=cfg(optimised)");
+    if env::var("OPT_LEVEL")? != "0" {
+        println!("cargo::rustc-cfg=optimised");
+    }
     println!("cargo::rerun-if-env-changed={UNPACKED}");
     let mut tree = match env::var(UNPACKED) {
         Ok(folder) => {

@@ -5,18 +5,26 @@
 //! until something turns up that needs the real thing: a hole, a getter, or a `return` method.
 
 use crate::builtins::array::ArrayIterator;
-use crate::builtins::iterable::{IteratorRecord, LastResult};
+use crate::builtins::iterable::{IteratorHint, IteratorRecord, LastResult};
 use crate::known_names::Known;
 use crate::property::PropertyNameKind;
-use crate::{Context, JsObject, JsValue};
+use crate::{Context, JsObject, JsResult, JsValue};
 
 fn iterator_prototype(context: &Context) -> JsObject {
     context.intrinsics().objects().iterator_prototypes().array()
 }
 
+impl JsValue {
+    /// `GetIterator` for a caller that only steps the record and closes it.
+    pub(crate) fn iterate(&self, context: &mut Context) -> JsResult<IteratorRecord> {
+        IteratorRecord::over_array(self, context)
+            .map_or_else(|| self.get_iterator(IteratorHint::Sync, context), Ok)
+    }
+}
+
 impl IteratorRecord {
     /// `GetIterator` on an array that iterates in the usual way.
-    pub(crate) fn over_array(iterable: &JsValue, context: &Context) -> Option<Self> {
+    fn over_array(iterable: &JsValue, context: &Context) -> Option<Self> {
         let array = iterable.as_object().filter(JsObject::is_array)?;
         let values = Known::Iterator.peek(&array, context)?;
         if *values.borrow_object()?
@@ -47,6 +55,15 @@ impl IteratorRecord {
         }
         self.last_result = LastResult::Value(value.unwrap_or_default());
         Some(())
+    }
+
+    /// The value of the last result, if getting it runs no script.
+    #[inline]
+    pub(crate) fn plain_value(&self, context: &Context) -> Option<JsValue> {
+        match &self.last_result {
+            LastResult::Value(value) => Some(value.clone()),
+            LastResult::Object(result) => Known::Value.peek(result.object(), context),
+        }
     }
 
     /// Whether this has no iterator, and closing that would find no `return` method to call.

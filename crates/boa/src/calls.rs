@@ -1,16 +1,13 @@
-//! Entering functions, and what the host may learn about a call.
+//! Calling functions, from bytecode and from Rust.
 
-use std::mem::ManuallyDrop;
+use std::mem::MaybeUninit;
 
-use arrayvec::ArrayVec;
-use boa_ast::scope::BindingLocatorScope;
-
-use crate::builtins::function::{BoundFunction, BuiltInFunctionObject, OrdinaryFunction};
-use crate::environments::{FunctionSlots, ThisBindingStatus};
-use crate::native_function::NativeFunctionObject;
+use crate::builtins::function::{BuiltInFunctionObject, OrdinaryFunction};
+use crate::native_function::{NativeFunctionObject, NativeFunctionPointer};
+use crate::prologue::try_enter;
 use crate::stack::NativeCall;
-use crate::vm::{CallFrame, CallFrameFlags, Instruction, Opcode};
-use crate::{Context, JsExpect, JsObject, JsResult, JsValue, messages};
+use crate::vm::CallFrameFlags;
+use crate::{Context, JsError, JsObject, JsResult, JsValue, messages};
 
 /// Who called the native function that is running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,267 +17,243 @@ pub(crate) enum Caller {
     Other,
 }
 
-/// Makes the call that is on the stack, for the `Call` instruction. Either a frame is pushed, or
-/// the result is.
+/// What became of the call that was on the stack.
+pub(crate) enum Called {
+    /// The function's frame is on top, and has yet to run.
+    Entered,
+    /// The call is off the stack, and this is its result.
+    Returned(JsValue),
+}
+
+/// Pushes the frame for the call that is on the stack, if its function is plain bytecode.
 #[inline(always)]
-pub(crate) fn call_from_bytecode(argument_count: usize, context: &mut Context) -> JsResult<()> {
-    let callee = context.vm.stack.calling_convention_get_function(argument_count);
-    let Some(callee) = callee.as_object() else { return Err(messages::not_a_function(callee)) };
-    if try_enter(&callee, argument_count, CallFrameFlags::empty(), context) {
-        return Ok(());
-    }
-    if !callee.is::<NativeFunctionObject>() {
-        return callee.__call__(argument_count).resolve(context).map(drop);
-    }
-    let this = context.vm.stack.calling_convention_get_function(argument_count + 1);
+pub(crate) fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {
+    // SAFETY: the function lies below its arguments, and stays there while it is being entered.
+    let callee = unsafe { context.vm.stack.at(context.vm.stack.len() - 1 - count) }.borrow_object();
+    callee.is_some_and(|callee| try_enter(&callee, count, CallFrameFlags::empty(), context))
+}
+
+/// Makes any other call for the `Call` instruction.
+#[inline(always)]
+pub(crate) fn call_other(count: usize, context: &mut Context) -> JsResult<Called> {
+    let stack = &context.vm.stack;
+    // SAFETY: the call is on the stack, which keeps the function until it is over.
+    let (this, callee) =
+        unsafe { (stack.at(stack.len() - 2 - count), stack.at(stack.len() - 1 - count)) };
+    let Some(callee) = callee.borrow_object().filter(|callee| callee.is::<NativeFunctionObject>())
+    else {
+        return call_exotic(count, context);
+    };
     if this.borrow_object().is_some_and(|this| this.is::<OrdinaryFunction>()) {
-        return call_function_method(&callee, argument_count, context);
+        return call_function_method(&callee.clone(), count, context);
     }
-    call_native(&callee, argument_count, Caller::Instruction, context)
+    call_native(&callee, count, Caller::Instruction, context).map(Called::Returned)
+}
+
+#[inline(never)]
+fn call_exotic(count: usize, context: &mut Context) -> JsResult<Called> {
+    let callee = context.vm.stack.calling_convention_get_function(count);
+    let callee = callee.as_object().ok_or_else(|| messages::not_a_function(callee))?;
+    let has_returned = callee.__call__(count).resolve(context)?;
+    Ok(if has_returned { Called::Returned(context.vm.stack.pop()) } else { Called::Entered })
 }
 
 /// Lets `f.call(..)` and `f.apply(..)` go straight to `f`, with no nested interpreter.
 #[inline(never)]
-fn call_function_method(method: &JsObject, count: usize, context: &mut Context) -> JsResult<()> {
+fn call_function_method(
+    method: &JsObject,
+    count: usize,
+    context: &mut Context,
+) -> JsResult<Called> {
     let ends_in_object = context.vm.stack.calling_convention_get_function(0).is_object();
-    if count > 0 && method.is_native(BuiltInFunctionObject::call) {
+    let count = if count > 0 && method.is_native(BuiltInFunctionObject::call) {
         context.vm.stack.calling_convention_forward(count);
-        call_from_bytecode(count - 1, context)
+        count - 1
     } else if count == 2 && ends_in_object && method.is_native(BuiltInFunctionObject::apply) {
-        let arguments = context.vm.stack.pop().create_list_from_array_like(&[], context)?;
+        let list = context.vm.stack.pop();
         context.vm.stack.calling_convention_forward(1);
-        context.vm.stack.calling_convention_push_arguments(&arguments);
-        call_from_bytecode(arguments.len(), context)
+        push_list(&list, context)?
     } else {
-        call_native(method, count, Caller::Instruction, context)
-    }
-}
-
-/// Pushes the frame for the call on the stack, if `callee` is bytecode and the call cannot fail.
-#[inline(always)]
-pub(crate) fn try_enter(
-    callee: &JsObject,
-    argument_count: usize,
-    flags: CallFrameFlags,
-    context: &mut Context,
-) -> bool {
-    let Some(function) = callee.downcast_ref::<OrdinaryFunction>() else { return false };
-    if function.code.is_class_constructor() || context.check_runtime_limits().is_err() {
-        return false;
-    }
-    enter((callee, &function), argument_count, flags, None, context);
-    true
-}
-
-/// Pushes the frame and the scopes of `callee`, whose call is on the stack. The function named
-/// there may be a bound function or a proxy that led to it.
-#[inline(always)]
-pub(crate) fn enter(
-    (callee, function): (&JsObject, &OrdinaryFunction),
-    argument_count: usize,
-    mut flags: CallFrameFlags,
-    new_target: Option<JsObject>,
-    context: &mut Context,
-) {
-    let (vm, code) = (&mut context.vm, &*function.code);
-    let has_this = !code.this_mode.is_lexical() && !code.is_derived_constructor();
-    flags.set(CallFrameFlags::THIS_VALUE_CACHED, has_this);
-    vm.return_value = JsValue::undefined();
-    vm.frames.reserve(1);
-    let rp = vm.stack.push_registers(code.register_count);
-    let mut frame = CallFrame::new(
-        function.code.clone(),
-        None,
-        function.environments.clone(),
-        function.realm.clone(),
-    );
-    frame.argument_count = argument_count as u32;
-    (frame.fp, frame.rp) = (rp - frame.argument_count - CallFrame::FUNCTION_PROLOGUE, rp);
-    (frame.env_fp, frame.flags) = (function.environments.len() as u32, flags);
-    // SAFETY: room was reserved. `push` would build the frame elsewhere and then copy it.
-    unsafe {
-        vm.frames.as_mut_ptr().add(vm.frames.len()).write(frame);
-        vm.frames.set_len(vm.frames.len() + 1);
-    }
-    if has_this && code.reads_this() && !code.strict() {
-        make_this_an_object(context);
-    }
-    if code.has_binding_identifier() || code.has_function_scope() {
-        push_scopes(callee.clone(), new_target, context);
-    }
-}
-
-fn make_this_an_object(context: &mut Context) {
-    let this = context.vm.stack.get_this(context.vm.frame());
-    if !this.is_object() {
-        let boxed = (!this.is_null_or_undefined()).then(|| this.to_object(context).ok()).flatten();
-        let this = boxed.unwrap_or_else(|| context.realm().global_this().clone());
-        if let Some(frame) = context.vm.frames.last() {
-            context.vm.stack.set_this(frame, this.into());
-        }
-    }
-}
-
-#[inline(never)]
-fn push_scopes(callee: JsObject, new_target: Option<JsObject>, context: &mut Context) {
-    let Some(frame) = context.vm.frames.last_mut() else { return };
-    let this = if frame.code_block.this_mode.is_lexical() {
-        ThisBindingStatus::Lexical
-    } else if frame.has_this_value_cached() {
-        ThisBindingStatus::Initialized(context.vm.stack.get_this(frame))
-    } else {
-        ThisBindingStatus::Uninitialized
+        return call_native(method, count, Caller::Instruction, context).map(Called::Returned);
     };
-    let (code, global) = (&frame.code_block, frame.realm.environment());
-    if code.has_binding_identifier() {
-        let scope = BindingLocatorScope::Stack(frame.environments.push_lexical(1, global));
-        frame.environments.put_lexical_value(scope, 0, callee.clone().into(), global);
-    }
-    if code.has_function_scope() {
-        let scope = code.constant_scope(code.has_binding_identifier().into());
-        let slots = FunctionSlots::new(this, callee, new_target);
-        frame.environments.push_function(scope, slots, global);
+    if enter_from_bytecode(count, context) {
+        Ok(Called::Entered)
+    } else {
+        call_other(count, context)
     }
 }
 
-/// Replaces a native function, its `this` and its arguments on the stack by its result.
+/// Pushes the elements of an array-like object, and tells how many those are.
+fn push_list(list: &JsValue, context: &mut Context) -> JsResult<usize> {
+    let Some(length) = list.borrow_object().and_then(|array| array.full_length()) else {
+        let arguments = list.create_list_from_array_like(&[], context)?;
+        context.vm.stack.calling_convention_push_arguments(&arguments);
+        return Ok(arguments.len());
+    };
+    for element in (0..length).filter_map(|index| list.borrow_object()?.dense_element(index)) {
+        context.vm.stack.push(element);
+    }
+    Ok(length as usize)
+}
+
+/// Calls a native function, and takes it, its `this` and its arguments off the stack.
 #[inline(never)]
 pub(crate) fn call_native(
     callee: &JsObject,
-    argument_count: usize,
+    count: usize,
     caller: Caller,
     context: &mut Context,
-) -> JsResult<()> {
-    // The function may grow the stack, so it cannot borrow its arguments from there.
-    let mut few = ArrayVec::<JsValue, 6>::new();
-    if argument_count > few.capacity() {
-        let many = context.vm.stack.calling_convention_pop_arguments(argument_count);
-        return run_native(callee, &many, caller, context);
+) -> JsResult<JsValue> {
+    const FEW: usize = 8;
+    let start = context.vm.stack.len() - count - 2;
+    if count + 2 > FEW {
+        return call_native_with_many(callee, start, caller, context);
     }
-    context.vm.stack.pop_into(argument_count, &mut few);
-    run_native(callee, &few, caller, context)
+    // The function may move the stack, so it gets a copy. The values stay owned by the stack.
+    let mut copy = [const { MaybeUninit::<JsValue>::uninit() }; FEW];
+    // SAFETY: the call is on the stack, and fits in the copy.
+    unsafe {
+        let call = context.vm.stack.as_mut_ptr().add(start);
+        // One by one, as they were just written: a wider load would have to wait for them.
+        copy[0].write(call.read_volatile());
+        for index in (2..FEW).take_while(|index| *index < count + 2) {
+            copy[index].write(call.add(index).read_volatile());
+        }
+        let arguments = std::slice::from_raw_parts(copy.as_ptr().add(2).cast(), count);
+        let result = run_native(callee, copy[0].assume_init_ref(), arguments, caller, context);
+        context.vm.stack.drop_from(start);
+        result
+    }
+}
+
+#[cold]
+fn call_native_with_many(
+    callee: &JsObject,
+    start: usize,
+    caller: Caller,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let call = context.vm.stack.stack.split_off(start);
+    run_native(callee, &call[0], &call[2..], caller, context)
 }
 
 #[inline(always)]
 fn run_native(
     callee: &JsObject,
+    receiver: &JsValue,
     arguments: &[JsValue],
     caller: Caller,
     context: &mut Context,
-) -> JsResult<()> {
-    let native = callee.downcast_ref::<NativeFunctionObject>().js_expect("must be native")?;
-    // SAFETY: nothing changes this data. The borrow ends so that the function may change the
-    // properties of its own object.
-    let data = unsafe { &*std::ptr::from_ref(&*native) };
-    drop(native);
-    let foreign = data.realm.as_ref().filter(|realm| *realm != context.realm());
-    let outer_realm = foreign.map(|realm| context.enter_realm(realm.clone()));
-
-    context.vm.stack.pop();
-    let receiver = context.vm.stack.pop();
-    // SAFETY: the record below owns the value until the call is over.
-    let this = ManuallyDrop::new(match data.constructor {
-        Some(_) => JsValue::undefined(),
-        None => unsafe { std::ptr::read(&receiver) },
-    });
-    let (function, depth) = (callee.clone(), context.vm.frames.len());
-    context.vm.native_calls.push(NativeCall { function, this: Some(receiver), depth, caller });
-    let result = match data.f.call(&this, arguments, context) {
-        Ok(value) => {
-            context.vm.stack.push(value);
-            Ok(())
-        }
-        Err(error) => Err(context.record_throw(error).inject_realm(context.realm().clone())),
-    };
-    context.vm.native_calls.pop();
-    if let Some(realm) = outer_realm {
-        context.enter_realm(realm);
+) -> JsResult<JsValue> {
+    // SAFETY: every caller has checked the type. Nothing changes this data, though the function
+    // may change its own properties.
+    let data = unsafe { callee.data_unchecked::<NativeFunctionObject>() };
+    if data.constructor.is_some() || data.realm.as_ref().is_some_and(|own| own != context.realm()) {
+        return run_unusual_native((callee, data), receiver, arguments, caller, context);
     }
+    NativeCall::during(callee, Some(receiver), caller, context, |context| {
+        data.f.call(receiver, arguments, context).map_err(|error| thrown(error, context))
+    })
+}
+
+#[inline(never)]
+fn run_unusual_native(
+    (callee, data): (&JsObject, &NativeFunctionObject),
+    receiver: &JsValue,
+    arguments: &[JsValue],
+    caller: Caller,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let outer_realm = context.enter_realm(data.realm.as_ref().unwrap_or(context.realm()).clone());
+    // A constructor takes `new.target` in place of `this`.
+    let this = if data.constructor.is_some() { &JsValue::undefined() } else { receiver };
+    let result = NativeCall::during(callee, Some(receiver), caller, context, |context| {
+        data.f.call(this, arguments, context).map_err(|error| thrown(error, context))
+    });
+    context.enter_realm(outer_realm);
     result
 }
 
-/// Whether the frame's next instructions return the value on top of the stack, and do no more.
-fn returns_top(frame: &CallFrame) -> bool {
-    let bytecode = &frame.code_block.bytecode;
-    let (Instruction::PopIntoRegister { dst }, next) = bytecode.next_instruction(frame.pc as usize)
-    else {
-        return false;
-    };
-    let (Instruction::SetAccumulator { src }, next) = bytecode.next_instruction(next) else {
-        return false;
-    };
-    let mut rest = bytecode.bytes[next..].iter().map(|byte| Opcode::decode(*byte));
-    u32::from(src) == u32::from(dst)
-        && !frame.construct()
-        && !frame.code_block.is_generator()
-        && matches!(
-            rest.find(|opcode| *opcode != Opcode::PopEnvironment),
-            Some(Opcode::CheckReturn | Opcode::Return)
-        )
-}
-
-impl Context {
-    /// The native function that is running, unless it has called into bytecode.
-    pub(crate) fn running_native(&self) -> Option<&NativeCall> {
-        self.vm.native_calls.last().filter(|call| call.depth == self.vm.frames.len())
-    }
-
-    /// Whether the result of the running native function is sure to be thrown away, as it is by
-    /// the statement `f();`, or by `() => f()` when that function's result is thrown away.
-    #[must_use]
-    pub fn result_is_discarded(&self) -> bool {
-        if self.running_native().is_none_or(|call| call.caller != Caller::Instruction) {
-            return false;
-        }
-        for frame in self.stack_trace() {
-            let next = frame.code_block.bytecode.bytes.get(frame.pc as usize);
-            if next.is_some_and(|byte| Opcode::decode(*byte) == Opcode::Pop) {
-                return true;
-            } else if !returns_top(frame) {
-                return false;
-            } else if frame.exit_early() {
-                return frame.flags.contains(CallFrameFlags::RESULT_DISCARDED);
-            }
-        }
-        false
-    }
+#[cold]
+pub(crate) fn thrown(error: JsError, context: &mut Context) -> JsError {
+    context.record_throw(error).inject_realm(context.realm().clone())
 }
 
 impl JsObject {
-    /// Like [`call`](Self::call), for a caller that has no use for the result. Functions can tell
-    /// through [`Context::result_is_discarded`].
-    ///
-    /// # Errors
-    ///
-    /// Whatever the function throws.
-    #[inline]
-    pub fn call_for_effect(
+    /// [`JsObject::call`], with these flags for the function's frame.
+    pub(crate) fn call_with_flags(
         &self,
         this: &JsValue,
-        args: &[JsValue],
+        arguments: &[JsValue],
+        flags: CallFrameFlags,
         context: &mut Context,
-    ) -> JsResult<()> {
-        self.call_with_flags(this, args, CallFrameFlags::RESULT_DISCARDED, context).map(drop)
+    ) -> JsResult<JsValue> {
+        crate::stack::guard::check_native_call()?;
+        if self.is::<NativeFunctionObject>() {
+            return self.call_native_directly(this, arguments, context);
+        }
+        let flags = flags | CallFrameFlags::EXIT_EARLY;
+        context.vm.stack.push_call(this.clone(), self.clone().into(), arguments);
+        if !try_enter(self, arguments.len(), flags, context)
+            && let Called::Returned(result) = self.enter_exotic(arguments.len(), flags, context)?
+        {
+            return Ok(result);
+        }
+        let result = context.run_nested();
+        context.vm.drop_frame();
+        result
     }
 
-    /// Whether calling this function could let any code see the `this` that it is given.
-    #[inline]
-    #[must_use]
-    pub fn may_observe_this(&self) -> bool {
-        if let Some(function) = self.downcast_ref::<OrdinaryFunction>() {
-            function.code.reads_this() && !function.code.this_mode.is_lexical()
-        } else if let Some(native) = self.downcast_ref::<NativeFunctionObject>() {
-            !native.f.is_resolver()
-        } else {
-            !self.is::<BoundFunction>()
+    #[inline(never)]
+    fn call_native_directly(
+        &self,
+        this: &JsValue,
+        arguments: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        run_native(self, this, arguments, Caller::Other, context)
+    }
+
+    #[inline(never)]
+    fn enter_exotic(
+        &self,
+        count: usize,
+        flags: CallFrameFlags,
+        context: &mut Context,
+    ) -> JsResult<Called> {
+        let start = context.vm.stack.len() - count - 2;
+        let called =
+            call_exotic(count, context).inspect_err(|_| context.vm.stack.truncate(start))?;
+        if let Called::Entered = called {
+            context.vm.frame_mut().flags |= flags;
         }
+        Ok(called)
     }
 
     /// Whether this is a native function made from `code`.
     #[inline]
-    pub(crate) fn is_native(&self, code: crate::native_function::NativeFunctionPointer) -> bool {
-        let native = self.downcast_ref::<NativeFunctionObject>();
-        let own = native.and_then(|native| native.f.as_fn_ptr());
-        own.is_some_and(|own| std::ptr::fn_addr_eq(own, code))
+    pub(crate) fn is_native(&self, code: NativeFunctionPointer) -> bool {
+        // SAFETY: it is only used for one comparison.
+        unsafe { self.glance_at::<NativeFunctionObject>() }.is_some_and(|native| native.f.is(code))
+    }
+
+    /// This object's data, without marking it as borrowed, which leaves hot paths less to do.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may change the data while the reference is in use.
+    #[inline(always)]
+    pub(crate) unsafe fn glance_at<T: crate::object::NativeObject>(&self) -> Option<&T> {
+        // SAFETY: the type is checked, and the caller vouches for the rest.
+        self.is::<T>().then(|| unsafe { self.data_unchecked() })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`JsObject::glance_at`], and the data must be a `T`.
+    #[inline(always)]
+    unsafe fn data_unchecked<T: crate::object::NativeObject>(&self) -> &T {
+        // SAFETY: see above.
+        unsafe { self.as_ref().pointer().cast::<crate::object::Object<T>>().as_ref() }.data()
     }
 }

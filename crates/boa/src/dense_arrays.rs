@@ -4,7 +4,9 @@
 //! having changed nothing, when the full algorithm might do anything else.
 
 use crate::object::ErasedObject;
+use crate::property::PropertyKey;
 use crate::property_cache::Access;
+use crate::string::StaticJsStrings;
 use crate::{Context, JsObject, JsValue};
 
 #[inline(always)]
@@ -16,7 +18,7 @@ fn dense_len(object: &ErasedObject) -> Option<usize> {
 #[inline(always)]
 pub(crate) fn plain_length(array: &ErasedObject, context: &Context) -> Option<usize> {
     let plain = array.shape().id() == context.intrinsics().templates().array().shape().id();
-    usize::try_from(plain.then(|| array.properties.storage[0].as_i32())??).ok()
+    usize::try_from(plain.then(|| array.properties.storage.first()?.as_integer32())??).ok()
 }
 
 /// Whether no setter or read-only element can be inherited from `Array.prototype`.
@@ -37,6 +39,14 @@ impl JsObject {
         self.is_array().then(|| self.borrow().properties.get_dense_property(index))?
     }
 
+    /// The length of an array that has every element.
+    #[inline]
+    pub(crate) fn full_length(&self) -> Option<u32> {
+        let array = self.is_array().then(|| self.borrow())?;
+        let length = u32::try_from(array.properties.storage.first()?.as_integer32()?).ok()?;
+        (dense_len(&array)? == length as usize).then_some(length)
+    }
+
     /// Replaces an array's element, or adds one just after the last.
     pub(crate) fn store_dense_element(
         &self,
@@ -48,19 +58,61 @@ impl JsObject {
         if !self.is_array() {
             return None;
         }
-        if self.borrow_mut().properties.set_dense_property(index, value) {
-            return Some(());
+        if dense_len(&self.borrow())? != index as usize {
+            return self.borrow_mut().properties.set_dense_property(index, value).then_some(());
         }
         if access == Access::Set && !inherits_no_elements(context) {
             return None;
         }
         let mut array = self.borrow_mut();
-        let length = plain_length(&array, context)?;
-        if !array.extensible || dense_len(&array)? != index as usize {
+        let length = plain_length(&array, context).filter(|_| array.extensible)?;
+        array.properties.indexed_properties.append(value);
+        array.properties.storage[0] = length.max(index as usize + 1).into();
+        Some(())
+    }
+
+    /// Assigns to `length`, if that is the key and this is an array with dense elements.
+    #[inline]
+    pub(crate) fn set_plain_length(
+        &self,
+        key: &PropertyKey,
+        length: &JsValue,
+        context: &Context,
+    ) -> Option<()> {
+        let length = u32::try_from(self.is_array().then(|| length.as_integer32())??).ok()?;
+        let mut array = self.borrow_mut();
+        if *key != PropertyKey::String(StaticJsStrings::LENGTH) {
             return None;
         }
-        array.properties.indexed_properties.push_dense(value);
-        array.properties.storage[0] = length.max(index as usize + 1).into();
+        plain_length(&array, context)?;
+        array.properties.indexed_properties.truncate_dense(length as usize)?;
+        array.properties.storage[0] = length.into();
+        Some(())
+    }
+
+    /// Defines `count` elements of this new array from `at` on, if it and `source` are dense there.
+    pub(crate) fn copy_dense_elements(
+        &self,
+        at: u64,
+        (source, from): (&Self, u64),
+        count: u64,
+        context: &Context,
+    ) -> Option<()> {
+        if !self.is_array() || !source.is_array() || self == source || at + count > i32::MAX as u64
+        {
+            return None;
+        }
+        let (mut array, source) = (self.borrow_mut(), source.borrow());
+        let length = plain_length(&array, context).filter(|_| array.extensible)?;
+        if dense_len(&array)? as u64 != at || (dense_len(&source)? as u64) < from + count {
+            return None;
+        }
+        let range = from as usize..(from + count) as usize;
+        array
+            .properties
+            .indexed_properties
+            .extend_dense(&source.properties.indexed_properties, range)?;
+        array.properties.storage[0] = length.max((at + count) as usize).into();
         Some(())
     }
 

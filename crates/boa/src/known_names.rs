@@ -1,11 +1,15 @@
 //! The names that the engine itself reads all the time, each with a cache of its own.
 
+use crate::native_function::NativeFunctionPointer;
 use crate::object::{CONSTRUCTOR, PROTOTYPE};
-use crate::property_cache::{Access, Found, Site};
+use crate::property_cache::Site;
 use crate::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Known {
+    /// The same two names again, so that arrays and promises do not evict each other.
+    ArrayConstructor,
+    ArraySpecies,
     Constructor,
     Done,
     HasInstance,
@@ -20,11 +24,13 @@ pub(crate) enum Known {
 
 /// A site for each [`Known`] name, in that order.
 #[derive(Debug)]
-pub(crate) struct KnownSites([Site; 10]);
+pub(crate) struct KnownSites([Site; 12]);
 
 impl Default for KnownSites {
     fn default() -> Self {
         let keys = [
+            CONSTRUCTOR.into(),
+            JsSymbol::species().into(),
             CONSTRUCTOR.into(),
             js_string!("done").into(),
             JsSymbol::has_instance().into(),
@@ -49,16 +55,15 @@ impl Known {
     /// The value of this property, if getting it runs no script.
     #[inline]
     pub(crate) fn peek(self, object: &JsObject, context: &Context) -> Option<JsValue> {
-        self.site(context).data(object, &context.vm.property_cache)
+        self.site(context).with_data(object, &context.vm.property_cache, JsValue::clone)
     }
 
-    /// The getter of this property, if it has one.
-    #[inline]
-    pub(crate) fn getter(self, object: &JsObject, context: &Context) -> Option<JsValue> {
-        match self.site(context).route(object, Access::Get, &context.vm.property_cache)?.read() {
-            Found::Getter(getter) => Some(getter),
-            Found::Value(_) | Found::Nothing => None,
-        }
+    /// Whether this is a data property whose value is `expected`.
+    #[inline(always)]
+    pub(crate) fn is(self, object: &JsObject, expected: &JsObject, context: &Context) -> bool {
+        let is_expected =
+            |value: &JsValue| value.borrow_object().is_some_and(|own| *own == *expected);
+        self.site(context).with_data(object, &context.vm.property_cache, is_expected) == Some(true)
     }
 
     /// `Get(object, name)`.
@@ -68,5 +73,23 @@ impl Known {
             Some(value) => Ok(value),
             None => object.get(self.site(context).key.clone(), context),
         }
+    }
+}
+
+impl JsObject {
+    /// Whether `SpeciesConstructor` would find `class` for this object, and run no script, given the
+    /// getter that `class` was made with.
+    #[inline(always)]
+    pub(crate) fn has_species(
+        &self,
+        class: &Self,
+        (constructor, species): (Known, Known),
+        getter: NativeFunctionPointer,
+        context: &Context,
+    ) -> bool {
+        let is_original =
+            |own: &JsValue| own.borrow_object().is_some_and(|own| own.is_native(getter));
+        constructor.is(self, class, context)
+            && species.site(context).has_own_getter(class, &context.vm.property_cache, is_original)
     }
 }

@@ -49,6 +49,7 @@ mod weak_symbols;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
+pub use property_cache::HotProperty;
 pub use stack::StackFrame;
 
 #[warn(clippy::all)]
@@ -62,14 +63,24 @@ mod calls;
 #[warn(clippy::all)]
 mod dense_arrays;
 #[warn(clippy::all)]
+mod discarded_results;
+#[warn(clippy::all)]
+mod frames;
+#[warn(clippy::all)]
 mod interpreter;
 #[warn(clippy::all)]
 mod known_names;
 #[warn(clippy::all)]
 mod object_literals;
 #[warn(clippy::all)]
+mod own_properties;
+#[warn(clippy::all)]
+mod prologue;
+#[warn(clippy::all)]
 mod promises;
 #[warn(clippy::all)]
 mod property_cache;
 #[warn(clippy::all)]
 mod small_list;
+#[warn(clippy::all)]
+mod value_stack;

@@ -1,167 +1,206 @@
-//! A list no larger than a `Vec` that keeps up to two items in place.
+//! A list of values that keeps its first few in place.
 //!
-//! Most arrays, functions, iterator results and scopes hold that few values, and so cost one
-//! allocation rather than two.
+//! Most arrays, functions, iterator results and scopes hold that few, and so cost one allocation
+//! rather than two.
 
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ops::{Deref, DerefMut};
 use std::{fmt, ptr, slice};
 
-use boa_gc::{Finalize, Trace, custom_trace};
+use boa_gc::{Finalize, Trace, Tracer};
 
-const INLINE: u32 = 2;
+use crate::{JsValue, heap};
 
-pub(crate) struct SmallList<T> {
+pub(crate) struct SmallList<const INLINE: usize> {
     len: u32,
-    /// `INLINE` while the items are in place, and otherwise that of the `Vec` they came from.
+    /// `INLINE` while the values are in place, and otherwise that of the `Vec` they came from.
     capacity: u32,
-    items: Items<T>,
+    values: Values<INLINE>,
 }
 
-union Items<T> {
-    inline: ManuallyDrop<[MaybeUninit<T>; INLINE as usize]>,
-    heap: *mut T,
+union Values<const INLINE: usize> {
+    inline: ManuallyDrop<[MaybeUninit<JsValue>; INLINE]>,
+    spilled: *mut JsValue,
 }
 
-impl<T> SmallList<T> {
+impl<const INLINE: usize> SmallList<INLINE> {
     #[inline(always)]
-    fn as_mut_ptr(&mut self) -> *mut T {
+    fn is_inline(&self) -> bool {
+        self.capacity == INLINE as u32
+    }
+
+    /// A list of `count` values that `make` gives, and that need no dropping.
+    #[inline(always)]
+    pub(crate) fn filled(count: u32, make: impl Fn() -> JsValue) -> Self {
+        if count as usize > INLINE {
+            return (0..count).map(|_| make()).collect::<Vec<_>>().into();
+        }
+        let inline = ManuallyDrop::new(std::array::from_fn(|_| MaybeUninit::new(make())));
+        Self { len: count, capacity: INLINE as u32, values: Values { inline } }
+    }
+
+    #[inline(always)]
+    fn as_mut_ptr(&mut self) -> *mut JsValue {
         // SAFETY: `capacity` tells which field is in use.
-        if self.capacity == INLINE {
-            (&raw mut self.items).cast()
+        if self.is_inline() {
+            (&raw mut self.values).cast()
         } else {
-            unsafe { self.items.heap }
+            unsafe { self.values.spilled }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, item: T) {
-        if self.len == self.capacity {
+    pub(crate) fn has_room(&self) -> bool {
+        self.len != self.capacity
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, value: JsValue) {
+        if !self.has_room() {
             self.grow();
         }
         // SAFETY: there is room for one more.
-        unsafe { self.as_mut_ptr().add(self.len as usize).write(item) };
+        unsafe { self.as_mut_ptr().add(self.len as usize).write(value) };
         self.len += 1;
     }
 
     #[inline(never)]
-    fn grow(&mut self) {
-        self.edit(|items| items.reserve(items.len().max(6)));
+    extern "C" fn grow(&mut self) {
+        self.edit(|values| values.reserve(values.len()));
     }
 
-    pub(crate) fn insert(&mut self, index: usize, item: T) {
-        self.edit(|items| items.insert(index, item));
+    pub(crate) fn insert(&mut self, index: usize, value: JsValue) {
+        self.edit(|values| values.insert(index, value));
     }
 
     pub(crate) fn remove(&mut self, index: usize) {
-        self.edit(|items| drop(items.remove(index)));
+        self.edit(|values| drop(values.remove(index)));
     }
 
     /// Changes the list as a `Vec`.
-    #[inline]
-    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Vec<T>)) {
+    #[inline(always)]
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Vec<JsValue>)) {
         let mut old = ManuallyDrop::new(std::mem::take(self));
-        let (first, len) = (old.as_mut_ptr(), old.len as usize);
-        // SAFETY: the items move out of `old`, which is never dropped.
-        let mut items = unsafe {
-            if old.capacity == INLINE {
-                let mut items = Vec::with_capacity(8);
-                first.copy_to_nonoverlapping(items.as_mut_ptr(), len);
-                items.set_len(len);
-                items
+        // SAFETY: the values move out of `old`, which is never dropped.
+        let mut values = unsafe {
+            if old.is_inline() {
+                let mut values = Vec::with_capacity(4 * INLINE);
+                (&raw const old.values).copy_to_nonoverlapping(values.as_mut_ptr() as *mut _, 1);
+                values.set_len(old.len as usize);
+                values
             } else {
-                Vec::from_raw_parts(first, len, old.capacity as usize)
+                old.take_spilled()
             }
         };
-        change(&mut items);
-        *self = items.into();
+        change(&mut values);
+        *self = values.into();
+    }
+
+    /// # Safety
+    ///
+    /// The values must not be in place, and the list must not be used again.
+    #[inline(always)]
+    unsafe fn take_spilled(&mut self) -> Vec<JsValue> {
+        heap::credit(self.capacity as usize * heap::VALUE);
+        // SAFETY: these are the parts of the `Vec` that the list was made from.
+        unsafe {
+            Vec::from_raw_parts(self.values.spilled, self.len as usize, self.capacity as usize)
+        }
+    }
+
+    #[inline(never)]
+    extern "C" fn drop_spilled(&mut self) {
+        // SAFETY: only `drop` calls this, on a list that has spilled.
+        drop(unsafe { self.take_spilled() });
     }
 }
 
-impl<T> Default for SmallList<T> {
+impl<const INLINE: usize> Default for SmallList<INLINE> {
     #[inline(always)]
     fn default() -> Self {
-        let inline = ManuallyDrop::new([const { MaybeUninit::uninit() }; INLINE as usize]);
-        Self { len: 0, capacity: INLINE, items: Items { inline } }
+        let inline = ManuallyDrop::new([const { MaybeUninit::uninit() }; INLINE]);
+        Self { len: 0, capacity: INLINE as u32, values: Values { inline } }
     }
 }
 
-impl<T> From<Vec<T>> for SmallList<T> {
+impl<const INLINE: usize> From<Vec<JsValue>> for SmallList<INLINE> {
     #[inline]
-    fn from(items: Vec<T>) -> Self {
-        let capacity = u32::try_from(items.capacity()).expect("too many values in one list");
-        if capacity <= INLINE {
+    fn from(values: Vec<JsValue>) -> Self {
+        if values.capacity() <= INLINE {
             let mut list = Self::default();
-            items.into_iter().for_each(|item| list.push(item));
+            values.into_iter().for_each(|value| list.push(value));
             return list;
         }
-        let mut items = ManuallyDrop::new(items);
-        Self { len: items.len() as u32, capacity, items: Items { heap: items.as_mut_ptr() } }
+        let capacity = u32::try_from(values.capacity()).expect("too many values in one list");
+        heap::charge(values.capacity() * heap::VALUE);
+        let mut values = ManuallyDrop::new(values);
+        Self { len: values.len() as u32, capacity, values: Values { spilled: values.as_mut_ptr() } }
     }
 }
 
-impl<T, const N: usize> From<[T; N]> for SmallList<T> {
+impl<const INLINE: usize, const N: usize> From<[JsValue; N]> for SmallList<INLINE> {
     #[inline(always)]
-    fn from(items: [T; N]) -> Self {
-        if N > INLINE as usize {
-            return Vec::from(items).into();
+    fn from(values: [JsValue; N]) -> Self {
+        if N > INLINE {
+            return Vec::from(values).into();
         }
         let mut list = Self::default();
-        // SAFETY: the items fit in place.
-        unsafe { list.as_mut_ptr().cast::<[T; N]>().write(items) };
+        // SAFETY: the values fit in place.
+        unsafe { (&raw mut list.values).cast::<[JsValue; N]>().write(values) };
         list.len = N as u32;
         list
     }
 }
 
-impl<T> Deref for SmallList<T> {
-    type Target = [T];
+impl<const INLINE: usize> Deref for SmallList<INLINE> {
+    type Target = [JsValue];
 
     #[inline(always)]
-    fn deref(&self) -> &[T] {
-        // SAFETY: `capacity` tells which field is in use, and `len` items are initialised.
+    fn deref(&self) -> &[JsValue] {
+        // SAFETY: `capacity` tells which field is in use, and `len` values are initialised.
         unsafe {
-            let inline = (&raw const self.items).cast::<T>();
-            let first = if self.capacity == INLINE { inline } else { self.items.heap };
+            let inline = (&raw const self.values).cast();
+            let first = if self.is_inline() { inline } else { self.values.spilled.cast_const() };
             slice::from_raw_parts(first, self.len as usize)
         }
     }
 }
 
-impl<T> DerefMut for SmallList<T> {
+impl<const INLINE: usize> DerefMut for SmallList<INLINE> {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: `len` items are initialised.
+    fn deref_mut(&mut self) -> &mut [JsValue] {
+        // SAFETY: `len` values are initialised.
         unsafe { slice::from_raw_parts_mut(self.as_mut_ptr(), self.len as usize) }
     }
 }
 
-impl<T> Drop for SmallList<T> {
-    #[inline]
+impl<const INLINE: usize> Drop for SmallList<INLINE> {
+    #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: the list owns its items, and its memory too unless they are in place.
-        unsafe {
-            ptr::drop_in_place::<[T]>(&raw mut **self);
-            if self.capacity != INLINE {
-                drop(Vec::from_raw_parts(self.items.heap, 0, self.capacity as usize));
-            }
+        if !self.is_inline() {
+            return self.drop_spilled();
+        }
+        for index in (0..INLINE).take_while(|index| *index < self.len as usize) {
+            // SAFETY: the list owns this value.
+            drop(unsafe { ptr::read((&raw const self.values).cast::<JsValue>().add(index)) });
         }
     }
 }
 
-impl<T: fmt::Debug> fmt::Debug for SmallList<T> {
+impl<const INLINE: usize> fmt::Debug for SmallList<INLINE> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }
 }
 
-impl<T> Finalize for SmallList<T> {}
+impl<const INLINE: usize> Finalize for SmallList<INLINE> {}
 
-// SAFETY: every item is traced.
-unsafe impl<T: Trace> Trace for SmallList<T> {
-    custom_trace!(this, mark, {
-        for item in this.iter() {
-            mark(item);
-        }
-    });
+// SAFETY: every value is traced.
+unsafe impl<const INLINE: usize> Trace for SmallList<INLINE> {
+    #[inline]
+    unsafe fn trace(&self, tracer: &mut Tracer) {
+        tracer.weigh(if self.is_inline() { 0 } else { self.capacity as usize * heap::VALUE });
+        // SAFETY: the collector is tracing the owner.
+        unsafe { <[JsValue]>::trace(self, tracer) };
+    }
 }

@@ -40,6 +40,52 @@ impl IndexedProperties {
         }
     }
 
+    /// `push_dense`, with its usual cases in line.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, value: &JsValue) {
+        match self {
+            Self::DenseElement(elements) => elements.push(value.clone()),
+            Self::DenseI32(elements) if let Some(integer) = value.as_integer32() => {
+                elements.push(integer)
+            }
+            _ => {
+                self.push_dense(value);
+                return;
+            }
+        }
+        heap::charge(heap::VALUE);
+    }
+
+    /// Drops the dense elements from `length` on.
+    pub(crate) fn truncate_dense(&mut self, length: usize) -> Option<()> {
+        let old_length = self.dense_len()?;
+        // An array that is emptied gives its memory back.
+        if length == 0 && old_length > MOST_MOVED {
+            *self = Self::default();
+        } else if length < old_length {
+            self.splice(length..old_length, &[]);
+        }
+        Some(())
+    }
+
+    /// Appends a range of dense elements, if both keep theirs in the same way or this has none.
+    pub(crate) fn extend_dense(&mut self, source: &Self, range: Range<usize>) -> Option<()> {
+        heap::charge(range.len() * heap::VALUE);
+        let is_empty = self.dense_len() == Some(0);
+        match (&mut *self, source) {
+            (Self::DenseI32(own), Self::DenseI32(source)) => own.extend_from_slice(&source[range]),
+            (Self::DenseElement(own), Self::DenseElement(source)) => {
+                own.extend_from_slice(&source[range])
+            }
+            (_, Self::DenseF64(source)) if is_empty => *self = Self::DenseF64(source[range].into()),
+            (_, Self::DenseElement(source)) if is_empty => {
+                *self = Self::DenseElement(source[range].into())
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
     /// Changes a ring buffer back to the storage that the rarer operations know.
     pub(crate) fn straighten(&mut self) {
         if let Self::Ring(ring) = self {
@@ -110,6 +156,18 @@ fn densify(array: &JsObject, len: u64) {
 /// Removes and returns the first element, on the same terms as [`splice`].
 pub(crate) fn shift(array: &JsObject, len: u64, context: &Context) -> Option<JsValue> {
     densify(array, len);
+    if is_plain(array, len, context) {
+        let properties = &mut array.borrow_mut().properties;
+        let first = match &mut properties.indexed_properties {
+            IndexedProperties::DenseElement(few) if few.len() <= MOST_MOVED => Some(few.remove(0)),
+            IndexedProperties::Ring(ring) if ring.len() > ring.capacity() / 8 => ring.pop_front(),
+            _ => None,
+        };
+        if first.is_some() {
+            properties.storage[0] = (len - 1).into();
+            return first;
+        }
+    }
     let first = array.dense_element(0)?;
     splice(array, len, 0..1, &[], context).then_some(first)
 }

@@ -1,67 +1,132 @@
-//! Shortcuts on numbers, and comparisons.
+//! Steps on numbers, and comparisons.
 
-use super::Machine;
+use super::machine::Machine;
+use super::step::{Operand, Register};
 use crate::JsValue;
-use crate::vm::opcode::RegisterOperand;
 
-impl Machine<'_> {
+/// A number without its fraction, and whether it had none, unless that would lose digits.
+#[inline(always)]
+fn truncated(value: &JsValue) -> Option<(i64, bool)> {
+    if let Some(integer) = value.as_integer32() {
+        return Some((integer.into(), true));
+    }
+    let number = value.as_number_cheap().filter(|n| n.abs() < 9e15)?;
+    // SAFETY: it is in range, and so not NaN.
+    let whole: i64 = unsafe { number.to_int_unchecked() };
+    Some((whole, whole as f64 == number))
+}
+
+impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn integer(&self, register: RegisterOperand) -> Option<i32> {
-        self.get(register).as_integer32()
+    pub(super) fn add(&self, a: Register, b: Operand) -> Option<JsValue> {
+        let (a, b) = (self.get(a), self.read(b));
+        a.add_fast(b).or_else(|| self.slowly().and_then(|()| concatenate(a, b)))
     }
 
-    /// A number without its fraction, if that loses no digits.
     #[inline(always)]
-    fn truncated(&self, register: RegisterOperand) -> Option<(i64, bool)> {
-        if let Some(integer) = self.integer(register) {
-            return Some((integer.into(), true));
-        }
-        let number = self.get(register).as_number_cheap().filter(|n| n.abs() < 9e15)?;
-        Some((number as i64, number as i64 as f64 == number))
+    pub(super) fn truthy(&self, a: Register) -> Option<bool> {
+        let value = self.get(a);
+        value.quick_truthiness().or_else(|| self.slowly().map(|()| value.is_truthy()))
     }
 
-    /// `ToInt32` of a number.
+    /// An operator that takes `ToInt32` of two numbers.
     #[inline(always)]
-    pub(super) fn bits(&self, register: RegisterOperand) -> Option<i32> {
-        Some(self.truncated(register)?.0 as i32)
+    pub(super) fn bitwise<R: Into<JsValue>>(
+        &self,
+        a: Register,
+        b: Operand,
+        operator: impl FnOnce(i32, i32) -> R,
+    ) -> Option<JsValue> {
+        Some(operator(truncated(self.get(a))?.0 as i32, truncated(self.read(b))?.0 as i32).into())
     }
 
     /// `%` on positive whole numbers, which unlike `fmod` takes one division.
     #[inline(always)]
-    pub(super) fn remainder(&self, a: RegisterOperand, b: RegisterOperand) -> Option<JsValue> {
-        match (self.truncated(a)?, self.integer(b)?) {
+    pub(super) fn remainder(&self, a: Register, b: Operand) -> Option<JsValue> {
+        match (truncated(self.get(a))?, self.read(b).as_integer32()?) {
             ((a @ 1.., true), b @ 1..) => Some(JsValue::new((a as u64 % b as u64) as i32)),
             _ => None,
         }
     }
 
-    #[inline(always)]
-    pub(super) fn truthy(&self, register: RegisterOperand) -> bool {
-        let value = self.get(register);
-        value.has_bits_of(&true.into()) || !value.has_bits_of(&false.into()) && value.to_boolean()
-    }
-
     /// `===`.
     #[inline(always)]
-    pub(super) fn identical(&self, a: RegisterOperand, b: RegisterOperand) -> bool {
-        let (a, b) = (self.get(a), self.get(b));
-        a.strict_equals_by_bits(b).unwrap_or_else(|| identical_contents(a, b))
+    pub(super) fn identical(&self, a: Register, b: Operand) -> Option<bool> {
+        let (a, b) = (self.get(a), self.read(b));
+        a.strict_equals_by_bits(b).or_else(|| self.slowly().map(|()| identical_contents(a, b)))
     }
 
-    /// `==` with `null` or `undefined` on the right.
+    /// `==`, with `null` or `undefined` on the right or one type on both sides.
     #[inline(always)]
-    pub(super) fn equal_if_nullish(&self, a: RegisterOperand, b: RegisterOperand) -> Option<bool> {
-        // The only object that equals them, `document.all`, is also the only falsy one.
-        let nullish =
-            self.get(a).is_null_or_undefined() || self.get(a).is_object() && !self.truthy(a);
-        self.get(b).is_null_or_undefined().then_some(nullish)
+    pub(super) fn equal(&self, a: Register, b: Operand) -> Option<bool> {
+        let (a, b) = (self.get(a), self.read(b));
+        if b.is_null_or_undefined() {
+            return Some(a.is_null_or_undefined() || is_document_all(a));
+        }
+        self.slowly()?;
+        (a.get_type() == b.get_type()).then(|| identical_contents(a, b))
     }
 }
 
+/// The only falsy object, which also equals `null` and has the type `undefined`.
+#[inline(always)]
+fn is_document_all(value: &JsValue) -> bool {
+    value.is_object() && value.quick_truthiness() == Some(false)
+}
+
 #[inline(never)]
-fn identical_contents(a: &JsValue, b: &JsValue) -> bool {
+fn concatenate(a: &JsValue, b: &JsValue) -> Option<JsValue> {
+    if (a.is_string() || b.is_string())
+        && let Some(joined) = crate::text::short::join([a, b])
+    {
+        return Some(joined.into());
+    }
+    let (a, b) = (a.borrow_string()?, b.borrow_string()?);
+    Some(crate::text::concat(&[a.as_str(), b.as_str()]).ok()?.into())
+}
+
+#[inline(never)]
+extern "C" fn identical_contents(a: &JsValue, b: &JsValue) -> bool {
     match (a.borrow_string(), b.borrow_string()) {
         (Some(a), Some(b)) => a.len() == b.len() && *a == *b,
         _ => a.strict_equals(b),
+    }
+}
+
+/// An answer of `typeof` that scripts often test for.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum TypeName {
+    Function,
+    Number,
+    Object,
+    String,
+    Undefined,
+}
+
+impl TypeName {
+    pub(super) fn parse(name: &JsValue) -> Option<Self> {
+        let name = name.as_string()?;
+        let names = [
+            ("function", Self::Function),
+            ("number", Self::Number),
+            ("object", Self::Object),
+            ("string", Self::String),
+            ("undefined", Self::Undefined),
+        ];
+        names.into_iter().find(|(text, _)| name == *text).map(|(_, name)| name)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_type_of(self, value: &JsValue) -> bool {
+        let is_callable = value.borrow_object().map(|object| object.is_callable());
+        match self {
+            Self::Function => is_callable == Some(true) && !is_document_all(value),
+            Self::Number => value.is_number(),
+            Self::Object => {
+                value.is_null() || is_callable == Some(false) && !is_document_all(value)
+            }
+            Self::String => value.is_string(),
+            Self::Undefined => value.is_undefined() || is_document_all(value),
+        }
     }
 }

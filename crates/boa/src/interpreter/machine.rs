@@ -1,261 +1,232 @@
-//! The running frame, as the dispatch loop holds it.
+//! The running frame, as the interpreter holds it.
 //!
-//! All of this relies on the compiler's promises about bytecode: operands are in range, jumps land
-//! on instructions, and the last instruction returns.
+//! All of this relies on the compiler's promises about bytecode: operands are in range, the stack
+//! holds what is popped, and the last instruction returns.
 
-use crate::vm::opcode::{Address, IndexOperand, MoveToStack, Opcode, RegisterOperand};
-use crate::vm::{CallFrame, CodeBlock, Constant, Vm};
-use crate::{Context, JsString, JsValue};
+use std::hint::unreachable_unchecked;
+use std::ptr::NonNull;
 
-/// An instruction, with the types of its operands in order.
-pub(crate) trait Encoded {
-    type Operands;
+use super::routine::{ANY, CONSTANT, KEPT, LAST};
+use super::step::{Operand, Register, Resume, Step};
+use crate::vm::{CallFrame, GeneratorResumeKind, Vm};
+use crate::{Context, JsValue};
+
+/// The parameters are the kinds of the step's target and operand, where its routine knows them.
+pub(super) struct Machine<'a, const TARGET: u8, const OPERAND: u8> {
+    pub context: &'a mut Context,
+    pub frame: NonNull<CallFrame>,
+    /// The frame's own counter is only brought up to date when other code is about to run.
+    pub step: NonNull<Step>,
+    pub registers: *mut JsValue,
 }
 
-/// Operands of a fixed size, which follow their opcode with no padding.
-pub(super) trait Fixed {
-    const SIZE: usize;
+pub(super) type General<'a> = Machine<'a, ANY, ANY>;
 
-    /// # Safety
-    ///
-    /// `at` must point at operands of this type.
-    unsafe fn read(at: *const u8) -> Self;
-}
-
-macro_rules! fixed {
-    ($($single:ty),* ; $(($($part:ident),*))*) => {
-        $(impl Fixed for $single {
-            const SIZE: usize = size_of::<Self>();
-
-            #[inline(always)]
-            unsafe fn read(at: *const u8) -> Self {
-                // SAFETY: the caller vouches for the pointer.
-                unsafe { at.cast::<Self>().read_unaligned() }
-            }
-        })*
-        $(impl<$($part: Fixed),*> Fixed for ($($part,)*) {
-            const SIZE: usize = 0 $(+ $part::SIZE)*;
-
-            #[inline(always)]
-            unsafe fn read(mut at: *const u8) -> Self {
-                // SAFETY: the caller vouches for the pointer, and so for each part.
-                unsafe { ($({ at = at.add($part::SIZE); $part::read(at.sub($part::SIZE)) },)*) }
-            }
-        })*
-    };
-}
-fixed!((), i8, i16, i32, u32, f32, f64, Address, IndexOperand, RegisterOperand;
-    (A, B) (A, B, C) (A, B, C, D));
-
-/// Where to go after a shortcut.
-pub(super) enum Next {
-    Following,
-    Jump(Address),
-    /// The following instruction, once this register is set. Such values are often arguments.
-    Set(RegisterOperand, JsValue),
-}
-
-pub(super) struct Machine<'a> {
-    pub(super) context: &'a mut Context,
-    frame: *mut CallFrame,
-    /// The current instruction. The frame's own counter is only brought up to date by `outside`.
-    instruction: *const u8,
-    registers: *mut JsValue,
-}
-
-impl<'a> Machine<'a> {
+impl<'a> General<'a> {
     #[inline(always)]
-    pub(super) fn new(context: &'a mut Context) -> Self {
-        let (frame, instruction, registers) = Self::position(context);
-        Self { context, frame, instruction, registers }
+    pub fn new(context: &'a mut Context) -> Self {
+        let (frame, step) = (NonNull::dangling(), NonNull::dangling());
+        let mut this = Self { context, frame, step, registers: std::ptr::null_mut() };
+        this.relocate();
+        this
+    }
+
+    /// Finds the place again, after code that may have done anything to the frames and the stack.
+    #[inline(always)]
+    pub fn relocate(&mut self) {
+        self.find_frame();
+        self.find_step();
     }
 
     #[inline(always)]
-    fn position(context: &mut Context) -> (*mut CallFrame, *const u8, *mut JsValue) {
-        let registers = context.vm.stack.as_mut_ptr();
-        let top = context.vm.frames.as_mut_ptr().wrapping_add(context.vm.frames.len() - 1);
-        let frame = context.vm.frame();
-        let instruction = frame.code_block.bytecode.bytes.as_ptr().wrapping_add(frame.pc as usize);
-        (top, instruction, registers.wrapping_add(frame.rp as usize))
-    }
-
-    /// Runs code that may do anything to the frames and the stack, given the program counter.
-    #[inline(always)]
-    pub(super) fn outside<T>(&mut self, run: impl FnOnce(&mut Context, usize) -> T) -> T {
-        let pc = self.instruction.addr() - self.code().bytecode.bytes.as_ptr().addr();
-        self.frame_mut().pc = pc as u32;
-        let result = run(self.context, pc);
-        (self.frame, self.instruction, self.registers) = Self::position(self.context);
-        result
+    pub fn find_frame(&mut self) {
+        self.frame = self.context.vm.frame_mut().into();
     }
 
     #[inline(always)]
-    pub(super) fn vm(&self) -> &Vm {
+    pub fn find_step(&mut self) {
+        self.registers = self.context.vm.stack.as_mut_ptr().wrapping_add(self.frame().rp as usize);
+        self.step = match self.frame().resume.0 {
+            // SAFETY: it is a step of the frame's code.
+            Some(step) if unsafe { step.as_ref() }.pc == self.frame().pc => step,
+            _ => search(self.frame()),
+        };
+    }
+
+    /// Makes the frame go on with the next step when it runs again.
+    #[inline(always)]
+    pub fn leave(&mut self) {
+        self.advance();
+        (self.frame_mut().pc, self.frame_mut().resume) = (self.step().pc, Resume(Some(self.step)));
+    }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn search(frame: &CallFrame) -> NonNull<Step> {
+    frame.code_block.program().step_at(frame.pc)
+}
+
+impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
+    /// Gives up in a special routine, which then leaves the step to the general one. This goes
+    /// before a call of any function, so that the special routine needs no stack frame.
+    #[inline(always)]
+    pub fn slowly(&self) -> Option<()> {
+        (TARGET == ANY).then_some(())
+    }
+
+    #[inline(always)]
+    pub fn vm(&self) -> &Vm {
         &self.context.vm
     }
 
+    /// The result must not be used once the step is over.
     #[inline(always)]
-    pub(super) fn frame(&self) -> &CallFrame {
-        // SAFETY: only `outside` changes the list of frames.
-        unsafe { &*self.frame }
+    pub fn frame<'f>(&self) -> &'f CallFrame {
+        // SAFETY: whatever changes the list of frames is followed by `find_frame`.
+        unsafe { self.frame.as_ref() }
     }
 
     #[inline(always)]
-    fn frame_mut(&mut self) -> &mut CallFrame {
-        // SAFETY: only `outside` changes the list of frames.
-        unsafe { &mut *self.frame }
+    pub fn frame_mut(&mut self) -> &mut CallFrame {
+        // SAFETY: as above.
+        unsafe { self.frame.as_mut() }
     }
 
     #[inline(always)]
-    pub(super) fn code(&self) -> &CodeBlock {
-        &self.frame().code_block
+    pub fn step<'s>(&self) -> &'s Step {
+        // SAFETY: the frame holds the code.
+        unsafe { self.step.as_ref() }
     }
 
     #[inline(always)]
-    pub(super) fn opcode(&self) -> Opcode {
+    pub fn advance(&mut self) {
+        // SAFETY: every step that runs has a next.
+        self.step = unsafe { self.step.add(1) };
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self) {
+        // SAFETY: lowering aimed it at a step.
+        self.step = unsafe { self.step.byte_offset(self.step().to as isize) };
+    }
+
+    #[inline(always)]
+    pub fn get(&self, register: Register) -> &JsValue {
         // SAFETY: see the module's documentation.
-        Opcode::decode(unsafe { *self.instruction })
+        unsafe { &*self.registers.add(register.0 as usize) }
     }
 
-    /// The operands of the current instruction, which must be an `I`.
     #[inline(always)]
-    pub(super) fn operands<I: Encoded<Operands: Fixed>>(&self) -> I::Operands {
+    pub fn get_mut(&mut self, register: Register) -> &mut JsValue {
         // SAFETY: see the module's documentation.
-        unsafe { Fixed::read(self.instruction.add(1)) }
+        unsafe { &mut *self.registers.add(register.0 as usize) }
     }
 
-    /// Steps over the current instruction, which must be an `I`.
+    /// Tells the compiler what the routine knows about the operand.
     #[inline(always)]
-    pub(super) fn skip<I: Encoded<Operands: Fixed>>(&mut self) {
-        self.instruction = self.instruction.wrapping_add(1 + I::Operands::SIZE);
-    }
-
-    #[inline(always)]
-    pub(super) fn go<I: Encoded<Operands: Fixed>>(&mut self, next: Next) {
-        match next {
-            Next::Following => self.skip::<I>(),
-            Next::Jump(to) => self.jump(to),
-            Next::Set(dst, value) => {
-                self.skip::<I>();
-                if self.opcode() == Opcode::MoveToStack
-                    && u32::from(self.operands::<MoveToStack>()) == u32::from(dst)
-                    && !self.vm().stack.is_full()
-                {
-                    // SAFETY: there is room.
-                    unsafe { self.context.vm.stack.push_unchecked(value) };
-                    self.skip::<MoveToStack>();
-                } else {
-                    self.set(dst, value);
-                }
+    fn known(operand: Operand) -> Operand {
+        match (OPERAND, operand) {
+            (ANY, _) => operand,
+            (CONSTANT, _) => Operand::Constant,
+            (LAST, Operand::Last(register)) => Operand::Last(register),
+            (KEPT, Operand::Register(register) | Operand::Last(register)) => {
+                Operand::Register(register)
             }
+            // SAFETY: the routine was picked for this operand.
+            _ => unsafe { unreachable_unchecked() },
         }
     }
 
     #[inline(always)]
-    fn jump(&mut self, to: Address) {
-        self.instruction = self.code().bytecode.bytes.as_ptr().wrapping_add(to.as_u32() as usize);
+    pub fn read(&self, operand: Operand) -> &JsValue {
+        Self::known(operand).register().map_or(&self.step().constant, |register| self.get(register))
+    }
+
+    /// The operand's value, moved out of its register if it may be.
+    #[inline(always)]
+    pub fn take_last(&mut self, operand: Operand) -> Option<JsValue> {
+        let Operand::Last(register) = Self::known(operand) else { return None };
+        Some(std::mem::take(self.get_mut(register)))
+    }
+
+    /// Goes before [`Machine::take`], while the step can still give up.
+    #[inline(always)]
+    pub fn can_take(&self, operand: Operand) -> Option<()> {
+        let is_moved = matches!(Self::known(operand), Operand::Last(_));
+        if is_moved || self.read(operand).is_quick_to_clone() { Some(()) } else { self.slowly() }
+    }
+
+    /// The operand's value to keep.
+    #[inline(always)]
+    pub fn take(&mut self, operand: Operand) -> JsValue {
+        self.take_last(operand).unwrap_or_else(|| self.copy(self.read(operand)))
+    }
+
+    /// Clones a value, which in a special routine must be quick to clone.
+    #[inline(always)]
+    pub fn copy(&self, value: &JsValue) -> JsValue {
+        // SAFETY: see above.
+        if TARGET == ANY { value.clone() } else { unsafe { value.clone_quickly() } }
+    }
+
+    /// `this`, the function or an argument, by its place in that order.
+    #[inline(always)]
+    pub fn slot(&self, index: u32) -> &JsValue {
+        // SAFETY: callers stay below the frame's registers.
+        unsafe { self.vm().stack.at(self.frame().fp as usize + index as usize) }
     }
 
     #[inline(always)]
-    pub(super) fn jump_if(&self, condition: bool, to: Address) -> Next {
-        if condition { Next::Jump(to) } else { Next::Following }
-    }
-
-    /// `JumpTable`, whose operands are a register, a count and that many addresses.
-    #[inline(always)]
-    pub(super) fn jump_table(&mut self) -> Option<()> {
-        // SAFETY: see the module's documentation. The index is checked against the count.
-        unsafe {
-            let (register, count) = <(RegisterOperand, u32)>::read(self.instruction.add(1));
-            let index = self.integer(register).filter(|index| (*index as u32) < count)? as usize;
-            let table = self.instruction.add(1 + <(RegisterOperand, u32)>::SIZE);
-            self.jump(Address::read(table.add(index * Address::SIZE)));
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, register: RegisterOperand) -> &JsValue {
-        // SAFETY: see the module's documentation.
-        unsafe { &*self.registers.add(register.into()) }
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&mut self, register: RegisterOperand, value: impl Into<JsValue>) -> Next {
-        // SAFETY: see the module's documentation.
-        drop(unsafe { self.registers.add(register.into()).replace(value.into()) });
-        Next::Following
-    }
-
-    #[inline(always)]
-    pub(super) fn string(&self, index: IndexOperand) -> Option<&JsString> {
-        match self.code().constants.get(usize::from(index))? {
-            Constant::String(string) => Some(string),
-            _ => None,
-        }
+    pub fn slot_mut(&mut self, index: u32) -> &mut JsValue {
+        let index = self.frame().fp as usize + index as usize;
+        // SAFETY: as above.
+        unsafe { &mut *self.context.vm.stack.as_mut_ptr().add(index) }
     }
 
     /// Gives up if the stack is full, because growing it would move the registers.
     #[inline(always)]
-    pub(super) fn push(&mut self, value: impl FnOnce(&mut Self) -> JsValue) -> Option<Next> {
-        if self.vm().stack.is_full() {
-            return None;
-        }
-        let value = value(self);
+    pub fn can_push(&self, count: usize) -> Option<()> {
+        self.vm().stack.has_room(count).then_some(())
+    }
+
+    /// Comes after [`Machine::can_push`].
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, values: [JsValue; N]) {
         // SAFETY: there is room.
-        unsafe { self.context.vm.stack.push_unchecked(value) };
-        Some(Next::Following)
+        unsafe { self.context.vm.stack.push_all_unchecked(values) };
     }
 
     #[inline(always)]
-    pub(super) fn take(&mut self, register: RegisterOperand) -> JsValue {
+    pub fn pop(&mut self) -> JsValue {
         // SAFETY: see the module's documentation.
-        unsafe { self.registers.add(register.into()).replace(JsValue::undefined()) }
+        unsafe { self.context.vm.stack.pop_unchecked() }
     }
 
+    /// Takes the kind and the value of a resumption off the stack, if the kind is the normal one.
     #[inline(always)]
-    pub(super) fn pop(&mut self, dst: Option<RegisterOperand>) -> Next {
-        let value = self.context.vm.stack.pop();
-        match dst {
-            Some(dst) => self.set(dst, value),
-            None => Next::Following,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn set_accumulator(&mut self, src: RegisterOperand) -> Next {
-        self.context.vm.return_value = self.get(src).clone();
-        Next::Following
-    }
-
-    #[inline(always)]
-    pub(super) fn check_return(&mut self) -> Option<Next> {
-        if self.frame().construct() && !self.vm().return_value.is_object() {
-            let this = Some(self.vm().stack.get_this(self.frame())).filter(JsValue::is_object)?;
-            self.context.vm.return_value = this;
-        }
-        Some(Next::Following)
-    }
-
-    #[inline(always)]
-    pub(super) fn count_iteration(&mut self) -> Option<Next> {
-        let count = self.frame().loop_iteration_count;
-        if self.vm().interrupt.is_set() || count >= self.vm().runtime_limits.loop_iteration_limit()
-        {
+    pub fn resume_normally(&mut self, kind: Register, value: Register) -> Option<JsValue> {
+        // SAFETY: see the module's documentation.
+        let top = unsafe { self.vm().stack.at(self.vm().stack.len() - 1) };
+        if top.as_integer32() != Some(GeneratorResumeKind::Normal as i32) {
             return None;
         }
-        self.frame_mut().loop_iteration_count = count + 1;
-        Some(Next::Following)
+        if !self.get(kind).is_plain() {
+            self.slowly()?;
+            *self.get_mut(kind) = JsValue::undefined();
+        }
+        let (kind_value, resumed) = (self.pop(), self.pop());
+        std::mem::forget(std::mem::replace(self.get_mut(kind), kind_value));
+        Some(std::mem::replace(self.get_mut(value), resumed))
     }
 
     #[inline(always)]
-    pub(super) fn pop_scope(&mut self) -> Next {
-        self.frame_mut().environments.pop();
-        Next::Following
-    }
-
-    #[inline(always)]
-    pub(super) fn step_array(&mut self) -> Option<Next> {
-        self.frame_mut().iterators.last_mut()?.advance_cursor().map(|()| Next::Following)
+    pub fn count_iteration(&mut self) -> Option<()> {
+        let (vm, count) = (self.vm(), self.frame().loop_iteration_count + 1);
+        // Giving up now and then bounds the native stack, should a routine's last call be no jump.
+        let may_go_on = count % 1024 != 0
+            && !vm.interrupt.is_set()
+            && count <= vm.runtime_limits.loop_iteration_limit();
+        may_go_on.then(|| self.frame_mut().loop_iteration_count = count)
     }
 }

@@ -1,41 +1,49 @@
-//! The dispatch loop.
+//! The interpreter.
 //!
-//! Boa's instruction handlers each find the frame, its bytecode and its registers anew. This loop
-//! keeps those in machine registers, and has a *shortcut* for the usual case of each frequent
-//! instruction. A shortcut runs no script and throws nothing. When it meets anything else it returns
-//! `None`, having changed nothing, and the instruction's handler runs instead. So the handlers alone
-//! define what instructions mean.
+//! Boa's instruction handlers each find the frame, decode their operands and cover every case. So
+//! when a function first runs, its bytecode is lowered to *steps*: a step stands for one or several
+//! instructions, has its operands looked up, and does only their usual case. That case runs no
+//! script and throws nothing. When a step meets anything else it gives up, having changed nothing,
+//! and the handlers of its instructions run instead. The handlers alone define what bytecode means.
+//!
+//! Each step points at its *routine*, which ends by going straight on to that of the next step.
+//! The loop here takes over where a step gives up, calls or returns.
 
 mod arithmetic;
+mod fuse;
+mod liveness;
+mod lower;
 mod machine;
 mod properties;
+mod routine;
+mod routines;
+mod step;
 mod variables;
 
 use std::ops::ControlFlow;
 
-pub(crate) use machine::Encoded;
-use machine::{Machine, Next};
+pub(crate) use liveness::{Field, Mention};
+pub(crate) use lower::Lowered;
+use machine::{General, Machine};
+pub(crate) use step::Resume;
+use step::{Action, Operand, Target};
 
+use crate::calls::{self, Called};
 use crate::vm::CompletionRecord;
-use crate::vm::opcode::{self as op, OPCODE_HANDLERS, Opcode};
-use crate::{Context, JsValue, calls};
+use crate::vm::opcode::OPCODE_HANDLERS;
+use crate::{Context, JsValue};
+
+type Flow = ControlFlow<CompletionRecord>;
 
 /// Runs the top frame until it, or the frame that it returns to, hands back to native code.
 pub(crate) fn run(context: &mut Context) -> CompletionRecord {
     let mut machine = Machine::new(context);
     loop {
-        let opcode = machine.opcode();
-        if shortcut(opcode, &mut machine).is_some() {
-            continue;
-        }
-        let flow = match opcode {
-            Opcode::Call => {
-                let count = machine.operands::<op::Call>().into();
-                machine.skip::<op::Call>();
-                machine.outside(|context, _| call(count, context))
-            }
-            Opcode::Return => machine.outside(|context, _| context.handle_return()),
-            _ => machine.outside(OPCODE_HANDLERS[opcode as usize]),
+        machine.run_routines();
+        let flow = match machine.step().action {
+            Action::Call(count) => machine.call(count),
+            Action::Return(source) => machine.r#return(source),
+            _ => machine.run_handlers(),
         };
         if let ControlFlow::Break(completion) = flow {
             return completion;
@@ -43,112 +51,82 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
     }
 }
 
-#[inline(never)]
-fn call(argument_count: usize, context: &mut Context) -> ControlFlow<CompletionRecord> {
-    match calls::call_from_bytecode(argument_count, context) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(error) => context.handle_error(error),
+impl General<'_> {
+    /// Has the handlers do the step's instructions, until one of them goes elsewhere.
+    #[inline(always)]
+    fn run_handlers(&mut self) -> Flow {
+        let (mut pc, depth) = (self.step().pc, self.vm().frames.len());
+        self.leave();
+        let end = self.step().pc;
+        loop {
+            // SAFETY: an instruction starts there.
+            let opcode =
+                unsafe { *self.frame().code_block.bytecode.bytes.get_unchecked(pc as usize) };
+            OPCODE_HANDLERS[usize::from(opcode)](self.context, pc as usize)?;
+            self.find_frame();
+            let next = self.frame().pc;
+            if next >= end || next <= pc || self.vm().frames.len() != depth {
+                self.find_step();
+                return Flow::Continue(());
+            }
+            pc = next;
+        }
     }
-}
 
-#[inline(always)]
-fn shortcut(opcode: Opcode, m: &mut Machine<'_>) -> Option<()> {
-    macro_rules! shortcuts {
-        ($($name:ident $operands:pat => $body:expr,)*) => {
-            match opcode {
-                $(Opcode::$name => {
-                    let $operands = m.operands::<op::$name>();
-                    let next: Next = Option::from($body)?;
-                    m.go::<op::$name>(next);
-                })*
-                Opcode::JumpTable => m.jump_table()?,
-                _ => return None,
+    #[inline(always)]
+    fn call(&mut self, count: u32) -> Flow {
+        self.leave();
+        if calls::enter_from_bytecode(count as usize, self.context) {
+            self.relocate();
+            return Flow::Continue(());
+        }
+        match calls::call_other(count as usize, self.context) {
+            Ok(Called::Returned(result)) => self.come_back(result),
+            Ok(Called::Entered) => self.relocate(),
+            Err(error) => {
+                self.context.handle_error(error)?;
+                self.relocate();
+            }
+        }
+        Flow::Continue(())
+    }
+
+    #[inline(always)]
+    fn r#return(&mut self, source: Option<Operand>) -> Flow {
+        let returned = source.map_or(&self.vm().return_value, |source| self.read(source));
+        let result = if self.frame().construct() && !returned.is_object() {
+            if !self.slot(0).is_object() {
+                std::hint::cold_path();
+                return self.run_handlers();
+            }
+            std::mem::take(self.slot_mut(0))
+        } else {
+            match source {
+                Some(source) => self.take(source),
+                None => self.context.vm.take_return_value(),
             }
         };
+        self.context.vm.clear_return_value();
+        // SAFETY: the frame's values start there.
+        unsafe { self.context.vm.stack.drop_from(self.frame().fp as usize) };
+        if self.frame().exit_early() {
+            return Flow::Break(CompletionRecord::Return(result));
+        }
+        self.context.vm.drop_frame();
+        self.come_back(result);
+        Flow::Continue(())
     }
-    shortcuts! {
-        Move (dst, src) => m.set(dst, m.get(src).clone()),
-        StoreZero dst => m.set(dst, 0),
-        StoreOne dst => m.set(dst, 1),
-        StoreInt8 (dst, value) => m.set(dst, value),
-        StoreInt16 (dst, value) => m.set(dst, value),
-        StoreInt32 (dst, value) => m.set(dst, value),
-        StoreFloat (dst, value) => m.set(dst, value),
-        StoreDouble (dst, value) => m.set(dst, value),
-        StoreNull dst => m.set(dst, JsValue::null()),
-        StoreTrue dst => m.set(dst, true),
-        StoreFalse dst => m.set(dst, false),
-        StoreUndefined dst => m.set(dst, JsValue::undefined()),
-        StoreLiteral (dst, index) => Next::Set(dst, m.string(index)?.clone().into()),
 
-        PushFromRegister src => m.push(|m| m.get(src).clone()),
-        MoveToStack src => m.push(|m| m.take(src)),
-        PopIntoRegister dst => m.pop(Some(dst)),
-        Pop () => m.pop(None),
-        SetAccumulator src => m.set_accumulator(src),
-        CheckReturn () => m.check_return(),
-        IncrementLoopIteration () => m.count_iteration(),
-
-        Jump to => m.jump_if(true, to),
-        JumpIfTrue (to, value) => m.jump_if(m.truthy(value), to),
-        JumpIfFalse (to, value) => m.jump_if(!m.truthy(value), to),
-        LogicalOr (to, value) => m.jump_if(m.truthy(value), to),
-        LogicalAnd (to, value) => m.jump_if(!m.truthy(value), to),
-        Coalesce (to, value) => m.jump_if(!m.get(value).is_null_or_undefined(), to),
-        JumpIfNullOrUndefined (to, value) => m.jump_if(m.get(value).is_null_or_undefined(), to),
-        JumpIfNotUndefined (to, value) => m.jump_if(!m.get(value).is_undefined(), to),
-        JumpIfNotEqual (to, a, b) => m.jump_if(m.integer(a)? != m.integer(b)?, to),
-        JumpIfNotLessThan (to, a, b) => m.jump_if(!m.get(a).lt_fast(m.get(b))?, to),
-        JumpIfNotLessThanOrEqual (to, a, b) => m.jump_if(!m.get(a).le_fast(m.get(b))?, to),
-        JumpIfNotGreaterThan (to, a, b) => m.jump_if(!m.get(a).gt_fast(m.get(b))?, to),
-        JumpIfNotGreaterThanOrEqual (to, a, b) => m.jump_if(!m.get(a).ge_fast(m.get(b))?, to),
-        JumpIfNotStrictEqual (to, a, b) => m.jump_if(!m.identical(a, b), to),
-        Case (to, a, b) => m.jump_if(m.identical(a, b), to),
-
-        Add (dst, a, b) => m.set(dst, m.get(a).add_fast(m.get(b))?),
-        Sub (dst, a, b) => m.set(dst, m.get(a).sub_fast(m.get(b))?),
-        Mul (dst, a, b) => m.set(dst, m.get(a).mul_fast(m.get(b))?),
-        Mod (dst, a, b) => m.set(dst, m.remainder(a, b)?),
-        BitAnd (dst, a, b) => m.set(dst, m.bits(a)? & m.bits(b)?),
-        BitOr (dst, a, b) => m.set(dst, m.bits(a)? | m.bits(b)?),
-        BitXor (dst, a, b) => m.set(dst, m.bits(a)? ^ m.bits(b)?),
-        ShiftLeft (dst, a, b) => m.set(dst, m.bits(a)?.wrapping_shl(m.bits(b)? as u32)),
-        ShiftRight (dst, a, b) => m.set(dst, m.bits(a)?.wrapping_shr(m.bits(b)? as u32)),
-        UnsignedShiftRight (dst, a, b) =>
-            m.set(dst, (m.bits(a)? as u32).wrapping_shr(m.bits(b)? as u32)),
-        Inc (dst, src) => m.set(dst, m.integer(src)?.checked_add(1)?),
-        Dec (dst, src) => m.set(dst, m.integer(src)?.checked_sub(1)?),
-        TypeOf value => m.set(value, m.get(value).js_type_of()),
-        LogicalNot value => m.set(value, !m.truthy(value)),
-        StrictEq (dst, a, b) => m.set(dst, m.identical(a, b)),
-        StrictNotEq (dst, a, b) => m.set(dst, !m.identical(a, b)),
-        Eq (dst, a, b) => m.set(dst, m.equal_if_nullish(a, b)?),
-        NotEq (dst, a, b) => m.set(dst, !m.equal_if_nullish(a, b)?),
-        ValueNotNullOrUndefined src => (!m.get(src).is_null_or_undefined()).then_some(Next::Following),
-        LessThan (dst, a, b) => m.set(dst, m.get(a).lt_fast(m.get(b))?),
-        GreaterThan (dst, a, b) => m.set(dst, m.get(a).gt_fast(m.get(b))?),
-
-        This dst => m.set(dst, m.this()?),
-        GetArgument (index, dst) => m.set(dst, m.argument(index)),
-        GetName (dst, binding) => Next::Set(dst, m.variable(binding)?),
-        GetNameGlobal (dst, _, site) => Next::Set(dst, m.global(site)?),
-        SetName (src, binding) => m.assign(binding, src),
-        PopEnvironment () => m.pop_scope(),
-        DefInitVar (src, binding) => m.initialize(binding, src),
-        PutLexicalValue (src, binding) => m.initialize(binding, src),
-
-        GetPropertyByName (dst, object, site) => Next::Set(dst, m.property(object, site)?),
-        GetLengthProperty (dst, object, site) => m.set(dst, m.length(object, site)?),
-        GetPropertyByValue (dst, key, _, object) => m.set(dst, m.element(object, key)?),
-        GetPrivateField (dst, object, name) => m.set(dst, m.private(object, name)?),
-        SetPropertyByName (value, object, site) => m.set_property(object, site, value),
-        DefineOwnPropertyByName (object, value, site) => m.define_property(object, site, value),
-        SetPropertyByValue (value, key, receiver, object) =>
-            m.set_element(object, receiver, key, value),
-        SetPrivateField (value, object, name) => m.set_private(object, name, value),
-        IteratorDone dst => m.set(dst, m.frame().iterators.last()?.done()),
-        IteratorValue dst => m.set(dst, m.frame().iterators.last()?.bare_value()?),
-        IteratorNext () => m.step_array(),
+    /// Goes on in the frame that made a call. Its result skips the stack if it is popped at once.
+    #[inline(always)]
+    fn come_back(&mut self, result: JsValue) {
+        self.relocate();
+        match (self.step().action, self.step().target) {
+            (Action::Pop, Target::Register(register)) => *self.get_mut(register) = result,
+            (Action::Pop, Target::Nowhere) => drop(result),
+            // SAFETY: the call took more room than this.
+            _ => return unsafe { self.context.vm.stack.push_all_unchecked([result]) },
+        }
+        self.advance();
     }
-    Some(())
 }

@@ -1,132 +1,225 @@
-//! Shortcuts to data properties, elements and private fields.
+//! Steps on data properties, elements and private fields.
 
-use super::Machine;
-use super::machine::Next;
-use crate::object::PrivateElement;
+use std::cell::Cell;
+
+use super::machine::Machine;
+use super::routine::Outcome;
+use super::step::{Operand, Part, Register};
+use crate::builtins::typed_array::{TypedArray, typed_array_get_element, typed_array_set_element};
+use crate::object::{ErasedObject, PrivateElement};
 use crate::property::PropertyKey;
 use crate::property_cache::{Access, Site};
-use crate::vm::opcode::{IndexOperand, RegisterOperand};
-use crate::{JsObject, JsValue};
+use crate::{Context, JsObject, JsString, JsValue};
 
-impl Machine<'_> {
+impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn site(&self, index: IndexOperand) -> &Site {
-        // SAFETY: the compiler only emits the indices of caches that it has listed.
-        unsafe { &self.code().ic.get_unchecked(usize::from(index)).site }
-    }
-
-    #[inline(always)]
-    pub(super) fn property(&self, object: RegisterOperand, site: IndexOperand) -> Option<JsValue> {
-        self.site(site).data(&*self.get(object).borrow_object()?, &self.vm().property_cache)
-    }
-
-    #[inline(always)]
-    pub(super) fn length(&self, object: RegisterOperand, site: IndexOperand) -> Option<JsValue> {
-        match self.get(object).borrow_object() {
-            Some(array) if array.is_array() => Some(array.borrow().properties.storage[0].clone()),
-            Some(_) => self.property(object, site),
-            None => Some(self.get(object).borrow_string()?.len().into()),
+    pub(super) fn look_up(&self, object: &JsObject, site: Part<Site>) -> Option<*const JsValue> {
+        if self.slowly().is_some() {
+            site.get().address(object, &self.vm().property_cache)
+        } else {
+            site.get().address_as_before(object)
         }
     }
 
     #[inline(always)]
-    fn store(
-        &self,
-        (object, site, value): (RegisterOperand, IndexOperand, RegisterOperand),
+    pub(super) fn property(&self, base: &JsValue, site: Part<Site>) -> Option<*const JsValue> {
+        match base.borrow_object() {
+            Some(object) => self.look_up(&object, site),
+            None => self.slowly().and_then(|()| primitive_property(base, site.get(), self.context)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn push_method(&mut self, object: Operand, site: Part<Site>) -> Option<()> {
+        self.can_push(2)?;
+        // SAFETY: nothing changes the property before it is cloned.
+        let method = unsafe { &*self.property(self.read(object), site)? };
+        if !method.is_object() {
+            self.slowly()?;
+        }
+        let (method, this) = (self.copy(method), self.take(object));
+        self.push([this, method]);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn length(&self, object: Register, site: Part<Site>) -> Option<Outcome> {
+        Some(match self.get(object).borrow_object() {
+            Some(array) if array.is_array() => {
+                Outcome::Copy(array.try_borrow().ok()?.properties.storage.first()?)
+            }
+            Some(object) => Outcome::Copy(self.look_up(&object, site)?),
+            None => Outcome::Value((self.get(object).borrow_string()?.len() as u32).into()),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn store(
+        &mut self,
         access: Access,
-    ) -> Option<Next> {
-        let object = self.get(object).borrow_object()?;
-        self.site(site).store(&object, self.get(value), access, &self.vm().property_cache)?;
-        Some(Next::Following)
+        object: Register,
+        source: Operand,
+        site: Part<Site>,
+    ) -> Option<JsValue> {
+        self.can_take(source)?;
+        let (object, site) = (self.get(object).borrow_object()?, site.get());
+        site.store_as_before(&object, || self.take(source)).or_else(|| {
+            self.slowly()?;
+            let value = self.read(source);
+            (access == Access::Set && object.is_array())
+                .then(|| object.set_plain_length(&site.key, value, self.context))
+                .flatten()
+                .or_else(|| site.store(&object, value, access, &self.vm().property_cache))?;
+            Some(JsValue::undefined())
+        })
     }
 
     #[inline(always)]
-    pub(super) fn set_property(
-        &self,
-        object: RegisterOperand,
-        site: IndexOperand,
-        value: RegisterOperand,
-    ) -> Option<Next> {
-        self.store((object, site, value), Access::Set)
-    }
-
-    #[inline(always)]
-    pub(super) fn define_property(
-        &self,
-        object: RegisterOperand,
-        site: IndexOperand,
-        value: RegisterOperand,
-    ) -> Option<Next> {
-        self.store((object, site, value), Access::Define)
-    }
-
-    #[inline(always)]
-    pub(super) fn element(&self, object: RegisterOperand, key: RegisterOperand) -> Option<JsValue> {
-        let object = self.get(object).borrow_object()?;
-        match self.integer(key) {
-            Some(index) => object.dense_element(index.try_into().ok()?),
-            None => keyed(&object, self.get(key), self.context),
+    pub(super) fn element(&self, object: Register, key: Operand) -> Option<JsValue> {
+        let (object, key) = (self.get(object), self.read(key));
+        match (object.borrow_object(), key.as_integer32()) {
+            (Some(array), Some(index)) if array.is_array() => array.dense_element(index as u32),
+            (Some(object), Some(index)) => typed_element(&object, index),
+            (Some(object), None) => keyed(&object, key, self.context),
+            _ => None,
         }
     }
 
     #[inline(always)]
     pub(super) fn set_element(
-        &self,
-        object: RegisterOperand,
-        receiver: RegisterOperand,
-        key: RegisterOperand,
-        value: RegisterOperand,
-    ) -> Option<Next> {
-        let index = self.integer(key)?.try_into().ok()?;
-        let array = self.get(object).borrow_object()?;
-        if u32::from(object) != u32::from(receiver) {
-            return None;
+        &mut self,
+        object: Register,
+        key: Operand,
+        source: Operand,
+    ) -> Option<()> {
+        let (object, key, value) =
+            (self.get(object).borrow_object()?, self.read(key), self.read(source));
+        match key.as_integer32() {
+            Some(index) if value.is_number() && object.is::<TypedArray>() => {
+                let value = value.clone();
+                set_typed_element(&object, index, value, self.context)
+            }
+            Some(index) => {
+                object.store_dense_element(index.try_into().ok()?, value, Access::Set, self.context)
+            }
+            None => set_keyed(&object, key, value, self.context),
         }
-        array.store_dense_element(index, self.get(value), Access::Set, self.context)?;
-        Some(Next::Following)
     }
 
-    /// Where `object` keeps its private element `name`.
+    /// Adds an element to the array of a literal.
     #[inline(always)]
-    fn private_index(&self, object: &JsObject, name: IndexOperand) -> Option<usize> {
-        let name = self.string(name)?;
-        object.borrow().private_index(self.frame().environments.private_scope_of(name)?, name)
+    pub(super) fn append(&self, array: Register, source: Operand) -> Option<()> {
+        let array = self.get(array).borrow_object()?;
+        let length = array.try_borrow().ok()?.properties.storage.first()?.as_integer32()?;
+        array.store_dense_element(length as u32, self.read(source), Access::Define, self.context)
+    }
+
+    /// Where `object` keeps the private element.
+    #[inline(always)]
+    fn private_index(&self, object: &ErasedObject, site: &PrivateSite) -> Option<usize> {
+        let class = self.frame().environments.only_private_scope();
+        let last = object.private_elements.get(site.last_index.get());
+        // SAFETY: nothing sets the cell during the comparison.
+        let name = unsafe { &*site.name.as_ptr() };
+        if !class.zip(last).is_some_and(|(class, (own, _))| own.is_exactly(class, name)) {
+            self.slowly()?;
+            site.search(object, self.context)?;
+        }
+        Some(site.last_index.get())
     }
 
     #[inline(always)]
-    pub(super) fn private(&self, object: RegisterOperand, name: IndexOperand) -> Option<JsValue> {
+    pub(super) fn private(&self, object: Register, site: Part<PrivateSite>) -> Option<Outcome> {
         let object = self.get(object).borrow_object()?;
-        let index = self.private_index(&object, name)?;
-        match &object.borrow().private_elements[index].1 {
-            PrivateElement::Field(value) => Some(value.clone()),
-            PrivateElement::Method(method) => Some(method.clone().into()),
+        let object = object.try_borrow().ok()?;
+        match &object.private_elements.get(self.private_index(&object, site.get())?)?.1 {
+            PrivateElement::Field(value) => Some(Outcome::Copy(value)),
+            PrivateElement::Method(method) => Some(Outcome::Value(method.clone().into())),
             PrivateElement::Accessor { .. } => None,
         }
     }
 
     #[inline(always)]
     pub(super) fn set_private(
-        &self,
-        object: RegisterOperand,
-        name: IndexOperand,
-        value: RegisterOperand,
-    ) -> Option<Next> {
+        &mut self,
+        object: Register,
+        source: Operand,
+        site: Part<PrivateSite>,
+    ) -> Option<JsValue> {
+        self.can_take(source)?;
         let object = self.get(object).borrow_object()?;
-        let index = self.private_index(&object, name)?;
-        let mut object = object.borrow_mut();
-        let PrivateElement::Field(field) = &mut object.private_elements[index].1 else {
+        let mut object = object.try_borrow_mut().ok()?;
+        let index = self.private_index(&object, site.get())?;
+        let PrivateElement::Field(field) = &mut object.private_elements.get_mut(index)?.1 else {
             return None;
         };
-        *field = self.get(value).clone();
-        Some(Next::Following)
+        Some(std::mem::replace(field, self.take(source)))
     }
 }
 
+/// A place in the code that accesses a private name.
+pub(super) struct PrivateSite {
+    /// The very string that objects have for it, once one was seen, so that addresses compare.
+    name: Cell<JsString>,
+    last_index: Cell<usize>,
+}
+
+impl PrivateSite {
+    pub(super) fn new(name: JsString) -> Self {
+        Self { name: name.into(), last_index: Cell::new(0) }
+    }
+
+    #[inline(never)]
+    fn search(&self, object: &ErasedObject, context: &Context) -> Option<()> {
+        // SAFETY: the cell is set only after the last use of this.
+        let name = unsafe { &*self.name.as_ptr() };
+        let class = context.vm.frame().environments.private_scope_of(name)?;
+        let index = object.private_index(class, name)?;
+        self.name.set(object.private_elements[index].0.description().clone());
+        self.last_index.set(index);
+        Some(())
+    }
+}
+
+/// A data property of a primitive's prototype. The instruction is not one for `length`.
+#[inline(never)]
+fn primitive_property(base: &JsValue, site: &Site, context: &Context) -> Option<*const JsValue> {
+    if base.is_null_or_undefined() {
+        return None;
+    }
+    site.address(&base.base_class(context).ok()?, &context.vm.property_cache)
+}
+
+#[inline(never)]
+fn typed_element(array: &JsObject, index: i32) -> Option<JsValue> {
+    array.is::<TypedArray>().then(|| typed_array_get_element(array, index.into()).ok())??
+}
+
+/// A number converts without running a script. An array of `BigInt`s refuses it, unchanged.
+#[inline(never)]
+fn set_typed_element(
+    array: &JsObject,
+    index: i32,
+    number: JsValue,
+    context: &mut Context,
+) -> Option<()> {
+    typed_array_set_element(array, index.into(), &number, &mut context.into()).ok()
+}
+
+fn name(key: &JsValue) -> Option<PropertyKey> {
+    key.as_string().map(PropertyKey::from).or_else(|| key.as_symbol().map(PropertyKey::from))
+}
+
 /// The data property that a string or a symbol names.
-fn keyed(object: &JsObject, key: &JsValue, context: &crate::Context) -> Option<JsValue> {
-    let key: PropertyKey = match key.as_string() {
-        Some(name) => name.into(),
-        None => key.as_symbol()?.into(),
-    };
-    context.vm.property_cache.route(object, &key, Access::Get)?.read().data()
+#[inline(never)]
+fn keyed(object: &JsObject, key: &JsValue, context: &Context) -> Option<JsValue> {
+    let table = &context.vm.property_cache;
+    let known = table.known_route(object, key, Access::Get);
+    known.or_else(|| table.route(object, &name(key)?, Access::Get))?.read().data()
+}
+
+/// Overwrites the own data property that a string or a symbol names.
+#[inline(never)]
+fn set_keyed(object: &JsObject, key: &JsValue, value: &JsValue, context: &Context) -> Option<()> {
+    context.vm.property_cache.known_route(object, key, Access::Set)?.overwrite(value)
 }

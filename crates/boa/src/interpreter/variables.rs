@@ -1,97 +1,115 @@
-//! Shortcuts to variables that are not in registers.
+//! Steps on `this`, on arguments, and on variables that are not in registers.
 
-use boa_ast::scope::{BindingLocator, BindingLocatorScope};
+use boa_ast::scope::BindingLocator;
 
-use super::Machine;
-use super::machine::Next;
+use super::machine::Machine;
+use super::routine::Outcome;
+use super::step::{Operand, Part, Place, Register};
 use crate::JsValue;
 use crate::environments::DeclarativeEnvironment;
 use crate::property::PropertyKey;
-use crate::property_cache::{Access, Stored};
-use crate::vm::opcode::{IndexOperand, RegisterOperand};
+use crate::property_cache::{Access, Site};
+use crate::vm::CallFrame;
 
-impl Machine<'_> {
+impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn this(&self) -> Option<JsValue> {
-        let frame = self.frame();
-        frame.has_this_value_cached().then(|| self.vm().stack.get_this(frame))
+    pub(super) fn this(&self) -> Option<Outcome> {
+        if self.frame().has_this_value_cached() {
+            return Some(Outcome::Copy(self.slot(0)));
+        }
+        Some(Outcome::Copy(self.frame().environments.find_this()?))
     }
 
+    /// Each argument is read once, and after `arguments` is made, so it can be moved.
     #[inline(always)]
-    pub(super) fn argument(&self, index: IndexOperand) -> JsValue {
-        self.vm().stack.get_argument(self.frame(), index.into()).cloned().unwrap_or_default()
+    pub(super) fn take_argument(&mut self, index: u32) -> JsValue {
+        if index >= self.frame().argument_count {
+            return JsValue::undefined();
+        }
+        std::mem::take(self.slot_mut(CallFrame::FUNCTION_PROLOGUE + index))
+    }
+
+    /// What the registers held takes the arguments' places, and is dropped with the frame.
+    #[inline(always)]
+    pub(super) fn take_arguments(&mut self, first: Register, count: u32) -> Option<()> {
+        let given = count.min(self.frame().argument_count);
+        if !(given..count).all(|index| self.get(Register(first.0 + index)).is_undefined()) {
+            return None;
+        }
+        for index in 0..given {
+            let argument: *mut JsValue = self.slot_mut(CallFrame::FUNCTION_PROLOGUE + index);
+            // SAFETY: an argument is not a register. They are read one by one, as they were written.
+            unsafe {
+                let register = self.get_mut(Register(first.0 + index));
+                argument.write(std::mem::replace(register, argument.read_volatile()));
+            }
+        }
+        Some(())
     }
 
     /// Gives up if `with` or `eval` may have changed what names refer to.
     #[inline(always)]
-    fn names_are_static(&self) -> Option<()> {
+    fn innermost<'e>(&self) -> Option<&'e DeclarativeEnvironment> {
         let frame = self.frame();
         let innermost = frame.environments.innermost().unwrap_or_else(|| frame.realm.environment());
-        (!innermost.with() && !innermost.poisoned()).then_some(())
+        innermost.has_static_names().then_some(innermost)
     }
 
     #[inline(always)]
-    fn locator(&self, binding: IndexOperand) -> &BindingLocator {
-        // SAFETY: the compiler only emits the indices of bindings that it has listed.
-        unsafe { self.code().bindings.get_unchecked(usize::from(binding)) }
-    }
-
-    #[inline(always)]
-    fn scope(&self, locator: &BindingLocator) -> Option<&DeclarativeEnvironment> {
-        self.names_are_static()?;
-        let frame = self.frame();
-        match locator.scope() {
-            BindingLocatorScope::Stack(index) => Some(frame.environments.node(index as usize)?),
-            BindingLocatorScope::GlobalDeclarative => Some(frame.realm.environment()),
-            BindingLocatorScope::GlobalObject => None,
+    fn scope<'e>(&self, place: Place) -> Option<&'e DeclarativeEnvironment> {
+        if place.depth == 0 {
+            self.slowly()?;
+            return self.innermost().map(|_| &**self.frame().realm.environment());
+        }
+        let environments = &self.frame().environments;
+        let distance = environments.len().checked_sub(place.depth as usize)?;
+        // SAFETY: the chain is at least `place.depth` long.
+        unsafe {
+            let innermost = environments.innermost().unwrap_unchecked();
+            innermost.has_static_names().then(|| innermost.ancestor(distance))
         }
     }
 
     #[inline(always)]
-    pub(super) fn variable(&self, binding: IndexOperand) -> Option<JsValue> {
-        let locator = self.locator(binding);
-        self.scope(locator)?.get(locator.binding_index())
-    }
-
-    #[inline(always)]
-    pub(super) fn global(&self, site: IndexOperand) -> Option<JsValue> {
-        self.names_are_static()?;
-        let site = self.site(site);
-        let value = site.data(self.frame().realm.global_object(), &self.vm().property_cache);
-        value.filter(|value| !value.is_undefined() || site.was_present())
-    }
-
-    #[inline(always)]
-    pub(super) fn initialize(&self, binding: IndexOperand, src: RegisterOperand) -> Option<Next> {
-        let locator = self.locator(binding);
-        self.scope(locator)?.set(locator.binding_index(), self.get(src).clone());
-        Some(Next::Following)
-    }
-
-    #[inline(always)]
-    pub(super) fn assign(&self, binding: IndexOperand, src: RegisterOperand) -> Option<Next> {
-        let locator = self.locator(binding);
-        if locator.is_global() {
-            self.names_are_static()?;
-            return assign_global(locator, self.get(src), self.context);
+    pub(super) fn variable(&self, place: Place) -> Option<Outcome> {
+        let scope = self.scope(place)?;
+        match scope.bindings().address(place.index) {
+            Some(value) => Some(Outcome::Copy(value)),
+            None => self.slowly().and_then(|()| scope.get(place.index)).map(Outcome::Value),
         }
-        let scope = self.scope(locator)?;
-        scope.bindings().is_initialized(locator.binding_index()).then(|| {
-            scope.set(locator.binding_index(), self.get(src).clone());
-            Next::Following
-        })
     }
-}
 
-/// Overwrites a data property that the global object already has.
-fn assign_global(
-    locator: &BindingLocator,
-    value: &JsValue,
-    context: &crate::Context,
-) -> Option<Next> {
-    let key = PropertyKey::String(locator.name().clone());
-    let route =
-        context.vm.property_cache.route(context.realm().global_object(), &key, Access::Set)?;
-    (route.is_own() && matches!(route.write(&key, value.clone()), Stored::Done))
-        .then_some(Next::Following)
+    #[inline(always)]
+    pub(super) fn global(&self, site: Part<Site>) -> Option<*const JsValue> {
+        self.innermost()?;
+        let value = self.look_up(self.frame().realm.global_object(), site)?;
+        site.get().was_present().then_some(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn initialize(&mut self, place: Place, source: Operand) -> Option<JsValue> {
+        self.can_take(source)?;
+        self.scope(place)?.bindings().initialize(place.index, || self.take(source))
+    }
+
+    #[inline(always)]
+    pub(super) fn assign(&mut self, place: Place, source: Operand) -> Option<JsValue> {
+        self.can_take(source)?;
+        let variable = self.scope(place)?.bindings().address(place.index)?;
+        // SAFETY: nothing has run since the address was taken.
+        Some(unsafe { variable.replace(self.take(source)) })
+    }
+
+    /// Overwrites a data property that the global object already has.
+    #[inline(always)]
+    pub(super) fn assign_global(&self, name: Part<BindingLocator>, source: Register) -> Option<()> {
+        #[inline(never)]
+        fn assign(name: &BindingLocator, value: &JsValue, context: &crate::Context) -> Option<()> {
+            let key = PropertyKey::String(name.name().clone());
+            let global = context.realm().global_object();
+            context.vm.property_cache.route(global, &key, Access::Set)?.overwrite(value)
+        }
+        self.innermost()?;
+        assign(name.get(), self.get(source), self.context)
+    }
 }

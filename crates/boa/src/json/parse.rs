@@ -168,7 +168,6 @@ impl<'a, Unit: Copy + Into<u16>> Parser<'a, Unit> {
     }
 
     fn record(&mut self, layout: usize, start: usize) -> JsObject {
-        crate::heap::charge((self.members.len() - start) * crate::heap::VALUE);
         self.layouts[layout]
             .template
             .create(OrdinaryObject, self.members.drain(start..).collect::<Vec<_>>())

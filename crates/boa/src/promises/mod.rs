@@ -7,12 +7,14 @@
 mod all;
 mod finally;
 mod job;
+mod queue;
 mod reaction;
 mod resolve;
 mod suspension;
 
 pub(crate) use all::{Gather, Gathering};
 pub use job::{JobDescription, PromiseJob};
+pub use queue::PromiseQueue;
 pub(crate) use reaction::{Derived, Handler, Outcome, Stage};
 pub(crate) use resolve::Resolver;
 pub(crate) use suspension::{Suspension, Suspensions};

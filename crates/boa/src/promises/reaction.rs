@@ -122,7 +122,11 @@ impl Handler {
 impl Reaction {
     #[inline]
     fn enqueue(self, outcome: Outcome, context: &mut Context) {
-        context.enqueue_job(PromiseJob::reaction(self.handler, outcome, self.async_context).into());
+        context.enqueue_promise_job(PromiseJob::reaction(
+            self.handler,
+            outcome,
+            self.async_context,
+        ));
     }
 }
 
@@ -157,11 +161,18 @@ impl Promise {
         let mut object = promise.borrow_mut();
         let this = object.data_mut();
         let Stage::Pending(reactions) = &mut this.stage else { return };
+        if reactions.first.is_none() && matches!(outcome, Outcome::Fulfilled(_)) {
+            // With no first reaction there is no other, and so nothing to drop.
+            return std::mem::forget(std::mem::replace(&mut this.stage, Stage::Settled(outcome)));
+        }
         let Reactions { first, rest } = std::mem::take(reactions);
-        this.stage = Stage::Settled(outcome.clone());
+        std::mem::forget(std::mem::replace(&mut this.stage, Stage::Settled(outcome.clone())));
         let unhandled = !this.handled && matches!(outcome, Outcome::Rejected(_));
         drop(object);
         if let Some(first) = first {
+            if rest.is_empty() {
+                return first.enqueue(outcome, context);
+            }
             first.enqueue(outcome.clone(), context);
             for reaction in rest {
                 reaction.enqueue(outcome.clone(), context);

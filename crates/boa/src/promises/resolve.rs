@@ -100,7 +100,7 @@ impl Promise {
                     Ok(None) => outcome,
                     Ok(Some(then)) => {
                         let job = PromiseJob::thenable(promise.clone(), object, then, context);
-                        context.enqueue_job(job.into());
+                        context.enqueue_promise_job(job);
                         return Ok(());
                     }
                     Err(error) => Outcome::Rejected(error.into_opaque(context)?),
@@ -121,17 +121,18 @@ impl Promise {
     /// Whether `SpeciesConstructor` would find `%Promise%` for this promise, and run no script.
     pub(crate) fn has_intrinsic_species(promise: &JsObject, context: &Context) -> bool {
         let constructor = context.intrinsics().constructors().promise().constructor();
-        Self::has_constructor(promise, &constructor, context)
-            && Known::Species.getter(&constructor, context).is_some_and(|getter| {
-                getter.borrow_object().is_some_and(|getter| getter.is_native(Self::get_species))
-            })
+        promise.has_species(
+            &constructor,
+            (Known::Constructor, Known::Species),
+            Self::get_species,
+            context,
+        )
     }
 
     /// Whether the promise's `constructor` is a data property with this value.
     #[inline]
     pub(super) fn has_constructor(promise: &JsObject, class: &JsObject, context: &Context) -> bool {
-        let constructor = Known::Constructor.peek(promise, context);
-        constructor.is_some_and(|own| own.borrow_object().is_some_and(|own| *own == *class))
+        Known::Constructor.is(promise, class, context)
     }
 
     /// The promise behind `thenable`, if calling `then` on it would do no more than subscribe.

@@ -6,13 +6,14 @@ use std::num::NonZeroU64;
 use boa_ast::Position;
 use boa_gc::{Finalize, Trace};
 
-use super::{Handler, Outcome};
+use super::{Handler, Outcome, Stage};
 use crate::builtins::Promise;
 use crate::builtins::async_generator::AsyncGenerator;
 use crate::builtins::generator::GeneratorContext;
-use crate::builtins::promise::PromiseState;
-use crate::vm::{CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
+use crate::vm::{CallFrame, CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
 use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
+
+const MAX_SPARE: usize = 256;
 
 /// The frame of an async function, async generator or module, taken off the stack.
 #[derive(Debug, Default, Trace, Finalize)]
@@ -25,10 +26,13 @@ pub(crate) struct Suspension {
 /// What a context keeps about its suspensions.
 #[derive(Debug, Default)]
 pub(crate) struct Suspensions {
-    /// The memory of the last one resumed, for the next `await`.
-    spare: Option<Box<Suspension>>,
-    /// Where each one waits, if the host asked. Only resuming removes one: the collector does not.
-    listed: Option<BTreeMap<NonZeroU64, CallFrameLocation>>,
+    /// The memory of the last ones resumed, for the next `await`s.
+    #[allow(clippy::vec_box)]
+    spare: Vec<Box<Suspension>>,
+    /// Where they wait. Only resuming removes one: the collector does not.
+    listed: BTreeMap<NonZeroU64, CallFrameLocation>,
+    /// Otherwise only the top levels of modules are listed.
+    lists_all: bool,
 }
 
 impl Suspension {
@@ -36,17 +40,23 @@ impl Suspension {
     /// stack, to be resumed when `value` settles, or gives the result for the frame to go on with.
     #[inline]
     pub(crate) fn begin(value: JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
-        let Some(object) = value.as_object() else {
+        let Some(object) = value.borrow_object() else {
             // Nothing could observe the fulfilled promise that would wrap it.
             return Ok(Self::fulfilled(value, context));
         };
         let class = context.intrinsics().constructors().promise().constructor();
-        let plain = object.is::<Promise>() && Promise::has_constructor(&object, &class, context);
         let promise =
-            if plain { object } else { Promise::promise_resolve(&class, value, context)? };
+            if object.is::<Promise>() && Promise::has_constructor(&object, &class, context) {
+                object.clone()
+            } else {
+                Promise::promise_resolve(&class, value, context)?
+            };
         let promise: JsObject<Promise> = promise.downcast().ok().js_expect("must be a promise")?;
-        let state = promise.borrow().data().state();
-        if let PromiseState::Fulfilled(result) = state {
+        let result = match &promise.borrow().data().stage {
+            Stage::Settled(Outcome::Fulfilled(result)) => Some(result.clone()),
+            _ => None,
+        };
+        if let Some(result) = result {
             return Ok(Self::fulfilled(result, context));
         }
         Promise::subscribe(&promise, Self::capture(context), context);
@@ -58,7 +68,7 @@ impl Suspension {
     #[inline]
     fn fulfilled(result: JsValue, context: &mut Context) -> Option<JsValue> {
         if context.vm.frame().flags.contains(CallFrameFlags::RESUMED_BY_JOB)
-            && context.may_skip_promise_job()
+            && context.vm.promise_queue.may_skip_job()
             && !context.vm.interrupt.is_set()
         {
             return Some(result);
@@ -67,15 +77,23 @@ impl Suspension {
         None
     }
 
+    #[inline(always)]
     fn capture(context: &mut Context) -> Handler {
-        let mut this = context.vm.suspensions.spare.take().unwrap_or_default();
+        Handler::Await(Self::take_frame(context))
+    }
+
+    fn take_frame(context: &mut Context) -> Box<Self> {
+        let mut this = context.vm.suspensions.spare.pop().unwrap_or_default();
+        let is_listed = context.vm.suspensions.lists_all || is_top_level(context.vm.frame());
         this.coroutine.capture(context);
-        if let Some(listed) = &mut context.vm.suspensions.listed {
+        if is_listed {
+            std::hint::cold_path();
+            let listed = &mut context.vm.suspensions.listed;
             let ticket = listed.keys().next_back().map_or(NonZeroU64::MIN, |n| n.saturating_add(1));
             listed.extend(this.location().map(|location| (ticket, location)));
             this.ticket = Some(ticket);
         }
-        Handler::Await(this)
+        this
     }
 
     pub(crate) fn coroutine(&self) -> &GeneratorContext {
@@ -96,10 +114,8 @@ impl Suspension {
         outcome: Outcome,
         context: &mut Context,
     ) -> JsResult<()> {
-        if let Some((ticket, listed)) =
-            self.ticket.take().zip(context.vm.suspensions.listed.as_mut())
-        {
-            listed.remove(&ticket);
+        if let Some(ticket) = self.ticket.take() {
+            context.vm.suspensions.listed.remove(&ticket);
         }
         let generator = self.coroutine.async_generator_object()?;
         let (value, kind) = match outcome {
@@ -117,20 +133,27 @@ impl Suspension {
             std::mem::swap(generator.context.get_or_insert_default(), &mut self.coroutine);
         }
         self.coroutine.clear();
-        context.vm.suspensions.spare = Some(self);
+        if context.vm.suspensions.spare.len() < MAX_SPARE {
+            context.vm.suspensions.spare.push(self);
+        }
         completion.consume().map(drop)
     }
 }
 
+/// A function knows its script or module through its code, and a top level through its frame.
+fn is_top_level(frame: &CallFrame) -> bool {
+    frame.active_runnable.is_some() && frame.code_block.script_or_module.get().is_none()
+}
+
 impl Context {
-    /// Starts to keep the list that [`Context::suspended_awaits`] reads.
+    /// Makes [`Context::suspended_awaits`] list those of functions too.
     pub fn track_suspended_awaits(&mut self) {
-        self.vm.suspensions.listed.get_or_insert_default();
+        self.vm.suspensions.lists_all = true;
     }
 
     /// The `await`s that have not resumed, oldest first, including those that never can because
-    /// their promise is unreachable. Empty without [`Context::track_suspended_awaits`].
+    /// their promise is unreachable. By default, only those at the top level of a module.
     pub fn suspended_awaits(&self) -> impl Iterator<Item = &CallFrameLocation> {
-        self.vm.suspensions.listed.iter().flat_map(BTreeMap::values)
+        self.vm.suspensions.listed.values()
     }
 }

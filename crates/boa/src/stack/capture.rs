@@ -5,6 +5,7 @@ use std::iter;
 use boa_gc::{Finalize, Trace};
 use thin_vec::ThinVec;
 
+use super::NativeCall;
 use super::frame::{Place, Role, StackFrame};
 use crate::builtins::Promise;
 use crate::builtins::error::Error;
@@ -21,17 +22,6 @@ const THROW_DEPTH: usize = 10;
 /// How many promises are followed to find the functions that await a failure.
 const MAX_WAITERS: usize = 200;
 
-/// A running native function, which has no [`CallFrame`].
-#[derive(Debug)]
-pub(crate) struct NativeCall {
-    pub(crate) function: JsObject,
-    /// `None` when it is called with `new`.
-    pub(crate) this: Option<JsValue>,
-    /// The number of call frames below it.
-    pub(crate) depth: usize,
-    pub(crate) caller: crate::calls::Caller,
-}
-
 /// Frames, innermost first.
 #[derive(Debug, Default, Clone, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
@@ -39,7 +29,7 @@ pub(crate) struct Backtrace(#[unsafe_ignore_trace] pub(crate) ThinVec<StackFrame
 
 #[derive(Clone, Copy)]
 enum Activation<'a> {
-    Native(&'a NativeCall),
+    Native(&'a NativeCall<'a>),
     Script(&'a CallFrame),
 }
 
@@ -52,14 +42,15 @@ impl Context {
 
     /// Whether the running native function is already running on the same receiver.
     pub(crate) fn is_reentered(&self) -> bool {
-        self.vm.native_calls.split_last().is_some_and(|(inner, outer)| {
-            outer.iter().any(|call| call.function == inner.function && call.this == inner.this)
+        let mut calls = self.native_calls();
+        calls.next().is_some_and(|inner| {
+            calls.any(|call| call.function == inner.function && call.this == inner.this)
         })
     }
 
     /// Script and native calls together, innermost first.
     fn activations(&self) -> impl Iterator<Item = Activation<'_>> + Clone {
-        let mut natives = self.vm.native_calls.iter().rev().peekable();
+        let mut natives = self.native_calls().peekable();
         let mut depth = self.vm.frames.len();
         iter::from_fn(move || {
             if let Some(call) = natives.next_if(|call| call.depth >= depth) {
@@ -80,7 +71,7 @@ impl Context {
     pub(super) fn backtrace_outside(&self, function: &JsObject, limit: usize) -> Option<Backtrace> {
         let mut activations = self.activations();
         activations.find(|activation| match activation {
-            Activation::Native(call) => call.function == *function,
+            Activation::Native(call) => call.function == function,
             Activation::Script(frame) => {
                 self.vm.stack.get_function(frame).as_ref() == Some(function)
             }
@@ -163,12 +154,12 @@ impl Context {
     }
 
     /// `None` for the engine's own steps, and for functions that only pass a call on.
-    fn native_frame(&self, call: &NativeCall) -> Option<StackFrame> {
+    fn native_frame(&self, call: &NativeCall<'_>) -> Option<StackFrame> {
         let name = call.function.try_borrow().is_ok().then(|| {
             call.function.downcast_ref::<NativeFunctionObject>().map(|native| native.name.clone())
         })??;
         let hidden = ["", "call", "apply", "construct", "eval"].iter().any(|word| name == *word);
-        let role = call.this.as_ref().map_or(Role::Constructor, |this| self.role_on(this));
+        let role = call.this.map_or(Role::Constructor, |this| self.role_on(this));
         (!hidden).then_some(StackFrame { place: Place::Native(name), role, awaiting: false })
     }
 

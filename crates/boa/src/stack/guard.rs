@@ -1,5 +1,8 @@
 //! Turns a native stack that is running out into a `RangeError`, on a thread of any size.
 
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+
 use crate::{Context, JsError, JsNativeError, JsResult};
 
 const MESSAGE: &str = "Maximum call stack size exceeded";
@@ -11,12 +14,29 @@ const SCRIPT_RESERVE: usize = 160 * 1024;
 /// at its limit can still do what the specification says cannot fail, such as rejecting a promise.
 const NATIVE_RESERVE: usize = 96 * 1024;
 
-#[inline]
+/// Asking `stacker` takes a call, so an answer of "plenty" stands for this stretch of the stack.
+/// Should another stack come to lie there, it costs no more of a reserve than its own length.
+const STRETCH: usize = 32 * 1024;
+
+thread_local! {
+    /// The lowest address of the stretch that was last found to have plenty below it.
+    static ROOMY: Cell<usize> = const { Cell::new(0) };
+}
+
+#[inline(always)]
 fn reserve(bytes: usize) -> JsResult<()> {
-    match stacker::remaining_stack() {
-        Some(left) if left < bytes => Err(JsError::stack_overflow()),
-        _ => Ok(()),
+    let marker = MaybeUninit::<u8>::uninit();
+    let here = marker.as_ptr().addr();
+    if here.wrapping_sub(ROOMY.get()) < STRETCH { Ok(()) } else { measure(here, bytes) }
+}
+
+#[cold]
+fn measure(here: usize, bytes: usize) -> JsResult<()> {
+    let left = stacker::remaining_stack().unwrap_or(usize::MAX);
+    if left >= SCRIPT_RESERVE + STRETCH {
+        ROOMY.set(here - STRETCH / 2);
     }
+    if left < bytes { Err(JsError::stack_overflow()) } else { Ok(()) }
 }
 
 /// Checks that there is room to recurse.

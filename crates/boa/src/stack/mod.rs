@@ -5,6 +5,8 @@ mod capture;
 pub(crate) mod error_stack;
 mod frame;
 pub(crate) mod guard;
+mod native_call;
 
-pub(crate) use capture::{Backtrace, NativeCall};
+pub(crate) use capture::Backtrace;
 pub use frame::StackFrame;
+pub(crate) use native_call::{Innermost, NativeCall};

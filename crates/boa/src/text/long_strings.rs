@@ -25,7 +25,10 @@ use crate::{JsString, heap};
 pub(crate) const LONG: usize = 512;
 
 thread_local! {
-    static REGISTER: RefCell<Register> = RefCell::default();
+    static REGISTER: RefCell<Register> = {
+        boa_gc::weigh_with(sweep);
+        RefCell::default()
+    };
 }
 
 #[derive(Default)]
@@ -183,13 +186,13 @@ impl Register {
 }
 
 /// Frees what a collection has let go of, and returns the bytes still in use.
-pub(crate) fn sweep() -> usize {
+fn sweep() -> usize {
     let sweep = |register: &RefCell<Register>| {
-        let mut register = register.borrow_mut();
+        let mut register = register.try_borrow_mut().ok()?;
         register.charged = register.sweep();
-        register.charged
+        Some(register.charged)
     };
-    REGISTER.try_with(sweep).unwrap_or(0)
+    REGISTER.try_with(sweep).ok().flatten().unwrap_or(0)
 }
 
 /// Registers a string as it first becomes a value. The result is equal to it.

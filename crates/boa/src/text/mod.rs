@@ -3,6 +3,7 @@
 mod builder;
 pub(crate) mod long_strings;
 mod search;
+pub(crate) mod short;
 
 pub(crate) use builder::TextBuilder;
 pub(crate) use search::index_of;
@@ -12,6 +13,13 @@ use crate::{JsNativeError, JsResult, JsString, JsValue};
 
 /// The most code units that a string may have, as in V8.
 const MAX_LENGTH: usize = (1 << 29) - 24;
+
+/// What tells a string from every other live one, even an equal one.
+#[inline(always)]
+pub(crate) fn address(string: &JsString) -> usize {
+    // SAFETY: the bitwise copy is forgotten by `into_raw`, so no count changes.
+    unsafe { std::ptr::read(string) }.into_raw().addr().get()
+}
 
 /// Refuses a length that no string may have.
 pub(crate) fn check_length(length: usize) -> JsResult<()> {

@@ -1,9 +1,7 @@
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::Rc;
 
-use boa_engine::job::{Job, JobDescription, JobExecutor, PromiseJob};
+use boa_engine::job::{Job, JobDescription, JobExecutor, PromiseJob, PromiseQueue};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use crate::support::{assert_matches_node, assert_matches_node_in, eval_in};
@@ -45,21 +43,22 @@ fn async_context_is_the_one_at_registration() {
 }
 
 #[derive(Default)]
-struct Queue(RefCell<VecDeque<PromiseJob>>);
+struct Queue(Rc<PromiseQueue>);
 
 impl JobExecutor for Queue {
     fn enqueue_job(self: Rc<Self>, job: Job, _: &mut Context) {
         let Job::PromiseJob(job) = job else { panic!("not a promise job") };
-        self.0.borrow_mut().push_back(job);
+        self.0.jobs.borrow_mut().push_back(job);
     }
 
-    fn may_skip_promise_job(&self) -> bool {
-        self.0.borrow().is_empty()
+    fn promise_queue(&self) -> Option<Rc<PromiseQueue>> {
+        self.0.is_draining.set(true);
+        Some(self.0.clone())
     }
 
     fn run_jobs(self: Rc<Self>, context: &mut Context) -> JsResult<()> {
         loop {
-            let Some(job) = self.0.borrow_mut().pop_front() else { return Ok(()) };
+            let Some(job) = self.0.jobs.borrow_mut().pop_front() else { return Ok(()) };
             job.call(context)?;
         }
     }
@@ -97,7 +96,7 @@ Promise.resolve().catch(function skipped() {});";
         other => format!("{other:?}"),
     };
     assert_eq!(
-        queue.0.borrow().iter().map(describe).collect::<Vec<_>>(),
+        queue.0.jobs.borrow().iter().map(describe).collect::<Vec<_>>(),
         ["reaction \"handler\"", "waits test.js:3:3", "thenable \"then\"", "PassThrough"]
     );
 }

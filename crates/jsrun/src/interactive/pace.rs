@@ -128,7 +128,7 @@ impl Session {
 
     fn drop_checkpoint(&self) -> usize {
         let state = &self.runtime.state;
-        let mut dropped = state.jobs.microtasks.take().len();
+        let mut dropped = state.jobs.microtasks().take().len();
         state.probe.microtasks_dropped();
         state.event_loop.visit_pending(|work| dropped += usize::from(work.kind == Kind::Tick));
         state.event_loop.clear_ticks();
@@ -225,7 +225,7 @@ impl Host for Pacer<'_, '_, '_> {
             goal.check()?;
             *latest = Some((Kind::Tick, *prompt));
             let Goal::Step(step) = goal else { return Ok(()) };
-            let next = host.state.jobs.microtasks.borrow().front().map(|job| job.describe());
+            let next = host.state.jobs.microtasks().borrow().front().map(|job| job.describe());
             if let Some(job) = next {
                 step.take(views::microtask(&job), host.state);
             }

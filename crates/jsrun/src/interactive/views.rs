@@ -92,7 +92,7 @@ impl Session {
     /// The ticks, microtasks, immediates and I/O, each with its first `limit` entries.
     pub fn queues(&mut self, limit: usize) -> [(Queue, Listing); 4] {
         let mut listings = self.listings(limit);
-        let microtasks = self.runtime.state.jobs.microtasks.borrow();
+        let microtasks = self.runtime.state.jobs.microtasks().borrow();
         let jobs: Vec<_> = microtasks.iter().take(limit).map(|job| job.describe()).collect();
         let total = microtasks.len();
         drop(microtasks);

@@ -56,10 +56,10 @@ impl BoaHost<'_> {
         mut ask: impl FnMut(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
         let jobs = &self.state.jobs;
-        while !jobs.microtasks.borrow().is_empty() {
+        while !jobs.microtasks().borrow().is_empty() {
             self.proceed()?;
             ask(self)?;
-            let Some(job) = jobs.microtasks.borrow_mut().pop_front() else { break };
+            let Some(job) = jobs.microtasks().borrow_mut().pop_front() else { break };
             jobs.probe.microtask_starts();
             let result = job.call(self.context).map(drop);
             self.conclude_traced(result)?;
@@ -85,9 +85,9 @@ impl Host for BoaHost<'_> {
     }
 
     fn drain_microtasks(&mut self) -> Result<(), Stop> {
-        self.state.jobs.unwatched.set(true);
+        self.state.probe.microtasks.is_draining.set(true);
         let result = self.drain_microtasks_asking(|_| Ok(()));
-        self.state.jobs.unwatched.set(false);
+        self.state.probe.microtasks.is_draining.set(false);
         result
     }
 

@@ -1,12 +1,12 @@
 //! The engine's jobs: the microtask queue, and module loads.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::pin::pin;
 use std::rc::Rc;
 use std::task::{self, Poll, Waker};
 
-use boa_engine::job::{Job, JobExecutor, NativeAsyncJob, PromiseJob};
+use boa_engine::job::{Job, JobExecutor, NativeAsyncJob, PromiseJob, PromiseQueue};
 use boa_engine::{Context, JsResult, JsValue};
 
 use super::State;
@@ -17,15 +17,17 @@ const MICROTASKS_BEFORE_IMPORT: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Jobs {
-    pub microtasks: RefCell<VecDeque<PromiseJob>>,
-    /// Whether microtasks are being run with nothing counting or pausing between them.
-    pub unwatched: Cell<bool>,
     /// The imports of the graph that is loading, while one is.
     loads: RefCell<Option<VecDeque<NativeAsyncJob>>>,
     pub(super) probe: Rc<Probe>,
 }
 
 impl Jobs {
+    #[inline]
+    pub fn microtasks(&self) -> &RefCell<VecDeque<PromiseJob>> {
+        &self.probe.microtasks.jobs
+    }
+
     /// Calls `start`, and then loads every import that this leads to.
     pub fn load<T>(
         &self,
@@ -72,7 +74,7 @@ impl JobExecutor for Jobs {
         match job {
             Job::PromiseJob(job) => {
                 self.probe.microtask_queued(&job, context);
-                self.microtasks.borrow_mut().push_back(job);
+                self.microtasks().borrow_mut().push_back(job);
             }
             Job::AsyncJob(job) if let Some(loads) = &mut *self.loads.borrow_mut() => {
                 loads.push_back(job)
@@ -89,8 +91,8 @@ impl JobExecutor for Jobs {
         }
     }
 
-    fn may_skip_promise_job(&self) -> bool {
-        self.unwatched.get() && !self.probe.is_on() && self.microtasks.borrow().is_empty()
+    fn promise_queue(&self) -> Option<Rc<PromiseQueue>> {
+        Some(Rc::clone(&self.probe.microtasks))
     }
 
     /// The loop runs the jobs.

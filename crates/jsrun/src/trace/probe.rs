@@ -2,8 +2,9 @@
 //! one flag test.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use boa_engine::job::PromiseJob;
+use boa_engine::job::{PromiseJob, PromiseQueue};
 use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
 use jsrun_loop::{Event, Kind};
 
@@ -14,7 +15,8 @@ use crate::{Frame, Stream};
 
 #[derive(Default)]
 pub(crate) struct Probe {
-    on: Cell<bool>,
+    /// The queue knows whether the probe is on, so that the engine need not ask.
+    pub microtasks: Rc<PromiseQueue>,
     note: Cell<Note>,
     pub(super) recorder: RefCell<Option<Recorder>>,
 }
@@ -29,19 +31,19 @@ pub(super) struct Note {
 
 impl Probe {
     pub(super) fn attach(&self, recorder: Option<Recorder>) {
-        self.on.set(recorder.is_some());
+        self.microtasks.is_watched.set(recorder.is_some());
         self.note.take();
         self.recorder.replace(recorder);
     }
 
     #[inline]
     pub fn is_on(&self) -> bool {
-        self.on.get()
+        self.microtasks.is_watched.get()
     }
 
     /// Takes notes with no trace, for [`Probe::take_origin`].
     pub fn note_origins(&self) {
-        self.on.set(true);
+        self.microtasks.is_watched.set(true);
     }
 
     /// The line that created the work which the loop has just announced.
@@ -52,7 +54,7 @@ impl Probe {
     /// Comes right before `callback` is given to the loop.
     #[inline]
     pub fn queuing(&self, api: &'static str, callback: &Callback, context: &Context) {
-        if self.on.get() {
+        if self.is_on() {
             self.take_note(api, Some(callback), context);
         }
     }
@@ -60,7 +62,7 @@ impl Probe {
     /// Comes right before output is written, work is cancelled, or a job with no function is queued.
     #[inline]
     pub fn calling(&self, api: &'static str, context: &Context) {
-        if self.on.get() {
+        if self.is_on() {
             self.take_note(api, None, context);
         }
     }
@@ -133,7 +135,7 @@ impl Probe {
                 record(recorder);
             }
         }
-        if self.on.get() {
+        if self.is_on() {
             deliver(self, record);
         }
     }

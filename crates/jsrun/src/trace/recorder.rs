@@ -77,7 +77,7 @@ impl Recorder {
             let due = pending.timer.map(|timer| timer.deadline().since_zero());
             self.live.insert(pending.id, Live { work, due });
         });
-        for job in state.jobs.microtasks.borrow().iter() {
+        for job in state.jobs.microtasks().borrow().iter() {
             let work = self.microtask(&job.describe(), Note::default());
             self.microtasks.push_back(work);
         }

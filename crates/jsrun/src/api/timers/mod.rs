@@ -82,7 +82,7 @@ fn handle_is_unseen(callback: &JsObject, context: &Context) -> bool {
 fn queue_microtask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let job = PromiseJob::callback(function, context);
-    context.enqueue_job(job.into());
+    context.enqueue_promise_job(job);
     Ok(JsValue::undefined())
 }
 

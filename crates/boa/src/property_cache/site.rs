@@ -1,0 +1,161 @@
+//! The cache of one place in the code.
+
+use std::cell::Cell;
+
+use super::route::{append, glance};
+use super::{Access, Action, Entry, Epoch, Route, Stored, Table};
+use crate::property::PropertyKey;
+use crate::{Context, JsObject, JsResult, JsValue};
+
+/// A place in the code that accesses one name, always in the same way.
+#[derive(Debug, Clone)]
+pub(crate) struct Site {
+    pub(crate) key: PropertyKey,
+    last: Cell<Entry>,
+}
+
+impl Site {
+    pub(crate) fn new(key: PropertyKey) -> Self {
+        Self { key, last: Cell::new(Entry::VACANT) }
+    }
+
+    /// Like [`Table::route`], but first tries what worked here last time.
+    #[inline(always)]
+    pub(crate) fn route<'a>(
+        &self,
+        object: &'a JsObject,
+        access: Access,
+        table: &Table,
+    ) -> Option<Route<'a>> {
+        let shape = object.borrow().shape().id();
+        if !self.last().holds_for(shape) {
+            self.refill(object, access, table)?;
+        }
+        Some(Route { object, action: self.last().action })
+    }
+
+    /// Where the value of the property lies until any object changes, if it is found as last time.
+    #[inline(always)]
+    pub(crate) fn address_as_before(&self, object: &JsObject) -> Option<*const JsValue> {
+        self.last().address(glance(object)?)
+    }
+
+    /// The same, however it is found, unless that takes a getter or the internal methods.
+    #[inline(always)]
+    pub(crate) fn address(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
+        self.address_as_before(object).or_else(|| self.search(object, table))
+    }
+
+    #[inline(never)]
+    fn search(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
+        match table.known_entry(glance(object)?, &self.key) {
+            Some(entry) => self.last.set(*entry),
+            None => return self.search_anew(object, table),
+        }
+        self.address_as_before(object).or_else(|| self.search_anew(object, table))
+    }
+
+    #[inline(never)]
+    fn search_anew(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
+        self.refill(object, Access::Get, table)?;
+        self.address_as_before(object)
+    }
+
+    /// `Get(object, key)`.
+    #[inline(always)]
+    pub(crate) fn get(&self, object: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+        match self.with_data(object, &context.vm.property_cache, JsValue::clone) {
+            Some(value) => Ok(value),
+            None => object.get_by_key(&self.key, context),
+        }
+    }
+
+    /// Whether the property is an own accessor, whose getter `is_wanted`.
+    #[inline(always)]
+    pub(crate) fn has_own_getter(
+        &self,
+        object: &JsObject,
+        table: &Table,
+        is_wanted: impl FnOnce(&JsValue) -> bool,
+    ) -> bool {
+        match (self.route(object, Access::Get, table).map(|route| route.action), glance(object)) {
+            (Some(Action::OwnAccessor(index)), Some(object)) => {
+                object.properties.storage.get(index as usize).is_some_and(is_wanted)
+            }
+            _ => false,
+        }
+    }
+
+    /// Shows `read` the value at [`Site::address`]. It must not change any object.
+    #[inline(always)]
+    pub(crate) fn with_data<T>(
+        &self,
+        object: &JsObject,
+        table: &Table,
+        read: impl FnOnce(&JsValue) -> T,
+    ) -> Option<T> {
+        // SAFETY: see above.
+        Some(read(unsafe { &*self.address(object, table)? }))
+    }
+
+    /// The entry, read field by field where it lies.
+    #[inline(always)]
+    fn last(&self) -> &Entry {
+        // SAFETY: no caller sets the cell while it uses this.
+        unsafe { &*self.last.as_ptr() }
+    }
+
+    /// Whether the last read found a property.
+    pub(crate) fn was_present(&self) -> bool {
+        !matches!(self.last().action, Action::Missing)
+    }
+
+    /// Overwrites or appends a data property, if that worked here last time and takes no
+    /// allocation. Only then does it call `value`. What it gives is for the caller to drop.
+    #[inline(always)]
+    pub(crate) fn store_as_before(
+        &self,
+        object: &JsObject,
+        value: impl FnOnce() -> JsValue,
+    ) -> Option<JsValue> {
+        let mut data = object.try_borrow_mut().ok()?;
+        if self.last().shape != data.shape().id() {
+            return None;
+        }
+        match self.last().action {
+            Action::Own(index) => {
+                // SAFETY: objects of one shape have the same number of values.
+                let slot = unsafe { data.properties.storage.get_unchecked_mut(index as usize) };
+                Some(std::mem::replace(slot, value()))
+            }
+            Action::Add(next)
+                if data.extensible
+                    && self.last().epoch == Epoch::current()
+                    && data.properties.storage.has_room() =>
+            {
+                append(&mut data, next, value());
+                Some(JsValue::undefined())
+            }
+            _ => None,
+        }
+    }
+
+    /// Writes a data property, unless that fails or takes a setter or the internal methods.
+    #[inline(never)]
+    pub(crate) fn store(
+        &self,
+        object: &JsObject,
+        value: &JsValue,
+        access: Access,
+        table: &Table,
+    ) -> Option<()> {
+        let stored = self.route(object, access, table)?.write(&self.key, value.clone());
+        matches!(stored, Stored::Done).then_some(())
+    }
+
+    #[inline(never)]
+    fn refill(&self, object: &JsObject, access: Access, table: &Table) -> Option<()> {
+        self.last.set(table.entry(object, &self.key, access)?);
+        Some(())
+    }
+}

@@ -1,0 +1,190 @@
+//! The cache behind all sites.
+
+use std::cell::{Cell, RefCell};
+use std::mem::MaybeUninit;
+
+use super::search::search;
+use super::{Access, Action, Entry, Epoch, PLAIN_DATA, Route, ShapeId};
+use crate::object::ErasedObject;
+use crate::object::shape::shared_shape::TransitionKey;
+use crate::object::shape::{Shape, SharedShape};
+use crate::property::PropertyKey;
+use crate::{JsObject, JsString, JsSymbol, JsValue};
+
+const ROWS: usize = 1024;
+/// How many keys, or shapes, are kept alive for the rows before all rows are forgotten.
+const MAX_KEPT: usize = 4096;
+
+/// A key and a kind of access. Equal strings may differ in it, which only costs a miss.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Question(u64);
+
+impl Question {
+    const NONE: Self = Self(0);
+
+    #[inline(always)]
+    fn of_string(name: &JsString, access: Access) -> Self {
+        Self((crate::text::address(name) as u64) << 3 | (access as u64) << 1)
+    }
+
+    #[inline(always)]
+    fn of_symbol(symbol: &JsSymbol, access: Access) -> Self {
+        Self(symbol.hash() << 3 | (access as u64) << 1 | 1)
+    }
+
+    #[inline(always)]
+    fn of(key: &PropertyKey, access: Access) -> Option<Self> {
+        match key {
+            PropertyKey::String(name) => Some(Self::of_string(name, access)),
+            PropertyKey::Symbol(symbol) => Some(Self::of_symbol(symbol, access)),
+            PropertyKey::Index(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn row(self, shape: ShapeId) -> usize {
+        let mixed = (self.0 ^ shape.0 << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mixed >> (u64::BITS - ROWS.ilog2())) as usize
+    }
+}
+
+/// Recent entries by shape, name and kind of access. A newcomer evicts whatever is in its row.
+#[derive(Debug)]
+pub(crate) struct Table {
+    questions: Box<[Cell<Question>; ROWS]>,
+    /// Set wherever there is a question.
+    entries: Box<[Cell<MaybeUninit<Entry>>; ROWS]>,
+    /// Held so that no other name can take the address of one.
+    keys: RefCell<Vec<PropertyKey>>,
+    /// The shapes that this epoch's `Action::Add`s lead to.
+    next_shapes: RefCell<Vec<SharedShape>>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self {
+            questions: Box::new([const { Cell::new(Question::NONE) }; ROWS]),
+            // SAFETY: an entry may be uninitialised.
+            entries: unsafe { Box::new_uninit().assume_init() },
+            keys: RefCell::default(),
+            next_shapes: RefCell::default(),
+        }
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        Epoch::end();
+    }
+}
+
+impl Table {
+    /// Finds the way to a property, unless the access needs the object's internal methods.
+    #[inline(always)]
+    pub(crate) fn route<'a>(
+        &self,
+        object: &'a JsObject,
+        key: &PropertyKey,
+        access: Access,
+    ) -> Option<Route<'a>> {
+        Some(Route { object, action: self.entry(object, key, access)?.action })
+    }
+
+    /// Like [`Table::route`], if this very string was a key before, and so is no index.
+    #[inline(always)]
+    pub(crate) fn known_route<'a>(
+        &self,
+        object: &'a JsObject,
+        key: &JsValue,
+        access: Access,
+    ) -> Option<Route<'a>> {
+        let question = Question::of_string(&*key.borrow_string()?, access);
+        Some(Route { object, action: self.recall(object.borrow().shape().id(), question)?.action })
+    }
+
+    #[inline(always)]
+    pub(super) fn entry(
+        &self,
+        object: &JsObject,
+        key: &PropertyKey,
+        access: Access,
+    ) -> Option<Entry> {
+        let question = Question::of(key, access)?;
+        let shape = object.borrow().shape().id();
+        self.recall(shape, question).or_else(|| self.learn(object, key, access, question))
+    }
+
+    #[inline(always)]
+    fn recall(&self, shape: ShapeId, question: Question) -> Option<Entry> {
+        self.row(shape, question).filter(|entry| entry.holds_for(shape)).copied()
+    }
+
+    /// The entry that may answer the question. It must not be used once the table has learnt more.
+    #[inline(always)]
+    fn row(&self, shape: ShapeId, question: Question) -> Option<&Entry> {
+        let row = question.row(shape);
+        // SAFETY: the row has a question.
+        (self.questions[row].get() == question)
+            .then(|| unsafe { (*self.entries[row].as_ptr()).assume_init_ref() })
+    }
+
+    /// The entry that may hold for reading this property, on the terms of [`Table::row`].
+    #[inline(always)]
+    pub(super) fn known_entry(&self, object: &ErasedObject, key: &PropertyKey) -> Option<&Entry> {
+        self.row(object.shape().id(), Question::of(key, Access::Get)?)
+    }
+
+    /// As [`Entry::address`], if the table knows.
+    #[inline(always)]
+    pub(super) fn known_address(
+        &self,
+        object: &JsObject,
+        key: &PropertyKey,
+    ) -> Option<*const JsValue> {
+        let object = super::route::glance(object)?;
+        self.known_entry(object, key)?.address(object)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn(
+        &self,
+        object: &JsObject,
+        key: &PropertyKey,
+        access: Access,
+        question: Question,
+    ) -> Option<Entry> {
+        let shape = object.borrow().shape().clone();
+        let id = shape.id();
+        let action = match search(object, key, access)? {
+            Action::Missing if access != Access::Get => self.addition(&shape, key),
+            action => action,
+        };
+        let mut keys = self.keys.borrow_mut();
+        if keys.len() == MAX_KEPT {
+            self.questions.iter().for_each(|question| question.set(Question::NONE));
+            keys.clear();
+        }
+        keys.push(key.clone());
+        let (entry, row) = (Entry { shape: id, epoch: Epoch::current(), action }, question.row(id));
+        self.entries[row].set(MaybeUninit::new(entry));
+        self.questions[row].set(question);
+        Some(entry)
+    }
+
+    fn addition(&self, shape: &Shape, key: &PropertyKey) -> Action {
+        if shape.is_unique() {
+            return Action::Insert;
+        }
+        let transition = TransitionKey { property_key: key.clone(), attributes: PLAIN_DATA };
+        let next = shape.insert_property_transition(transition);
+        let Some(next) = next.as_shared() else { return Action::Insert };
+        let mut kept = self.next_shapes.borrow_mut();
+        if kept.len() == MAX_KEPT {
+            kept.clear();
+            Epoch::end();
+        }
+        kept.push(next.clone());
+        Action::Add(next.as_raw())
+    }
+}

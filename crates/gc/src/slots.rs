@@ -1,0 +1,204 @@
+//! Memory for cells: chunks of equal slots, and a list of the free slots of each size.
+
+use std::alloc::{self, Layout};
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+use crate::cell::{Header, List, Slot};
+use crate::{account, collector};
+
+const WORD: usize = align_of::<Header>();
+/// A size is a multiple of its type's alignment, so every slot of a chunk is aligned too.
+const CHUNK_ALIGN: usize = 16;
+/// A larger cell has a chunk to itself, which the next collection after its death returns.
+const LARGEST_SHARED: usize = 512;
+const SIZES: usize = LARGEST_SHARED / WORD + 1;
+/// Chunks of each size start small, so that a short script touches little memory.
+const CHUNK_BYTES: std::ops::Range<usize> = 1 << 10..32 << 10;
+/// How deep one cell's death may nest others on the native stack.
+const MAX_NESTING: u32 = 48;
+
+struct Slots {
+    free: [List; SIZES],
+    /// The bytes in the last chunk of each size.
+    last_chunk: [Cell<u32>; SIZES],
+    chunks: ManuallyDrop<RefCell<Vec<Chunk>>>,
+    /// How many cells are being dropped, one inside another.
+    nesting: Cell<u32>,
+    /// Cells that died too deep to be dropped at once.
+    postponed: List,
+}
+
+thread_local! {
+    // With nothing to drop, this is reached without a check. `Closing` cleans up instead.
+    static SLOTS: Slots = const {
+        Slots {
+            free: [const { List::new() }; SIZES],
+            last_chunk: [const { Cell::new(0) }; SIZES],
+            chunks: ManuallyDrop::new(RefCell::new(Vec::new())),
+            nesting: Cell::new(0),
+            postponed: List::new(),
+        }
+    };
+    static CLOSING: Closing = const { Closing };
+}
+
+#[inline(always)]
+fn slots() -> &'static Slots {
+    // SAFETY: it lives as long as the thread, and the reference cannot leave the thread.
+    unsafe { &*SLOTS.with(std::ptr::from_ref) }
+}
+
+struct Closing;
+
+impl Drop for Closing {
+    fn drop(&mut self) {
+        // Garbage may hold handles that it does not trace, and so keep more garbage alive.
+        while collector::collect() > 0 {}
+        slots().chunks.borrow_mut().shrink_to_fit();
+    }
+}
+
+/// Slots of one size, side by side.
+pub(crate) struct Chunk {
+    start: NonNull<u8>,
+    layout: Layout,
+    pub slot_size: usize,
+}
+
+impl Chunk {
+    fn new(slot_size: usize, count: usize) -> Self {
+        let layout = Layout::from_size_align(slot_size * count, CHUNK_ALIGN);
+        let layout = layout.expect("a chunk is small, or holds one cell");
+        // SAFETY: a slot has at least a header.
+        let start = NonNull::new(unsafe { alloc::alloc(layout) });
+        let start = start.unwrap_or_else(|| alloc::handle_alloc_error(layout));
+        // The engine keeps a kind of value in the bits above an address.
+        assert!(((start.addr().get() + layout.size()) as u64) < 1 << 48, "the address is too high");
+        let chunk = Self { start, layout, slot_size };
+        for slot in chunk.slots() {
+            // SAFETY: the slot is inside the allocation.
+            unsafe { slot.write(Header { word: Cell::new(0), kind: Cell::new(None) }) };
+        }
+        account::charge(layout.size());
+        chunk
+    }
+
+    #[inline]
+    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + use<> {
+        let (start, size) = (self.start, self.slot_size);
+        // SAFETY: each offset is inside the allocation.
+        (0..self.layout.size() / size).map(move |index| unsafe { start.add(index * size).cast() })
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        // SAFETY: it was allocated with this layout.
+        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) };
+    }
+}
+
+/// A slot for a `T`, which the caller must fill before anything else uses the heap.
+#[inline(always)]
+pub(crate) fn allocate<T>() -> NonNull<T> {
+    const { assert!(align_of::<T>() <= CHUNK_ALIGN, "box a value that is aligned so strictly") };
+    if !account::is_overdrawn()
+        && let Some(slot) = slots().free.get(size_of::<T>() / WORD).and_then(List::pop)
+    {
+        return slot.cast();
+    }
+    allocate_slowly(size_of::<T>()).cast()
+}
+
+// Like `free`, it is `extern "C"` so that it cannot unwind, and callers need no code for that.
+#[cold]
+extern "C" fn allocate_slowly(size: usize) -> Slot {
+    if account::is_overdrawn() {
+        collector::collect();
+    }
+    let this = slots();
+    let count = if size <= LARGEST_SHARED {
+        if let Some(slot) = this.free[size / WORD].pop() {
+            return slot;
+        }
+        let last = &this.last_chunk[size / WORD];
+        let bytes = (last.get() as usize * 2).clamp(CHUNK_BYTES.start, CHUNK_BYTES.end);
+        last.set(bytes as u32);
+        bytes / size
+    } else {
+        1
+    };
+    CLOSING.try_with(|_| ()).ok();
+    let chunk = Chunk::new(size, count);
+    let first = chunk.start.cast();
+    // SAFETY: the slots are new.
+    chunk.slots().rev().take(count - 1).for_each(|slot| unsafe { recycle(slot, size) });
+    this.chunks.borrow_mut().push(chunk);
+    first
+}
+
+/// Makes a slot free.
+///
+/// # Safety
+///
+/// It must have this size and no handles, hold no value, and be on no list.
+#[inline(always)]
+pub(crate) unsafe fn recycle(slot: Slot, size: usize) {
+    // SAFETY: the caller vouches for the slot.
+    unsafe {
+        slot.as_ref().kind.set(None);
+        if let Some(list) = slots().free.get(size / WORD) {
+            list.push(slot);
+        }
+    }
+}
+
+/// Drops and frees a cell.
+///
+/// # Safety
+///
+/// Its last handle must just have gone.
+#[inline(never)]
+pub(crate) unsafe extern "C" fn free(slot: Slot) {
+    let this = slots();
+    let nesting = this.nesting.get();
+    // SAFETY: the caller vouches for the cell, as did those who postponed theirs.
+    unsafe {
+        if nesting == MAX_NESTING {
+            return this.postponed.push(slot);
+        }
+        this.nesting.set(nesting + 1);
+        destroy(slot);
+        if !this.postponed.is_empty() && nesting == 0 {
+            std::iter::from_fn(|| this.postponed.pop()).for_each(|slot| destroy(slot));
+        }
+    }
+    this.nesting.set(nesting);
+}
+
+#[inline(always)]
+unsafe fn destroy(slot: Slot) {
+    // SAFETY: see `free`.
+    unsafe {
+        let kind = slot.as_ref().kind.get().unwrap_unchecked();
+        (kind.drop)(slot);
+        recycle(slot, kind.size);
+    }
+}
+
+/// Whether some cell is half dropped, so that the heap must not be walked.
+pub(crate) fn is_freeing() -> bool {
+    slots().nesting.get() > 0
+}
+
+/// Hands every chunk to the collector, which gives back those that it keeps, and their free slots.
+pub(crate) fn take_chunks() -> Vec<Chunk> {
+    slots().free.iter().for_each(List::clear);
+    slots().chunks.take()
+}
+
+pub(crate) fn return_chunks(mut chunks: Vec<Chunk>) {
+    slots().chunks.borrow_mut().append(&mut chunks);
+}
