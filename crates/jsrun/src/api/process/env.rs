@@ -3,7 +3,7 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use super::settled;
-use crate::bind::{self, Members};
+use crate::bind::{self, Members, errors};
 use crate::runtime::State;
 
 /// An environment variable as the script sees it, without making `process.env` for its sake.
@@ -27,12 +27,27 @@ pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
         .method("set", 3, |_, arguments, context| {
             change(arguments, Some(arguments.get_or_undefined(2)), context)
         })
-        .method("deleteProperty", 2, |_, arguments, context| change(arguments, None, context))
-        .method("defineProperty", 3, |_, arguments, context| {
-            let descriptor = arguments.get_or_undefined(2).to_object(context)?;
-            change(arguments, Some(&descriptor.get(js_string!("value"), context)?), context)
-        });
+        .method("deleteProperty", 2, |_, arguments, context| {
+            let is_symbol = arguments.get_or_undefined(1).is_symbol();
+            if is_symbol { Ok(true.into()) } else { change(arguments, None, context) }
+        })
+        .method("defineProperty", 3, define);
     bind::proxy(variables, traps.finish(), context).map(JsValue::from)
+}
+
+/// Takes only what an assignment would have made.
+fn define(_: &JsValue, trap: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let given = trap.get_or_undefined(2).to_property_descriptor(context)?;
+    let attributes = [given.writable(), given.enumerable(), given.configurable()];
+    let problem = match given.value() {
+        Some(value) if attributes == [Some(true); 3] => return change(trap, Some(value), context),
+        _ if given.is_accessor_descriptor() => {
+            "does not accept an accessor(getter/setter) descriptor"
+        }
+        _ => "only accepts a configurable, writable, and enumerable data descriptor",
+    };
+    let message = format!("'process.env' {problem}");
+    Err(errors::type_error("ERR_INVALID_OBJECT_DEFINE_PROPERTY", message, context))
 }
 
 /// Sets or deletes the variable that a trap's arguments name.
