@@ -16,7 +16,7 @@ Object.defineProperty(prototype, 'constructor', { value: EventEmitter, writable:
 
 /**
  * A function that loads its module when it is first called.
- * @param {string} name
+ * @param {keyof typeof import('internal/events/statics')} name
  * @param {number} length
  */
 function deferred(name, length) {

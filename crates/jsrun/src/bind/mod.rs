@@ -10,7 +10,7 @@ mod text;
 
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsPromise;
+use boa_engine::object::builtins::{JsArray, JsPromise};
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
@@ -185,6 +185,21 @@ pub(crate) fn for_each(
         context.check_interrupt()?;
         visit(array.get(index, context)?, context)
     })
+}
+
+/// Has `util.inspect` show a native class's instance as its name and these of its properties.
+pub(crate) fn show_fields(
+    prototype: &JsObject,
+    fields: &'static [&str],
+    context: &mut Context,
+) -> JsResult<()> {
+    let inspect = registered_symbol("nodejs.util.inspect.custom", context)?;
+    Members::of(prototype, context).hidden().lazy_keyed(inspect, move |context| {
+        let fields = JsArray::from_iter(fields.iter().map(|&it| js_string!(it).into()), context);
+        let make = crate::api::export("internal/web", "inspectionOfFields", context)?;
+        make.to_object(context)?.call(&JsValue::undefined(), &[fields.into()], context)
+    });
+    Ok(())
 }
 
 /// `Symbol(description)`.

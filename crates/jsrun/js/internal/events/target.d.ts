@@ -1,7 +1,5 @@
 // Implemented in src/api/event_target.
 
-export const EventTarget: typeof globalThis.EventTarget;
-
 /**
  * Calls `callback` when the signal aborts, whatever its other listeners do. The signal may be a
  * package's imitation. Gives the function that stops listening.

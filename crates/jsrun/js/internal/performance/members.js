@@ -3,7 +3,6 @@
 
 const { DOMException } = require('internal/dom_exception');
 const { coded, invalidArgType } = require('internal/errors');
-const { EventTarget } = require('internal/events/target');
 const { now, performance } = require('internal/performance/clock');
 const entries = require('internal/performance/entries');
 const { kept, publish, timeline } = require('internal/performance/observer');
@@ -89,10 +88,9 @@ function timerify(fn, options = {}) {
 function Performance() {
   throw web.illegalConstructor();
 }
-Performance.prototype = Object.setPrototypeOf(Object.getPrototypeOf(performance), EventTarget.prototype);
+Performance.prototype = Object.getPrototypeOf(performance);
 
 const members = {
-  __proto__: EventTarget.prototype,
   constructor: Performance,
   ...entries.queries((_, name) => [...kept('mark', name), ...kept('measure', name)]),
   timerify,

@@ -62,7 +62,7 @@ class Session {
       this.listen(input, 'data', (/** @type {any} */ chunk) => this.receive(chunk));
     }
     this.listen(input, 'end', () => {
-      const rest = reader.terminal ? reader.line : this.splitter.takeRest();
+      const rest = reader.terminal ? reader.line : this.splitter.rest;
       if (rest) reader.emit('line', rest);
       reader.close();
     });

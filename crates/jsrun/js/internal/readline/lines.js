@@ -27,11 +27,8 @@ class ReturnTracker {
 /** Cuts chunks of input that is not a terminal into lines. */
 class LineSplitter extends ReturnTracker {
   decoder = new /** @type {any} */ (StringDecoder)('utf8');
-  /**
-   * The pieces of the line so far.
-   * @type {string[]}
-   */
-  pieces = [];
+  /** The line so far. */
+  rest = '';
 
   /**
    * @param {any} chunk
@@ -40,17 +37,12 @@ class LineSplitter extends ReturnTracker {
   add(chunk) {
     let text = this.decoder.write(chunk);
     if (text === '') return [];
-    if (this.expectsLineFeed() && text[0] === '\n') text = text.slice(1);
+    if (this.returnAt !== null && this.expectsLineFeed() && text[0] === '\n') text = text.slice(1);
     if (text.endsWith('\r')) this.sawReturn();
     const lines = splitLines(text);
-    const rest = /** @type {string} */ (lines.pop());
-    if (lines.length > 0) lines[0] = this.takeRest() + lines[0];
-    this.pieces.push(rest);
+    lines[0] = this.rest + lines[0];
+    this.rest = /** @type {string} */ (lines.pop());
     return lines;
-  }
-
-  takeRest() {
-    return this.pieces.splice(0).join('');
   }
 }
 

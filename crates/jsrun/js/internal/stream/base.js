@@ -3,6 +3,7 @@
 const EventEmitter = require('events');
 const { abortError } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
+const { lifecycleMembers } = require('internal/stream/native');
 
 /**
  * The root of all streams. On its own it is the kind from before `read()`, which just emits 'data'.
@@ -20,9 +21,7 @@ inherit(Stream, EventEmitter, {
   },
 });
 
-/** The members that readable and writable streams share. */
-const lifecycleMembers = require('internal/stream/native').lifecycleMembers;
-
+// These are for both readable and writable streams.
 extend(lifecycleMembers, {
   /** @param {any} error */
   [EventEmitter.captureRejectionSymbol](error) {

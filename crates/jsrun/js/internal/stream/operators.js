@@ -2,7 +2,7 @@
 // The iterator helpers of readable streams. Each takes the stream as its first argument.
 
 const { abortError, coded, outOfRange } = require('internal/errors');
-const Queue = require('internal/stream/queue');
+const Queue = require('internal/queue');
 const Readable = require('internal/stream/readable');
 const { checkInteger, checkObject, checkSignal, checkType } = require('internal/validate');
 

@@ -3,7 +3,7 @@
 
 const process = require('process');
 const { abortError, coded, invalidArgValue } = require('internal/errors');
-const Queue = require('internal/stream/queue');
+const Queue = require('internal/queue');
 const { markPromiseAsHandled } = require('internal/util/binding');
 const { checkInteger, checkObject, checkSignal, checkType } = require('internal/validate');
 // Read at each use, so that `mock.timers` applies.

@@ -1,12 +1,10 @@
 //! What the web's classes share: their shape, their errors and how they print.
 
 use boa_engine::object::NativeObject;
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{
     Context, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string,
 };
 
-use crate::api::export;
 use crate::bind::{self, Members, Native, errors, key};
 
 pub(super) struct Interface {
@@ -35,15 +33,8 @@ impl Interface {
         self
     }
 
-    /// Has `util.inspect` show an instance as its class's name and these of its properties.
     pub fn showing(self, fields: &'static [&str], context: &mut Context) -> JsResult<Self> {
-        let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-        Members::of(&self.prototype, context).hidden().lazy_keyed(inspect, move |context| {
-            let fields = fields.iter().map(|&field| js_string!(field).into());
-            let fields = JsArray::from_iter(fields, context).into();
-            let make = export("internal/web", "inspectionOfFields", context)?.to_object(context)?;
-            make.call(&JsValue::undefined(), &[fields], context)
-        });
+        bind::show_fields(&self.prototype, fields, context)?;
         Ok(self)
     }
 

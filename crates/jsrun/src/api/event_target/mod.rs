@@ -14,7 +14,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use crate::bind::{Members, errors};
 pub(crate) use abort::{AbortListener, Signal};
 use target::Target;
-pub(crate) use target::{blank, once_options};
+pub(crate) use target::{once_options, singleton};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = Members::new(context)

@@ -42,9 +42,10 @@ impl Target {
     }
 }
 
-/// An object that can take listeners, for a built-in whose prototype leads to `EventTarget`.
-pub(crate) fn blank(prototype: JsObject, context: &Context) -> JsObject {
-    JsObject::new(context.root_shape(), prototype, Target::new(context)).upcast()
+/// Makes `prototype` extend `EventTarget`, and gives an instance.
+pub(crate) fn singleton(prototype: JsObject, context: &mut Context) -> JsResult<JsObject> {
+    prototype.set_prototype(Some(class(context)?.prototype.clone()));
+    Ok(JsObject::new(context.root_shape(), prototype, Target::new(context)).upcast())
 }
 
 pub(super) fn class(context: &mut Context) -> JsResult<Rc<Interface>> {

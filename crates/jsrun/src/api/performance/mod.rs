@@ -18,9 +18,6 @@ const SCRIPTED: &[&str] = &[
     "getEntriesByType",
     "timerify",
     "toJSON",
-    "addEventListener",
-    "removeEventListener",
-    "dispatchEvent",
 ];
 
 struct Origin(f64);
@@ -41,7 +38,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let prototype = SCRIPTED.iter().fold(clock, |members, &name| {
         members.lazy(name, move |context| scripted_members(context)?.get(js_string!(name), context))
     });
-    let performance = super::event_target::blank(prototype.finish(), context);
+    let performance = super::event_target::singleton(prototype.finish(), context)?;
     let exports = Members::new(context).value("performance", performance).method(
         "now",
         0,

@@ -133,6 +133,11 @@ fn class<S: Side>(context: &mut Context) -> JsResult<Rc<Class<S>>> {
     bind::local(context, |context| {
         let (constructor, prototype) = bind::class(S::CLASS, 3, construct_side::<S>, context);
         View::<S>::of_state(Members::of(&prototype, context).hidden());
+        bind::show_fields(
+            &prototype,
+            &["highWaterMark", "objectMode", "length", "ended"],
+            context,
+        )?;
         Ok(Class { constructor, prototype, side: PhantomData })
     })
 }

@@ -20,13 +20,6 @@ class Queue {
     this.slots[this.head + this.size++] = item;
   }
 
-  /** @param {T} item */
-  unshift(item) {
-    if (this.head > 0) this.slots[--this.head] = item;
-    else this.slots.unshift(item);
-    this.size++;
-  }
-
   /** The oldest item, of a queue that is not empty. */
   peek() {
     return /** @type {T} */ (this.slots[this.head]);
