@@ -181,9 +181,7 @@ impl Options {
         let builder = builder.allow_files().allow_network().allow_environment();
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
-        let builder = watchdog::memory_limit(self.max_memory)
-            .into_iter()
-            .fold(builder, jsrun::Builder::memory_limit);
+        let builder = builder.memory_limit(watchdog::memory_limit(self.max_memory));
         self.seed.into_iter().fold(builder, jsrun::Builder::seed)
     }
 }

@@ -5,6 +5,8 @@ use std::{io, panic, thread};
 
 use jsrun::system;
 
+use crate::watchdog;
+
 /// Freed pages are kept this long for reuse.
 const PURGE_DELAY: Duration = Duration::from_millis(500);
 /// What Rust's own `main` gives after a panic.
@@ -15,14 +17,17 @@ const PANICKED: u8 = 101;
 pub fn run(command: fn() -> u8) -> io::Error {
     // An ordinary exit would free the engine's heap object by object.
     let script = move || system::exit_at_once(panic::catch_unwind(command).unwrap_or(PANICKED));
-    match thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(script) {
-        Ok(_) => purge_after_activity(),
-        Err(error) => error,
+    if let Err(error) = thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(script) {
+        return error;
     }
+    // A short script is over before its memory needs any care.
+    system::await_activity();
+    thread::Builder::new().name("jsrun-purge".into()).spawn(purge_after_activity).ok();
+    watchdog::watch_memory()
 }
 
 /// The allocator gives pages back only in the course of later work, which an idle server never does.
-fn purge_after_activity() -> ! {
+fn purge_after_activity() {
     loop {
         thread::sleep(PURGE_DELAY);
         mimalloc::collect(true);

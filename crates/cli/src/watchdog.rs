@@ -47,12 +47,17 @@ impl Watchdog {
     }
 }
 
-/// The process's one limit on memory, unless the system has no thread to watch it with.
-pub fn memory_limit(bytes: Option<u64>) -> Option<MemoryLimit> {
-    static LIMIT: OnceLock<Option<MemoryLimit>> = OnceLock::new();
-    let give_up = |limit| {
+static MEMORY_LIMIT: OnceLock<MemoryLimit> = OnceLock::new();
+
+/// The process's one limit on memory.
+pub fn memory_limit(bytes: Option<u64>) -> MemoryLimit {
+    MEMORY_LIMIT.get_or_init(|| MemoryLimit::unwatched(bytes)).clone()
+}
+
+/// Enforces that limit, once there is one.
+pub fn watch_memory() -> ! {
+    MEMORY_LIMIT.wait().watch(|limit| {
         let error = jsrun::Error::MemoryLimit { limit, frames: Vec::new() };
         std::process::exit(report_error(&error).into());
-    };
-    LIMIT.get_or_init(|| MemoryLimit::new(bytes, give_up).ok()).clone()
+    })
 }

@@ -1,7 +1,7 @@
 //! Ending runaway programs before the system does.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
 
 use jsrun_os::memory;
@@ -16,6 +16,8 @@ use super::Handle;
 pub struct MemoryLimit(Arc<Watch>);
 
 struct Watch {
+    /// The default takes system calls to find, so it waits for the first look.
+    bytes: OnceLock<u64>,
     runtimes: Mutex<Vec<Weak<Handle>>>,
     /// The limit in bytes once it has been passed, and zero until then.
     passed: AtomicU64,
@@ -40,22 +42,30 @@ impl MemoryLimit {
         bytes: Option<u64>,
         last_resort: impl Fn(u64) + Send + 'static,
     ) -> std::io::Result<Self> {
-        let watch = Arc::new(Watch { runtimes: Mutex::default(), passed: AtomicU64::new(0) });
-        let watched = Arc::downgrade(&watch);
+        let limit = Self::unwatched(bytes);
+        let watched = Arc::downgrade(&limit.0);
         thread::Builder::new().name("jsrun-memory".into()).spawn(move || {
             memory::await_activity();
-            let limit =
-                bytes.unwrap_or_else(|| LARGEST_DEFAULT.min(memory::allowed() / 4 * 3)).max(1);
-            while let Some(watch) = watched.upgrade() {
-                let resident = memory::resident();
-                if resident > limit && watch.stop_all(limit) && resident - limit > limit / 4 {
-                    last_resort(limit);
-                }
-                drop(watch);
+            while watched.upgrade().map(|watch| watch.look(&last_resort)).is_some() {
                 memory::await_activity();
             }
         })?;
-        Ok(Self(watch))
+        Ok(limit)
+    }
+
+    /// The same limit with no thread of its own, for a program that has one to spare. It is in
+    /// force once that thread calls [`watch`](Self::watch).
+    pub fn unwatched(bytes: Option<u64>) -> Self {
+        let bytes = bytes.map(OnceLock::from).unwrap_or_default();
+        Self(Arc::new(Watch { bytes, runtimes: Mutex::default(), passed: AtomicU64::new(0) }))
+    }
+
+    /// Enforces the limit on this thread, with a `last_resort` as in [`new`](Self::new).
+    pub fn watch(&self, last_resort: impl Fn(u64)) -> ! {
+        loop {
+            self.0.look(&last_resort);
+            memory::await_activity();
+        }
     }
 
     pub(super) fn guard(self, handle: Handle) -> Guard {
@@ -69,6 +79,14 @@ impl MemoryLimit {
 }
 
 impl Watch {
+    fn look(&self, last_resort: impl Fn(u64)) {
+        let limit = *self.bytes.get_or_init(|| LARGEST_DEFAULT.min(memory::allowed() / 4 * 3));
+        let (limit, resident) = (limit.max(1), memory::resident());
+        if resident > limit && self.stop_all(limit) && resident - limit > limit / 4 {
+            last_resort(limit);
+        }
+    }
+
     /// Says whether they had been told before.
     fn stop_all(&self, limit: u64) -> bool {
         let told = self.passed.swap(limit, Ordering::SeqCst) > 0;
