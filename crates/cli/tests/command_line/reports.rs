@@ -112,5 +112,5 @@ fn an_unsettled_await_is_quoted_from_its_own_module() {
     let folder = Folder::new().with("a.mjs", "import './b.mjs'");
     let folder = folder.with("b.mjs", "await 0;\nconst b = await new Promise(() => {});");
     let quoted = "b.mjs:2\nconst b = await new Promise(() => {});\n          ^\n";
-    folder.run(&["--why", "a.mjs"]).fails(13, quoted);
+    folder.run(&["a.mjs"]).fails(13, quoted);
 }
