@@ -3,6 +3,7 @@
 pub(crate) mod errors;
 pub(crate) mod iteration;
 mod members;
+mod name;
 mod options;
 pub(crate) mod promise;
 pub(crate) mod reflect;
@@ -17,6 +18,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, Nativ
 use boa_engine::{Trace, js_string};
 
 pub(crate) use members::Members;
+pub(crate) use name::{Hot, Name, hot, key};
 pub(crate) use options::Options;
 pub(crate) use text::{push_utf8, utf8};
 
@@ -24,14 +26,6 @@ pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /// A native function: `this` (for a constructor, `new.target`), the arguments, the context.
 pub(crate) type Native = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
-
-/// A property's name. Converting a string to a key would first try to read it as an index.
-macro_rules! key {
-    ($name:literal) => {
-        boa_engine::property::PropertyKey::String(boa_engine::js_string!($name))
-    };
-}
-pub(crate) use key;
 
 pub(crate) fn function(name: &str, length: usize, body: Native, context: &Context) -> JsObject {
     named(name, length, NativeFunction::from_fn_ptr(body), context)
@@ -135,21 +129,21 @@ pub(crate) fn invoke(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    call_method(object, name.into(), arguments, context)
+    call_method(object, PropertyKey::from(name), arguments, context)
 }
 
-/// [`invoke`], for a [`key`].
+/// [`invoke`], for a [`Name`].
 #[inline]
 pub(crate) fn call_method(
     object: &JsObject,
-    key: PropertyKey,
+    name: impl Name,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let method = object.get(key.clone(), context)?;
+    let method = name.get(object, context)?;
     let method = match method.as_callable() {
         Some(method) => method,
-        None => errors::expect_function(&key.to_string(), &method, context)?,
+        None => errors::expect_function(&name.key().to_string(), &method, context)?,
     };
     method.call(&object.clone().into(), arguments, context)
 }

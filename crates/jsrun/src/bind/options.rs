@@ -1,9 +1,8 @@
 //! An argument that holds options.
 
-use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 
-use super::errors;
+use super::{Name, errors};
 
 pub(crate) struct Options(Option<JsObject>);
 
@@ -23,16 +22,16 @@ impl Options {
     }
 
     #[inline]
-    pub fn get(&self, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
-        self.0.as_ref().map_or(Ok(JsValue::undefined()), |options| options.get(key, context))
+    pub fn get(&self, name: impl Name, context: &mut Context) -> JsResult<JsValue> {
+        self.0.as_ref().map_or(Ok(JsValue::undefined()), |options| name.get(options, context))
     }
 
     #[inline]
-    pub fn is_true(&self, key: PropertyKey, context: &mut Context) -> JsResult<bool> {
-        Ok(self.get(key, context)?.to_boolean())
+    pub fn is_true(&self, name: impl Name, context: &mut Context) -> JsResult<bool> {
+        Ok(self.get(name, context)?.to_boolean())
     }
 
-    pub fn is_not_false(&self, key: PropertyKey, context: &mut Context) -> JsResult<bool> {
-        Ok(self.get(key, context)?.as_boolean() != Some(false))
+    pub fn is_not_false(&self, name: impl Name, context: &mut Context) -> JsResult<bool> {
+        Ok(self.get(name, context)?.as_boolean() != Some(false))
     }
 }

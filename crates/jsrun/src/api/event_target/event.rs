@@ -10,7 +10,7 @@ use boa_engine::{
 
 use super::interface::{self, Interface, cast, require};
 use crate::api::performance;
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Members, errors, hot};
 
 const PHASES: [&str; 4] = ["NONE", "CAPTURING_PHASE", "AT_TARGET", "BUBBLING_PHASE"];
 const AT_TARGET: i32 = 2;
@@ -50,9 +50,9 @@ impl Event {
         require(&["type"], arguments, context)?;
         let options = interface::options(arguments.get_or_undefined(1), context)?;
         Ok(Self {
-            bubbles: options.is_true(key!("bubbles"), context)?,
-            cancelable: options.is_true(key!("cancelable"), context)?,
-            composed: options.is_true(key!("composed"), context)?,
+            bubbles: options.is_true(hot!("bubbles"), context)?,
+            cancelable: options.is_true(hot!("cancelable"), context)?,
+            composed: options.is_true(hot!("composed"), context)?,
             ..Self::new(arguments[0].to_string(context)?, context)
         })
     }
@@ -104,7 +104,7 @@ fn construct_custom(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let event = Event::from_arguments(arguments, context)?;
-    let detail = bind::Options::new(arguments.get_or_undefined(1)).get(key!("detail"), context)?;
+    let detail = bind::Options::new(arguments.get_or_undefined(1)).get(hot!("detail"), context)?;
     let detail = Some(if detail.is_undefined() { JsValue::null() } else { detail });
     classes(context)?.custom.construct(class, Event { detail, ..event }, context)
 }

@@ -5,7 +5,7 @@ use boa_engine::{
     Context, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string,
 };
 
-use crate::bind::{self, Members, Native, errors, key};
+use crate::bind::{self, Members, Name, Native, errors, hot};
 
 pub(super) struct Interface {
     name: &'static str,
@@ -58,7 +58,7 @@ impl Interface {
                 format!("Class constructor {} cannot be invoked without 'new'", self.name);
             return Err(JsNativeError::typ().with_message(message).into());
         };
-        let prototype = class.get(key!("prototype"), context)?.into_object();
+        let prototype = hot!("prototype").get(&class, context)?.into_object();
         let prototype = prototype.unwrap_or_else(|| self.prototype.clone());
         Ok(JsObject::new(context.root_shape(), prototype, data).upcast().into())
     }

@@ -14,7 +14,7 @@ use super::interface::{self, Interface, cast, require};
 use super::table::{Flags, Listener, Serial, Table};
 use crate::api::events;
 use crate::api::process::queue_tick;
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Members, errors, hot, key};
 use crate::runtime::Callback;
 
 #[derive(Default, Trace, Finalize, JsData)]
@@ -91,9 +91,9 @@ fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Flags, Opti
     }
     let options = interface::options(given, context)?;
     let flags = Flags {
-        once: options.is_true(key!("once"), context)?,
-        capture: options.is_true(key!("capture"), context)?,
-        passive: options.is_true(key!("passive"), context)?,
+        once: options.is_true(hot!("once"), context)?,
+        capture: options.is_true(hot!("capture"), context)?,
+        passive: options.is_true(hot!("passive"), context)?,
         unstoppable: given.as_object().is_some_and(|options| options.is::<Unstoppable>()),
     };
     Ok((flags, Signal::of_options(&options, context)?))
@@ -141,7 +141,7 @@ fn remove_event_listener(
     let Some(callback) = callback(&arguments[1], context)? else { return Ok(JsValue::undefined()) };
     let (name, options) = (arguments[0].to_string(context)?, arguments.get_or_undefined(2));
     let capture = match options.is_object() {
-        true => bind::Options::new(options).is_true(key!("capture"), context)?,
+        true => bind::Options::new(options).is_true(hot!("capture"), context)?,
         false => options.to_boolean(),
     };
     let found = target.borrow().data().table.find(&name, &callback, capture);

@@ -6,7 +6,7 @@ use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue
 
 use super::listeners::{Listeners, Registry};
 use crate::api::inspect;
-use crate::bind::{self, Members, errors};
+use crate::bind::{self, Members, Name, errors};
 
 pub(super) fn emit(
     this: &JsValue,
@@ -29,7 +29,7 @@ pub(super) fn emit(
 #[inline]
 pub(crate) fn notify(
     emitter: &JsObject,
-    name: PropertyKey,
+    name: impl Name,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<bool> {
@@ -38,12 +38,12 @@ pub(crate) fn notify(
     let call = |listener: &JsObject, context: &mut Context| {
         let result = listener.call(&this, arguments, context)?;
         if result.is_object() {
-            capture(emitter, result, &name, arguments, context)
+            capture(emitter, result, name.key(), arguments, context)
         } else {
             Ok(())
         }
     };
-    match registry.get(name.clone(), context)? {
+    match registry.get(&name, context)? {
         Listeners::None => return Ok(false),
         Listeners::One(listener) => call(&listener, context)?,
         many => {
@@ -65,13 +65,12 @@ fn is_error(name: &JsString) -> bool {
 fn capture(
     emitter: &JsObject,
     result: JsValue,
-    name: &PropertyKey,
+    name: PropertyKey,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<()> {
-    let setting = super::emitters(context)?.capture.clone();
-    if emitter.get(setting, context)?.to_boolean() {
-        let event = JsArray::from_iter([&[name.clone().into()], arguments].concat(), context);
+    if super::emitters(context)?.capture_setting.get(emitter, context)?.to_boolean() {
+        let event = JsArray::from_iter([&[name.into()], arguments].concat(), context);
         super::fault("captureRejection", &[emitter.clone().into(), result, event.into()], context)?;
     }
     Ok(())
@@ -81,7 +80,7 @@ fn capture(
 fn tell_monitors(emitter: &JsObject, event: &[JsValue], context: &mut Context) -> JsResult<()> {
     let monitor = super::emitters(context)?.error_monitor.clone();
     if let Some(registry) = Registry::of(emitter, context)?
-        && registry.has(monitor.clone().into(), context)?
+        && registry.has(&PropertyKey::from(monitor.clone()), context)?
     {
         let event = [&[monitor.into()], &event[1..]].concat();
         bind::invoke(emitter, js_string!("emit"), &event, context)?;

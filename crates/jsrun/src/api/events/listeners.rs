@@ -8,12 +8,12 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 
-use crate::bind::key;
+use crate::bind::{Hot, Name, hot};
 
-pub(super) const EVENTS: PropertyKey = key!("_events");
-pub(super) const COUNT: PropertyKey = key!("_eventsCount");
+pub(super) const EVENTS: Hot = hot!("_events");
+pub(super) const COUNT: Hot = hot!("_eventsCount");
 /// Where a wrapper keeps the function that it stands for.
-pub(super) const ORIGINAL: PropertyKey = key!("listener");
+const ORIGINAL: Hot = hot!("listener");
 
 /// An emitter's `_events`.
 pub(super) struct Registry(JsObject);
@@ -29,21 +29,21 @@ impl Registry {
     /// Absent until the constructor has run or a listener has been added.
     #[inline]
     pub fn of(emitter: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(emitter.get(EVENTS, context)?.into_object().map(Self))
+        Ok(EVENTS.get(emitter, context)?.into_object().map(Self))
     }
 
     /// Gives the emitter an empty one.
     pub fn reset(emitter: &JsObject, context: &mut Context) -> JsResult<Self> {
         // Emitters with the same events then share a shape, which saves most of their memory.
         let events = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
-        emitter.set(EVENTS, events.clone(), true, context)?;
-        emitter.set(COUNT, 0, true, context)?;
+        hot!("_events").set(emitter, events.clone(), context)?;
+        hot!("_eventsCount").set(emitter, 0, context)?;
         Ok(Self(events))
     }
 
     #[inline]
-    pub fn get(&self, name: PropertyKey, context: &mut Context) -> JsResult<Listeners> {
-        Ok(match self.0.get(name, context)?.into_object() {
+    pub fn get(&self, name: &impl Name, context: &mut Context) -> JsResult<Listeners> {
+        Ok(match name.get(&self.0, context)?.into_object() {
             Some(function) if function.is_callable() => Listeners::One(function),
             Some(list) => Listeners::Many(JsArray::from_object(list)?),
             None => Listeners::None,
@@ -51,8 +51,8 @@ impl Registry {
     }
 
     #[inline]
-    pub fn has(&self, name: PropertyKey, context: &mut Context) -> JsResult<bool> {
-        Ok(self.0.get(name, context)?.is_object())
+    pub fn has(&self, name: &impl Name, context: &mut Context) -> JsResult<bool> {
+        Ok(name.get(&self.0, context)?.is_object())
     }
 
     pub fn replace(
@@ -100,8 +100,8 @@ impl Registry {
 }
 
 fn change_count(emitter: &JsObject, change: i32, context: &mut Context) -> JsResult<()> {
-    let count = emitter.get(COUNT, context)?.to_i32(context)?;
-    emitter.set(COUNT, count.saturating_add(change), true, context).map(drop)
+    let count = COUNT.get(emitter, context)?.to_i32(context)?;
+    COUNT.set(emitter, count.saturating_add(change), context)
 }
 
 impl Listeners {
@@ -114,6 +114,7 @@ impl Listeners {
     }
 
     /// A copy, which ends at the first hole in an array that a script has stretched.
+    #[inline]
     pub fn to_vec(&self, context: &mut Context) -> JsResult<Vec<JsObject>> {
         let list = match self {
             Self::None => return Ok(Vec::new()),
@@ -131,7 +132,7 @@ impl Listeners {
 
 /// The function that the script gave, if `listener` wraps one.
 pub(super) fn original(listener: &JsObject, context: &mut Context) -> JsResult<JsObject> {
-    Ok(listener.get(ORIGINAL, context)?.as_callable().unwrap_or_else(|| listener.clone()))
+    Ok(ORIGINAL.get(listener, context)?.as_callable().unwrap_or_else(|| listener.clone()))
 }
 
 #[inline]

@@ -14,10 +14,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
+use boa_engine::{Context, HotProperty, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Hot, Members, Name, errors, hot, key};
 use crate::modules::builtin;
 use awaiting::Item;
 pub(crate) use emit::notify;
@@ -26,7 +25,7 @@ use subscribe::Place;
 
 /// `defaultMaxListeners`, until a script changes that.
 const FIRST_DEFAULT_LIMIT: f64 = 10.0;
-const LIMIT: PropertyKey = key!("_maxListeners");
+const LIMIT: Hot = hot!("_maxListeners");
 
 struct Emitters {
     prototype: JsObject,
@@ -38,8 +37,9 @@ struct Emitters {
     error_monitor: JsSymbol,
     /// The key of an emitter's `captureRejections` setting.
     capture: JsSymbol,
-    /// The key of a field that is here only so that emitters print as Node's do.
-    shape_mode: JsSymbol,
+    capture_setting: HotProperty,
+    /// A field that is here only so that emitters print as Node's do.
+    shape_mode: HotProperty,
 }
 
 pub(crate) fn prototype(context: &mut Context) -> JsResult<JsObject> {
@@ -105,9 +105,9 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
             .keyed(capture.clone(), false)
             .finish();
         Members::of(&prototype, context)
-            .keyed(EVENTS, JsValue::undefined())
-            .keyed(COUNT, 0)
-            .keyed(LIMIT, JsValue::undefined())
+            .keyed(EVENTS.key(), JsValue::undefined())
+            .keyed(COUNT.key(), 0)
+            .keyed(LIMIT.key(), JsValue::undefined())
             .method("setMaxListeners", 1, set_limit)
             .method("getMaxListeners", 0, |this, _, context| {
                 limit(&this.to_object(context)?, context)
@@ -146,8 +146,9 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
             off,
             default_limit: Cell::new(FIRST_DEFAULT_LIMIT),
             error_monitor: bind::symbol("events.errorMonitor")?,
+            capture_setting: HotProperty::new(capture.clone()),
             capture,
-            shape_mode: bind::symbol("shapeMode")?,
+            shape_mode: HotProperty::new(bind::symbol("shapeMode")?),
         })
     })
 }
@@ -156,19 +157,19 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
 pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
     let emitters = emitters(context)?;
     // Listeners added before the constructor ran stay, but a prototype's are not shared.
-    let events = emitter.get(EVENTS, context)?;
+    let events = hot!("_events").get(emitter, context)?;
     let is_fresh = match emitter.prototype() {
         _ if events.is_undefined() => true,
-        Some(prototype) => prototype.get(EVENTS, context)?.strict_equals(&events),
+        Some(prototype) => EVENTS.get(&prototype, context)?.strict_equals(&events),
         None => false,
     };
     if is_fresh {
         Registry::reset(emitter, context)?;
     }
-    let limit = Some(emitter.get(LIMIT, context)?);
+    let limit = Some(hot!("_maxListeners").get(emitter, context)?);
     let limit = limit.filter(JsValue::to_boolean).unwrap_or_default();
-    emitter.set(LIMIT, limit, true, context)?;
-    emitter.set(emitters.shape_mode.clone(), !is_fresh, true, context)?;
+    LIMIT.set(emitter, limit, context)?;
+    emitters.shape_mode.set(emitter, !is_fresh, context)?;
 
     let options = options.as_object();
     let asked = options.map(|options| options.get(key!("captureRejections"), context));
@@ -178,9 +179,9 @@ pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context)
             let name = "options.captureRejections";
             return Err(errors::invalid_arg_type(name, "of type boolean", &asked, context));
         }
-        None => emitters.prototype.get(emitters.capture.clone(), context)?,
+        None => emitters.capture_setting.get(&emitters.prototype, context)?,
     };
-    emitter.set(emitters.capture.clone(), capture, true, context).map(drop)
+    emitters.capture_setting.set(emitter, capture, context)
 }
 
 fn add(
@@ -208,13 +209,13 @@ fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsR
 
 fn set_limit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let limit = expect_limit("setMaxListeners", arguments, context)?;
-    this.to_object(context)?.set(LIMIT, limit, true, context)?;
+    LIMIT.set(&this.to_object(context)?, limit, context)?;
     Ok(this.clone())
 }
 
 /// How many listeners an event may have before a leak is suspected.
 fn limit(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let own = emitter.get(LIMIT, context)?;
+    let own = LIMIT.get(emitter, context)?;
     Ok(if own.is_undefined() { default_limit(context).into() } else { own })
 }
 
@@ -226,7 +227,7 @@ fn named(
 ) -> JsResult<listeners::Listeners> {
     match Registry::of(&this.to_object(context)?, context)? {
         Some(registry) => {
-            registry.get(arguments.get_or_undefined(0).to_property_key(context)?, context)
+            registry.get(&arguments.get_or_undefined(0).to_property_key(context)?, context)
         }
         None => Ok(listeners::Listeners::None),
     }

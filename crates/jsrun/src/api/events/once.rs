@@ -1,7 +1,6 @@
 //! `emitter.once`, whose listener is a wrapper that removes itself.
 
 use boa_engine::object::FunctionObjectBuilder;
-use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, Finalize, JsArgs, JsObject, JsResult, JsValue, NativeFunction, Trace, js_string,
 };
@@ -9,9 +8,8 @@ use boa_gc::Gc;
 use std::cell::Cell;
 
 use super::Emitters;
-use super::listeners::ORIGINAL;
 use super::subscribe::{self, Place};
-use crate::bind::{self, errors, key};
+use crate::bind::{self, Hot, Name, errors, hot, key};
 
 #[derive(Trace, Finalize)]
 struct Once {
@@ -38,13 +36,13 @@ pub(super) fn add(
     let body = NativeFunction::from_copy_closure_with_captures(fire, once.clone());
     let builder = FunctionObjectBuilder::new(context.realm(), body).name(js_string!("wrapper"));
     let wrapper = JsObject::from(builder.build());
-    wrapper.create_data_property(ORIGINAL, once.listener.clone(), context)?;
+    hot!("listener").set(&wrapper, once.listener.clone(), context)?;
     once.wrapper.set(Some(wrapper.clone()));
 
     let (emitter, name) = (&once.emitter, &once.name);
     let method = match place {
         Place::First => key!("prependListener"),
-        Place::Last if keeps(emitter, key!("on"), |originals| &originals.on, context)? => {
+        Place::Last if keeps(emitter, hot!("on"), |originals| &originals.on, context)? => {
             return subscribe::add(emitter, name, wrapper, place, context).map(|()| this.clone());
         }
         Place::Last => key!("on"),
@@ -59,7 +57,7 @@ fn fire(
     once: &Gc<Once>,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    const REMOVE: PropertyKey = key!("removeListener");
+    const REMOVE: Hot = hot!("removeListener");
     let Some(wrapper) = once.wrapper.take() else { return Ok(JsValue::undefined()) };
     if keeps(&once.emitter, REMOVE, |originals| &originals.off, context)? {
         subscribe::remove(&once.emitter, &once.name, &wrapper, context)?;
@@ -73,10 +71,10 @@ fn fire(
 #[inline]
 fn keeps(
     emitter: &JsObject,
-    method: PropertyKey,
+    method: Hot,
     original: fn(&Emitters) -> &JsObject,
     context: &mut Context,
 ) -> JsResult<bool> {
-    let method = emitter.get(method, context)?.into_object();
+    let method = method.get(emitter, context)?.into_object();
     Ok(method.as_ref() == Some(original(&*super::emitters(context)?)))
 }

@@ -8,10 +8,10 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
 use super::listeners::{Listeners, Registry, original, stands_for};
-use crate::bind::{self, key};
+use crate::bind::{self, Hot, Name, hot, key};
 
-const ADDED: PropertyKey = key!("newListener");
-const REMOVED: PropertyKey = key!("removeListener");
+const ADDED: Hot = hot!("newListener");
+const REMOVED: Hot = hot!("removeListener");
 
 #[derive(Clone, Copy)]
 pub(super) enum Place {
@@ -31,7 +31,7 @@ pub(super) fn add(
         registry = registry_of(emitter, context)?;
     }
     let key = name.to_property_key(context)?;
-    let (list, length) = match (registry.get(key.clone(), context)?, place) {
+    let (list, length) = match (registry.get(&key, context)?, place) {
         (Listeners::None, _) => return registry.insert(emitter, key, listener.into(), context),
         (Listeners::One(other), place) => {
             let both = match place {
@@ -68,14 +68,14 @@ fn registry_of(emitter: &JsObject, context: &mut Context) -> JsResult<Registry> 
 fn announce(
     emitter: &JsObject,
     registry: &Registry,
-    change: PropertyKey,
+    change: Hot,
     name: &JsValue,
     listener: &JsObject,
     context: &mut Context,
 ) -> JsResult<bool> {
-    let is_heard = registry.has(change.clone(), context)?;
+    let is_heard = registry.has(&change, context)?;
     if is_heard {
-        let event = [change.into(), name.clone(), original(listener, context)?.into()];
+        let event = [change.key().into(), name.clone(), original(listener, context)?.into()];
         bind::invoke(emitter, js_string!("emit"), &event, context)?;
     }
     Ok(is_heard)
@@ -89,7 +89,7 @@ pub(super) fn remove(
 ) -> JsResult<()> {
     let Some(registry) = Registry::of(emitter, context)? else { return Ok(()) };
     let key = name.to_property_key(context)?;
-    match registry.get(key.clone(), context)? {
+    match registry.get(&key, context)? {
         Listeners::Many(list) if let Some(index) = position(&list, wanted, context)? => {
             remove_at(emitter, &registry, key, &list, index, context)?;
         }
@@ -147,12 +147,12 @@ pub(super) fn remove_all(
 ) -> JsResult<JsValue> {
     let emitter = this.to_object(context)?;
     let Some(registry) = Registry::of(&emitter, context)? else { return Ok(this.clone()) };
-    let is_heard = registry.has(REMOVED, context)?;
+    let is_heard = registry.has(&REMOVED, context)?;
     let Some(name) = arguments.first() else {
         if is_heard {
             // The listeners of `removeListener` go last, so that they hear of all the others.
             let mut names = registry.names(context)?;
-            names.sort_by_key(|name| name.strict_equals(&REMOVED.into()));
+            names.sort_by_key(|name| name.strict_equals(&REMOVED.key().into()));
             for name in names {
                 bind::invoke(&emitter, js_string!("removeAllListeners"), &[name], context)?;
             }
@@ -160,7 +160,7 @@ pub(super) fn remove_all(
         return Registry::reset(&emitter, context).map(|_| this.clone());
     };
     let key = name.to_property_key(context)?;
-    match registry.get(key.clone(), context)? {
+    match registry.get(&key, context)? {
         Listeners::None => {}
         listeners if is_heard => {
             for listener in listeners.to_vec(context)?.into_iter().rev() {

@@ -4,7 +4,7 @@ use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsValue, Trace, 
 use boa_gc::GcRefCell;
 
 use crate::api::event_target::{AbortListener, Signal, once_options};
-use crate::bind::{self, errors, key};
+use crate::bind::{self, Name, errors, hot, key};
 
 #[derive(Clone, Trace, Finalize)]
 pub(super) enum Source {
@@ -15,7 +15,7 @@ pub(super) enum Source {
 impl Source {
     pub fn expect(value: &JsValue, context: &mut Context) -> JsResult<Self> {
         if let Some(object) = value.as_object() {
-            if object.get(key!("on"), context)?.is_callable() {
+            if hot!("on").get(&object, context)?.is_callable() {
                 return Ok(Self::Emitter(object));
             }
             if object.get(key!("addEventListener"), context)?.is_callable() {
@@ -59,10 +59,10 @@ impl Subscriptions {
         let entry = [name.clone(), listener.into()];
         match (source, repeat) {
             (Source::Emitter(it), Repeat::Once) => {
-                bind::call_method(it, key!("once"), &entry, context)
+                bind::call_method(it, hot!("once"), &entry, context)
             }
             (Source::Emitter(it), Repeat::Always) => {
-                bind::call_method(it, key!("on"), &entry, context)
+                bind::call_method(it, hot!("on"), &entry, context)
             }
             (Source::Target(it), Repeat::Once) => {
                 let arguments = [&entry[..], &[once_options(context)]].concat();
@@ -109,7 +109,7 @@ impl Subscriptions {
         let all = std::mem::take(&mut *self.0.borrow_mut());
         all.iter().try_for_each(|subscription| match subscription {
             Subscription::Event(Source::Emitter(emitter), entry) => {
-                bind::call_method(emitter, key!("removeListener"), entry, context).map(drop)
+                bind::call_method(emitter, hot!("removeListener"), entry, context).map(drop)
             }
             Subscription::Event(Source::Target(target), entry) => {
                 bind::call_method(target, key!("removeEventListener"), entry, context).map(drop)

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use boa_engine::builtins::date::Date;
+use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, js_string};
 use jsrun_fs::{Change, Timestamp};
 use jsrun_os::posix::{
@@ -246,7 +247,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn option(&mut self, options: &Options, name: &str) -> JsResult<JsValue> {
-        options.get(js_string!(name).into(), self.context)
+        options.get(PropertyKey::from(js_string!(name)), self.context)
     }
 
     /// An option that must be a boolean, if it is given.

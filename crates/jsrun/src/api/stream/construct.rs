@@ -93,7 +93,7 @@ impl Draft {
         context: &mut Context,
     ) -> JsResult<S> {
         let (side, state) = new_side::<S>(self.life.clone(), &self.options, self.sides, context)?;
-        self.life.stream.set(S::KEY, state, true, context)?;
+        S::KEY.set(&self.life.stream, state, context)?;
         self.add_hooks(hooks, context).map(|()| side)
     }
 

@@ -12,7 +12,7 @@ use super::reader::Reader;
 use super::side::Side;
 use crate::bind::iteration::{self, step};
 use crate::bind::promise::{Resolver, settled};
-use crate::bind::{self, key};
+use crate::bind::{self, Name, hot, key};
 use crate::runtime::Jobs;
 
 #[derive(Trace, Finalize)]
@@ -131,7 +131,7 @@ fn poll(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<Option<JsValue>>
     }
     let chunk = cursor.read(context)?;
     if let Some(object) = chunk.as_object()
-        && object.get(key!("then"), context)?.is_callable()
+        && hot!("then").get(&object, context)?.is_callable()
     {
         let close = |error: &[JsValue], cursor: &Gc<Cursor>, context: &mut Context| {
             cursor.close(error.get_or_undefined(0), context)

@@ -16,7 +16,7 @@ use super::side::Side;
 use super::writer::Writer;
 use super::{fault, soon};
 use crate::api::events;
-use crate::bind::{self, Members, Options, errors, key};
+use crate::bind::{self, Hot, Members, Name, Options, errors, hot, key};
 
 #[derive(Clone, Trace, Finalize)]
 pub(super) struct Life(Gc<LifeState>);
@@ -88,7 +88,7 @@ impl Life {
     #[inline]
     pub fn call(
         &self,
-        method: PropertyKey,
+        method: impl Name,
         arguments: &[JsValue],
         context: &mut Context,
     ) -> JsResult<JsValue> {
@@ -97,32 +97,26 @@ impl Life {
 
     /// Whether the stream's `method` is still one of the [`Originals`].
     #[inline]
-    pub fn keeps(
-        &self,
-        method: PropertyKey,
-        original: &JsObject,
-        context: &mut Context,
-    ) -> JsResult<bool> {
-        Ok(self.stream.get(method, context)?.into_object().as_ref() == Some(original))
+    pub fn keeps(&self, method: Hot, original: &JsObject, context: &mut Context) -> JsResult<bool> {
+        Ok(method.get(&self.stream, context)?.into_object().as_ref() == Some(original))
     }
 
     pub fn emit(&self, event: JsString, context: &mut Context) -> JsResult<()> {
-        self.emit_with(event, &[], context)
+        self.emit_with(PropertyKey::String(event), &[], context)
     }
 
     /// Emits any event but 'error'.
     #[inline]
     pub fn emit_with(
         &self,
-        event: JsString,
+        event: impl Name,
         arguments: &[JsValue],
         context: &mut Context,
     ) -> JsResult<()> {
-        if self.keeps(key!("emit"), &self.originals.emit, context)? {
-            return events::notify(&self.stream, PropertyKey::String(event), arguments, context)
-                .map(drop);
+        if self.keeps(hot!("emit"), &self.originals.emit, context)? {
+            return events::notify(&self.stream, event, arguments, context).map(drop);
         }
-        self.call(key!("emit"), &[&[event.into()], arguments].concat(), context).map(drop)
+        self.call(key!("emit"), &[&[event.key().into()], arguments].concat(), context).map(drop)
     }
 
     pub fn error(&self) -> Option<JsValue> {

@@ -15,7 +15,7 @@ use super::side::Side;
 use super::soon;
 use super::writer::Writer;
 use crate::api::process;
-use crate::bind::{self, Options, key};
+use crate::bind::{self, Options, hot, key};
 
 const HAS_UNPIPED: PropertyKey = key!("hasUnpiped");
 
@@ -179,7 +179,7 @@ impl Pipe {
     #[inline]
     fn write(&self, chunk: &JsValue, context: &mut Context) -> JsResult<bool> {
         if let Some(writer) = &self.writer
-            && writer.life.keeps(key!("write"), &writer.life.originals.write, context)?
+            && writer.life.keeps(hot!("write"), &writer.life.originals.write, context)?
         {
             return Ok(writer.write(chunk, &JsValue::undefined(), None, context)?.has_room());
         }

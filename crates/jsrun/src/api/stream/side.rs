@@ -11,12 +11,12 @@ use boa_gc::GcRefCell;
 use super::life::Life;
 use super::throw;
 use crate::api::buffer::Encoding;
-use crate::bind::{self, Members, Options, errors, key};
+use crate::bind::{self, Hot, Members, Name, Options, errors, key};
 
 /// One side of a stream, which scripts see as its `_readableState` or `_writableState`.
 pub(super) trait Side: JsData + Trace + Clone + 'static {
     const CLASS: &str;
-    const KEY: PropertyKey;
+    const KEY: Hot;
     /// The options that are for this side of a duplex stream alone.
     const OWN_OBJECT_MODE: PropertyKey;
     const OWN_HIGH_WATER_MARK: PropertyKey;
@@ -37,7 +37,7 @@ pub(super) trait Side: JsData + Trace + Clone + 'static {
 
     #[inline]
     fn of(stream: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(Self::of_state(&stream.get(Self::KEY, context)?))
+        Ok(Self::of_state(&Self::KEY.get(stream, context)?))
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::side::Side;
 use super::throw;
 use super::writer::Writer;
 use crate::api::process::queue_tick;
-use crate::bind::{self, Members, errors, key};
+use crate::bind::{self, Members, errors, hot};
 use crate::runtime::Callback;
 
 /// The callback of `_transform`. One serves every chunk that comes with the same `done`.
@@ -82,7 +82,7 @@ pub(super) fn start(
         None => Relay::install(writer, done, context)?,
     };
     passage.length_before.set(passage.reader.chunks.length());
-    writer.life.call(key!("_transform"), &[chunk, encoding, callback.into()], context).map(drop)
+    writer.life.call(hot!("_transform"), &[chunk, encoding, callback.into()], context).map(drop)
 }
 
 fn read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

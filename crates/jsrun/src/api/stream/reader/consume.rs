@@ -9,7 +9,7 @@ use crate::api::stream::life::Life;
 use crate::api::stream::side::Side;
 use crate::api::stream::soon;
 use crate::api::stream::writer::Writer;
-use crate::bind::{errors, key};
+use crate::bind::{errors, hot, key};
 
 const LARGEST_READ: f64 = (1 << 30) as f64;
 /// A source that answers at once asks for an announcement with every chunk. Up to this many wait in
@@ -20,7 +20,7 @@ impl Reader {
     /// `stream.read(...size)`.
     #[inline]
     pub fn call_read(&self, size: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        match self.life.keeps(key!("read"), &self.life.originals.read, context)? {
+        match self.life.keeps(hot!("read"), &self.life.originals.read, context)? {
             true => self.read(size.get_or_undefined(0), context),
             false => self.life.call(key!("read"), size, context),
         }
@@ -112,7 +112,7 @@ impl Reader {
     pub(super) fn deliver(&self, chunk: &JsValue, context: &mut Context) -> JsResult<()> {
         self.blockers.borrow_mut().clear();
         self.is.data_emitted.set(true);
-        self.life.emit_with(js_string!("data"), slice::from_ref(chunk), context)
+        self.life.emit_with(hot!("data"), slice::from_ref(chunk), context)
     }
 
     fn flow(&self, context: &mut Context) -> JsResult<()> {

@@ -16,7 +16,7 @@ use super::chunks::{Chunk, Chunks};
 use super::life::Life;
 use super::side::{Settings, Side, View};
 use crate::api::{buffer, export};
-use crate::bind::{self, Options, key};
+use crate::bind::{self, Hot, Name, Options, hot, key};
 
 #[derive(Clone, Trace, Finalize, JsData)]
 pub(super) struct Reader(Gc<ReaderState>);
@@ -75,7 +75,7 @@ impl Deref for Reader {
 
 impl Side for Reader {
     const CLASS: &str = "ReadableState";
-    const KEY: PropertyKey = key!("_readableState");
+    const KEY: Hot = hot!("_readableState");
     const OWN_OBJECT_MODE: PropertyKey = key!("readableObjectMode");
     const OWN_HIGH_WATER_MARK: PropertyKey = key!("readableHighWaterMark");
 
@@ -163,7 +163,7 @@ impl Reader {
 
     /// The encoding in which the consumer gets text, or null.
     pub fn encoding(&self, context: &mut Context) -> JsResult<JsValue> {
-        self.decoder().map_or(Ok(JsValue::null()), |it| it.get(key!("encoding"), context))
+        self.decoder().map_or(Ok(JsValue::null()), |it| hot!("encoding").get(&it, context))
     }
 
     pub fn decode_as(&self, encoding: &JsValue, context: &mut Context) -> JsResult<()> {
@@ -186,5 +186,5 @@ impl Reader {
 }
 
 fn decode(decoder: &JsObject, bytes: JsValue, context: &mut Context) -> JsResult<JsString> {
-    bind::call_method(decoder, key!("write"), &[bytes], context)?.to_string(context)
+    bind::call_method(decoder, hot!("write"), &[bytes], context)?.to_string(context)
 }

@@ -9,7 +9,7 @@ use crate::api::buffer;
 use crate::api::stream::chunks::{Chunk, Chunks};
 use crate::api::stream::side::number;
 use crate::api::stream::soon;
-use crate::bind::{self, key};
+use crate::bind::{self, hot, key};
 
 impl Reader {
     /// Says whether there is room for more.
@@ -162,7 +162,7 @@ impl Reader {
             self.is.need_readable.set(true);
         }
         let size = number(self.settings.high_water_mark.get());
-        if let Err(error) = self.life.call(key!("_read"), &[size], context) {
+        if let Err(error) = self.life.call(hot!("_read"), &[size], context) {
             self.life.fail(&error.into_opaque(context)?, context)?;
         }
         self.is.sync.set(false);
@@ -201,7 +201,7 @@ impl Reader {
     /// `stream.push(value)`.
     #[inline]
     pub fn call_push(&self, value: &JsValue, context: &mut Context) -> JsResult<bool> {
-        match self.life.keeps(key!("push"), &self.life.originals.push, context)? {
+        match self.life.keeps(hot!("push"), &self.life.originals.push, context)? {
             true => self.push(value, &JsValue::undefined(), context),
             false => {
                 Ok(self.life.call(key!("push"), slice::from_ref(value), context)?.to_boolean())

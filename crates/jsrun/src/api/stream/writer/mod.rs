@@ -16,7 +16,7 @@ use super::fault;
 use super::life::{Life, tell};
 use super::side::{Settings, Side, View};
 use super::transform::Relay;
-use crate::bind::{self, Options, key};
+use crate::bind::{self, Hot, Options, hot, key};
 
 #[derive(Clone, Trace, Finalize, JsData)]
 pub(super) struct Writer(Gc<WriterState>);
@@ -104,7 +104,7 @@ impl Deref for Writer {
 
 impl Side for Writer {
     const CLASS: &str = "WritableState";
-    const KEY: PropertyKey = key!("_writableState");
+    const KEY: Hot = hot!("_writableState");
     const OWN_OBJECT_MODE: PropertyKey = key!("writableObjectMode");
     const OWN_HIGH_WATER_MARK: PropertyKey = key!("writableHighWaterMark");
 

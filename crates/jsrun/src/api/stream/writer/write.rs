@@ -8,7 +8,7 @@ use crate::api::process::queue_tick;
 use crate::api::stream::life::tell;
 use crate::api::stream::side::known_encoding;
 use crate::api::stream::{fault, soon, throw, transform};
-use crate::bind::{self, key};
+use crate::bind::{self, hot, key};
 use crate::runtime::Callback;
 
 const BUFFER: JsString = js_string!("buffer");
@@ -105,7 +105,7 @@ impl Writer {
         } else if self.is_transform(context)? {
             transform::start(self, write.chunk, write.encoding, done, context)?;
         } else {
-            self.life.call(key!("_write"), &[write.chunk, write.encoding, done.into()], context)?;
+            self.life.call(hot!("_write"), &[write.chunk, write.encoding, done.into()], context)?;
         }
         self.is.sync.set(false);
         Ok(())
@@ -115,7 +115,7 @@ impl Writer {
     #[inline]
     fn is_transform(&self, context: &mut Context) -> JsResult<bool> {
         let has_relay = self.relay.borrow().is_some();
-        Ok(has_relay && self.life.keeps(key!("_write"), &self.life.originals.transform, context)?)
+        Ok(has_relay && self.life.keeps(hot!("_write"), &self.life.originals.transform, context)?)
     }
 
     /// Calls what `_write` got as its callback, with no error.
