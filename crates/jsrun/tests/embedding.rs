@@ -12,6 +12,16 @@ fn runtime(clock: Clock) -> (Runtime, CapturedOutput) {
     (Runtime::builder().clock(clock).output(printed.clone()).build().unwrap(), printed)
 }
 
+/// Lets scripts interrupt themselves with `stop()`.
+fn offer_stop(runtime: &mut Runtime) {
+    let handle = runtime.handle();
+    let stop = move |()| {
+        handle.interrupt();
+        Ok::<_, String>(())
+    };
+    runtime.register("stop", stop).unwrap();
+}
+
 fn thrown<T: std::fmt::Debug>(result: Result<T, Error>) -> jsrun::Exception {
     match result {
         Err(Error::Thrown(exception)) => *exception,
@@ -160,7 +170,7 @@ fn a_post_ends_the_wait_of_a_sleeping_loop() {
     let handle = runtime.handle();
     let send = move |()| {
         let handle = handle.clone();
-        Ok::<_, String>(drop(thread::spawn(move || handle.post("answer", (42,)))))
+        thread::Builder::new().spawn(move || handle.post("answer", (42,))).map(drop)
     };
     runtime.register("ask", send).unwrap();
     let code = "setTimeout(() => {}, 2e9); setImmediate(ask); new Promise((done) => globalThis.answer = done)";
@@ -341,8 +351,7 @@ fn an_interrupt_stops_a_built_in_that_walks_endless_data() {
     for walk in ["util.isDeepStrictEqual(tree(), tree())", "util.inspect(tree(), { depth: null })"]
     {
         let (mut runtime, _) = runtime(Clock::VIRTUAL);
-        let handle = runtime.handle();
-        runtime.register("stop", move |()| Ok::<_, String>(handle.interrupt())).unwrap();
+        offer_stop(&mut runtime);
         let code = "const util = process.getBuiltinModule('util');
             const leaf = () => Object.defineProperty({}, Symbol.toStringTag, { get: stop });
             const tree = (depth = 60, below = depth ? tree(depth - 1) : leaf()) => [below, below]";
@@ -389,8 +398,8 @@ fn a_failed_future_blames_its_caller_and_a_promise_is_no_value() {
 async fn as_a_future_it_hears_posts_and_interrupts() {
     for clock in [Clock::Real, Clock::VIRTUAL] {
         let (mut runtime, printed) = runtime(clock);
-        let (mailbox, handle) = (runtime.mailbox(), runtime.handle());
-        runtime.register("stop", move |()| Ok::<_, String>(handle.interrupt())).unwrap();
+        let mailbox = runtime.mailbox();
+        offer_stop(&mut runtime);
         runtime.exec("say.js", "const say = console.log").unwrap();
         let send = async {
             tokio::task::yield_now().await;
