@@ -15,6 +15,22 @@ pub(super) const COUNT: Hot = hot!("_eventsCount");
 /// Where a wrapper keeps the function that it stands for.
 const ORIGINAL: Hot = hot!("listener");
 
+// The events that have a lasting place in a stream's `_events`, in Node's order.
+pub(crate) const READABLE_EVENTS: &[Hot] =
+    &[hot!("close"), hot!("error"), hot!("data"), hot!("end"), hot!("readable")];
+pub(crate) const WRITABLE_EVENTS: &[Hot] =
+    &[hot!("close"), hot!("error"), hot!("prefinish"), hot!("finish"), hot!("drain")];
+pub(crate) const DUPLEX_EVENTS: &[Hot] = &[
+    hot!("close"),
+    hot!("error"),
+    hot!("prefinish"),
+    hot!("finish"),
+    hot!("drain"),
+    hot!("data"),
+    hot!("end"),
+    hot!("readable"),
+];
+
 /// An emitter's `_events`.
 pub(super) struct Registry(JsObject);
 
@@ -34,11 +50,28 @@ impl Registry {
 
     /// Gives the emitter an empty one.
     pub fn reset(emitter: &JsObject, context: &mut Context) -> JsResult<Self> {
-        // Emitters with the same events then share a shape, which saves most of their memory.
-        let events = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
-        hot!("_events").set(emitter, events.clone(), context)?;
+        let registry = Self::empty(context);
+        hot!("_events").set(emitter, registry.0.clone(), context)?;
         hot!("_eventsCount").set(emitter, 0, context)?;
-        Ok(Self(events))
+        Ok(registry)
+    }
+
+    /// Gives a stream one that has a lasting place for each of these events, as Node does. Streams
+    /// then keep one shape however their listeners come and go.
+    pub fn reserve(stream: &JsObject, events: &[Hot], context: &mut Context) -> JsResult<()> {
+        if Self::of(stream, context)?.is_some() {
+            return Ok(());
+        }
+        let registry = Self::empty(context);
+        for event in events {
+            event.set(&registry.0, JsValue::undefined(), context)?;
+        }
+        hot!("_events").set(stream, registry.0, context)
+    }
+
+    fn empty(context: &Context) -> Self {
+        // Emitters with the same events then share a shape, which saves most of their memory.
+        Self(JsObject::new(context.root_shape(), None, OrdinaryObject).upcast())
     }
 
     #[inline]
@@ -83,7 +116,12 @@ impl Registry {
         name: PropertyKey,
         context: &mut Context,
     ) -> JsResult<()> {
-        self.0.delete_property_or_throw(name, context)?;
+        let has_places = super::emitters(context)?.shape_mode.get(emitter, context)?.to_boolean();
+        if has_places && DUPLEX_EVENTS.iter().any(|it| it.key() == name) {
+            self.replace(name, JsValue::undefined(), context)?;
+        } else {
+            self.0.delete_property_or_throw(name, context)?;
+        }
         change_count(emitter, -1, context)
     }
 

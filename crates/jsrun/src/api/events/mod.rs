@@ -21,6 +21,7 @@ use crate::modules::builtin;
 use awaiting::Item;
 pub(crate) use emit::notify;
 use listeners::{COUNT, EVENTS, Registry};
+pub(crate) use listeners::{DUPLEX_EVENTS, READABLE_EVENTS, WRITABLE_EVENTS};
 use subscribe::Place;
 
 /// `defaultMaxListeners`, until a script changes that.
@@ -38,7 +39,7 @@ struct Emitters {
     /// The key of an emitter's `captureRejections` setting.
     capture: JsSymbol,
     capture_setting: HotProperty,
-    /// A field that is here only so that emitters print as Node's do.
+    /// Whether an emitter had its `_events` before its constructor ran, as a stream does.
     shape_mode: HotProperty,
 }
 
@@ -153,8 +154,18 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
     })
 }
 
-/// What the `EventEmitter` constructor does.
-pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
+/// What the `EventEmitter` constructor does for a stream, which is sure to have these events.
+pub(crate) fn init_stream(
+    stream: &JsObject,
+    events: &[Hot],
+    options: &JsValue,
+    context: &mut Context,
+) -> JsResult<()> {
+    Registry::reserve(stream, events, context)?;
+    init(stream, options, context)
+}
+
+fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
     let emitters = emitters(context)?;
     // Listeners added before the constructor ran stay, but a prototype's are not shared.
     let events = hot!("_events").get(emitter, context)?;

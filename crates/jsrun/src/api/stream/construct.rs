@@ -10,8 +10,9 @@ use super::life::Life;
 use super::reader::Reader;
 use super::side::{Settings, Side, Sides, View, default_marks, number};
 use super::writer::Writer;
-use crate::api::{events, export};
-use crate::bind::{self, Members, Options, errors, key};
+use crate::api::events::{self, DUPLEX_EVENTS, READABLE_EVENTS, WRITABLE_EVENTS};
+use crate::api::export;
+use crate::bind::{self, Hot, Members, Options, errors, key};
 
 /// An option, and the method that it stands for.
 type Hook = (PropertyKey, PropertyKey);
@@ -30,12 +31,12 @@ pub(super) fn add(exports: Members<'_>) -> Members<'_> {
         .lazy(Reader::CLASS, |context| Ok(class::<Reader>(context)?.constructor.clone().into()))
         .lazy(Writer::CLASS, |context| Ok(class::<Writer>(context)?.constructor.clone().into()))
         .method("initReadable", 2, |_, arguments, context| {
-            let draft = Draft::new(arguments, Sides::One, context)?;
+            let draft = Draft::new(arguments, Sides::One, READABLE_EVENTS, context)?;
             draft.add_side::<Reader>(READ_HOOKS, context)?;
             draft.finish(context)
         })
         .method("initWritable", 2, |_, arguments, context| {
-            let draft = Draft::new(arguments, Sides::One, context)?;
+            let draft = Draft::new(arguments, Sides::One, WRITABLE_EVENTS, context)?;
             draft.add_side::<Writer>(WRITE_HOOKS, context)?;
             draft.finish(context)
         })
@@ -57,7 +58,7 @@ pub(super) fn add(exports: Members<'_>) -> Members<'_> {
 }
 
 fn init_duplex(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let draft = Draft::new(arguments, Sides::Both, context)?;
+    let draft = Draft::new(arguments, Sides::Both, DUPLEX_EVENTS, context)?;
     let reader = draft.add_side::<Reader>(READ_HOOKS, context)?;
     let writer = draft.add_side::<Writer>(WRITE_HOOKS, context)?;
     let allow_half_open = draft.options.is_not_false(key!("allowHalfOpen"), context)?;
@@ -80,10 +81,15 @@ struct Draft {
 
 impl Draft {
     /// The arguments are the stream and its options.
-    fn new(arguments: &[JsValue], sides: Sides, context: &mut Context) -> JsResult<Self> {
+    fn new(
+        arguments: &[JsValue],
+        sides: Sides,
+        events: &[Hot],
+        context: &mut Context,
+    ) -> JsResult<Self> {
         let stream = arguments.get_or_undefined(0).to_object(context)?;
         let options = Options::new(arguments.get_or_undefined(1));
-        events::init(&stream, arguments.get_or_undefined(1), context)?;
+        events::init_stream(&stream, events, arguments.get_or_undefined(1), context)?;
         Ok(Self { life: Life::join(&stream, &options, context)?, options, sides })
     }
 
