@@ -1,10 +1,7 @@
 //! The names of properties that built-ins read all the time.
 
-use std::mem::ManuallyDrop;
-use std::thread::LocalKey;
-
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, HotProperty, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
 
 /// A property's name. Converting a string to a key would first try to read it as an index.
 macro_rules! key {
@@ -21,7 +18,11 @@ macro_rules! hot {
             static CACHE: std::mem::ManuallyDrop<boa_engine::HotProperty> =
                 std::mem::ManuallyDrop::new(boa_engine::HotProperty::new($crate::bind::key!($name)));
         }
-        $crate::bind::Hot { cache: &CACHE, key: || $crate::bind::key!($name) }
+        $crate::bind::Hot {
+            read: |object, context| CACHE.with(|cache| cache.get(object, context)),
+            write: |object, value, context| CACHE.with(|cache| cache.set(object, value, context)),
+            key: || $crate::bind::key!($name),
+        }
     }};
 }
 pub(crate) use hot;
@@ -29,7 +30,8 @@ pub(crate) use hot;
 /// What [`hot`] gives. The cache owns nothing, and holds nothing that one runtime could show another.
 #[derive(Clone, Copy)]
 pub(crate) struct Hot {
-    pub cache: &'static LocalKey<ManuallyDrop<HotProperty>>,
+    pub read: fn(&JsObject, &mut Context) -> JsResult<JsValue>,
+    pub write: fn(&JsObject, JsValue, &mut Context) -> JsResult<()>,
     pub key: fn() -> PropertyKey,
 }
 
@@ -41,7 +43,7 @@ impl Hot {
         value: impl Into<JsValue>,
         context: &mut Context,
     ) -> JsResult<()> {
-        self.cache.with(|cache| cache.set(object, value, context))
+        (self.write)(object, value.into(), context)
     }
 }
 
@@ -67,7 +69,7 @@ impl Name for PropertyKey {
 impl Name for Hot {
     #[inline(always)]
     fn get(&self, object: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-        self.cache.with(|cache| cache.get(object, context))
+        (self.read)(object, context)
     }
 
     fn key(&self) -> PropertyKey {

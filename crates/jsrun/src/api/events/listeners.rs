@@ -15,6 +15,9 @@ pub(super) const COUNT: Hot = hot!("_eventsCount");
 /// Where a wrapper keeps the function that it stands for.
 const ORIGINAL: Hot = hot!("listener");
 
+/// A copy of a list has room for so many from the start.
+const USUAL_LENGTH: u32 = 16;
+
 // The events that have a lasting place in a stream's `_events`, in Node's order.
 pub(crate) const READABLE_EVENTS: &[Hot] =
     &[hot!("close"), hot!("error"), hot!("data"), hot!("end"), hot!("readable")];
@@ -143,11 +146,11 @@ fn change_count(emitter: &JsObject, change: i32, context: &mut Context) -> JsRes
 }
 
 impl Listeners {
-    pub fn len(&self, context: &mut Context) -> JsResult<u64> {
+    pub fn len(&self, context: &mut Context) -> JsResult<u32> {
         match self {
             Self::None => Ok(0),
             Self::One(_) => Ok(1),
-            Self::Many(list) => list.length(context),
+            Self::Many(list) => length(list, context),
         }
     }
 
@@ -159,13 +162,19 @@ impl Listeners {
             Self::One(listener) => return Ok(vec![listener.clone()]),
             Self::Many(list) => list,
         };
-        let mut copy = Vec::new();
-        for index in 0..list.length(context)? as u32 {
+        let length = length(list, context)?;
+        let mut copy = Vec::with_capacity(length.min(USUAL_LENGTH) as usize);
+        for index in 0..length {
             let Some(listener) = list.get(index, context)?.into_object() else { break };
             copy.push(listener);
         }
         Ok(copy)
     }
+}
+
+#[inline]
+pub(super) fn length(list: &JsArray, context: &mut Context) -> JsResult<u32> {
+    hot!("length").get(list, context)?.to_u32(context)
 }
 
 /// The function that the script gave, if `listener` wraps one.

@@ -7,7 +7,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
-use super::listeners::{Listeners, Registry, original, stands_for};
+use super::listeners::{Listeners, Registry, length, original, stands_for};
 use crate::bind::{self, Hot, Name, hot, key};
 
 const ADDED: Hot = hot!("newListener");
@@ -103,15 +103,15 @@ pub(super) fn remove(
 
 /// The index of the latest listener that stands for `wanted`.
 fn position(list: &JsArray, wanted: &JsObject, context: &mut Context) -> JsResult<Option<u32>> {
-    let length = list.length(context)? as u32;
+    let count = length(list, context)?;
     // Wrappers fire from the front and are never added twice, which spares each a whole search.
-    if length > 2
+    if count > 2
         && list.get(0, context)?.as_object().as_ref() == Some(wanted)
         && original(wanted, context)? != *wanted
     {
         return Ok(Some(0));
     }
-    for index in (0..length).rev() {
+    for index in (0..count).rev() {
         if stands_for(&list.get(index, context)?.to_object(context)?, wanted, context)? {
             return Ok(Some(index));
         }
@@ -127,7 +127,7 @@ fn remove_at(
     index: u32,
     context: &mut Context,
 ) -> JsResult<()> {
-    match list.length(context)? as u32 {
+    match length(list, context)? {
         1 => registry.delete(emitter, key, context),
         2 => registry.replace(key, list.get(u32::from(index == 0), context)?, context),
         _ if index == 0 => list.shift(context).map(drop),
