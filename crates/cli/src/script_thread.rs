@@ -11,12 +11,15 @@ use crate::watchdog;
 const PURGE_DELAY: Duration = Duration::from_millis(500);
 /// What Rust's own `main` gives after a panic.
 const PANICKED: u8 = 101;
+/// Time for the thread that sends gathered output to do so.
+const OUTPUT_GRACE: Duration = Duration::from_millis(100);
 
 /// Runs `command` with room for deep recursion, and ends the process with the code that it gives.
 /// Returns only if there is no thread to be had.
 pub fn run(command: fn() -> u8) -> io::Error {
+    exit_on_panic();
     // An ordinary exit would free the engine's heap object by object.
-    let script = move || system::exit_at_once(panic::catch_unwind(command).unwrap_or(PANICKED));
+    let script = move || system::exit_at_once(command());
     if let Err(error) = thread::Builder::new().stack_size(jsrun::STACK_SIZE).spawn(script) {
         return error;
     }
@@ -24,6 +27,17 @@ pub fn run(command: fn() -> u8) -> io::Error {
     system::await_activity();
     thread::Builder::new().name("jsrun-purge".into()).spawn(purge_after_activity).ok();
     watchdog::watch_memory()
+}
+
+/// The command is built without unwinding, which makes the engine quicker. So a panic would abort,
+/// with the terminal raw and output still gathered.
+fn exit_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        thread::sleep(OUTPUT_GRACE);
+        report(panic);
+        system::exit_at_once(PANICKED)
+    }));
 }
 
 /// The allocator gives pages back only in the course of later work, which an idle server never does.
