@@ -5,7 +5,7 @@
 //! until something turns up that needs the real thing: a hole, a getter, or a `return` method.
 
 use crate::builtins::array::ArrayIterator;
-use crate::builtins::iterable::{IteratorHint, IteratorRecord, LastResult};
+use crate::builtins::iterable::{IteratorHint, IteratorRecord, IteratorResult, LastResult};
 use crate::known_names::Known;
 use crate::property::PropertyNameKind;
 use crate::{Context, JsObject, JsResult, JsValue};
@@ -54,6 +54,23 @@ impl IteratorRecord {
             self.done = (self.done || f64::from(index) >= length).then_some(true)?;
         }
         self.last_result = LastResult::Value(value.unwrap_or_default());
+        Some(())
+    }
+
+    /// The last result, if it is an object already.
+    #[inline]
+    pub(crate) fn result_object(&self) -> Option<&JsObject> {
+        match &self.last_result {
+            LastResult::Object(result) => Some(result.object()),
+            LastResult::Value(_) => None,
+        }
+    }
+
+    /// Takes in a result, if that runs no script.
+    #[inline]
+    pub(crate) fn take_plain_result(&mut self, result: &JsValue, context: &Context) -> Option<()> {
+        self.done = Known::Done.peek(&*result.borrow_object()?, context)?.is_truthy();
+        self.last_result = LastResult::Object(IteratorResult::from_value(result.clone()).ok()?);
         Some(())
     }
 

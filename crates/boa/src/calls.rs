@@ -30,7 +30,8 @@ pub(crate) enum Called {
 pub(crate) fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {
     // SAFETY: the function lies below its arguments, and stays there while it is being entered.
     let callee = unsafe { context.vm.stack.at(context.vm.stack.len() - 1 - count) }.borrow_object();
-    callee.is_some_and(|callee| try_enter(&callee, count, CallFrameFlags::empty(), context))
+    let Some(callee) = callee else { return false };
+    try_enter(&callee, count, CallFrameFlags::empty(), context)
 }
 
 /// Makes any other call for the `Call` instruction.
@@ -104,37 +105,62 @@ pub(crate) fn call_native(
     caller: Caller,
     context: &mut Context,
 ) -> JsResult<JsValue> {
+    consume_call(count, context, |this, arguments, context| {
+        run_native(callee, this, arguments, caller, context)
+    })
+}
+
+/// Lends `run` the `this` and the arguments of the call on the stack, and then takes the call off.
+#[inline(always)]
+fn consume_call<T>(
+    count: usize,
+    context: &mut Context,
+    run: impl FnOnce(&JsValue, &[JsValue], &mut Context) -> T,
+) -> T {
     const FEW: usize = 8;
     let start = context.vm.stack.len() - count - 2;
-    if count + 2 > FEW {
-        return call_native_with_many(callee, start, caller, context);
-    }
-    // The function may move the stack, so it gets a copy. The values stay owned by the stack.
-    let mut copy = [const { MaybeUninit::<JsValue>::uninit() }; FEW];
+    // `run` may move the stack, so it gets a copy. The values stay owned by the stack.
+    let mut few = [const { MaybeUninit::<JsValue>::uninit() }; FEW];
+    let mut many = None;
     // SAFETY: the call is on the stack, and fits in the copy.
     unsafe {
         let call = context.vm.stack.as_mut_ptr().add(start);
-        // One by one, as they were just written: a wider load would have to wait for them.
-        copy[0].write(call.read_volatile());
-        for index in (2..FEW).take_while(|index| *index < count + 2) {
-            copy[index].write(call.add(index).read_volatile());
-        }
-        let arguments = std::slice::from_raw_parts(copy.as_ptr().add(2).cast(), count);
-        let result = run_native(callee, copy[0].assume_init_ref(), arguments, caller, context);
+        let copy = if count + 2 <= FEW {
+            // One by one, as they were just written: a wider load would have to wait for them.
+            few[0].write(call.read_volatile());
+            for (index, slot) in few.iter_mut().enumerate().skip(2) {
+                if index == count + 2 {
+                    break;
+                }
+                slot.write(call.add(index).read_volatile());
+            }
+            few.as_ptr().cast::<JsValue>()
+        } else {
+            std::hint::cold_path();
+            let copy =
+                many.insert(Box::<[JsValue]>::new_uninit_slice(count + 2)).as_mut_ptr().cast();
+            call.copy_to_nonoverlapping(copy, count + 2);
+            copy
+        };
+        let result = run(&*copy, std::slice::from_raw_parts(copy.add(2), count), context);
         context.vm.stack.drop_from(start);
         result
     }
 }
 
-#[cold]
-fn call_native_with_many(
-    callee: &JsObject,
-    start: usize,
-    caller: Caller,
+/// Runs a native constructor, given the call on the stack without its `new.target`.
+#[inline(always)]
+pub(crate) fn construct_native(
+    (callee, data): (&JsObject, &NativeFunctionObject),
+    new_target: &JsValue,
+    count: usize,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let call = context.vm.stack.stack.split_off(start);
-    run_native(callee, &call[0], &call[2..], caller, context)
+    consume_call(count, context, |_, arguments, context| {
+        NativeCall::during(callee, None, Caller::Other, context, |context| {
+            data.f.call(new_target, arguments, context).map_err(|error| thrown(error, context))
+        })
+    })
 }
 
 #[inline(always)]
@@ -175,7 +201,7 @@ fn run_unusual_native(
 }
 
 #[cold]
-pub(crate) fn thrown(error: JsError, context: &mut Context) -> JsError {
+fn thrown(error: JsError, context: &mut Context) -> JsError {
     context.record_throw(error).inject_realm(context.realm().clone())
 }
 
@@ -189,7 +215,7 @@ impl JsObject {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         crate::stack::guard::check_native_call()?;
-        if self.is::<NativeFunctionObject>() {
+        if !self.is::<OrdinaryFunction>() && self.is::<NativeFunctionObject>() {
             return self.call_native_directly(this, arguments, context);
         }
         let flags = flags | CallFrameFlags::EXIT_EARLY;

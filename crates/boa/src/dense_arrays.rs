@@ -22,14 +22,14 @@ pub(crate) fn plain_length(array: &ErasedObject, context: &Context) -> Option<us
 }
 
 /// Whether no setter or read-only element can be inherited from `Array.prototype`.
-#[inline]
+#[inline(always)]
 pub(crate) fn inherits_no_elements(context: &Context) -> bool {
     let constructors = context.intrinsics().constructors();
     let (array, object) = (constructors.array().prototype(), constructors.object().prototype());
     let array = array.borrow();
-    dense_len(&array) == Some(0)
+    array.properties.indexed_properties.is_untouched()
         && array.shape().has_prototype(&object)
-        && dense_len(&object.borrow()) == Some(0)
+        && object.borrow().properties.indexed_properties.is_untouched()
 }
 
 impl JsObject {
@@ -119,8 +119,16 @@ impl JsObject {
     /// `Array.prototype.push` with one value. Returns the new length.
     #[inline]
     pub(crate) fn push_dense_element(&self, value: &JsValue, context: &Context) -> Option<u32> {
-        let length = plain_length(&self.borrow(), context)? as u32;
-        self.store_dense_element(length, value, Access::Set, context).map(|()| length + 1)
+        if !self.is_array() || !inherits_no_elements(context) {
+            return None;
+        }
+        let array = &mut *self.borrow_mut();
+        let length = plain_length(array, context).filter(|_| array.extensible)?;
+        (dense_len(array)? == length && length < i32::MAX as usize).then(|| {
+            array.properties.indexed_properties.append(value);
+            array.properties.storage[0] = JsValue::new(length as i32 + 1);
+            length as u32 + 1
+        })
     }
 
     /// `Array.prototype.pop` on an array that is not empty.

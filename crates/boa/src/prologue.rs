@@ -1,10 +1,8 @@
 //! Pushing the frame and the scopes of a function that is bytecode.
 
-use boa_ast::scope::BindingLocatorScope;
-
 use crate::builtins::function::OrdinaryFunction;
 use crate::environments::{FunctionSlots, ThisBindingStatus};
-use crate::vm::{CallFrame, CallFrameFlags, CodeBlock};
+use crate::vm::{CallFrame, CallFrameFlags, CodeBlock, Constant, InstructionIterator, Opcode};
 use crate::{Context, JsObject};
 
 /// What every call of one function starts with.
@@ -20,17 +18,23 @@ pub(crate) struct Prologue {
 enum Scope {
     /// Nothing asks it for `this`, `super` or `new.target`, and no `eval` adds to it.
     Plain(u32),
+    /// Arrow functions ask it for `this`, and for no more.
+    WithThis(u32),
     Full(u32),
 }
 
 impl Prologue {
-    pub(crate) fn new(code: &CodeBlock, calls_eval: bool) -> Self {
-        let is_arrow = code.this_mode.is_lexical();
-        let has_this = !is_arrow && !code.is_derived_constructor();
+    pub(crate) fn new(code: &CodeBlock) -> Self {
+        let has_this = !code.this_mode.is_lexical() && !code.is_derived_constructor();
         let scope = code.has_function_scope().then(|| {
             let size = function_scope(code).num_bindings_non_local();
-            let is_asked = !is_arrow && (code.reads_this() || code.is_derived_constructor());
-            if is_asked || calls_eval { Scope::Full(size) } else { Scope::Plain(size) }
+            if code.is_derived_constructor() || code.reads_this() && needs_function(code) {
+                Scope::Full(size)
+            } else if has_this && code.reads_this() {
+                Scope::WithThis(size)
+            } else {
+                Scope::Plain(size)
+            }
         });
         let needs_object_this = has_this && code.reads_this() && !code.strict();
         Self {
@@ -44,6 +48,27 @@ impl Prologue {
             scope,
         }
     }
+}
+
+/// Whether `code`, or an arrow function in it, uses `eval`, `super` or `new.target`.
+fn needs_function(code: &CodeBlock) -> bool {
+    use Opcode::{CallEval, CallEvalSpread, GetFunctionObject, NewTarget};
+    let mut pending = vec![code];
+    while let Some(code) = pending.pop() {
+        let mut opcodes = InstructionIterator::new(&code.bytecode).map(|(_, opcode, _)| opcode);
+        if opcodes.any(|opcode| {
+            matches!(opcode, CallEval | CallEvalSpread | NewTarget | GetFunctionObject)
+        }) {
+            return true;
+        }
+        pending.extend(code.constants.iter().filter_map(|constant| match constant {
+            Constant::Function(inner) if inner.this_mode.is_lexical() && inner.reads_this() => {
+                Some(&**inner)
+            }
+            _ => None,
+        }));
+    }
+    false
 }
 
 fn function_scope(code: &CodeBlock) -> boa_ast::scope::Scope {
@@ -123,6 +148,7 @@ fn finish(
     }
     match prologue.scope {
         Some(Scope::Plain(size)) => context.vm.frame_mut().push_scope(size),
+        Some(Scope::WithThis(size)) => push_scope_with_this(size, context),
         Some(Scope::Full(size)) => push_full_scope(size, callee, new_target, context),
         None => {}
     }
@@ -140,14 +166,17 @@ fn make_this_an_object(context: &mut Context) {
 
 #[inline(never)]
 fn bind_own_name(callee: &JsObject, frame: &mut CallFrame) {
-    let scope = BindingLocatorScope::Stack(frame.environments.len() as u32);
-    frame.push_scope(1);
-    frame.environments.put_lexical_value(
-        scope,
-        0,
-        callee.clone().into(),
-        frame.realm.environment(),
-    );
+    frame.environments.push_lexical(1, frame.realm.environment());
+    if let Some(scope) = frame.environments.innermost() {
+        scope.set(0, callee.clone().into());
+    }
+}
+
+#[inline(never)]
+fn push_scope_with_this(size: u32, context: &mut Context) {
+    let this = context.vm.stack.get_this(context.vm.frame());
+    let frame = context.vm.frame_mut();
+    frame.environments.push_this(this, size, frame.realm.environment());
 }
 
 #[inline(never)]

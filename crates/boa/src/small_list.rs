@@ -175,8 +175,21 @@ impl<const INLINE: usize> DerefMut for SmallList<INLINE> {
 }
 
 impl<const INLINE: usize> Drop for SmallList<INLINE> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
+        // SAFETY: this is the list's end.
+        unsafe { self.release() };
+    }
+}
+
+impl<const INLINE: usize> SmallList<INLINE> {
+    /// Drops the values, in line.
+    ///
+    /// # Safety
+    ///
+    /// The list must not be used or dropped afterwards.
+    #[inline(always)]
+    pub(crate) unsafe fn release(&mut self) {
         if !self.is_inline() {
             return self.drop_spilled();
         }

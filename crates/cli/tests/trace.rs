@@ -320,8 +320,7 @@ fn the_text_view_lets_no_output_steer_the_terminal() {
 
 #[test]
 fn a_trace_is_whole_even_if_a_built_in_never_returns() {
-    let output =
-        run(&["trace", "--format=perfetto", "--timeout=500ms"], "/(a+)+\\1b/.test('a'.repeat(99))");
+    let output = run(&["trace", "--format=perfetto", "--timeout=500ms"], "3n ** 400000000n");
     assert_eq!(output.status.code(), Some(124));
     check_perfetto(&output.stdout);
 }

@@ -30,6 +30,9 @@ pub(crate) type Slot = NonNull<Header>;
 pub(crate) struct Kind {
     pub id: TypeId,
     pub size: usize,
+    /// Drops and frees a cell whose last handle has just gone. It is `extern "C"` so that it cannot
+    /// unwind, and callers need no code for that.
+    pub free: unsafe extern "C" fn(Slot),
     pub trace: unsafe fn(Slot, &mut Tracer),
     pub drop: unsafe fn(Slot),
 }
@@ -38,6 +41,7 @@ impl<T: Trace + 'static> GcBox<T> {
     pub(crate) const KIND: &'static Kind = &Kind {
         id: TypeId::of::<T>(),
         size: size_of::<Self>(),
+        free: crate::slots::free::<T>,
         // SAFETY: the heap calls these only on a cell of this kind that has not been dropped.
         trace: |slot, tracer| unsafe { slot.cast::<Self>().as_ref().value.trace(tracer) },
         drop: |slot| unsafe { (&raw mut (*slot.cast::<Self>().as_ptr()).value).drop_in_place() },

@@ -127,7 +127,7 @@ impl<T: ?Sized> Drop for Gc<T> {
             // Some cell dies every moment, but few places see it happen.
             std::hint::cold_path();
             // SAFETY: this was the last handle.
-            unsafe { slots::free(self.slot()) };
+            unsafe { (self.header().kind.get().unwrap_unchecked().free)(self.slot()) };
         }
     }
 }

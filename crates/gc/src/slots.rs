@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use crate::cell::{Header, List, Slot};
-use crate::{account, collector};
+use crate::{GcBox, Trace, account, collector};
 
 const WORD: usize = align_of::<Header>();
 /// A size is a multiple of its type's alignment, so every slot of a chunk is aligned too.
@@ -112,7 +112,7 @@ pub(crate) fn allocate<T>() -> NonNull<T> {
     allocate_slowly(size_of::<T>()).cast()
 }
 
-// Like `free`, it is `extern "C"` so that it cannot unwind, and callers need no code for that.
+// Like `free`, it cannot unwind.
 #[cold]
 extern "C" fn allocate_slowly(size: usize) -> Slot {
     if account::is_overdrawn() {
@@ -155,36 +155,37 @@ pub(crate) unsafe fn recycle(slot: Slot, size: usize) {
     }
 }
 
-/// Drops and frees a cell.
-///
-/// # Safety
-///
-/// Its last handle must just have gone.
-#[inline(never)]
-pub(crate) unsafe extern "C" fn free(slot: Slot) {
-    let this = slots();
-    let nesting = this.nesting.get();
-    // SAFETY: the caller vouches for the cell, as did those who postponed theirs.
+/// The [`Kind::free`](crate::cell::Kind::free) of cells that hold a `T`.
+pub(crate) unsafe extern "C" fn free<T: Trace>(slot: Slot) {
+    let (this, nesting) = (slots(), &slots().nesting);
+    // SAFETY: the cell has no handles left.
     unsafe {
-        if nesting == MAX_NESTING {
+        if nesting.get() == MAX_NESTING {
+            std::hint::cold_path();
             return this.postponed.push(slot);
         }
-        this.nesting.set(nesting + 1);
-        destroy(slot);
-        if !this.postponed.is_empty() && nesting == 0 {
-            std::iter::from_fn(|| this.postponed.pop()).for_each(|slot| destroy(slot));
-        }
+        nesting.set(nesting.get() + 1);
+        T::destroy(&raw mut (*slot.cast::<GcBox<T>>().as_ptr()).value);
+        recycle(slot, size_of::<GcBox<T>>());
     }
-    this.nesting.set(nesting);
+    nesting.set(nesting.get() - 1);
+    if !this.postponed.is_empty() {
+        free_postponed();
+    }
 }
 
-#[inline(always)]
-unsafe fn destroy(slot: Slot) {
-    // SAFETY: see `free`.
-    unsafe {
-        let kind = slot.as_ref().kind.get().unwrap_unchecked();
-        (kind.drop)(slot);
-        recycle(slot, kind.size);
+#[cold]
+#[inline(never)]
+extern "C" fn free_postponed() {
+    let this = slots();
+    if this.nesting.get() == 0 {
+        // That keeps each of these from starting on the rest.
+        this.nesting.set(1);
+        while let Some(slot) = this.postponed.pop() {
+            // SAFETY: it was about to be freed when it was postponed.
+            unsafe { (slot.as_ref().kind.get().unwrap_unchecked().free)(slot) };
+        }
+        this.nesting.set(0);
     }
 }
 

@@ -33,6 +33,20 @@ pub unsafe trait Trace: Finalize {
     /// Only the collector may call this, through the owner of the value.
     unsafe fn trace(&self, tracer: &mut Tracer);
 
+    /// Drops a value that is the whole of a cell. A type that dies often may do that in line.
+    ///
+    /// # Safety
+    ///
+    /// As for [`std::ptr::drop_in_place`].
+    #[inline(always)]
+    unsafe fn destroy(this: *mut Self)
+    where
+        Self: Sized,
+    {
+        // SAFETY: the caller vouches for it.
+        unsafe { this.drop_in_place() };
+    }
+
     // The derive macro writes these two for Boa's own collector. Nothing calls them.
     #[doc(hidden)]
     unsafe fn trace_non_roots(&self) {}

@@ -40,6 +40,12 @@ impl IndexedProperties {
         }
     }
 
+    /// Whether there are no elements, in the storage that objects start with.
+    #[inline(always)]
+    pub(crate) fn is_untouched(&self) -> bool {
+        matches!(self, Self::DenseI32(elements) if elements.capacity() == 0)
+    }
+
     /// `push_dense`, with its usual cases in line.
     #[inline(always)]
     pub(crate) fn append(&mut self, value: &JsValue) {

@@ -82,7 +82,7 @@ fn concatenate(a: &JsValue, b: &JsValue) -> Option<JsValue> {
         return Some(joined.into());
     }
     let (a, b) = (a.borrow_string()?, b.borrow_string()?);
-    Some(crate::text::concat(&[a.as_str(), b.as_str()]).ok()?.into())
+    crate::text::concat(&[a.as_str(), b.as_str()]).ok()
 }
 
 #[inline(never)]

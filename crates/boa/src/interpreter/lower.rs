@@ -77,13 +77,7 @@ impl Program {
             }
         }
         heap::charge(size_of_val(&*steps));
-        let calls_eval = lines.iter().any(|line| {
-            matches!(
-                line.instruction,
-                Instruction::CallEval { .. } | Instruction::CallEvalSpread { .. }
-            )
-        });
-        Self { steps, _private_sites: private_sites, prologue: Prologue::new(code, calls_eval) }
+        Self { steps, _private_sites: private_sites, prologue: Prologue::new(code) }
     }
 
     #[inline(always)]
@@ -210,6 +204,7 @@ impl Lowering<'_> {
             I::StoreNewArray { dst } => (A::Array, into(dst)),
             I::GetFunction { dst, index } => (A::Closure(index.into()), into(dst)),
             I::IteratorDone { dst } => (A::IteratorDone, into(dst)),
+            I::IteratorResult { dst } => (A::IteratorResult, into(dst)),
             I::IteratorValue { dst } => (A::IteratorValue, into(dst)),
 
             I::Add { dst, lhs, rhs } => binary(A::Add, dst, lhs, rhs),
@@ -272,6 +267,9 @@ impl Lowering<'_> {
             }
             I::PushValueToArray { value, array } => A::Append(array.into(), operand(value)),
             I::ValueNotNullOrUndefined { src } => A::NotNullish(src.into()),
+            I::IteratorFinishAsyncNext { resume_kind, value } => {
+                A::IteratorAnswered { kind: resume_kind.into(), result: value.into() }
+            }
             I::IteratorNext => A::IteratorNext,
             I::IncrementLoopIteration => A::Loop,
             I::Call { argument_count } => A::Call(argument_count.into()),

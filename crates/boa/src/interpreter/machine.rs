@@ -221,6 +221,14 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     }
 
     #[inline(always)]
+    pub fn take_answer(&mut self, kind: Register, result: Register) -> Option<()> {
+        self.get(kind).as_integer32().filter(|kind| *kind == GeneratorResumeKind::Normal as i32)?;
+        // SAFETY: reading a data property does not look at the frame's iterators.
+        let iterator = unsafe { self.frame.as_mut() }.iterators.last_mut()?;
+        iterator.take_plain_result(self.get(result), self.context)
+    }
+
+    #[inline(always)]
     pub fn count_iteration(&mut self) -> Option<()> {
         let (vm, count) = (self.vm(), self.frame().loop_iteration_count + 1);
         // Giving up now and then bounds the native stack, should a routine's last call be no jump.

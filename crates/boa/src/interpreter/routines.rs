@@ -58,8 +58,14 @@ pub(super) fn for_step(step: &Step) -> Routine {
         [EFFECT, TAKES] Initialize(place, source) => Replaced(m.initialize(place, source)?),
         [EFFECT, TAKES] Assign(place, source) => Replaced(m.assign(place, source)?),
         [ANY, NONE] AssignGlobal(binding, source) => done(m.assign_global(binding, source)?),
-        [EFFECT, NONE] PushScope(size) => done(m.frame_mut().push_scope(size)),
-        [EFFECT, NONE] PopScope => done(m.frame_mut().environments.pop()),
+        [EFFECT, NONE] PushScope(size) => {
+            m.frame_mut().push_scope(size);
+            done(())
+        },
+        [EFFECT, NONE] PopScope => {
+            m.frame_mut().environments.pop();
+            done(())
+        },
 
         [READ, NONE] Property(object, site) => Copy(m.property(m.get(object), site)?),
         [READ, NONE] Length(object, site) => m.length(object, site)?,
@@ -106,6 +112,9 @@ pub(super) fn for_step(step: &Step) -> Routine {
         [EFFECT, NONE] IteratorNext => done(m.frame_mut().iterators.last_mut()?.advance_cursor()?),
         [TEST, NONE] IteratorDone => Truth(m.frame().iterators.last()?.done()),
         [REGISTER, NONE] IteratorValue => Value(m.frame().iterators.last()?.plain_value(m.context)?),
+        [REGISTER, NONE] IteratorResult =>
+            Value(m.frame().iterators.last()?.result_object()?.clone().into()),
+        [EFFECT, NONE] IteratorAnswered { kind, result } => done(m.take_answer(kind, result)?),
 
         [EFFECT, NONE] Loop => done(m.count_iteration()?),
         [EFFECT, NONE] Jump => jump(()),

@@ -72,6 +72,7 @@ impl Operand {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
 pub(super) enum Target {
     Register(Register),
     Stack,
@@ -189,6 +190,12 @@ pub(super) enum Action {
     IteratorNext,
     IteratorDone,
     IteratorValue,
+    IteratorResult,
+    /// Takes in the result that an async iterator gave, after a resumption of this kind.
+    IteratorAnswered {
+        kind: Register,
+        result: Register,
+    },
 
     /// Checks the limits of a loop.
     Loop,
@@ -277,6 +284,8 @@ impl Action {
             | IteratorNext
             | IteratorDone
             | IteratorValue
+            | IteratorResult
+            | IteratorAnswered { .. }
             | Loop
             | Jump
             | Repeat

@@ -32,17 +32,18 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     /// What the registers held takes the arguments' places, and is dropped with the frame.
     #[inline(always)]
     pub(super) fn take_arguments(&mut self, first: Register, count: u32) -> Option<()> {
-        let given = count.min(self.frame().argument_count);
-        if !(given..count).all(|index| self.get(Register(first.0 + index)).is_undefined()) {
-            return None;
+        let arguments: *mut JsValue = self.slot_mut(1);
+        let (registers, given) = (&raw mut *self.get_mut(first), self.frame().argument_count);
+        if given < count {
+            self.slowly()?;
+            (given..count)
+                .for_each(|index| *self.get_mut(Register(first.0 + index)) = JsValue::undefined());
         }
-        for index in 0..given {
-            let argument: *mut JsValue = self.slot_mut(CallFrame::FUNCTION_PROLOGUE + index);
-            // SAFETY: an argument is not a register. They are read one by one, as they were written.
-            unsafe {
-                let register = self.get_mut(Register(first.0 + index));
-                argument.write(std::mem::replace(register, argument.read_volatile()));
-            }
+        for index in 0..count.min(given) as usize {
+            // SAFETY: the arguments follow the function, and are not registers.
+            unsafe { registers.add(index).swap(arguments.add(1 + index)) };
+            // One by one, as they were just written: a wider load would have to wait for them.
+            std::hint::black_box(());
         }
         Some(())
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{RawJson, error};
 use crate::object::shape::slot::SlotAttributes;
@@ -88,6 +88,9 @@ fn unbox(value: JsValue, context: &mut Context) -> JsResult<JsValue> {
     })
 }
 
+/// The depth to which searching the path for a cycle is quicker than hashing.
+const SHALLOW: usize = 32;
+
 #[derive(Default)]
 struct Writer {
     text: TextBuilder,
@@ -96,6 +99,8 @@ struct Writer {
     gap: JsString,
     /// The objects being written, each with the key that led to it.
     path: Vec<(PropertyKey, JsObject)>,
+    /// The objects of `path` that are deeper than `SHALLOW`.
+    deep: FxHashSet<JsObject>,
     /// The keys to write for shared shapes, by address. Holding a shape keeps its address taken.
     keys_by_shape: FxHashMap<usize, (crate::object::shape::Shape, Rc<[PropertyKey]>)>,
 }
@@ -154,7 +159,10 @@ impl Writer {
     ) -> JsResult<()> {
         context.check_stack()?;
         let is_array = object.is_array_abstract()?;
-        if let Some(start) = self.path.iter().position(|(_, outer)| outer == object) {
+        let is_deep = self.path.len() >= SHALLOW;
+        let is_deep_cycle = is_deep && !self.deep.insert(object.clone());
+        let mut suspects = self.path.iter().take(if is_deep_cycle { usize::MAX } else { SHALLOW });
+        if let Some(start) = suspects.position(|(_, outer)| outer == object) {
             return Err(error::circular(&self.path[start..], key));
         }
         self.path.push((key.clone(), object.clone()));
@@ -163,8 +171,12 @@ impl Writer {
         let count =
             if is_array { self.elements(object, context) } else { self.members(object, context) }?;
         self.path.pop();
+        if is_deep {
+            self.deep.remove(object);
+        }
         if count > 0 {
             self.new_line();
+            self.text.check_length()?;
         }
         self.text.push_latin1(&brackets[1..]);
         Ok(())

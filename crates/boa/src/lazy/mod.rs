@@ -2,6 +2,8 @@
 
 mod intrinsic;
 mod property;
+mod prototype;
 
 pub(crate) use intrinsic::{BundledIcuData, Lazy, LazyTemplate};
 pub(crate) use property::{get_own_property, is_unbuilt};
+pub(crate) use prototype::unbuilt_prototype;

@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use boa_gc::{Finalize, Trace};
 
+use super::prototype::{self, Marker};
 use crate::object::internal_methods::InternalMethodPropertyContext;
 use crate::object::shape::slot::{Slot, SlotAttributes};
 use crate::property::{Attribute, PropertyDescriptor, PropertyKey};
@@ -43,11 +44,12 @@ impl JsObject {
         self.define_placeholder(&key.into(), attributes, Box::new(build), context);
     }
 
-    /// Whether the own property `key` is from [`JsObject::define_lazy`] and still unbuilt.
+    /// Whether the own property `key` is still unbuilt: one from [`JsObject::define_lazy`], or a
+    /// function's `prototype`.
     #[must_use]
     pub fn is_unbuilt(&self, key: &PropertyKey) -> bool {
         let own = self.borrow().properties().get(key);
-        own.and_then(|own| own.value()?.as_object()).is_some_and(|value| value.is::<Placeholder>())
+        own.is_some_and(|own| own.value().is_some_and(stands_in))
     }
 
     fn define_placeholder(
@@ -77,8 +79,11 @@ impl JsObject {
 
 /// Whether `slot` of `object` holds a placeholder, and so must not be read directly.
 pub(crate) fn is_unbuilt(object: &JsObject, slot: Slot) -> bool {
-    let value = object.borrow().properties().storage[slot.index as usize].as_object();
-    value.is_some_and(|value| value.is::<Placeholder>())
+    stands_in(&object.borrow().properties().storage[slot.index as usize])
+}
+
+fn stands_in(value: &JsValue) -> bool {
+    value.borrow_object().is_some_and(|value| value.is::<Placeholder>() || value.is::<Marker>())
 }
 
 /// `OrdinaryGetOwnProperty`, which builds the value if it is still a placeholder.
@@ -90,14 +95,17 @@ pub(crate) fn get_own_property(
 ) -> JsResult<Option<PropertyDescriptor>> {
     let borrowed = object.borrow();
     let descriptor = borrowed.properties().get_with_slot(key, context.slot());
-    if borrowed.shape().is_unique()
-        && let Some(value) = descriptor.as_ref().and_then(|found| found.value()?.as_object())
-        && let Ok(placeholder) = value.downcast::<Placeholder>()
-    {
-        drop(borrowed);
-        return settle(object, key, &placeholder, context);
+    drop(borrowed);
+    let Some(value) = descriptor.as_ref().and_then(|found| found.value()?.as_object()) else {
+        return Ok(descriptor);
+    };
+    if value.is::<Marker>() && prototype::build(object).is_some() {
+        return Ok(object.borrow().properties().get(key));
     }
-    Ok(descriptor)
+    match value.downcast::<Placeholder>() {
+        Ok(placeholder) => settle(object, key, &placeholder, context),
+        Err(_) => Ok(descriptor),
+    }
 }
 
 #[cold]

@@ -29,7 +29,14 @@ pub(crate) struct Subjects {
     ends: Vec<(u32, u32)>,
     text: String,
     /// The source of the pattern that is compiled next.
-    destructured: Option<String>,
+    destructured: Option<Destructured>,
+}
+
+#[derive(Debug, Clone)]
+struct Destructured {
+    source: String,
+    /// If so, an array pattern describes the value instead, as V8 does.
+    ends_in_member: bool,
 }
 
 impl Subjects {
@@ -101,9 +108,14 @@ impl ByteCompiler<'_> {
 
     /// Notes that the next pattern takes `source` apart.
     pub(crate) fn note_destructured(&mut self, source: &Expression) {
+        let last = match source.flatten() {
+            Expression::Call(call) => call.function().flatten(),
+            other => other,
+        };
+        let ends_in_member = matches!(last, Expression::PropertyAccess(_));
         let mut text = String::new();
         render(&mut text, source, self.interner, DEPTH);
-        self.subjects.destructured = Some(text);
+        self.subjects.destructured = Some(Destructured { source: text, ends_in_member });
     }
 
     /// Notes that the last instruction checks the source of `pattern`.
@@ -120,9 +132,9 @@ impl ByteCompiler<'_> {
                     let _ =
                         write!(text, "property '{}' of ", self.interner.resolve_expect(name.sym()));
                 }
-                let _ = write!(text, "'{}'", source.unwrap_or_default());
+                let _ = write!(text, "'{}'", source.map(|it| it.source).unwrap_or_default());
             }
-            (Pattern::Array(_), Some(source)) => {
+            (Pattern::Array(_), Some(Destructured { source, ends_in_member: false })) => {
                 let source = source
                     .strip_suffix("(...)")
                     .map_or(source.clone(), |callee| format!("{callee}{OR_ITS_RESULT}"));
@@ -145,11 +157,9 @@ impl ByteCompiler<'_> {
 }
 
 fn push_name(text: &mut String, name: Sym, interner: &Interner) {
-    let name = interner.resolve_expect(name);
-    match name.utf8() {
-        Some(name) => text.push_str(name),
-        None => _ = write!(text, "{name}"),
-    }
+    // The UTF-8 of a name that was disguised from the parser is not what the user wrote.
+    let characters = char::decode_utf16(interner.resolve_expect(name).utf16().iter().copied());
+    text.extend(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)));
 }
 
 fn render(text: &mut String, expression: &Expression, interner: &Interner, depth: u32) {

@@ -63,7 +63,7 @@ pub(crate) enum Handler {
         on_rejected: Option<JsObject>,
         derived: Derived,
     },
-    Await(Box<Suspension>),
+    Await(Suspension),
     /// The element at this index of a `Promise.all` or `allSettled`.
     Element(Gc<Gathering>, usize),
     /// A callback given to `finally`, and the promise that `finally` returned.

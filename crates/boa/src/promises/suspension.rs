@@ -16,23 +16,36 @@ use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
 const MAX_SPARE: usize = 256;
 
 /// The frame of an async function, async generator or module, taken off the stack.
-#[derive(Debug, Default, Trace, Finalize)]
-pub(crate) struct Suspension {
-    coroutine: GeneratorContext,
-    /// Its key in `Suspensions::listed`.
-    ticket: Option<NonZeroU64>,
-}
+#[derive(Debug, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) struct Suspension(Box<GeneratorContext>);
 
 /// What a context keeps about its suspensions.
 #[derive(Debug, Default)]
 pub(crate) struct Suspensions {
     /// The memory of the last ones resumed, for the next `await`s.
     #[allow(clippy::vec_box)]
-    spare: Vec<Box<Suspension>>,
+    spare: Vec<Box<GeneratorContext>>,
     /// Where they wait. Only resuming removes one: the collector does not.
     listed: BTreeMap<NonZeroU64, CallFrameLocation>,
     /// Otherwise only the top levels of modules are listed.
     lists_all: bool,
+}
+
+impl Suspensions {
+    /// Somewhere for a frame to wait.
+    #[inline]
+    pub(crate) fn empty(&mut self) -> Box<GeneratorContext> {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    fn recycle(&mut self, mut coroutine: Box<GeneratorContext>) {
+        if self.spare.len() < MAX_SPARE {
+            coroutine.clear();
+            self.spare.push(coroutine);
+        }
+    }
 }
 
 impl Suspension {
@@ -82,26 +95,26 @@ impl Suspension {
         Handler::Await(Self::take_frame(context))
     }
 
-    fn take_frame(context: &mut Context) -> Box<Self> {
-        let mut this = context.vm.suspensions.spare.pop().unwrap_or_default();
+    fn take_frame(context: &mut Context) -> Self {
+        let mut this = Self(context.vm.suspensions.empty());
         let is_listed = context.vm.suspensions.lists_all || is_top_level(context.vm.frame());
-        this.coroutine.capture(context);
+        this.0.capture(context);
         if is_listed {
             std::hint::cold_path();
             let listed = &mut context.vm.suspensions.listed;
             let ticket = listed.keys().next_back().map_or(NonZeroU64::MIN, |n| n.saturating_add(1));
             listed.extend(this.location().map(|location| (ticket, location)));
-            this.ticket = Some(ticket);
+            this.0.ticket = Some(ticket);
         }
         this
     }
 
     pub(crate) fn coroutine(&self) -> &GeneratorContext {
-        &self.coroutine
+        &self.0
     }
 
     pub(super) fn location(&self) -> Option<CallFrameLocation> {
-        let frame = self.coroutine.call_frame.as_ref()?;
+        let frame = self.0.call_frame.as_ref()?;
         let code = &frame.code_block.source_info;
         let shown = |at: Position| Position::new(code.text().shown_line(at), at.column_number());
         // The program counter is already past the `await`.
@@ -109,32 +122,29 @@ impl Suspension {
         Some(CallFrameLocation { position, ..frame.position() })
     }
 
-    pub(super) fn resume(
-        mut self: Box<Self>,
-        outcome: Outcome,
-        context: &mut Context,
-    ) -> JsResult<()> {
-        if let Some(ticket) = self.ticket.take() {
+    pub(super) fn resume(mut self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+        if let Some(ticket) = self.0.ticket.take() {
             context.vm.suspensions.listed.remove(&ticket);
         }
-        let generator = self.coroutine.async_generator_object()?;
+        let generator = self.0.async_generator_object()?;
         let (value, kind) = match outcome {
             Outcome::Fulfilled(value) => (value, GeneratorResumeKind::Normal),
             Outcome::Rejected(reason) => (reason, GeneratorResumeKind::Throw),
         };
-        if let Some(frame) = &mut self.coroutine.call_frame {
+        if let Some(frame) = &mut self.0.call_frame {
             frame.flags |= CallFrameFlags::RESUMED_BY_JOB;
         }
-        let completion = self.coroutine.resume(Some(value), kind, context);
-        if let Some(generator) = generator {
+        let completion = self.0.resume(Some(value), kind, context);
+        let spent = match generator {
             // If it stopped at a `yield`, the next request resumes it from the generator object.
-            let mut generator =
-                generator.downcast_mut::<AsyncGenerator>().js_expect("must be async generator")?;
-            std::mem::swap(generator.context.get_or_insert_default(), &mut self.coroutine);
-        }
-        self.coroutine.clear();
-        if context.vm.suspensions.spare.len() < MAX_SPARE {
-            context.vm.suspensions.spare.push(self);
+            Some(generator) => {
+                let generator = generator.downcast_mut::<AsyncGenerator>();
+                generator.js_expect("must be async generator")?.context.replace(self.0)
+            }
+            None => Some(self.0),
+        };
+        if let Some(spent) = spent {
+            context.vm.suspensions.recycle(spent);
         }
         completion.consume().map(drop)
     }

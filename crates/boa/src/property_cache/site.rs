@@ -48,16 +48,15 @@ impl Site {
 
     #[inline(never)]
     fn search(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
-        match table.known_entry(glance(object)?, &self.key) {
-            Some(entry) => self.last.set(*entry),
-            None => return self.search_anew(object, table),
+        let data = glance(object)?;
+        let holds = |entry: &&Entry| entry.holds_for(data.shape().id());
+        if holds(&self.last()) {
+            return None;
         }
-        self.address_as_before(object).or_else(|| self.search_anew(object, table))
-    }
-
-    #[inline(never)]
-    fn search_anew(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
-        self.refill(object, Access::Get, table)?;
+        match table.known_entry(data, &self.key).filter(holds) {
+            Some(entry) => self.last.set(*entry),
+            None => self.refill(object, Access::Get, table)?,
+        }
         self.address_as_before(object)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The specification makes an array for each match, and has `split` try each position in turn.
 
-use regress::Match;
+use jsrun_regress::{Match, Start};
 
 use super::Pattern;
 use super::exec::{capture, named_groups};
@@ -20,12 +20,20 @@ fn after(pattern: &Pattern, subject: &JsString, index: usize) -> usize {
     }
 }
 
-fn matches<'a>(pattern: &'a Pattern, subject: &'a JsString) -> impl Iterator<Item = Match> + 'a {
-    std::iter::successors(pattern.find(subject, 0), move |last| {
-        let is_empty = last.range.is_empty();
-        let start = if is_empty { after(pattern, subject, last.end()) } else { last.end() };
-        (start <= subject.len()).then(|| pattern.find(subject, start))?
-    })
+/// Calls `take` with each match in turn.
+fn each_match(
+    pattern: &Pattern,
+    subject: &JsString,
+    context: &mut Context,
+    mut take: impl FnMut(Match, &mut Context),
+) -> JsResult<()> {
+    let mut start = 0;
+    while let Some(found) = pattern.find(subject, start, context)? {
+        let is_empty = found.range.is_empty();
+        start = if is_empty { after(pattern, subject, found.end()) } else { found.end() };
+        take(found, context);
+    }
+    Ok(())
 }
 
 pub(crate) fn match_all(
@@ -34,11 +42,10 @@ pub(crate) fn match_all(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let mut texts = Vec::new();
-    for found in matches(pattern, subject) {
-        context.check_interrupt()?;
+    each_match(pattern, subject, context, |found, context| {
         texts.push(capture(subject, Some(found.range())));
         context.regexps.last = Some((subject.clone(), found));
-    }
+    })?;
     if texts.is_empty() {
         return Ok(JsValue::null());
     }
@@ -54,16 +61,14 @@ pub(crate) fn replace_all(
 ) -> JsResult<JsValue> {
     // Every match is found before any function is called.
     let mut all = Vec::new();
-    for found in matches(pattern, subject) {
-        context.check_interrupt()?;
-        all.push(found);
-    }
+    each_match(pattern, subject, context, |found, _| all.push(found))?;
     let Some(last) = all.last() else { return Ok(subject.clone().into()) };
     context.regexps.last = Some((subject.clone(), last.clone()));
     let plain = replacement.as_string().filter(|text| !text.contains(b'$'));
     let mut result = TextBuilder::default();
     let mut copied = 0;
     for found in &all {
+        context.check_interrupt()?;
         result.push(subject.as_str().get_expect(copied..found.start()));
         copied = found.end();
         match &plain {
@@ -113,8 +118,7 @@ pub(crate) fn split(
     let mut pieces = Vec::new();
     let (mut piece_start, mut start) = (0, 0);
     while start < subject.len() && pieces.len() < limit {
-        context.check_interrupt()?;
-        let found = pattern.search(subject, start);
+        let found = pattern.run(subject, Start::From(start), context)?;
         let Some(found) = found.filter(|found| found.start() < subject.len()) else { break };
         if found.end() == piece_start {
             start = after(pattern, subject, start);

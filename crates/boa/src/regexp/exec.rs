@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use boa_parser::lexer::regex::RegExpFlags;
-use regress::Match;
+use jsrun_regress::Match;
 
 use super::Pattern;
 use crate::builtins::{Array, OrdinaryObject, RegExp};
@@ -22,7 +22,7 @@ pub(crate) fn next_match(
     let pattern = regexp.borrow().data().matcher.clone();
     let resumes = pattern.flags.intersects(RegExpFlags::GLOBAL | RegExpFlags::STICKY);
     let start = if resumes { last_index as usize } else { 0 };
-    let found = (start <= subject.len()).then(|| pattern.find(subject, start)).flatten();
+    let found = pattern.find(subject, start, context)?;
     if resumes {
         object.set(js_string!("lastIndex"), found.as_ref().map_or(0, Match::end), true, context)?;
     }

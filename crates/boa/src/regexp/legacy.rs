@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regress::Match;
+use jsrun_regress::Match;
 
 use crate::object::FunctionObjectBuilder;
 use crate::property::PropertyDescriptor;

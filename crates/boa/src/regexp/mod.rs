@@ -7,10 +7,10 @@ mod pattern;
 
 use std::rc::Rc;
 
-use regress::Match;
+use jsrun_regress::Match;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::pattern::Pattern;
+pub(crate) use self::pattern::{Pattern, compile};
 use crate::{JsResult, JsString};
 
 /// What a context remembers about regular expressions.

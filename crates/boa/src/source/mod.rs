@@ -1,9 +1,11 @@
 //! From source text to syntax trees, around the stock parser.
 
+mod async_calls;
 pub(crate) mod depth;
 pub(crate) mod function;
 pub(crate) mod parse;
 pub(crate) mod positions;
+mod quoted_constructors;
 pub(crate) mod scope_hints;
 mod syntax_error;
 mod text;

@@ -8,9 +8,10 @@ use boa_parser::error::ParseResult;
 use boa_parser::source::UTF8Input;
 use boa_parser::{Error, Source};
 
+use super::async_calls::AsyncCalls;
 use super::depth::Reader;
 use super::tokens::Tokens;
-use super::{Text, syntax_error};
+use super::{Text, quoted_constructors, syntax_error};
 use crate::{Context, JsError, JsResult};
 
 pub(crate) type Parser<'a> = boa_parser::Parser<'static, UTF8Input<Reader<'a>>>;
@@ -55,6 +56,7 @@ impl Text {
         let mut units = self.units()[..end].to_vec();
         let before = units[..start].iter_mut().filter(|unit| !super::tokens::is_line_end(**unit));
         before.for_each(|unit| *unit = b' '.into());
+        let mut async_calls = AsyncCalls::default();
         loop {
             self.using().disguise(&mut units);
             let (bytes, overflowed) = (encode(&units), Cell::new(false));
@@ -63,14 +65,19 @@ impl Text {
             parser.set_identifier(context.next_parser_identifier());
             match rule(&mut parser, context.interner_mut()) {
                 _ if overflowed.get() => return Err(Refusal::TooDeep),
-                Ok(tree) if !self.using().find_in_tree(&tree, self) => {
+                Ok(tree)
+                    if !self.using().find_in_tree(&tree, self)
+                        && !async_calls.restore_others(&mut units, &tree, self)
+                        && !quoted_constructors::unquote_in(&mut units, &tree, self) =>
+                {
                     return super::using::check(&tree, self)
                         .map(|()| tree)
                         .map_err(Refusal::Syntax);
                 }
                 Err(error)
                     if !self.using().find_in_loop_head(&error, self)
-                        && !mend(&mut units, &error, self, context.interner_mut()) =>
+                        && !mend(&mut units, &error, self, context.interner_mut())
+                        && !async_calls.disguise(&mut units, self, context.interner_mut()) =>
                 {
                     return Err(Refusal::Syntax(error));
                 }
@@ -90,7 +97,8 @@ fn mend(units: &mut Vec<u16>, error: &Error, text: &Text, interner: &mut Interne
         units.extend("\n;".encode_utf16());
         return true;
     }
-    super::using::disguise_name(units, error, text, interner)
+    quoted_constructors::unquote_at(units, error, text)
+        || super::using::disguise_name(units, error, text, interner)
 }
 
 /// UTF-8 that has lone surrogates too, which the parser decodes as such.

@@ -1,4 +1,4 @@
-//! Shows the stock scope analysis three things that it overlooks, by adding code that never runs.
+//! Shows the stock scope analysis four things that it overlooks, by adding code that never runs.
 //!
 //! - `this` in an arrow inside another arrow. The analysis does look through any number of arrows
 //!   for `new.target`, which needs the same environment, so such an arrow gets one.
@@ -6,6 +6,8 @@
 //!   the method carries the key, and the compiler takes it from there.
 //! - A direct `eval` in a method or a class, which may use any outer variable. Every name in the
 //!   source is mentioned beside it.
+//! - A variable that one `case` declares and a later one uses, perhaps before it is set. A register
+//!   cannot tell, so an arrow mentions the variable, which moves it to an environment.
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
@@ -19,10 +21,14 @@ use boa_ast::function::{
     ArrowFunction, AsyncArrowFunction, ClassDeclaration, ClassElement, ClassElementName,
     ClassExpression, ClassFieldDefinition, FunctionBody,
 };
+use boa_ast::operations::lexically_declared_names;
 use boa_ast::property::PropertyName;
-use boa_ast::statement::If;
+use boa_ast::statement::{Case, If, Switch};
 use boa_ast::visitor::{VisitWith, Visitor, VisitorMut};
-use boa_ast::{Expression, Spanned, Statement, StatementList, StatementListItem};
+use boa_ast::{
+    Expression, LinearPosition, LinearSpan, Span, Spanned, Statement, StatementList,
+    StatementListItem,
+};
 use boa_interner::Sym;
 
 type Flow = ControlFlow<Infallible>;
@@ -79,6 +85,55 @@ fn is_direct_eval(expression: &Expression) -> bool {
         if matches!(call.function().flatten(), Expression::Identifier(name) if name.sym() == Sym::EVAL))
 }
 
+fn mention(names: impl Iterator<Item = Sym>, span: Span) -> Expression {
+    let names: Vec<_> = names.map(|name| Some(Identifier::new(name, span).into())).collect();
+    ArrayLiteral::new(names, false, span).into()
+}
+
+/// Turns `node` into `false ? unused : node`.
+fn attach(unused: Expression, node: &mut Expression) {
+    let never = Expression::from(Literal::new(false, node.span()));
+    let used = mem::replace(node, never.clone());
+    *node = Conditional::new(never, unused, used).into();
+}
+
+/// The variables that one case declares and a later one mentions.
+fn shared_by_cases(switch: &Switch) -> BTreeSet<Sym> {
+    let (mut declared, mut shared) = (BTreeSet::new(), BTreeSet::new());
+    for case in switch.cases() {
+        if !declared.is_empty() {
+            let mut names = Names(BTreeSet::new());
+            let ControlFlow::Continue(()) = case.visit_with(&mut names);
+            shared.extend(names.0.intersection(&declared));
+        }
+        declared.extend(lexically_declared_names(case));
+    }
+    shared
+}
+
+/// Attaches an arrow that mentions these names to the first test of a `case`.
+struct Capture(BTreeSet<Sym>);
+
+impl<'ast> VisitorMut<'ast> for Capture {
+    type BreakTy = ();
+
+    fn visit_case_mut(&mut self, node: &'ast mut Case) -> ControlFlow<()> {
+        let Some(mut test) = node.condition().cloned() else { return ControlFlow::Continue(()) };
+        let (span, nowhere) = (test.span(), LinearPosition::default());
+        let statement = Statement::Expression(mention(self.0.iter().copied(), span));
+        let body = FunctionBody::new(StatementList::new([statement.into()], nowhere, false), span);
+        let extent = LinearSpan::new(nowhere, nowhere);
+        attach(ArrowFunction::new(None, Default::default(), body, extent, span).into(), &mut test);
+        *node = Case::new(test, node.body().clone());
+        ControlFlow::Break(())
+    }
+
+    /// Passes over the value that is switched on, which is outside the cases' scope.
+    fn visit_expression_mut(&mut self, _: &'ast mut Expression) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
 /// Gathers every name in a tree, and then mentions them all at each direct `eval`.
 struct Names(BTreeSet<Sym>);
 
@@ -97,14 +152,8 @@ impl<'ast> VisitorMut<'ast> for Names {
     fn visit_expression_mut(&mut self, node: &'ast mut Expression) -> Flow {
         node.visit_with_mut(self)?;
         if is_direct_eval(node) {
-            let span = node.span();
-            let names = self.0.iter().filter(|&&name| name != Sym::ARGUMENTS);
-            let names: Vec<_> =
-                names.map(|&name| Some(Identifier::new(name, span).into())).collect();
-            let never = Expression::from(Literal::new(false, span));
-            let call = mem::replace(node, never.clone());
-            *node =
-                Conditional::new(never, ArrayLiteral::new(names, false, span).into(), call).into();
+            let names = self.0.iter().copied().filter(|&name| name != Sym::ARGUMENTS);
+            attach(mention(names, node.span()), node);
         }
         ControlFlow::Continue(())
     }
@@ -183,6 +232,15 @@ impl<'ast> VisitorMut<'ast> for Marker {
                 node.span(),
             );
             self.changed = true;
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn visit_switch_mut(&mut self, node: &'ast mut Switch) -> Flow {
+        node.visit_with_mut(self)?;
+        let shared = shared_by_cases(node);
+        if !shared.is_empty() {
+            self.changed |= node.visit_with_mut(&mut Capture(shared)).is_break();
         }
         ControlFlow::Continue(())
     }

@@ -7,7 +7,7 @@ use boa_parser::Error;
 use boa_parser::lexer::Error as LexError;
 
 use super::Text;
-use super::tokens::Token;
+use super::tokens::{Token, ascii};
 use crate::vm::source_info::{Entry, SourceInfo, SourceMap};
 use crate::{JsError, JsNativeError, JsString, SpannedSourceText, StackFrame};
 
@@ -117,6 +117,25 @@ pub(super) fn explain(error: &Error, text: &Text) -> JsError {
     error.into()
 }
 
+/// What is wrong with the literal that `units` start with.
+fn regexp_fault(units: &[u16]) -> Option<String> {
+    let units = units.strip_prefix(&[b'/'.into()])?;
+    let (mut escaped, mut in_class) = (false, false);
+    let end = units.iter().position(|&unit| {
+        match ascii(unit) {
+            _ if std::mem::take(&mut escaped) => {}
+            Some(b'\\') => escaped = true,
+            Some(bracket @ (b'[' | b']')) => in_class = bracket == b'[',
+            Some(b'/') => return !in_class,
+            _ => {}
+        }
+        false
+    })?;
+    let letters =
+        units[end + 1..].iter().map_while(|&unit| ascii(unit).filter(u8::is_ascii_lowercase));
+    crate::regexp::compile(&units[..end].into(), &letters.map(char::from).collect::<String>()).err()
+}
+
 fn reword(message: &str, text: &Text, offset: usize) -> (String, usize) {
     if REDECLARATIONS.iter().any(|part| message.contains(part))
         && let Some(name) = redeclared_name(text)
@@ -127,6 +146,11 @@ fn reword(message: &str, text: &Text, offset: usize) -> (String, usize) {
         || message == "expected statement"
     {
         return unexpected(text, offset, message);
+    }
+    if message.starts_with("Invalid regular expression literal")
+        && let Some(message) = regexp_fault(&text.units()[offset..])
+    {
+        return (message, offset);
     }
     let known = WORDING.iter().find(|(part, _)| message.contains(part));
     let mut message = known.map_or(message, |(_, wording)| wording).to_owned();

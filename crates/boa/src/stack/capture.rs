@@ -123,7 +123,7 @@ impl Context {
             let waiting = waiting.try_borrow().ok()?;
             match waiting.data().only_handler()? {
                 Handler::Await(suspension) => {
-                    let GeneratorContext { stack, call_frame } = suspension.coroutine();
+                    let GeneratorContext { stack, call_frame, .. } = suspension.coroutine();
                     let frame = call_frame.as_ref()?;
                     promise = frame.promise(stack);
                     Some(Some(StackFrame { awaiting: true, ..self.frame_on(frame, stack) }))

@@ -1,13 +1,12 @@
 //! The thread's register of the memory behind long strings.
 //!
 //! A `JsString` is a flat block or a slice of another string, and has no room for anything else.
-//! Knowing the blocks by address gives four things:
+//! Knowing the blocks by address gives three things:
 //!
 //! - their bytes count towards collection;
 //! - a block can have spare room at either end, into which concatenation writes, so that building
 //!   a string piece by piece is linear;
-//! - a slice of a slice can point straight at the block, rather than at a chain of its parents;
-//! - a Latin-1 block is widened for the regular expression engine only once.
+//! - a slice of a slice can point straight at the block, rather than at a chain of its parents.
 //!
 //! Strings stay immutable because of two invariants. A block with spare room is only ever handed
 //! out as slices of its `used` range, and only what lies outside that range is written.
@@ -46,8 +45,6 @@ struct Block {
     used: Range<usize>,
     /// Only a string that came from a concatenation is likely to be added to again.
     concatenated: bool,
-    /// Empty until a regular expression needs it, and then a copy of the whole block.
-    wide: Vec<u16>,
 }
 
 fn addresses(text: JsStr<'_>) -> Range<usize> {
@@ -63,7 +60,7 @@ fn total_length(parts: &[JsStr<'_>]) -> usize {
 
 impl Block {
     fn full(string: JsString) -> Self {
-        Self { used: 0..string.len(), string, concatenated: false, wide: Vec::new() }
+        Self { used: 0..string.len(), string, concatenated: false }
     }
 
     /// A block that holds `parts`, with this much room before and after them.
@@ -87,7 +84,7 @@ impl Block {
     }
 
     fn bytes(&self) -> usize {
-        addresses(self.string.as_str()).len() + self.wide.len() * 2
+        addresses(self.string.as_str()).len()
     }
 
     /// Whether `before` and `after` can be written directly around `range`.
@@ -112,8 +109,7 @@ impl Block {
     }
 
     fn write(&mut self, start: usize, text: JsStr<'_>) {
-        let range = start..start + text.len();
-        let target = self.string.as_str().get_expect(range.clone());
+        let target = self.string.as_str().get_expect(start..start + text.len());
         let header = self.string.clone().into_raw();
         // SAFETY: this takes back the handle that `into_raw` has just let go of.
         drop(unsafe { JsString::from_raw(header) });
@@ -127,9 +123,6 @@ impl Block {
             } else {
                 copy_to_utf16(text, slice::from_raw_parts_mut(pointer.cast(), text.len()));
             }
-        }
-        if !self.wide.is_empty() {
-            copy_to_utf16(text, &mut self.wide[range]);
         }
     }
 
@@ -240,32 +233,5 @@ pub(super) fn concat(parts: &[JsStr<'_>]) -> JsString {
         let joined = if is_full { block.string.clone() } else { block.slice(block.used.clone()) };
         register.insert(block);
         joined
-    })
-}
-
-/// Calls `read`, which must not make strings, with the code units of `string`.
-pub(crate) fn with_utf16<R>(string: &JsString, read: impl FnOnce(&[u16]) -> R) -> R {
-    let text = string.as_str();
-    if let JsStrVariant::Utf16(units) = text.variant() {
-        return read(units);
-    }
-    if text.len() < LONG {
-        let units = &mut [0; LONG][..text.len()];
-        copy_to_utf16(text, units);
-        return read(units);
-    }
-    REGISTER.with_borrow_mut(|register| {
-        if register.find(text).is_none() {
-            register.insert(Block::full(string.clone()));
-        }
-        let (block, range) = register.find(text).expect("the string has just been registered");
-        let mut added = 0;
-        if block.wide.is_empty() {
-            block.wide = block.string.to_vec();
-            added = block.wide.len() * 2;
-        }
-        let result = read(&block.wide[range]);
-        register.added += added;
-        result
     })
 }

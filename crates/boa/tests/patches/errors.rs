@@ -71,3 +71,8 @@ fn syntax_errors_have_a_site() {
         assert_eq!(error.syntax_site().unwrap().to_string(), site, "{body}");
     }
 }
+
+#[test]
+fn more_messages_match_node() {
+    assert_matches_node("more-messages");
+}

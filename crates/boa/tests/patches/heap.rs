@@ -10,14 +10,12 @@ thread_local! {
     static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
-/// Counts each thread's bytes, apart from the collector's ballast, which is only address space.
+/// Counts each thread's bytes.
 struct Counting;
 
 fn count(layout: Layout, sign: isize) {
-    if layout.size() < 16 << 20 {
-        BYTES.set(BYTES.get() + sign * layout.size() as isize);
-        PEAK.set(PEAK.get().max(BYTES.get()));
-    }
+    BYTES.set(BYTES.get() + sign * layout.size() as isize);
+    PEAK.set(PEAK.get().max(BYTES.get()));
 }
 
 // SAFETY: the system allocator does the work.
@@ -55,7 +53,9 @@ fn garbage_stays_bounded() {
     ] {
         PEAK.set(BYTES.get());
         let before = BYTES.get();
-        eval_in(context, &format!("for (let i = 0; i < 400; i++) ({{ garbage: {garbage} }}); 0"));
+        // A cycle holds it, or else its count would free it.
+        let cycle = format!("const cycle = {{ garbage: {garbage} }}; cycle.self = cycle");
+        eval_in(context, &format!("for (let i = 0; i < 400; i++) {{ {cycle} }} 0"));
         let growth = PEAK.get() - before;
         assert!(growth < 8 << 20, "{garbage} took {growth} bytes");
     }
@@ -70,11 +70,22 @@ fn dropped_contexts_leave_nothing() {
                           (async () => await new WeakMap([[kept, new Date]]))(); 0";
             eval_in(&mut Context::default(), script);
         }
-        // What a weak map held is freed by the collection after the one that frees the map.
-        (0..3).for_each(|_| heap::collect());
+        heap::collect();
         BYTES.get()
     };
     let warm = bytes_after(10);
     let leaked = bytes_after(10_000) - warm;
     assert!(leaked < 10_000, "{leaked} bytes are left");
+}
+
+#[test]
+fn garbage_without_cycles_needs_no_collection() {
+    let context = &mut Context::default();
+    let work =
+        "for (let i = 0; i < 1e5; i++) ((x) => () => x)({ a: i, b: i, c: Promise.resolve(i) }); 0";
+    eval_in(context, work);
+    PEAK.set(BYTES.get());
+    let before = BYTES.get();
+    eval_in(context, work);
+    assert!(PEAK.get() - before < 200_000, "{} bytes", PEAK.get() - before);
 }

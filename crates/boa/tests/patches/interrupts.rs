@@ -84,3 +84,54 @@ fn a_loop_with_no_test_has_a_place() {
     run(context, "for (;;) break;\nstop();\n\nfor (;;);").unwrap_err();
     assert_eq!(context.interrupted_at()[0].line(), Some(4));
 }
+
+#[test]
+fn long_built_ins_stop() {
+    let context = &mut stoppable();
+    eval_in(context, "var bytes = new Uint8Array(9), endless = { length: 2 ** 53 };");
+    for source in [
+        "Intl.getCanonicalLocales(endless)",
+        "new Intl.ListFormat().format([].values.call(endless).map(String))",
+        "bytes.fill(1)",
+        "bytes.indexOf(1)",
+        "bytes.join()",
+        "Uint8Array.from({ length: 9 })",
+        "'aa'.replaceAll('a', 'b')",
+        "'aa'.lastIndexOf('b')",
+        "'a'.match(Object.assign(/a/g, { exec: Array.bind(0, 'a', 'b') }))",
+        "var loop = {}; loop.__proto__ = new Proxy(loop, {}); loop instanceof Array",
+    ] {
+        let result = run(context, &format!("stop(); {source}"));
+        assert!(result.is_err_and(|error| error.is_interrupt()), "{source}");
+        context.interrupt_handle().clear();
+    }
+}
+
+#[test]
+fn a_runaway_regular_expression_stops() {
+    let context = &mut Context::default();
+    eval_in(context, "var text = 'a'.repeat(99) + 'b', seen = '';");
+    for source in [
+        "/(a+)+$/.test(text)",
+        "/(a+)+$/y.exec(text)",
+        "/(a+)+$/u.exec(text + '😀')",
+        "text.match(/(a+)+$/g)",
+        "text.matchAll(/(a+)+$/g).next()",
+        "text.search(/(a+)+$/)",
+        "text.replace(/(a+)+$/, '')",
+        "text.replaceAll(/(a+)+$/g, '')",
+        "text.split(/(a+)+$/)",
+    ] {
+        let handle = context.interrupt_handle();
+        let stopper = std::thread::spawn(move || {
+            // The result is the same if the match has not begun by then.
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            handle.interrupt();
+        });
+        let result = run(context, &format!("try {{ {source} }} finally {{ seen += 'finally' }}"));
+        assert!(result.is_err_and(|error| error.is_interrupt()), "{source}");
+        stopper.join().unwrap();
+        context.interrupt_handle().clear();
+        assert_eq!(eval_in(context, "seen + /a+b/.test(text)"), "true");
+    }
+}

@@ -113,3 +113,18 @@ fn async_disposal_survives_a_tampered_promise() {
         assert_eq!(eval_in(context, "outcome"), outcome);
     }
 }
+
+#[test]
+fn cases_share_a_scope() {
+    assert_matches_node("cases");
+}
+
+#[test]
+fn classes_keep_their_parts() {
+    assert_matches_node("class-parts");
+}
+
+#[test]
+fn a_function_may_be_named_async() {
+    assert_matches_node("async-calls");
+}

@@ -68,3 +68,8 @@ fn intrinsics_look_the_same_in_any_order() {
         assert!(describe_after(first) == expected, "after {first}");
     }
 }
+
+#[test]
+fn prototypes_are_built_unseen() {
+    crate::support::assert_matches_node("function-prototypes");
+}

@@ -13,6 +13,7 @@ mod json;
 mod language;
 mod lazy;
 mod locales;
+mod modules;
 mod promises;
 mod properties;
 mod property_cache;

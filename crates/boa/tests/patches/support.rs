@@ -46,6 +46,7 @@ pub fn assert_matches_node_in(context: &mut Context, name: &str) {
         "var logged = '';
          var console = { log(...values) { logged += values.map(String).join(' ') + '\\n'; } };",
     );
+    run(context, include_str!("scripts/seeded.js")).unwrap();
     run(context, &read("js")).unwrap_or_else(|error| panic!("{error}"));
     let (actual, expected) = (eval_in(context, "logged"), read("out"));
     for (number, (actual, expected)) in actual.lines().zip(expected.lines()).enumerate() {

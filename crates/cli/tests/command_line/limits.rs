@@ -55,7 +55,18 @@ fn timeout_ends_a_loop_that_never_empties() {
 
 #[test]
 fn timeout_ends_a_runaway_regular_expression() {
-    time_out("a.js", "console.log('stuck'); /(a*)*b/.test('a'.repeat(99))").fails(124, "jsrun: ");
+    time_out("a.js", "console.log('stuck'); /(a*)*b/.test('a'.repeat(99))")
+        .fails(124, "jsrun: timed out after");
+}
+
+#[test]
+fn timeout_ends_a_built_in_that_cannot_be_interrupted() {
+    time_out("a.js", "console.log('stuck'); 3n ** 400000000n").fails(124, "jsrun: ");
+}
+
+#[test]
+fn the_memory_limit_covers_backtracking() {
+    run(&["--max-memory", "64MB", "-e", "/(){999999999}/.test('')"]).fails(1, "memory limit");
 }
 
 #[test]

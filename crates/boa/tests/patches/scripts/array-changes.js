@@ -1,11 +1,4 @@
 // Seeded random changes to arrays of each kind of element, short and long.
-let seed = 1;
-const random = (n) => (seed = (seed * 48271) % 2147483647) % n;
-let digest = 0;
-const note = (value) => {
-  const text = String(value);
-  for (let i = 0; i < text.length; i++) digest = (digest * 31 + text.charCodeAt(i)) | 0;
-};
 
 const makers = [(n) => n, (n) => n / 4, (n) => `s${n}`, (n) => (n % 50 ? n : { toString: () => n })];
 for (const length of [5, 400]) {

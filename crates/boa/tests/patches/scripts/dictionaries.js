@@ -1,11 +1,4 @@
 // Seeded random additions, deletions and redefinitions, read through warm caches.
-let seed = 1;
-const random = (n) => (seed = (seed * 48271) % 2147483647) % n;
-let digest = 0;
-const note = (value) => {
-  const text = String(value);
-  for (let i = 0; i < text.length; i++) digest = (digest * 31 + text.charCodeAt(i)) | 0;
-};
 
 for (const keys of [4, 30, 1500]) {
   const object = {};

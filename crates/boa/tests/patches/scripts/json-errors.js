@@ -30,3 +30,14 @@ for (const depth of [0, 1, 2, 5]) {
 }
 attempt(() => JSON.stringify([1n]));
 attempt(() => JSON.rawJSON("1 "));
+for (const back of [0, 31, 32, 33, 50]) {
+  const chain = Array.from({ length: 60 }, () => ({}));
+  chain.forEach((link, index) => (link[`k${index}`] = chain[index + 1] ?? chain[back]));
+  try { JSON.stringify(chain[0]); } catch (error) { console.log(error.message); }
+}
+{
+  const shared = [];
+  let deep = [shared, shared];
+  for (let depth = 0; depth < 40; depth++) deep = [shared, deep];
+  console.log(JSON.stringify(deep));
+}

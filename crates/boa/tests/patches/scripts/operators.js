@@ -25,8 +25,8 @@ const show = (run) => {
     return error.name;
   }
 };
-const digest = (text) => [...text].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 99991, 0);
+const checksum = (text) => [...text].reduce((hash, c) => (hash * 31 + c.charCodeAt(0)) % 99991, 0);
 for (const program of programs) {
   const run = new Function('a', 'b', program);
-  console.log(program, values.map((a) => digest(values.map((b) => show(() => run(a, b))).join())));
+  console.log(program, values.map((a) => checksum(values.map((b) => show(() => run(a, b))).join())));
 }

@@ -49,3 +49,7 @@ try {
 } catch (error) {
   console.log(error.message);
 }
+console.log(JSON.stringify(Object.entries(/(?<=(?<a>x)(?<b>y))z/.exec('xyz').groups)));
+for (const pattern of [/A?(.*?(?:[a-z]?)*)*?!/, /(.*?([ab]*)*){0,2}a/, /^(?:(?:a|ab){1,2}){2}$/, /((?:a*)*[^a])+!/]) {
+  console.log(JSON.stringify(['a', 'Abab', 'aaaaba', 'ababababab'].map((text) => pattern.exec(text))));
+}

@@ -1,11 +1,4 @@
 // Seeded random concatenations and slices. Every earlier string must stay as it was.
-let seed = 1;
-const random = (n) => (seed = (seed * 48271) % 2147483647) % n;
-let digest = 0;
-const note = (value) => {
-  const text = String(value);
-  for (let i = 0; i < text.length; i++) digest = (digest * 31 + text.charCodeAt(i)) | 0;
-};
 
 for (const pieces of [["a", "bc", "def".repeat(30)], ["é", "x", "ÿ€".slice(0, 1)], ["a", "b", "€"]]) {
   const piece = () => pieces[random(pieces.length)];

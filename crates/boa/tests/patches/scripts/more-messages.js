@@ -1,0 +1,11 @@
+const show = (run) => { try { console.log(run()); } catch (error) { console.log(error); } };
+Promise.any([]).catch(console.log);
+Promise.any([Promise.reject(1)]).catch(console.log);
+show(() => { const [a] = Promise.resolve([]); });
+show(() => { const box = { inside: {} }; const [a] = box.inside; });
+show(() => { const box = {}; const [a] = box.inside; });
+show(() => { const box = {}; const [a] = box; });
+show(() => Array.from(null));
+show(() => Array.from());
+show(() => new Date().toLocaleTimeString('xx-'));
+show(() => (1).toLocaleString('en_US'));

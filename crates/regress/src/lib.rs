@@ -1,0 +1,20 @@
+//! The [regress](https://github.com/ridiculousfish/regress) regular expression engine with jsrun's
+//! patches.
+//!
+//! `build.rs` applies `patches/` to the registry's source, and this file includes the result.
+//! The modules declared here are new code that the patches wire in.
+
+// The original code answers to its own lints. Each module below turns ours back on.
+#![allow(clippy::all, rustdoc::all)]
+
+include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+#[warn(clippy::all)]
+mod first_units;
+#[warn(clippy::all, missing_docs)]
+mod limits;
+#[warn(clippy::all, missing_docs)]
+mod searcher;
+
+pub use limits::Halt;
+pub use searcher::{Searcher, Start, Subject};
