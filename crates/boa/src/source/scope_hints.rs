@@ -4,8 +4,8 @@
 //!   for `new.target`, which needs the same environment, so such an arrow gets one.
 //! - The computed key of a class method. That of a field is analysed, so a stand-in field before
 //!   the method carries the key, and the compiler takes it from there.
-//! - A direct `eval` in a method or a class, which may use any outer variable. Every name in the
-//!   source is mentioned beside it.
+//! - A direct `eval`, which may use any outer variable even from a method, and the name of a
+//!   function expression. Every name in the source is mentioned beside it.
 //! - A variable that one `case` declares and a later one uses, perhaps before it is set. A register
 //!   cannot tell, so an arrow mentions the variable, which moves it to an environment.
 
@@ -14,7 +14,7 @@ use std::convert::Infallible;
 use std::mem;
 use std::ops::ControlFlow;
 
-use boa_ast::expression::literal::{ArrayLiteral, Literal, LiteralKind, ObjectMethodDefinition};
+use boa_ast::expression::literal::{ArrayLiteral, Literal, LiteralKind};
 use boa_ast::expression::operator::Conditional;
 use boa_ast::expression::{Identifier, NewTarget, This};
 use boa_ast::function::{
@@ -37,12 +37,12 @@ type Flow = ControlFlow<Infallible>;
 pub(crate) fn prepare(tree: &mut impl VisitWith) -> bool {
     let mut marker = Marker::default();
     let ControlFlow::Continue(()) = tree.visit_with_mut(&mut marker);
-    if marker.method_evals {
+    if marker.has_eval {
         let mut names = Names(BTreeSet::new());
         let ControlFlow::Continue(()) = tree.visit_with(&mut names);
         let ControlFlow::Continue(()) = tree.visit_with_mut(&mut names);
     }
-    marker.changed || marker.method_evals
+    marker.changed || marker.has_eval
 }
 
 /// The key that `element` carries for the method after it, if it is a stand-in.
@@ -166,20 +166,11 @@ struct Marker {
     /// The address of the innermost arrow's body, to tell it from other functions' bodies.
     arrow_body: usize,
     needs_mark: bool,
-    /// How many classes and methods lie around here.
-    methods: u32,
-    method_evals: bool,
+    has_eval: bool,
     changed: bool,
 }
 
 impl Marker {
-    fn visit_method(&mut self, method: &mut impl VisitWith) -> Flow {
-        self.methods += 1;
-        method.visit_with_mut(self)?;
-        self.methods -= 1;
-        ControlFlow::Continue(())
-    }
-
     fn visit_arrow(&mut self, body: usize, arrow: &mut impl VisitWith) -> Flow {
         let outer = (self.arrows, self.arrow_body, mem::take(&mut self.needs_mark));
         (self.arrows, self.arrow_body) = (self.arrows + 1, body);
@@ -197,19 +188,12 @@ impl<'ast> VisitorMut<'ast> for Marker {
     type BreakTy = Infallible;
 
     fn visit_expression_mut(&mut self, node: &'ast mut Expression) -> Flow {
-        self.method_evals |= self.methods > 0 && is_direct_eval(node);
+        self.has_eval |= is_direct_eval(node);
         node.visit_with_mut(self)
     }
 
-    fn visit_object_method_definition_mut(
-        &mut self,
-        node: &'ast mut ObjectMethodDefinition,
-    ) -> Flow {
-        self.visit_method(node)
-    }
-
     fn visit_class_declaration_mut(&mut self, node: &'ast mut ClassDeclaration) -> Flow {
-        self.visit_method(node)?;
+        node.visit_with_mut(self)?;
         if let Some(elements) = with_stand_ins(node.elements()) {
             let (heritage, constructor) = (node.super_ref().cloned(), node.constructor().cloned());
             *node = ClassDeclaration::new(node.name(), heritage, constructor, elements);
@@ -219,7 +203,7 @@ impl<'ast> VisitorMut<'ast> for Marker {
     }
 
     fn visit_class_expression_mut(&mut self, node: &'ast mut ClassExpression) -> Flow {
-        self.visit_method(node)?;
+        node.visit_with_mut(self)?;
         if let Some(elements) = with_stand_ins(node.elements()) {
             let (heritage, constructor) = (node.super_ref().cloned(), node.constructor().cloned());
             let binds_name = node.name_scope().is_some();

@@ -31,3 +31,4 @@ show(() => { const o = { f() { return this === o; } }; return (o.f)``; });
 show(() => ({ __proto__: { g() { return this.x; } }, x: 1, f() { return super.g``; } }).f());
 show(() => [0, 1].map((zero) => 1 / (zero / -3)));
 show(() => { const [one, ten] = [1, 10]; return [one ** NaN, ten ** 22, ten ** -2, 1.1 ** ten]; });
+console.log((function own() { return eval('typeof own'); })(), (function* own() { yield (() => eval('own.name'))(); })().next().value);
