@@ -7,8 +7,12 @@ use crate::{Context, JsObject, JsResult, JsValue, messages};
 
 impl JsObject {
     /// [`JsObject::get`], for a key that the caller keeps.
+    ///
+    /// # Errors
+    ///
+    /// Whatever a getter or a proxy throws.
     #[inline(never)]
-    pub(crate) fn get_by_key(&self, key: &PropertyKey, context: &mut Context) -> JsResult<JsValue> {
+    pub fn get_by_key(&self, key: &PropertyKey, context: &mut Context) -> JsResult<JsValue> {
         match context.vm.property_cache.known_address(self, key) {
             // SAFETY: nothing has changed since it was found.
             Some(value) => Ok(unsafe { &*value }.clone()),

@@ -11,9 +11,13 @@ use crate::object::shape::{Shape, SharedShape};
 use crate::property::PropertyKey;
 use crate::{JsObject, JsString, JsSymbol, JsValue};
 
-const ROWS: usize = 1024;
-/// How many keys, or shapes, are kept alive for the rows before all rows are forgotten.
-const MAX_KEPT: usize = 4096;
+/// A short script uses few rows, and so touches few pages.
+const FIRST_ROWS: usize = 512;
+const ROWS: usize = 8192;
+/// How many keys are kept alive for each row, before all rows are forgotten and more are used.
+const KEYS_PER_ROW: usize = 2;
+/// How many shapes are kept alive for the rows before the epoch ends.
+const MAX_SHAPES: usize = 4096;
 
 /// A key and a kind of access. Equal strings may differ in it, which only costs a miss.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,7 @@ impl Question {
     }
 
     #[inline(always)]
-    fn row(self, shape: ShapeId) -> usize {
+    fn hash(self, shape: ShapeId) -> usize {
         let mixed = (self.0 ^ shape.0 << 40).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed >> (u64::BITS - ROWS.ilog2())) as usize
     }
@@ -51,7 +55,10 @@ impl Question {
 /// Recent entries by shape, name and kind of access. A newcomer evicts whatever is in its row.
 #[derive(Debug)]
 pub(crate) struct Table {
-    questions: Box<[Cell<Question>; ROWS]>,
+    /// One less than the number of rows in use.
+    mask: Cell<usize>,
+    /// Set in the rows that are in use.
+    questions: Box<[Cell<MaybeUninit<Question>>; ROWS]>,
     /// Set wherever there is a question.
     entries: Box<[Cell<MaybeUninit<Entry>>; ROWS]>,
     /// Held so that no other name can take the address of one.
@@ -62,13 +69,16 @@ pub(crate) struct Table {
 
 impl Default for Table {
     fn default() -> Self {
-        Self {
-            questions: Box::new([const { Cell::new(Question::NONE) }; ROWS]),
-            // SAFETY: an entry may be uninitialised.
+        let table = Self {
+            mask: Cell::default(),
+            // SAFETY: questions and entries may be uninitialised.
+            questions: unsafe { Box::new_uninit().assume_init() },
             entries: unsafe { Box::new_uninit().assume_init() },
             keys: RefCell::default(),
             next_shapes: RefCell::default(),
-        }
+        };
+        table.start_afresh(FIRST_ROWS);
+        table
     }
 }
 
@@ -122,10 +132,17 @@ impl Table {
     /// The entry that may answer the question. It must not be used once the table has learnt more.
     #[inline(always)]
     fn row(&self, shape: ShapeId, question: Question) -> Option<&Entry> {
-        let row = question.row(shape);
-        // SAFETY: the row has a question.
-        (self.questions[row].get() == question)
-            .then(|| unsafe { (*self.entries[row].as_ptr()).assume_init_ref() })
+        let row = question.hash(shape) & self.mask.get();
+        // SAFETY: the row is in use, and has an entry if it has a question.
+        unsafe {
+            (self.questions[row].get().assume_init() == question)
+                .then(|| (*self.entries[row].as_ptr()).assume_init_ref())
+        }
+    }
+
+    fn start_afresh(&self, rows: usize) {
+        self.questions[..rows].iter().for_each(|it| it.set(MaybeUninit::new(Question::NONE)));
+        self.mask.set(rows - 1);
     }
 
     /// The entry that may hold for reading this property, on the terms of [`Table::row`].
@@ -161,14 +178,16 @@ impl Table {
             action => action,
         };
         let mut keys = self.keys.borrow_mut();
-        if keys.len() == MAX_KEPT {
-            self.questions.iter().for_each(|question| question.set(Question::NONE));
+        let rows = self.mask.get() + 1;
+        if keys.len() == rows * KEYS_PER_ROW {
+            self.start_afresh(ROWS.min(rows * 4));
             keys.clear();
         }
         keys.push(key.clone());
-        let (entry, row) = (Entry { shape: id, epoch: Epoch::current(), action }, question.row(id));
+        let entry = Entry { shape: id, epoch: Epoch::current(), action };
+        let row = question.hash(id) & self.mask.get();
         self.entries[row].set(MaybeUninit::new(entry));
-        self.questions[row].set(question);
+        self.questions[row].set(MaybeUninit::new(question));
         Some(entry)
     }
 
@@ -180,7 +199,7 @@ impl Table {
         let next = shape.insert_property_transition(transition);
         let Some(next) = next.as_shared() else { return Action::Insert };
         let mut kept = self.next_shapes.borrow_mut();
-        if kept.len() == MAX_KEPT {
+        if kept.len() == MAX_SHAPES {
             kept.clear();
             Epoch::end();
         }

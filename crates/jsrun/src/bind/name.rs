@@ -58,7 +58,7 @@ pub(crate) trait Name {
 impl Name for PropertyKey {
     #[inline]
     fn get(&self, object: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-        object.get(self.clone(), context)
+        object.get_by_key(self, context)
     }
 
     fn key(&self) -> PropertyKey {
