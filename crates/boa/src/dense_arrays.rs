@@ -3,7 +3,11 @@
 //! An element in dense storage is always a writable data property. Each function here gives up,
 //! having changed nothing, when the full algorithm might do anything else.
 
-use crate::object::ErasedObject;
+use std::ops::Deref;
+
+use boa_gc::GcRef;
+
+use crate::object::{ErasedObject, IndexedProperties};
 use crate::property::PropertyKey;
 use crate::property_cache::Access;
 use crate::string::StaticJsStrings;
@@ -45,6 +49,18 @@ impl JsObject {
         let array = self.is_array().then(|| self.borrow())?;
         let length = u32::try_from(array.properties.storage.first()?.as_integer32()?).ok()?;
         (dense_len(&array)? == length as usize).then_some(length)
+    }
+
+    /// An array's elements, if it has no holes and keeps them as values side by side. No script
+    /// may run while they are borrowed.
+    #[inline]
+    #[must_use]
+    pub fn borrow_elements(&self) -> Option<impl Deref<Target = [JsValue]>> {
+        self.full_length()?;
+        GcRef::try_map(self.borrow(), |array| match &array.properties.indexed_properties {
+            IndexedProperties::DenseElement(elements) => Some(&elements[..]),
+            _ => None,
+        })
     }
 
     /// Replaces an array's element, or adds one just after the last.

@@ -31,10 +31,11 @@ function promising(original) {
    */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
-      args.push((/** @type {unknown} */ error, /** @type {unknown} */ result) =>
-        error ? reject(error) : resolve(result),
-      );
-      if (types.isPromise(Reflect.apply(original, this, args))) {
+      // Pushed onto `args`, this would make a cycle, which is slower to free.
+      const settle = (/** @type {unknown} */ error, /** @type {unknown} */ result) =>
+        error ? reject(error) : resolve(result);
+      const returned = Reflect.apply(original, this, [...args, settle]);
+      if (returned && types.isPromise(returned)) {
         const mistake =
           'Calling promisify on a function that returns a Promise is likely a mistake.';
         process.emitWarning(mistake, 'DeprecationWarning', 'DEP0174');

@@ -40,3 +40,7 @@ class Fields {
   record = {};
 }
 show('fields', [new Fields().list === new Fields().list, new Fields()]);
+
+const listed = (...all) => all;
+const stretched = Object.assign([1, 'b'], { length: 3 });
+show('lists', [[1, 2], [0.5], ['a', {}], stretched].map((list) => Reflect.apply(listed, null, list)));

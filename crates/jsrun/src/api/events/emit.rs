@@ -47,8 +47,8 @@ pub(crate) fn notify(
         Listeners::None => return Ok(false),
         Listeners::One(listener) => call(&listener, context)?,
         many => {
-            for listener in many.to_vec(context)? {
-                call(&listener, context)?;
+            for listener in &many.to_vec(context)? {
+                call(listener, context)?;
             }
         }
     }

@@ -7,6 +7,7 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
+use smallvec::SmallVec;
 
 use crate::bind::{Hot, Name, hot};
 
@@ -14,9 +15,6 @@ pub(super) const EVENTS: Hot = hot!("_events");
 pub(super) const COUNT: Hot = hot!("_eventsCount");
 /// Where a wrapper keeps the function that it stands for.
 const ORIGINAL: Hot = hot!("listener");
-
-/// A copy of a list has room for so many from the start.
-const USUAL_LENGTH: u32 = 16;
 
 // The events that have a lasting place in a stream's `_events`, in Node's order.
 pub(crate) const READABLE_EVENTS: &[Hot] =
@@ -155,18 +153,21 @@ impl Listeners {
     }
 
     /// A copy, which ends at the first hole in an array that a script has stretched.
-    #[inline]
-    pub fn to_vec(&self, context: &mut Context) -> JsResult<Vec<JsObject>> {
-        let list = match self {
-            Self::None => return Ok(Vec::new()),
-            Self::One(listener) => return Ok(vec![listener.clone()]),
-            Self::Many(list) => list,
-        };
-        let length = length(list, context)?;
-        let mut copy = Vec::with_capacity(length.min(USUAL_LENGTH) as usize);
-        for index in 0..length {
-            let Some(listener) = list.get(index, context)?.into_object() else { break };
-            copy.push(listener);
+    #[inline(always)]
+    pub fn to_vec(&self, context: &mut Context) -> JsResult<SmallVec<[JsObject; 4]>> {
+        let mut copy = SmallVec::new();
+        match self {
+            Self::None => {}
+            Self::One(listener) => copy.push(listener.clone()),
+            Self::Many(list) if let Some(elements) = list.borrow_elements() => {
+                elements.iter().map_while(JsValue::as_object).for_each(|it| copy.push(it));
+            }
+            Self::Many(list) => {
+                for index in 0..length(list, context)? {
+                    let Some(listener) = list.get(index, context)?.into_object() else { break };
+                    copy.push(listener);
+                }
+            }
         }
         Ok(copy)
     }
