@@ -15,7 +15,6 @@ show('proxy above', keysIn({ __proto__: new Proxy({ far: 1 }, {}), near: 1 }));
 
 class Tagged extends Array {}
 show('species', [Tagged.of(1, 2).slice() instanceof Tagged, Object.assign([1], { constructor: Tagged }).concat(2) instanceof Tagged]);
-// eslint-disable-next-line no-sparse-arrays
 const lists = [[1, 2, 3], [0.5, 1], ['a', {}], [1, , 3], [], Object.assign([1], { length: 3 })];
 for (const list of lists) show('copies', [Object.keys(list.slice(1)), ...lists.map((other) => Object.entries(list.concat(other)).join())]);
 const own = [1, 2];
