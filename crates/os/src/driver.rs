@@ -19,6 +19,9 @@ use crate::watches::{Wants, Watches};
 /// The waker and the alarm only end a wait. Every other token is a handle's id.
 const WAKE_UP: Token = Token(usize::MAX);
 const EVENTS_PER_POLL: usize = 1024;
+/// A core wakes slowly from a long sleep and quickly from a short one, so a wait for a timer is two
+/// sleeps, of which the second is no longer than this.
+const LAST_SLEEP: Duration = Duration::from_micros(200);
 
 /// Drives the loop with the system's clock, a mio poll and a pool for file operations.
 pub struct OsDriver {
@@ -78,12 +81,17 @@ impl OsDriver {
         *self.zero.get_or_init(Instant::now)
     }
 
+    /// A time is rounded down to the microsecond, so a sleep that ends sooner than this is early.
+    fn end_of(&self, time: Time) -> Instant {
+        self.zero() + time.since_zero() + Duration::from_micros(1)
+    }
+
     fn timeout(&self, wake: Wake) -> Option<Duration> {
         match wake {
             _ if self.inbox.was_woken() => Some(Duration::ZERO),
             Wake::Now => Some(Duration::ZERO),
             Wake::At(time) => {
-                let deadline = self.zero() + time.since_zero();
+                let deadline = self.end_of(time);
                 match deadline.saturating_duration_since(Instant::now()) {
                     Duration::ZERO => Some(Duration::ZERO),
                     left => self.alarm.borrow_mut().set(deadline, left),
@@ -91,6 +99,17 @@ impl OsDriver {
             }
             Wake::Never => None,
         }
+    }
+
+    /// Sleeps until just before `time`, and says whether nothing happened meanwhile.
+    fn approach(&self, time: Time, ready: &mut VecDeque<Ready>) -> bool {
+        let near = Time::from(time.since_zero().saturating_sub(LAST_SLEEP));
+        let timeout = self.timeout(Wake::At(near));
+        if timeout == Some(Duration::ZERO) {
+            return true;
+        }
+        self.poll(timeout, ready);
+        ready.is_empty() && self.now(Reading::Peek) >= near
     }
 
     fn poll(&self, timeout: Option<Duration>, ready: &mut VecDeque<Ready>) {
@@ -127,7 +146,7 @@ impl Driver for OsDriver {
     }
 
     fn sleep_until(&self, time: Time) {
-        std::thread::sleep(time.since_zero().saturating_sub(self.zero().elapsed()));
+        std::thread::sleep(self.end_of(time).saturating_duration_since(Instant::now()));
     }
 
     fn submit(&self, request: Id, job: Job) {
@@ -136,7 +155,13 @@ impl Driver for OsDriver {
 
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
         self.watches.borrow_mut().apply(self.poll.borrow().registry(), ready);
-        let timeout = self.timeout(if ready.is_empty() { wait.wake } else { Wake::Now });
+        let wake = if ready.is_empty() { wait.wake } else { Wake::Now };
+        if let Wake::At(time) = wake
+            && !self.approach(time, ready)
+        {
+            return self.inbox.take(ready);
+        }
+        let timeout = self.timeout(wake);
         // With no descriptor to ask about, a poll that does not wait needs no system call.
         // A sentry, though, would take an event left in the poll for a new one.
         if timeout != Some(Duration::ZERO) || self.sentry.get().is_some() || self.watched() > 0 {
