@@ -64,6 +64,13 @@ impl<const INLINE: usize> SmallList<INLINE> {
         self.len += 1;
     }
 
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<JsValue> {
+        self.len = self.len.checked_sub(1)?;
+        // SAFETY: the value has just left the list.
+        Some(unsafe { self.as_mut_ptr().add(self.len as usize).read() })
+    }
+
     #[inline(never)]
     extern "C" fn grow(&mut self) {
         self.edit(|values| values.reserve(values.len()));

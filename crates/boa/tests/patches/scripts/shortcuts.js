@@ -43,3 +43,19 @@ show('fields', [new Fields().list === new Fields().list, new Fields()]);
 const listed = (...all) => all;
 const stretched = Object.assign([1, 'b'], { length: 3 });
 show('lists', [[1, 2], [0.5], ['a', {}], stretched].map((list) => Reflect.apply(listed, null, list)));
+
+const changes = [
+  (o) => o,
+  Object.seal,
+  (o) => Object.setPrototypeOf(o, { b: 'inherited' }),
+  (o) => Object.defineProperty(o, 'a', { enumerable: false }),
+  (o) => Object.defineProperty(o, 'b', { get: () => 3 }),
+  (o) => Object.defineProperty({ a: 1 }, 'b', { value: 2 }),
+  () => ({ a: 1, get b() { return 2; } }),
+  (o) => Object.assign(o, { c: 3 }),
+];
+for (const change of changes) {
+  const object = change({ a: 1, b: 2 });
+  const heir = Object.create(object);
+  show('delete', [heir.b, Reflect.deleteProperty(object, 'b'), heir.b, Reflect.set(object, 'd', 4), object]);
+}
