@@ -80,6 +80,12 @@ impl List {
         self.0.get().is_null()
     }
 
+    pub fn is_longer_than(&self, count: usize) -> bool {
+        // Popping leaves the slots as they are, so a copy of the head walks the list.
+        let rest = Self(self.0.clone());
+        std::iter::from_fn(|| rest.pop()).nth(count).is_some()
+    }
+
     pub fn clear(&self) {
         self.0.set(std::ptr::null_mut());
     }

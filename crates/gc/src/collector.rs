@@ -167,9 +167,8 @@ pub(crate) fn collect() -> usize {
                 if garbage > 0 {
                     littered.extend(cells(&chunk).filter(|(slot, _)| is_condemned(*slot)));
                 }
-                let free = chunk.slots().rev().filter(|slot| header(*slot).kind.get().is_none());
-                // SAFETY: the slots are free, and `take_chunks` emptied the lists.
-                free.for_each(|slot| unsafe { slots::recycle(slot, chunk.slot_size) });
+                // SAFETY: `take_chunks` emptied the lists.
+                unsafe { chunk.list_free_slots() };
                 kept.push(chunk);
             }
         }

@@ -18,12 +18,17 @@ const SIZES: usize = LARGEST_SHARED / WORD + 1;
 const CHUNK_BYTES: std::ops::Range<usize> = 1 << 10..32 << 10;
 /// How deep one cell's death may nest others on the native stack.
 const MAX_NESTING: u32 = 48;
+/// A list of free slots that is no longer than this stays in the processor's caches.
+const SHORT_LIST: usize = 4096;
+const LEAST_UNTIL_SORTING: isize = 1 << 16;
 
 struct Slots {
     free: [List; SIZES],
     /// The bytes in the last chunk of each size.
     last_chunk: [Cell<u32>; SIZES],
     chunks: ManuallyDrop<RefCell<Vec<Chunk>>>,
+    /// How many more cells may die before the lists are sorted.
+    until_sorting: Cell<isize>,
     /// How many cells are being dropped, one inside another.
     nesting: Cell<u32>,
     /// Cells that died too deep to be dropped at once.
@@ -37,6 +42,7 @@ thread_local! {
             free: [const { List::new() }; SIZES],
             last_chunk: [const { Cell::new(0) }; SIZES],
             chunks: ManuallyDrop::new(RefCell::new(Vec::new())),
+            until_sorting: Cell::new(LEAST_UNTIL_SORTING),
             nesting: Cell::new(0),
             postponed: List::new(),
         }
@@ -85,8 +91,19 @@ impl Chunk {
         chunk
     }
 
+    /// # Safety
+    ///
+    /// None of them may be on a list already.
+    pub unsafe fn list_free_slots(&self) {
+        // SAFETY: a slot with no kind holds nothing, and has no handles.
+        unsafe {
+            let free = self.slots().rev().filter(|slot| slot.as_ref().kind.get().is_none());
+            free.for_each(|slot| recycle(slot, self.slot_size));
+        }
+    }
+
     #[inline]
-    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + use<> {
+    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> + ExactSizeIterator + use<> {
         let (start, size) = (self.start, self.slot_size);
         // SAFETY: each offset is inside the allocation.
         (0..self.layout.size() / size).map(move |index| unsafe { start.add(index * size).cast() })
@@ -104,7 +121,8 @@ impl Drop for Chunk {
 #[inline(always)]
 pub(crate) fn allocate<T>() -> NonNull<T> {
     const { assert!(align_of::<T>() <= CHUNK_ALIGN, "box a value that is aligned so strictly") };
-    if !account::is_overdrawn()
+    if slots().until_sorting.get() >= 0
+        && !account::is_overdrawn()
         && let Some(slot) = slots().free.get(size_of::<T>() / WORD).and_then(List::pop)
     {
         return slot.cast();
@@ -119,6 +137,9 @@ extern "C" fn allocate_slowly(size: usize) -> Slot {
         collector::collect();
     }
     let this = slots();
+    if this.until_sorting.get() < 0 {
+        sort_long_lists();
+    }
     let count = if size <= LARGEST_SHARED {
         if let Some(slot) = this.free[size / WORD].pop() {
             return slot;
@@ -137,6 +158,27 @@ extern "C" fn allocate_slowly(size: usize) -> Slot {
     chunk.slots().rev().take(count - 1).for_each(|slot| unsafe { recycle(slot, size) });
     this.chunks.borrow_mut().push(chunk);
     first
+}
+
+/// Slots are reused in the order that cells died. Left alone, that scatters neighbours further with
+/// each generation, until every new cell misses the caches.
+fn sort_long_lists() {
+    let this = slots();
+    let is_long = this.free.each_ref().map(|list| list.is_longer_than(SHORT_LIST));
+    this.free
+        .iter()
+        .zip(is_long)
+        .filter(|(_, is_long)| *is_long)
+        .for_each(|(list, _)| list.clear());
+    let mut total = 0;
+    for chunk in this.chunks.borrow().iter().rev() {
+        total += chunk.slots().len() as isize;
+        if is_long.get(chunk.slot_size / WORD) == Some(&true) {
+            // SAFETY: its list was just emptied.
+            unsafe { chunk.list_free_slots() };
+        }
+    }
+    this.until_sorting.set(LEAST_UNTIL_SORTING.max(total * 3 / 4));
 }
 
 /// Makes a slot free.
@@ -168,6 +210,7 @@ pub(crate) unsafe extern "C" fn free<T: Trace>(slot: Slot) {
         T::destroy(&raw mut (*slot.cast::<GcBox<T>>().as_ptr()).value);
         recycle(slot, size_of::<GcBox<T>>());
     }
+    this.until_sorting.update(|left| left - 1);
     nesting.set(nesting.get() - 1);
     if !this.postponed.is_empty() {
         free_postponed();

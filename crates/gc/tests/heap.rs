@@ -126,6 +126,23 @@ fn a_chain_of_weak_entries_lives_and_dies_with_its_first_key() {
 }
 
 #[test]
+fn scattered_slots_are_brought_back_into_order() {
+    let make = || (0..20_000_u64).map(Gc::new).collect::<Vec<_>>();
+    let address = |cell: &Gc<u64>| std::ptr::from_ref::<u64>(cell).addr();
+    let mut cells = make();
+    let kept = Gc::new(7_u64);
+    cells.sort_by_key(|cell| cell.reverse_bits());
+    drop(cells);
+    (0..300_000_u64).for_each(|number| drop(Gc::new(number)));
+
+    let cells = make();
+    let neighbours =
+        cells.windows(2).filter(|two| address(&two[0]).abs_diff(address(&two[1])) < 64);
+    assert!(neighbours.count() > 19_000);
+    assert!(cells.iter().map(|cell| **cell).eq(0..20_000) && *kept == 7);
+}
+
+#[test]
 fn large_cells_are_returned() {
     for _ in 0..10_000 {
         assert_eq!(Gc::new([7_u8; 8000])[7999], 7);
