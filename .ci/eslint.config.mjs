@@ -10,7 +10,7 @@ export default [
       '**/*syntax-error*',
       '**/broken/',
       // Every line of these is a mistake.
-      'crates/boa/tests/patches/scripts/messages.js',
+      'crates/engine/boa/tests/patches/scripts/messages.js',
       'js-tests/modules/require-in-a-module.mjs',
       'js-tests/engine/error-messages.js',
     ],
@@ -67,7 +67,7 @@ export default [
   },
   {
     // The engine's tests make and miss global variables, and check what dubious code does.
-    files: ['crates/boa/tests/**'],
+    files: ['crates/engine/boa/tests/**'],
     rules: {
       'constructor-super': 'off',
       'getter-return': 'off',

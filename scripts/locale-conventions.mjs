@@ -1,4 +1,4 @@
-// Prints crates/boa/src/intl/conventions.json: the CLDR facts that Boa's ICU data leaves out, read
+// Prints crates/engine/boa/src/intl/conventions.json: the CLDR facts that Boa's ICU data leaves out, read
 // from the Intl of the Node that runs this. Each locale lists only what differs from its parent.
 
 const LOCALES = `en bg ca cs da de el es et fi fr hi hr hu id it ja ko lt lv ms nb nl no pl pt ro ru

@@ -25,13 +25,13 @@ pub struct Upstream<'a> {
     pub features: &'a [&'a str],
     /// Where its `src/lib.rs` is cut, since `include!` cannot take inner attributes.
     pub first_item: &'a str,
-    /// The variable that names a folder made by `scripts/boa unpack`, to build edits that are not
+    /// The variable that names a folder made by `scripts/patches unpack`, to build edits that are not
     /// yet patches.
     pub unpacked_variable: &'a str,
 }
 
 impl Upstream<'_> {
-    /// Writes the source to `OUT_DIR/src`, with the running package's `patches/` applied in order.
+    /// Writes the source to `OUT_DIR/src`, with the patches that `patches/series` lists applied.
     ///
     /// # Errors
     ///
@@ -106,8 +106,8 @@ fn read_tree(package: &Path) -> Result<Tree> {
 }
 
 fn patched(mut tree: Tree) -> Result<Tree> {
-    for entry in walkdir::WalkDir::new("patches").min_depth(1).sort_by_file_name() {
-        let path = entry?.into_path();
+    for name in fs::read_to_string("patches/series")?.lines() {
+        let path = Path::new("patches").join(name);
         apply(&fs::read_to_string(&path)?, &mut tree)
             .map_err(|error| format!("{}: {error}", path.display()))?;
     }
