@@ -84,3 +84,9 @@ fn a_trace_replaces_no_script() {
     folder.run(&["trace", "-o", "app.js", "app"]).fails(2, "would replace a script");
     folder.run(&["app"]).prints("1\n");
 }
+
+#[test]
+fn node_path_may_be_relative() {
+    let folder = crate::Folder::new().with("lib/a.js", "console.log('found')");
+    folder.shell("NODE_PATH=:none:lib jsrun -e 'require(\"a\")'").prints("found\n");
+}

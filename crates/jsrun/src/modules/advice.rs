@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsError, JsResult, js_string};
-use jsrun_fs::Links;
 
 use super::compile::{self, COMMONJS_NAMES, Format};
+use super::package::Package;
 use super::registry::Registry;
 use crate::Stream;
 use crate::api::process;
@@ -72,15 +72,14 @@ fn ambiguity(name: &str) -> String {
 }
 
 /// Names the `package.json` that makes a `.js` file an ES module.
-fn package_rule(path: &Path, context: &Context) -> Option<String> {
+fn package_rule(path: &Path, context: &mut Context) -> Option<String> {
     path.extension().filter(|&extension| extension == "js")?;
     let files = State::of(context).settings.files.clone()?;
-    let mut packages = path.ancestors().skip(1).map(|folder| folder.join("package.json"));
-    let package = packages.find(|package| files.stat(package, Links::Follow).is_ok())?;
+    let package = Package::around(super::folder_of(path), &*files, context).ok()??;
     Some(format!(
         "\nThis file is being treated as an ES module because it has a '.js' file extension and '{}' \
          contains \"type\": \"module\". To treat it as a CommonJS script, rename it to use the \
          '.cjs' file extension.",
-        package.display()
+        package.path.display()
     ))
 }

@@ -13,12 +13,10 @@ use rustc_hash::FxHashMap;
 
 use super::compile::{self, Compiled};
 use super::registry::Registry;
-use super::resolve::{self, Required};
+use super::resolve;
+use super::search::{self, Places, Required};
 use super::{builtin, folder_of, graph, path_value};
 use crate::bind::{self, Members, errors, utf8};
-
-/// `.js`, `.json` and `.node`.
-const NODE_EXTENSIONS: usize = 3;
 
 pub(super) struct CommonJs {
     /// `Module`.
@@ -222,8 +220,7 @@ fn place(module: &JsObject, path: &Path, context: &mut Context) -> JsResult<()> 
 }
 
 pub(super) fn search_paths(folder: &Path, context: &mut Context) -> JsArray {
-    let folders = folder.ancestors().filter(|folder| !folder.ends_with("node_modules"));
-    JsArray::from_iter(folders.map(|folder| path_value(&folder.join("node_modules"))), context)
+    JsArray::from_iter(search::shelves(folder).map(|shelf| path_value(&shelf)), context)
 }
 
 /// `module.require(id)`.
@@ -263,20 +260,11 @@ fn resolve_filename(
     if builtin::id_of(&request).is_some() {
         return Ok(given.clone());
     }
-    // The resolver tries Node's own extensions, which come first. A script may have added more.
-    let extensions = CommonJs::of(context)?.table(js_string!("_extensions"), context)?;
-    let added = extensions.own_property_keys(context)?.into_iter().skip(NODE_EXTENSIONS);
-    let names: Vec<_> = std::iter::once(request.clone())
-        .chain(added.map(|added| format!("{request}{added}")))
-        .collect();
-    for folder in starting_folders(parent, arguments.get_or_undefined(3), context)? {
-        for name in &names {
-            match resolve::require(name, &folder, context)? {
-                Some(Required::Builtin(id)) => return Ok(js_string!(format!("node:{id}")).into()),
-                Some(Required::File(path)) => return Ok(path_value(&path)),
-                None => {}
-            }
-        }
+    let places = places(&request, parent, arguments.get_or_undefined(3), context)?;
+    match resolve::require_in(&request, places, context)? {
+        Some(Required::Builtin(id)) => return Ok(js_string!(format!("node:{id}")).into()),
+        Some(Required::File(path)) => return Ok(path_value(&path)),
+        None => {}
     }
     let stack = require_stack(parent, context)?;
     let message = format!("Cannot find module '{request}'{}", show_stack(&stack));
@@ -286,25 +274,45 @@ fn resolve_filename(
     Err(errors::with_property(error, "requireStack", stack, context))
 }
 
-fn starting_folders(
+/// Where to look for `request`, which scripts steer by `module.paths` and `require.extensions`.
+fn places(
+    request: &str,
     parent: &JsValue,
     options: &JsValue,
     context: &mut Context,
-) -> JsResult<Vec<PathBuf>> {
-    let paths = match options.as_object() {
-        Some(options) => options.get(js_string!("paths"), context)?,
-        None => JsValue::undefined(),
+) -> JsResult<Places> {
+    let asker = filename(parent, context)?.filter(|file| file.is_absolute());
+    let asker = asker.unwrap_or_else(|| super::working_directory(context).join("[eval]"));
+    let starts = listed_paths(options, context)?;
+    let folders = if search::is_path(request) {
+        starts.unwrap_or_else(|| vec![folder_of(&asker).to_owned()])
+    } else {
+        let shelves = match starts {
+            Some(starts) => starts.iter().flat_map(|start| search::shelves(start)).collect(),
+            None => listed_paths(parent, context)?.unwrap_or_default(),
+        };
+        [shelves, resolve::global_shelves(context)].concat()
     };
-    if paths.is_undefined() {
-        let folder = filename(parent, context)?.map(|file| folder_of(&file).to_owned());
-        return Ok(vec![folder.unwrap_or_else(|| super::working_directory(context))]);
-    }
+    let extensions = CommonJs::of(context)?.table(js_string!("_extensions"), context)?;
+    let extensions =
+        extensions.own_property_keys(context)?.iter().map(ToString::to_string).collect();
+    Ok(Places { asker, folders, extensions })
+}
+
+/// The `paths` of a module or of options, made absolute.
+fn listed_paths(owner: &JsValue, context: &mut Context) -> JsResult<Option<Vec<PathBuf>>> {
+    let paths = owner.as_object().map(|owner| owner.get(js_string!("paths"), context));
+    let Some(paths) = paths.transpose()?.filter(|paths| !paths.is_undefined()) else {
+        return Ok(None);
+    };
     let Some(list) = paths.as_object().and_then(|list| JsArray::from_object(list).ok()) else {
         return Err(errors::invalid_arg_value("options.paths", &paths, "is invalid", context));
     };
-    let base = super::working_directory(context);
     (0..list.length(context)?)
-        .map(|index| Ok(base.join(path_argument("path", &list.get(index, context)?, context)?)))
+        .map(|index| {
+            let path = path_argument("path", &list.get(index, context)?, context)?;
+            Ok(Some(crate::api::path::resolved(&path, context)))
+        })
         .collect()
 }
 

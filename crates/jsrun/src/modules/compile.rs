@@ -1,13 +1,12 @@
 //! Decides what kind of module a file is, and compiles it.
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
 use boa_engine::{Module, Script, Source, js_string};
 use jsrun_fs::FileSystem;
-use rustc_hash::FxHashMap;
 
+use super::package::Package;
 use super::source::{self, Unreadable};
 use crate::bind::{self, errors};
 use crate::runtime::State;
@@ -30,10 +29,6 @@ pub(super) enum Compiled {
     Module(Module),
 }
 
-/// The format that the nearest `package.json` states, for each folder seen.
-#[derive(Default)]
-struct PackageTypes(RefCell<FxHashMap<PathBuf, Format>>);
-
 pub(super) fn format_of(
     path: &Path,
     files: &dyn FileSystem,
@@ -45,50 +40,12 @@ pub(super) fn format_of(
         Some(b"js") | None => {}
         Some(_) => return Ok(Format::Unstated),
     }
-    let known = bind::local(context, |_| Ok(PackageTypes::default()))?;
-    let folder = super::folder_of(path);
-    let mut format = Format::Unstated;
-    for folder in folder.ancestors().take_while(|folder| !folder.ends_with("node_modules")) {
-        let found = known.0.borrow().get(folder).copied();
-        let found = match found {
-            None => package_type(&folder.join("package.json"), files, context)?,
-            found => found,
-        };
-        if let Some(found) = found {
-            format = found;
-            break;
-        }
-    }
-    known.0.borrow_mut().insert(folder.to_owned(), format);
-    Ok(format)
-}
-
-fn package_type(
-    path: &Path,
-    files: &dyn FileSystem,
-    context: &mut Context,
-) -> JsResult<Option<Format>> {
-    #[derive(serde::Deserialize)]
-    struct Package {
-        #[serde(default)]
-        r#type: serde_json::Value,
-    }
-    let package = match source::read(files, path) {
-        Err(Unreadable::Io(_)) => return Ok(None),
-        Err(reason) => Err(reason.to_string()),
-        Ok(text) => serde_json::from_str::<Package>(&text).map_err(|error| error.to_string()),
-    };
-    let package = package.map_err(|reason| invalid_package(path, &reason, context))?;
-    Ok(Some(match package.r#type.as_str() {
+    let package = Package::around(super::folder_of(path), files, context)?;
+    Ok(match package.as_ref().and_then(|package| package.r#type.as_str()) {
         Some("module") => Format::Module,
         Some("commonjs") => Format::CommonJs,
         _ => Format::Unstated,
-    }))
-}
-
-pub(super) fn invalid_package(path: &Path, reason: &str, context: &mut Context) -> JsError {
-    let message = format!("Invalid package config {}: {reason}", path.display());
-    errors::error("ERR_INVALID_PACKAGE_CONFIG", message, context)
+    })
 }
 
 /// The text of a module that a script asked for.

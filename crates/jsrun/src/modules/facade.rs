@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 
 use super::commonjs::{CommonJs, Role};
 use super::registry::Registry;
-use super::resolve::{self, Required};
-use super::{builtin, compile, folder_of, graph, path_value, scan};
+use super::resolve;
+use super::search::Required;
+use super::{builtin, compile, graph, path_value, scan};
 
 pub(super) fn of_builtin(
     id: &str,
@@ -114,8 +115,7 @@ fn commonjs_names(path: &Path, source: &str, context: &mut Context) -> Vec<JsStr
         let found = scan::exports::scan(&source);
         names.extend(found.names.into_iter().map(JsString::from));
         for specifier in found.reexports {
-            if let Ok(Some(Required::File(file))) =
-                resolve::require(specifier, folder_of(&path), context)
+            if let Ok(Some(Required::File(file))) = resolve::require(specifier, &path, context)
                 && seen.insert(file.clone())
                 && let Ok(source) = compile::read(&file, context)
             {

@@ -10,10 +10,13 @@ mod fileless;
 mod graph;
 mod loader;
 mod main_module;
+mod mapping;
 pub(crate) mod node_module;
+mod package;
 mod registry;
 mod resolve;
 mod scan;
+mod search;
 mod source;
 
 use std::path::{Path, PathBuf};
