@@ -65,8 +65,9 @@ pub trait File: Send + Sync {
     /// Reads at `position`, or else at the file's cursor, which then advances.
     fn read(&self, buffer: &mut [u8], position: Option<u64>) -> io::Result<usize>;
 
-    /// Writes all of `bytes` at `position`, or else at the file's cursor, which then advances.
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()>;
+    /// Writes at `position`, or else at the file's cursor, which then advances. It gives how many
+    /// bytes it took, which may be fewer than all. An error means that it took none.
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize>;
 
     /// Describes the file.
     fn stat(&self) -> io::Result<Stat>;
@@ -82,6 +83,17 @@ pub trait File: Send + Sync {
 }
 
 impl dyn File + '_ {
+    /// Writes all of `bytes` at the cursor.
+    pub fn write_all(&self, mut bytes: &[u8]) -> io::Result<()> {
+        while !bytes.is_empty() {
+            match self.write(bytes, None)? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                count => bytes = bytes.get(count..).unwrap_or_default(),
+            }
+        }
+        Ok(())
+    }
+
     /// Reads from the cursor to the end.
     ///
     /// # Errors

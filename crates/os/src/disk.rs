@@ -2,10 +2,10 @@
 
 use std::ffi::{CString, OsString};
 use std::fs::{self, DirBuilder, Metadata, Permissions};
-use std::io::{self, Read, Write};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{self as unix, DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
@@ -127,22 +127,17 @@ struct DiskFile(fs::File);
 
 impl File for DiskFile {
     fn read(&self, buffer: &mut [u8], position: Option<u64>) -> io::Result<usize> {
-        loop {
-            let result = match position {
-                Some(position) => self.0.read_at(buffer, position),
-                None => (&self.0).read(buffer),
-            };
-            if !result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
-                return result;
-            }
-        }
+        Ok(rustix::io::retry_on_intr(|| match position {
+            Some(position) => rustix::io::pread(&self.0, &mut *buffer, position),
+            None => rustix::io::read(&self.0, &mut *buffer),
+        })?)
     }
 
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()> {
-        match position {
-            Some(position) => self.0.write_all_at(bytes, position),
-            None => (&self.0).write_all(bytes),
-        }
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+        Ok(rustix::io::retry_on_intr(|| match position {
+            Some(position) => rustix::io::pwrite(&self.0, bytes, position),
+            None => rustix::io::write(&self.0, bytes),
+        })?)
     }
 
     fn stat(&self) -> io::Result<Stat> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use jsrun_fs::{FileSystem, Kind, Links, Timestamp};
+use jsrun_fs::{Change, FileSystem, Kind, Links, Timestamp};
 use jsrun_os::posix::{O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
 use jsrun_os::{Disk, Errno};
 use jsrun_sim::Overlay;
@@ -75,4 +75,29 @@ fn the_overlay_answers_as_the_disk_does() {
             assert_eq!(call(&overlay, &base, step), call(&Disk, &real, step), "seed {seed}");
         }
     }
+}
+
+#[test]
+fn permissions_bind_a_user() {
+    let files = Overlay::empty(Timestamp::default()).as_user(1000);
+    let [folder, old, new] = ["/a", "/a/old", "/a/new"].map(Path::new);
+    let set_mode = |path, mode| files.change(path, Links::Follow, Change::Mode(mode));
+    let refusal = |result: io::Result<()>| Errno::of(&result.unwrap_err()).name;
+    files.make_dir(folder, 0o755).unwrap();
+    files.open(old, O_WRONLY | O_CREAT, 0o444).unwrap().write_all(b"x").unwrap();
+    set_mode(folder, 0o555).unwrap();
+    for result in [
+        files.open(new, O_WRONLY | O_CREAT, 0o644).map(drop),
+        files.open(old, O_WRONLY | O_TRUNC, 0).map(drop),
+        files.make_dir(new, 0o755),
+        files.link(old, new),
+        files.rename(old, "/b".as_ref()),
+        files.remove_file(old),
+    ] {
+        assert_eq!(refusal(result), "EACCES");
+    }
+    assert_eq!(files.stat(old, Links::Keep).unwrap().size, 1);
+    set_mode(folder, 0o600).unwrap();
+    assert_eq!(refusal(files.stat(old, Links::Keep).map(drop)), "EACCES");
+    assert_eq!(refusal(set_mode("/".as_ref(), 0o777)), "EPERM");
 }

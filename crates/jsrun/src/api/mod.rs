@@ -109,6 +109,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("querystring"),
     script!("url"),
     script!("internal/fs/composed"),
+    script!("internal/fs/copy"),
     script!("internal/fs/handle"),
     Builtin::native("internal/fs/native", fs::native_module),
     script!("internal/fs/streams"),

@@ -158,7 +158,8 @@ impl Builder {
                 let start =
                     if let Clock::Virtual { start } = clock { start } else { DEFAULT_START };
                 let overlay = |files| {
-                    Arc::new(Overlay::new(files, Timestamp(i128::from(start) * 1_000_000))) as _
+                    let overlay = Overlay::new(files, Timestamp(i128::from(start) * 1_000_000));
+                    Arc::new(overlay.as_user(jsrun_os::process::effective_ids().user)) as _
                 };
                 self.settings.files = self.settings.files.map(overlay);
                 scheduled.insert(Rc::new(ScheduledDriver::new(schedule, start))).clone()

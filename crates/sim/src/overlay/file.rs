@@ -47,13 +47,13 @@ impl File for OverlayFile {
         Ok(count)
     }
 
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()> {
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
         let mut tree = self.overlay.tree();
         if self.flags & O_ACCMODE == O_RDONLY {
             return Err(errno(EBADF));
         }
         if bytes.is_empty() || tree.kind(self.node) != Kind::File {
-            return Ok(());
+            return Ok(bytes.len());
         }
         let start = if self.flags & O_APPEND == 0 {
             position.unwrap_or(self.cursor.load(Relaxed))
@@ -68,7 +68,7 @@ impl File for OverlayFile {
         if position.is_none() {
             self.cursor.store(end as u64, Relaxed);
         }
-        Ok(())
+        Ok(bytes.len())
     }
 
     fn stat(&self) -> io::Result<Stat> {
@@ -76,8 +76,7 @@ impl File for OverlayFile {
     }
 
     fn change(&self, change: Change) -> io::Result<()> {
-        self.overlay.tree().change(self.node, change);
-        Ok(())
+        self.overlay.tree().change(self.node, change)
     }
 
     fn set_len(&self, len: u64) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! A file system that reads another and keeps its own writes in memory.
 
 mod file;
+mod permissions;
 mod tree;
 mod walk;
 
@@ -10,11 +11,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use jsrun_os::posix::{EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM};
 use jsrun_os::posix::{
-    EACCES, EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM,
-};
-use jsrun_os::posix::{
-    O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, X_OK,
+    O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, O_WRONLY, R_OK, W_OK,
+    X_OK,
 };
 
 use file::OverlayFile;
@@ -24,7 +24,7 @@ use walk::Place;
 /// Shows the files of a base, and never changes them, so that a script can run many times from
 /// the same start. The same calls always give the same names and times.
 ///
-/// Permission bits are kept but restrict no write. What is written to a device or pipe is dropped.
+/// What is written to a device or pipe is dropped.
 #[derive(Clone)]
 pub struct Overlay(Arc<Mutex<Tree>>);
 
@@ -39,6 +39,13 @@ impl Overlay {
     #[must_use]
     pub fn empty(now: Timestamp) -> Self {
         Self(Arc::new(Mutex::new(Tree::empty(now))))
+    }
+
+    /// Applies permissions as they hold for this user. Until then they are the superuser's.
+    #[must_use]
+    pub fn as_user(self, user: u32) -> Self {
+        self.tree().user = user;
+        self
     }
 
     fn tree(&self) -> MutexGuard<'_, Tree> {
@@ -68,11 +75,15 @@ impl FileSystem for Overlay {
             Kind::Directory if writes || has(O_CREAT) || has(O_TRUNC) => return Err(errno(EISDIR)),
             Kind::Directory => {}
             _ if has(O_DIRECTORY) => return Err(errno(ENOTDIR)),
-            Kind::File if has(O_TRUNC) => {
-                tree.node(node).origin = None;
-                tree.edit(node, Vec::clear)?;
-            }
             _ => {}
+        }
+        if place.node.is_some() {
+            let reading = if flags & O_ACCMODE == O_WRONLY { 0 } else { R_OK };
+            tree.permit(node, reading | if writes || has(O_TRUNC) { W_OK } else { 0 })?;
+        }
+        if has(O_TRUNC) && tree.kind(node) == Kind::File {
+            tree.node(node).origin = None;
+            tree.edit(node, Vec::clear)?;
         }
         Ok(Arc::new(OverlayFile::new(self.clone(), node, flags)))
     }
@@ -84,21 +95,22 @@ impl FileSystem for Overlay {
     }
 
     fn access(&self, path: &Path, mode: i32) -> io::Result<()> {
-        let executable = self.stat(path, Links::Follow)?.mode & 0o111 != 0;
-        if mode & X_OK == 0 || executable { Ok(()) } else { Err(errno(EACCES)) }
+        let mut tree = self.tree();
+        let node = tree.find(path, Links::Follow)?;
+        tree.permit(node, mode)
     }
 
     fn change(&self, path: &Path, links: Links, change: Change) -> io::Result<()> {
         let mut tree = self.tree();
         let node = tree.find(path, links)?;
-        tree.change(node, change);
-        Ok(())
+        tree.change(node, change)
     }
 
     fn read_dir(&self, path: &Path) -> io::Result<Vec<(OsString, Kind)>> {
         let mut tree = self.tree();
         let node = tree.find(path, Links::Follow)?;
-        tree.list(node)
+        let entries = tree.list(node)?;
+        tree.permit(node, R_OK).map(|()| entries)
     }
 
     fn make_dir(&self, path: &Path, mode: u32) -> io::Result<()> {
@@ -125,6 +137,9 @@ impl FileSystem for Overlay {
         if !place.is_entry() && place.name != ".." {
             return Err(errno(if place.name == "." { EINVAL } else { EBUSY }));
         }
+        if place.is_entry() && place.node.is_some() {
+            tree.permit_naming(&place)?;
+        }
         if place.name == ".." || !tree.list(place.existing()?)?.is_empty() {
             return Err(errno(ENOTEMPTY));
         }
@@ -135,7 +150,11 @@ impl FileSystem for Overlay {
     fn remove_file(&self, path: &Path) -> io::Result<()> {
         let mut tree = self.tree();
         let place = tree.entry(path)?;
-        if tree.kind(place.existing()?) == Kind::Directory {
+        let node = place.existing()?;
+        if place.is_entry() && !place.wants_directory {
+            tree.permit_naming(&place)?;
+        }
+        if tree.kind(node) == Kind::Directory {
             return Err(errno(EISDIR));
         }
         if place.wants_directory {
@@ -166,6 +185,8 @@ impl FileSystem for Overlay {
         if to.node == Some(node) {
             return Ok(());
         }
+        tree.permit_naming(&from)?;
+        tree.permit_naming(&to)?;
         if let Some(replaced) = to.node {
             if tree.kind(node) == Kind::Directory {
                 if !tree.list(replaced)?.is_empty() {
@@ -213,6 +234,7 @@ impl FileSystem for Overlay {
         if tree.kind(place.existing()?) != Kind::Directory {
             return Err(errno(ENOTDIR));
         }
+        tree.permit(place.existing()?, X_OK)?;
         tree.working_directory = place.real_path;
         Ok(())
     }
@@ -228,6 +250,6 @@ fn free_place(tree: &mut Tree, path: &Path) -> io::Result<Place> {
     match tree.entry(path)? {
         Place { node: Some(_), .. } => Err(errno(EEXIST)),
         Place { wants_directory: true, .. } => Err(errno(ENOENT)),
-        place => Ok(place),
+        place => tree.permit_naming(&place).map(|()| place),
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Node {
 pub(super) struct Tree {
     base: Option<Arc<dyn FileSystem>>,
     pub working_directory: PathBuf,
+    /// Who makes the calls.
+    pub user: u32,
     nodes: Vec<Node>,
     /// The files that the base has under several names, by device and inode.
     hard_links: BTreeMap<(u64, u64), NodeId>,
@@ -45,6 +47,7 @@ impl Tree {
         let mut tree = Self {
             base: None,
             working_directory: "/".into(),
+            user: 0,
             nodes: Vec::new(),
             hard_links: BTreeMap::new(),
             now,
@@ -141,12 +144,14 @@ impl Tree {
         if place.node.is_some() {
             return Err(errno(EEXIST));
         }
+        self.permit_naming(place)?;
         let now = self.tick();
         let stat = Stat {
             // Far from the numbers that a disk gives out.
             ino: (1 << 48) + self.nodes.len() as u64,
             mode: kind as u32 | mode & 0o7777 & if kind == Kind::Symlink { !0 } else { !UMASK },
             nlink: u64::from(kind == Kind::Directory),
+            uid: self.user,
             size: 0,
             blocks: 0,
             atime: now,
@@ -190,7 +195,8 @@ impl Tree {
         Ok(())
     }
 
-    pub fn change(&mut self, id: NodeId, change: Change) {
+    pub fn change(&mut self, id: NodeId, change: Change) -> io::Result<()> {
+        self.permit_change(id, change)?;
         let now = self.tick();
         let stat = &mut self.node(id).stat;
         stat.ctime = now;
@@ -201,6 +207,7 @@ impl Tree {
             }
             Change::Times(accessed, modified) => (stat.atime, stat.mtime) = (accessed, modified),
         }
+        Ok(())
     }
 
     /// The time of a change: a microsecond after the last, so that times tell changes apart.

@@ -90,6 +90,7 @@ impl Tree {
             if self.kind(directory) != Kind::Directory {
                 return Err(errno(ENOTDIR));
             }
+            self.permit_search(directory)?;
             let mut exists = true;
             if name == "/" {
                 trail.truncate(1);

@@ -6,89 +6,33 @@ const process = require('process');
 const fs = require('fs');
 const path = require('path');
 const { coded } = require('internal/errors');
-const { checkObject, checkType } = require('internal/validate');
+const { checkInteger, checkType } = require('internal/validate');
+const { cp } = require('internal/fs/copy');
 const { checkPath } = require('internal/fs/native');
 
-/** @typedef {(name: string, ...args: unknown[]) => any} Call */
+/** @typedef {{ (name: string, ...args: unknown[]): any, isSync?: boolean }} Call */
 /** @typedef {Generator<unknown, any, any>} Steps */
 
 /**
  * @param {Call} call
- * @param {unknown} from
- * @param {unknown} to
- * @param {Record<string, any>} [options]
- * @returns {Steps}
- */
-function* cp(call, from, to, options = {}) {
-  checkObject(options, 'options');
-  const [source, target] = [`${checkPath(from, 'src')}`, `${checkPath(to, 'dest')}`];
-  const way = path.relative(source, target);
-  if (way === '') throw coded(Error, 'ERR_FS_CP_EINVAL', `src and dest cannot be the same ${target}`);
-  if (way.split('/')[0] !== '..') {
-    throw coded(Error, 'ERR_FS_CP_EINVAL', `Cannot copy ${source}/ to a subdirectory of self ${target}`);
-  }
-  yield* copy(call, source, target, { force: true, ...options }, path.dirname(target));
-}
-
-/**
- * @param {Call} call
- * @param {string} from
- * @param {string} to
- * @param {Record<string, any>} options
- * @param {string} [parent] A directory to create first.
- * @returns {Steps}
- */
-function* copy(call, from, to, options, parent) {
-  if (options.filter && !(yield options.filter(from, to))) return;
-  const stat = options.dereference ? 'stat' : 'lstat';
-  const source = yield call(stat, from);
-  let target;
-  try {
-    target = yield call(stat, to);
-  } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ENOENT') throw error;
-  }
-  if (target && source.isDirectory() !== target.isDirectory()) {
-    const [code, old, fresh] = source.isDirectory()
-      ? ['ERR_FS_CP_DIR_TO_NON_DIR', 'non-directory', 'directory']
-      : ['ERR_FS_CP_NON_DIR_TO_DIR', 'directory', 'non-directory'];
-    throw coded(Error, code, `Cannot overwrite ${old} ${to} with ${fresh} ${from}`);
-  }
-  if (source.isDirectory() && !options.recursive) {
-    throw coded(Error, 'ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}/`);
-  }
-  if (parent && !target) yield call('mkdir', parent, { recursive: true });
-  if (source.isDirectory()) {
-    if (!target) yield call('mkdir', to);
-    for (const name of yield call('readdir', from)) {
-      yield* copy(call, path.join(from, name), path.join(to, name), options);
-    }
-    if (!target) yield call('chmod', to, source.mode);
-  } else if (target && !options.force) {
-    if (options.errorOnExist) throw coded(Error, 'ERR_FS_CP_EEXIST', `Target already exists: ${to}`);
-  } else if (source.isSymbolicLink()) {
-    const link = yield call('readlink', from);
-    if (target) yield call('unlink', to);
-    yield call('symlink', options.verbatimSymlinks ? link : path.resolve(path.dirname(from), link), to);
-  } else if (source.isFile()) {
-    if (target?.isSymbolicLink()) yield call('unlink', to);
-    yield call('copyFile', from, to, options.mode);
-    if (options.preserveTimestamps) yield call('utimes', to, source.atime, source.mtime);
-  } else {
-    throw coded(Error, 'ERR_FS_CP_UNKNOWN', `Cannot copy a special file: ${from}`);
-  }
-}
-
-/**
- * @param {Call} call
  * @param {unknown} directory
- * @param {object | string} [options]
+ * @param {Record<string, any> | string} [options]
  * @returns {Steps}
  */
 function* opendir(call, directory, options) {
   const settings = typeof options === 'string' ? { encoding: options } : options;
+  if (settings?.bufferSize !== undefined) checkInteger(settings.bufferSize, 'options.bufferSize', 1, 2 ** 32 - 1);
+  const folders = [checkPath(directory)];
+  const entries = [];
   try {
-    return new Dir(checkPath(directory), yield call('readdir', directory, { ...settings, withFileTypes: true }));
+    // Unlike `readdir`, it follows no link.
+    for (const folder of folders) {
+      for (const entry of yield call('readdir', folder, { encoding: settings?.encoding, withFileTypes: true })) {
+        entries.push(entry);
+        if (settings?.recursive && entry.isDirectory()) folders.push(path.join(`${folder}`, `${entry.name}`));
+      }
+    }
+    return new Dir(folders[0], entries);
   } catch (/** @type {any} */ error) {
     if (!error.syscall) throw error;
     throw Object.assign(error, { syscall: 'opendir', message: error.message.replace('scandir', 'opendir') });
@@ -104,7 +48,7 @@ function* mkdtempDisposable(call, ...args) {
   const made = yield call('mkdtemp', ...args);
   const absolute = path.resolve(made);
   const remove = () => call('rm', absolute, { recursive: true, force: true });
-  return { path: made, remove, [call === callSync ? Symbol.dispose : Symbol.asyncDispose]: remove };
+  return { path: made, remove, [call.isSync ? Symbol.dispose : Symbol.asyncDispose]: remove };
 }
 
 /**
@@ -188,6 +132,7 @@ class Dir {
 
 /** @type {Call} */
 const callSync = (name, ...args) => Reflect.get(fs, `${name}Sync`)(...args);
+callSync.isSync = true;
 /** @type {Call} */
 const callPromise = (name, ...args) => Reflect.get(fs.promises, name)(...args);
 
@@ -200,20 +145,24 @@ function inThreeForms(operation) {
     while (!step.done) step = steps.next(step.value);
     return step.value;
   }
-  /** @param {unknown[]} args */
-  async function promise(...args) {
-    const steps = operation(callPromise, ...args);
-    let step = steps.next();
+  /**
+   * @param {Steps} steps
+   * @param {IteratorResult<unknown, any>} [first] Taken by a caller that throws for a bad argument.
+   */
+  async function finish(steps, first) {
+    let step = first ?? steps.next();
     while (!step.done) {
       step = await Promise.resolve(step.value).then((value) => steps.next(value), (error) => steps.throw(error));
     }
     return step.value;
   }
+  const promise = (/** @type {unknown[]} */ ...args) => finish(operation(callPromise, ...args));
   /** @param {any[]} args */
   function callback(...args) {
     const done = args.pop();
     checkType(done, 'cb', 'function');
-    report(promise(...args), done);
+    const steps = operation(callPromise, ...args);
+    report(finish(steps, steps.next()), done);
   }
   const { name } = operation;
   return { [name]: callback, [`${name}Sync`]: sync, [`${name}Promise`]: promise };

@@ -4,7 +4,8 @@
 const { Buffer } = require('buffer');
 const EventEmitter = require('events');
 const { abortError } = require('internal/errors');
-const { promised } = require('internal/fs/native');
+const { checkSignal, checkType } = require('internal/validate');
+const { checkEncoding, promised } = require('internal/fs/native');
 
 /** @param {any} data */
 const isIterable = (data) =>
@@ -117,7 +118,11 @@ class FileHandle extends EventEmitter {
  * @param {string} [flag]
  */
 async function writeChunks(file, chunks, options, flag = 'w') {
+  checkEncoding(options);
   const settings = typeof options === 'string' ? { encoding: options } : { ...options };
+  checkType(settings.flush ?? false, 'options.flush', 'boolean');
+  checkSignal(settings.signal, 'options.signal');
+  if (settings.signal?.aborted) throw abortError(settings.signal.reason);
   const fd = typeof file === 'number' ? file : await promised.open(file, settings.flag ?? flag, settings.mode);
   try {
     for await (const chunk of chunks) {
@@ -125,6 +130,7 @@ async function writeChunks(file, chunks, options, flag = 'w') {
       await promised.writeFile(fd, bytes, { signal: settings.signal });
     }
     if (settings.signal?.aborted) throw abortError(settings.signal.reason);
+    if (settings.flush) await promised.fsync(fd);
   } finally {
     if (fd !== file) await promised.close(fd);
   }

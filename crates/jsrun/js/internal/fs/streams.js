@@ -17,6 +17,7 @@ const FILES = Symbol('files');
 /** Whether a read or write is in flight, or else what to do once it ends. */
 const BUSY = Symbol('busy');
 const FLUSH = Symbol('flush');
+const MOST_STALLS = 5;
 
 /**
  * Sets the fields that both kinds of stream have, and returns the options for the base class.
@@ -53,6 +54,7 @@ function attach(stream, path, given, flags) {
   } else {
     throw invalidArgType('options.fd', 'of type number or an instance of FileHandle', fd);
   }
+  if (options.autoClose ?? true) checkType(stream[FILES].close, 'options.fs.close', 'function');
   if (start !== undefined) checkInteger(start, 'start', 0);
   stream.start = stream.pos = start;
   return { ...options, autoDestroy: options.autoClose ?? true };
@@ -156,6 +158,7 @@ function ReadStream(path, given) {
   if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
   const options = attach(this, path, given, 'r');
   const { start, end = Infinity } = options;
+  checkType(this[FILES].read, 'options.fs.read', 'function');
   if (end !== Infinity) checkInteger(end, 'end', 0);
   if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
   this.end = end;
@@ -200,25 +203,54 @@ function WriteStream(path, given) {
   this[FLUSH] = options.flush ?? false;
   if (typeof this[FLUSH] !== 'boolean') throw invalidArgType('options.flush', 'of type boolean', options.flush);
   this.bytesWritten = 0;
-  if (!this[FILES].writev) this._writev = null;
+  const { write, writev, fsync } = this[FILES];
+  if (write || !writev) checkType(write, 'options.fs.write', 'function');
+  if (writev) checkType(writev, 'options.fs.writev', 'function');
+  else this._writev = null;
+  if (this[FLUSH]) checkType(fsync, 'options.fs.fsync', 'function');
   Reflect.apply(Writable, this, [{ ...options, decodeStrings: true }]);
   if (options.encoding) this.setDefaultEncoding(options.encoding);
 }
 
 /**
- * Makes the callback of a write that is starting.
+ * Writes all of `chunks`, however little each call takes.
  * @param {FileStream} stream
+ * @param {Buffer[]} chunks
  * @param {Done} done
- * @returns {(error: Error | null, count: number) => void}
+ * @param {number} [stalls] How many calls in a row have taken nothing.
  */
-function whenWritten(stream, done) {
-  stream[BUSY] = true;
-  return (error, count) => {
-    if (!error) stream.bytesWritten += count;
-    if (!error && stream.pos !== undefined) stream.pos += count;
+function writeAll(stream, chunks, done, stalls = 0) {
+  /** @type {(error: NodeJS.ErrnoException | null, count: number) => void} */
+  const written = (error, count) => {
+    if (error?.code === 'EAGAIN') [error, count] = [null, 0];
+    if (!error) {
+      stream.bytesWritten += count;
+      if (stream.pos !== undefined) stream.pos += count;
+      const rest = after(count, chunks);
+      if (rest.length > 0 && stream.destroyed) {
+        error = coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
+      } else if (rest.length > 0) {
+        if (count > 0 || stalls < MOST_STALLS) return writeAll(stream, rest, done, count > 0 ? 0 : stalls + 1);
+        error = coded(Error, 'ERR_SYSTEM_ERROR', 'A system error occurred: write failed');
+      }
+    }
     release(stream, error);
     done(error);
   };
+  const { fd, pos, [FILES]: files } = stream;
+  stream[BUSY] = true;
+  if (chunks.length === 1 && files.write) files.write(fd, chunks[0], 0, chunks[0].length, pos, written);
+  else files.writev(fd, chunks, pos, written);
+}
+
+/**
+ * What is left of `chunks` after their first `count` bytes.
+ * @param {number} count
+ * @param {Buffer[]} chunks
+ */
+function after(count, chunks) {
+  const first = chunks.findIndex(({ length }) => (count -= length) < 0);
+  return first < 0 ? [] : [chunks[first].subarray(count), ...chunks.slice(first + 1)];
 }
 
 define(WriteStream, Writable, {
@@ -228,7 +260,7 @@ define(WriteStream, Writable, {
    * @param {Done} done
    */
   _write(chunk, _encoding, done) {
-    this[FILES].write(this.fd, chunk, 0, chunk.length, this.pos, whenWritten(this, done));
+    writeAll(this, [chunk], done);
   },
 
   /**
@@ -236,7 +268,7 @@ define(WriteStream, Writable, {
    * @param {Done} done
    */
   _writev(batch, done) {
-    this[FILES].writev(this.fd, batch.map(({ chunk }) => chunk), this.pos, whenWritten(this, done));
+    writeAll(this, batch.map(({ chunk }) => chunk), done);
   },
 
   /** @param {Done} [callback] */

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{JsResult, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use jsrun_fs::File;
 use jsrun_os::posix::{O_APPEND, O_CREAT, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
 
 use super::arguments::Arguments;
 use super::files::Files;
-use super::forms::{Form, Task, Transfer};
+use super::forms::{Form, Role, Task, Transfer};
 use super::work::{During, Failure, Outcome, Spelling, Step, delayed, work};
 use crate::api::buffer::{self, ByteView, Encoding};
 use crate::bind::{MAX_SAFE_INTEGER, errors};
@@ -58,6 +58,12 @@ pub(super) fn read_file(arguments: &mut Arguments) -> JsResult<Task> {
     let (options, spelling) = arguments.spelled_options(1, Spelling::Buffer)?;
     let flags = arguments.option(&options, "flag")?;
     let target = Target::new(arguments, &flags, O_RDONLY, &JsValue::undefined())?;
+    let room = arguments.option(&options, "buffer")?;
+    let is_usable = room.is_callable() || ByteView::of(&room, arguments.context).is_some();
+    if !is_usable && !room.is_undefined() {
+        let expected = format!("of type function or {VIEW}");
+        return Err(arguments.wrong_type("options.buffer", &expected, &room));
+    }
     let task = Task::new(move |files| {
         let file = target.open(files, "fstat")?;
         let bytes = match file.read_to_end(MAX_READ) {
@@ -69,7 +75,26 @@ pub(super) fn read_file(arguments: &mut Arguments) -> JsResult<Task> {
         let trips = if bytes.len() > PIECE { bytes.len().div_ceil(PIECE) + 1 } else { 0 };
         Ok(delayed(trips, Outcome::Data(bytes, spelling).into()))
     });
-    Ok(Task { signal: arguments.signal(&options)?, ..task? })
+    let transfer = is_usable.then_some(Transfer { given: room, role: Role::WholeFile });
+    Ok(Task { signal: arguments.signal(&options)?, transfer, ..task? })
+}
+
+/// Puts a file's content where the `buffer` option of `readFile` says, and gives that part.
+pub(super) fn fill(room: &JsValue, bytes: &[u8], context: &mut Context) -> JsResult<JsValue> {
+    let size = bytes.len();
+    let room = match room.as_callable() {
+        Some(make) => make.call(&JsValue::undefined(), &[size.into()], context)?,
+        None => room.clone(),
+    };
+    let view = ByteView::of(&room, context)
+        .ok_or_else(|| errors::invalid_arg_type("options.buffer()", VIEW, &room, context))?;
+    if view.len() < size {
+        let reason = format!("is smaller than the file size of {size} bytes");
+        let name = "options.buffer.byteLength";
+        return Err(errors::invalid_arg_value(name, &view.len().into(), &reason, context));
+    }
+    view.write(bytes, context)?;
+    buffer::over(&view.part(0, size), context).map(JsValue::from)
 }
 
 pub(super) fn write_file(arguments: &mut Arguments) -> JsResult<Task> {
@@ -82,10 +107,13 @@ pub(super) fn append_file(arguments: &mut Arguments) -> JsResult<Task> {
 
 fn write_whole(arguments: &mut Arguments, placement: i32) -> JsResult<Task> {
     let (options, spelling) = arguments.spelled_options(2, Spelling::UTF8)?;
-    let encoding = if let Spelling::Text(encoding) = spelling { encoding } else { Encoding::Utf8 };
-    let bytes = match arguments.at(1).as_string() {
-        Some(text) => encoding.encode(&text),
-        None => bytes_to_write(arguments, "data")?.to_vec(),
+    let bytes = match (arguments.at(1).as_string(), spelling) {
+        (Some(text), Spelling::Text(encoding)) => encoding.encode(&text),
+        (Some(_), Spelling::Buffer) => {
+            let message = "Unknown encoding: buffer".into();
+            return Err(errors::type_error("ERR_UNKNOWN_ENCODING", message, arguments.context));
+        }
+        (None, _) => bytes_to_write(arguments, "data")?.to_vec(),
     };
     let (flags, mode) = (arguments.option(&options, "flag")?, arguments.option(&options, "mode")?);
     let target = Target::new(arguments, &flags, O_WRONLY | O_CREAT | placement, &mode)?;
@@ -106,7 +134,7 @@ struct Writing {
 
 impl Writing {
     fn all(self) -> Result<Step, Failure> {
-        self.file.write(&self.bytes, None).during("write", &[])?;
+        self.file.write_all(&self.bytes).during("write", &[])?;
         self.finish()
     }
 
@@ -115,7 +143,7 @@ impl Writing {
             let Some(piece) = self.bytes[start..].chunks(PIECE).next() else {
                 return self.finish();
             };
-            self.file.write(piece, None).during("write", &[])?;
+            self.file.write_all(piece).during("write", &[])?;
             let end = start + piece.len();
             Ok(self.pieces_from(end))
         }))
@@ -239,13 +267,18 @@ fn read_into(
         bytes.truncate(count);
         Ok(Outcome::Read(bytes))
     });
-    Ok(Task { transfer: Some(Transfer { given, targets: Some(targets) }), ..task? })
+    Ok(Task { transfer: Some(Transfer { given, role: Role::Read(targets) }), ..task? })
 }
 
 pub(super) fn write(arguments: &mut Arguments) -> JsResult<Task> {
     let descriptor = arguments.descriptor()?;
     let (bytes, position) = if let Some(text) = arguments.at(1).as_string() {
         let named = arguments.at(3).as_string().and_then(|name| Encoding::from_name(&name));
+        if matches!(named, Some(Encoding::Hex)) && text.len() % 2 == 1 {
+            let reason = format!("is invalid for data of length {}", text.len());
+            let name = arguments.at(3);
+            return Err(errors::invalid_arg_value("encoding", name, &reason, arguments.context));
+        }
         (named.unwrap_or(Encoding::Utf8).encode(&text), arguments.at(2).clone())
     } else {
         let view = bytes_to_write(arguments, "buffer")?;
@@ -269,9 +302,16 @@ fn write_from(
     position: Option<u64>,
 ) -> JsResult<Task> {
     let task = on_file(descriptor, "write", move |file| {
-        file.write(&bytes, position).map(|()| Outcome::Number(bytes.len()))
+        // Once some bytes are out, their count is the result, or a retry would repeat them.
+        let mut done = file.write(&bytes, position)?;
+        while done < bytes.len()
+            && let Ok(count @ 1..) = file.write(&bytes[done..], position.map(|at| at + done as u64))
+        {
+            done += count;
+        }
+        Ok(Outcome::Number(done))
     });
-    Ok(Task { transfer: Some(Transfer { given, targets: None }), ..task? })
+    Ok(Task { transfer: Some(Transfer { given, role: Role::Write }), ..task? })
 }
 
 /// Where Node does not check a position, whatever is not one means the cursor.

@@ -84,9 +84,9 @@ impl File for OutputFile {
         Err(errno(posix::EBADF))
     }
 
-    fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<()> {
+    fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<usize> {
         lock(&self.printed).push((self.stream, bytes.to_vec()));
-        Ok(())
+        Ok(bytes.len())
     }
 
     fn stat(&self) -> io::Result<Stat> {

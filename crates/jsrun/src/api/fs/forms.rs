@@ -11,8 +11,8 @@ use jsrun_sim::Footprint;
 
 use super::arguments::Arguments;
 use super::files::Files;
-use super::work::{Failure, Outcome, Step, Work, work};
-use super::{failure, outcomes};
+use super::work::{Failure, Outcome, Spelling, Step, Work, work};
+use super::{content, failure, outcomes};
 use crate::api::buffer::ByteView;
 use crate::api::event_target::Signal;
 use crate::bind::{self, Members, errors};
@@ -37,10 +37,18 @@ pub(super) struct Task {
 
 /// The caller's side of a `read` or a `write`.
 pub(super) struct Transfer {
-    /// What the caller passed, which it gets back beside the count.
+    /// What the caller passed.
     pub given: JsValue,
-    /// Where bytes that are read go. A write has none.
-    pub targets: Option<Vec<ByteView>>,
+    pub role: Role,
+}
+
+pub(super) enum Role {
+    /// The caller gets it back beside the count.
+    Write,
+    /// The same, and the bytes go to these.
+    Read(Vec<ByteView>),
+    /// It takes a file's content, or makes the room for it.
+    WholeFile,
 }
 
 impl Task {
@@ -151,10 +159,19 @@ fn conclude(
     for (stream, bytes) in files.take_printed() {
         State::of(context).write(stream, &bytes)?;
     }
-    let targets = transfer.and_then(|transfer| transfer.targets.as_deref());
-    match outcome {
-        Ok(outcome) => outcomes::to_value(outcome, targets.unwrap_or_default(), context),
-        Err(failure) => Err(failure::to_error(failure, context)),
+    let outcome = outcome.map_err(|failure| failure::to_error(failure, context))?;
+    match (transfer, &outcome) {
+        (Some(Transfer { given, role: Role::WholeFile }), Outcome::Data(bytes, spelling)) => {
+            let part = content::fill(given, bytes, context)?;
+            match spelling {
+                Spelling::Buffer => Ok(part),
+                Spelling::Text(_) => outcomes::to_value(outcome, &[], context),
+            }
+        }
+        (Some(Transfer { role: Role::Read(targets), .. }), _) => {
+            outcomes::to_value(outcome, targets, context)
+        }
+        _ => outcomes::to_value(outcome, &[], context),
     }
 }
 
@@ -219,6 +236,7 @@ impl Request {
             Ok(value) => value,
             Err(error) => return self.reply.fail(error, context),
         };
+        let transfer = transfer.filter(|transfer| !matches!(transfer.role, Role::WholeFile));
         let (function, arguments) = match (self.reply, transfer) {
             (Reply::Callback(callback), None) if value.is_boolean() => (callback, vec![value]),
             (Reply::Callback(callback), None) if value.is_undefined() => {
@@ -247,7 +265,7 @@ impl Transfer {
     fn keys(&self) -> [&'static str; 2] {
         let is_list = self.given.as_object().is_some_and(|given| given.is_array());
         [
-            if self.targets.is_some() { "bytesRead" } else { "bytesWritten" },
+            if matches!(self.role, Role::Read(_)) { "bytesRead" } else { "bytesWritten" },
             if is_list { "buffers" } else { "buffer" },
         ]
     }

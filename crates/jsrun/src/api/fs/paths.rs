@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use boa_engine::JsResult;
 use jsrun_fs::{Change, FileSystem, Kind, Links};
@@ -15,6 +16,7 @@ use super::work::{During, Failure, Outcome, Spelling, Step, delayed, work};
 use crate::bind::errors;
 
 const COPYFILE_EXCL: i32 = 1;
+const COPYFILE_FICLONE_FORCE: i32 = 4;
 
 /// An operation that is one call on a path.
 pub(super) fn on_path<T: Into<Step>>(
@@ -52,16 +54,18 @@ pub(super) fn stat(
     let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
     let precision = arguments.precision(&options)?;
     let forgives = arguments.option(&options, "throwIfNoEntry")?.as_boolean() == Some(false);
-    on_path(path, syscall, move |fs, path| match fs.stat(path, links) {
+    let task = on_path(path, syscall, move |fs, path| match fs.stat(path, links) {
         Err(error) if forgives && is_missing(&error) => Ok(Outcome::Nothing),
         result => Ok(Outcome::Stat(result?, precision)),
-    })
+    });
+    Ok(Task { signal: arguments.signal(&options)?, ..task? })
 }
 
 pub(super) fn fstat(arguments: &mut Arguments) -> JsResult<Task> {
     let (descriptor, options) = (arguments.descriptor()?, arguments.options(1)?);
     let precision = arguments.precision(&options)?;
-    on_file(descriptor, "fstat", move |file| Ok(Outcome::Stat(file.stat()?, precision)))
+    let task = on_file(descriptor, "fstat", move |file| Ok(Outcome::Stat(file.stat()?, precision)));
+    Ok(Task { signal: arguments.signal(&options)?, ..task? })
 }
 
 pub(super) fn access(arguments: &mut Arguments) -> JsResult<Task> {
@@ -98,7 +102,8 @@ pub(super) fn fchange<'a>(
 pub(super) fn readdir(arguments: &mut Arguments) -> JsResult<Task> {
     let (options, spelling) = arguments.spelled_options(1, Spelling::UTF8)?;
     let path = arguments.path(0, "path")?;
-    let depth = if arguments.switch(&options, "recursive")? { Depth::All } else { Depth::One };
+    let depth =
+        if arguments.switch(&options, "recursive")? { Depth::ThroughLinks } else { Depth::One };
     let with_types = arguments.option(&options, "withFileTypes")?.to_boolean();
     Task::new(move |files| {
         let entries = recipes::walk(&*files.system, &path, depth)?;
@@ -156,6 +161,13 @@ pub(super) fn rm(arguments: &mut Arguments) -> JsResult<Task> {
     let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
     let (force, recursive) =
         (arguments.switch(&options, "force")?, arguments.switch(&options, "recursive")?);
+    let mut count = |name: &str, most: u32| {
+        let value = arguments.option(&options, name)?;
+        arguments.integer(&format!("options.{name}"), &value, 0..=most.into())
+    };
+    let delay = count("retryDelay", i32::MAX as u32)?.unwrap_or(100);
+    let delay = Duration::from_millis(delay as u64);
+    let retries = count("maxRetries", u32::MAX)?.filter(|_| recursive).unwrap_or(0) as u32;
     Task::new(move |files| {
         let kind = match files.system.stat(&path, Links::Keep) {
             Err(error) if force && is_missing(&error) => return Ok(delayed(1, ().into())),
@@ -164,7 +176,10 @@ pub(super) fn rm(arguments: &mut Arguments) -> JsResult<Task> {
         if kind == Kind::Directory && !recursive {
             return Err(Failure::Directory(path));
         }
-        Ok(delayed(1, Step::Next(work(move |files| recipes::remove(&*files.system, &path, kind)))))
+        let remove = work(move |files| {
+            recipes::retry(retries, delay, || recipes::remove(&*files.system, &path, kind))
+        });
+        Ok(delayed(1, Step::Next(remove)))
     })
 }
 
@@ -182,8 +197,13 @@ pub(super) fn symlink(arguments: &mut Arguments) -> JsResult<Task> {
 }
 
 pub(super) fn copy_file(arguments: &mut Arguments) -> JsResult<Task> {
-    let flags = if arguments.selector(2)? & COPYFILE_EXCL == 0 { 0 } else { posix::O_EXCL };
+    let mode = arguments.selector(2)?;
+    let flags = if mode & COPYFILE_EXCL == 0 { 0 } else { posix::O_EXCL };
     on_paths(arguments, ["src", "dest"], "copyfile", move |fs, from, to| {
+        // As on a file system that cannot share blocks between files.
+        if mode & COPYFILE_FICLONE_FORCE != 0 {
+            return fs.stat(from, Links::Follow).and(Err(jsrun_fs::errno(posix::ENOTSUP)));
+        }
         recipes::copy(fs, from, to, flags)
     })
 }

@@ -2,12 +2,14 @@
 
 use boa_engine::object::IntegrityLevel;
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use jsrun_os::signals::Signal;
 use jsrun_os::{Errno, machine};
 
+use crate::api::buffer::{self, Encoding};
 use crate::api::process;
-use crate::bind::{Members, errors};
+use crate::bind::{Members, Options, errors};
 use crate::runtime::State;
 
 /// Gives a fact about the machine, or `None` if this system does not tell.
@@ -29,7 +31,6 @@ const FACTS: &[(&str, Fact)] = &[
     ("totalmem", |_| machine::total_memory().map(JsValue::from)),
     ("type", |_| Some(string(&machine::uname().sysname))),
     ("uptime", |_| machine::uptime().map(JsValue::from)),
-    ("userInfo", user_info),
     ("version", |_| Some(string(&machine::uname().version))),
 ];
 
@@ -38,6 +39,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         members.closure(name, 0, move |_, _, context| look_up(&format!("os.{name}"), fact, context))
     });
     let members = members
+        .method("userInfo", 1, user_info)
         .method("arch", 0, |_, _, _| Ok(string(process::arch())))
         .method("platform", 0, |_, _, _| Ok(string(process::platform())))
         .method("endianness", 0, |_, _, _| {
@@ -95,7 +97,26 @@ fn cpus(context: &mut Context) -> Option<JsValue> {
     Some(JsArray::from_iter(cpus, context).into())
 }
 
-fn user_info(context: &mut Context) -> Option<JsValue> {
+fn user_info(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let info = look_up("os.userInfo", user, context)?.to_object(context)?;
+    let options = Options::new(arguments.get_or_undefined(0));
+    let name = options
+        .get(PropertyKey::from(js_string!("encoding")), context)?
+        .as_string()
+        .unwrap_or_default();
+    for key in ["username", "homedir", "shell"].map(JsString::from) {
+        let bytes = Encoding::Utf8.encode(&info.get(key.clone(), context)?.to_string(context)?);
+        let value = match Encoding::from_name(&name) {
+            Some(encoding) => buffer::decoded(encoding.decode(&bytes), context)?,
+            None if name == "buffer" => buffer::from_bytes(&bytes, context)?,
+            None => break,
+        };
+        info.set(key, value, true, context)?;
+    }
+    Ok(info.into())
+}
+
+fn user(context: &mut Context) -> Option<JsValue> {
     let user = machine::user()?;
     let members = Members::of(&JsObject::with_null_proto(), context)
         .value("uid", user.uid)
