@@ -15,6 +15,7 @@
 pub use jsrun_os::MapLargeBlocks;
 pub use jsrun_os::memory::await_activity;
 pub use jsrun_os::process::exit_at_once;
+pub use jsrun_os::shield::without_stopping;
 pub use jsrun_os::signals::{
     Signal, fatal_signal, on_ctrl_c, on_stop_request, survive_file_size_limit,
 };

@@ -13,6 +13,7 @@ mod pool;
 pub mod posix;
 pub mod process;
 mod sentry;
+pub mod shield;
 pub mod signals;
 pub mod socket;
 pub mod stdin;

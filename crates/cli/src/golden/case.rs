@@ -88,7 +88,7 @@ impl Case {
         self.script.with_extension("out")
     }
 
-    fn err_file(&self) -> PathBuf {
+    pub(super) fn err_file(&self) -> PathBuf {
         self.script.with_extension("err")
     }
 
@@ -112,11 +112,7 @@ impl Case {
 
     pub(super) fn save_needles(&self, needles: &[String]) -> io::Result<()> {
         let path = self.err_file();
-        let saved = match needles {
-            [] => fs::remove_file(&path),
-            _ => replace(&path, &(needles.join("\n") + "\n")),
-        };
-        saved.map_err(|error| about(&path, error))
+        replace(&path, &(needles.join("\n") + "\n")).map_err(|error| about(&path, error))
     }
 }
 

@@ -89,10 +89,23 @@ impl Check {
                 return Err(about(&case.out_file(), advice));
             }
         }
+        // It may be somebody's log, unless it goes with a recording and some of it still holds.
+        let is_stale = new.needles != old.needles;
+        let still_holds = new.needles.iter().any(|needle| !needle.is_empty());
+        let foreign = || {
+            let advice = "it has lines that are not in standard error, and may be no golden file; edit, move or delete it";
+            Err(about(&case.err_file(), advice))
+        };
+        if is_stale && still_holds && old.expectation.alternatives.is_empty() {
+            return foreign();
+        }
         if new.expectation != old.expectation {
             case.save_expectation(&new.expectation)?;
         }
-        if new.needles != old.needles {
+        if is_stale {
+            if !still_holds {
+                return foreign();
+            }
             case.save_needles(&new.needles)?;
         }
         let limit = self.limit_for(source, &old);

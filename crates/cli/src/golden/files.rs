@@ -20,16 +20,18 @@ pub(super) fn read(path: &Path) -> io::Result<Option<String>> {
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     // Follow a link rather than replace it.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    // Made as any other file is, since a temporary one would be private.
-    let mut file = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(&path), |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    jsrun::system::without_stopping(|| {
+        // Made as any other file is, since a temporary one would be private.
+        let mut file = tempfile::Builder::new()
+            .make_in(path.parent().unwrap_or(&path), |path| fs::File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
+    })
 }
 
 /// An error that names its file.

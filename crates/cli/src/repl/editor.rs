@@ -66,6 +66,15 @@ impl<'a> Editor<'a> {
             Some(path) => (!path.is_empty()).then(|| path.into()),
             None => std::env::home_dir().map(|home| home.join(".jsrun_history")),
         };
+        // Saving rewrites the file, so it has to be a history, which starts with its version.
+        let history = history.filter(|path: &PathBuf| {
+            let old = if path.is_file() { std::fs::read(path).ok() } else { None };
+            let is_history = old.is_none_or(|old| old.is_empty() || old.starts_with(b"#V2"));
+            if !is_history {
+                eprintln!("The history is not saved, as {} holds something else", path.display());
+            }
+            is_history
+        });
         if let Some(path) = &history {
             // On the first run there is none.
             editor.load_history(path).ok();

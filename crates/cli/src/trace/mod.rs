@@ -10,7 +10,7 @@ pub mod why;
 mod words;
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
@@ -111,7 +111,29 @@ fn create(path: &Path, script: &Script) -> io::Result<io::BufWriter<File>> {
     if is_script(path) && path.is_file() {
         return Err(refuse(&"that would replace a script"));
     }
+    // `/dev/stdout` and its like may lead to a file that the shell has opened for this.
+    if path.is_file()
+        && !path.starts_with("/dev")
+        && !is_trace(path).map_err(|error| refuse(&error))?
+    {
+        return Err(refuse(&"that would replace a file that is no trace; delete it first"));
+    }
     File::create(path).map(io::BufWriter::new).map_err(|error| refuse(&error))
+}
+
+/// Whether a file is empty, or starts as one of the formats does.
+fn is_trace(path: &Path) -> io::Result<bool> {
+    const MARKS: [(&str, &str); 4] = [
+        ("     time  loop  phase ", "what happens"),
+        (r#"{"event":"start","version":"#, r#""script":"#),
+        (r#"{"displayTimeUnit":"ms","traceEvents":["#, r#""name":"jsrun "#),
+        ("<!doctype html>", "<title>jsrun trace</title>"),
+    ];
+    let mut start = Vec::new();
+    File::open(path)?.take(4096).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
+    let fits = |(first, later): &(&str, &str)| start.starts_with(first) && start.contains(later);
+    Ok(start.is_empty() || MARKS.iter().any(fits))
 }
 
 impl Format {

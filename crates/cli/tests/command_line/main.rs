@@ -2,6 +2,7 @@
 
 mod clocks;
 mod exploring;
+mod keeping_files;
 mod limits;
 mod output;
 mod reports;
