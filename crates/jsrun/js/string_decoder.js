@@ -1,7 +1,6 @@
 'use strict';
 
-const { extend } = require('internal/inherit');
-const { init, members } = require('internal/text/decoder');
+const { init, prototype } = require('internal/text/decoder');
 
 /**
  * @this {object}
@@ -11,6 +10,7 @@ function StringDecoder(encoding) {
   init(this, encoding);
 }
 
-extend(StringDecoder.prototype, members);
+const constructor = { value: StringDecoder, writable: true, configurable: true };
+StringDecoder.prototype = Object.defineProperty(prototype, 'constructor', constructor);
 
 module.exports = { StringDecoder };

@@ -166,6 +166,7 @@ pub(crate) const MODULES: &[Builtin] = &[
     script!("internal/stream/readable"),
     script!("internal/stream/status"),
     script!("internal/stream/transform"),
+    script!("internal/stream/waiting"),
     script!("internal/stream/writable"),
 ];
 

@@ -22,6 +22,11 @@ impl<T> EventLoop<T> {
         id
     }
 
+    /// The tick at the back of the queue.
+    pub fn last_tick(&self) -> Option<Id> {
+        self.ticks.borrow().back().map(|tick| tick.id)
+    }
+
     /// Drops every queued tick, to break a recursion.
     pub fn clear_ticks(&self) {
         for Task { id, .. } in self.ticks.take() {

@@ -3,7 +3,7 @@
 const EventEmitter = require('events');
 const { abortError } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { lifecycleMembers } = require('internal/stream/native');
+const { construct, lifecycleMembers } = require('internal/stream/native');
 
 /**
  * The root of all streams. On its own it is the kind from before `read()`, which just emits 'data'.
@@ -39,4 +39,26 @@ extend(lifecycleMembers, {
   },
 });
 
-module.exports = { Stream, lifecycleMembers };
+/**
+ * The last step of every constructor.
+ * @type {(stream: object, options: any) => void}
+ */
+function launch(stream, options) {
+  if (options?.signal) require('internal/stream/abort').addAbortSignal(options.signal, stream);
+  construct(stream);
+}
+
+/**
+ * Has `util.inspect` show the main fields of a side's state, which are all accessors.
+ * @param {Function} State
+ */
+function showFields(State) {
+  Object.defineProperty(State.prototype, Symbol.for('nodejs.util.inspect.custom'), {
+    configurable: true,
+    get: () =>
+      require('internal/web').inspectionOfFields(['highWaterMark', 'objectMode', 'length', 'ended']),
+  });
+  return State;
+}
+
+module.exports = { Stream, launch, lifecycleMembers, showFields };

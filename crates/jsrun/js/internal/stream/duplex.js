@@ -2,7 +2,8 @@
 
 const { unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { initDuplex, writableMembers } = require('internal/stream/native');
+const { launch, showFields } = require('internal/stream/base');
+const { WritableState, initDuplex, writableMembers } = require('internal/stream/native');
 const Readable = require('internal/stream/readable');
 
 /**
@@ -13,9 +14,11 @@ const Readable = require('internal/stream/readable');
 function Duplex(options) {
   if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
   initDuplex(this, options);
+  launch(this, options);
 }
 
 inherit(Duplex, Readable, writableMembers);
+showFields(WritableState);
 
 extend(Duplex, {
   /** @param {any} body */

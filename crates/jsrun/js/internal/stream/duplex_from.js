@@ -9,6 +9,9 @@ const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
 const from = require('internal/stream/from');
 const status = require('internal/stream/status');
+const { Condition } = require('internal/stream/waiting');
+
+const { READING, WRITING } = status;
 
 /** @typedef {(error?: any) => void} Callback */
 
@@ -88,28 +91,37 @@ function join(sink, source) {
 
 /** Hands the chunks written to a stream to an async generator or function, one at a time. */
 class Inlet {
-  constructor() {
-    this.controller = new AbortController();
-    /** @type {PromiseWithResolvers<{ chunk?: any, done: Callback, last: boolean }>} */
-    this.next = Promise.withResolvers();
-    this.options = {
-      objectMode: true,
-      /** @type {(chunk: any, encoding: string, done: Callback) => void} */
-      write: (chunk, _encoding, done) => this.next.resolve({ chunk, done, last: false }),
-      /** @param {Callback} done */
-      final: (done) => this.next.resolve({ done, last: true }),
-    };
+  controller = new AbortController();
+  #arrival = new Condition();
+  /**
+   * The write that has not been taken. One without a chunk is the end.
+   * @type {{ chunk?: any, done: Callback } | null}
+   */
+  #offer = null;
+  options = {
+    objectMode: true,
+    /** @type {(chunk: any, encoding: string, done: Callback) => void} */
+    write: (chunk, _encoding, done) => this.#put({ chunk, done }),
+    /** @param {Callback} done */
+    final: (done) => this.#put({ done }),
+  };
+
+  /** @param {{ chunk?: any, done: Callback }} offer */
+  #put(offer) {
+    this.#offer ??= offer;
+    this.#arrival.notify();
   }
 
   async *chunks() {
     const { signal } = this.controller;
     for (;;) {
-      const { chunk, done, last } = await this.next.promise;
-      process.nextTick(done);
+      await (this.#offer ? null : this.#arrival.wait());
+      const offer = /** @type {any} */ (this.#offer);
+      this.#offer = null;
+      process.nextTick(offer.done);
       if (signal.aborted) throw abortError(signal.reason);
-      if (last) return;
-      this.next = Promise.withResolvers();
-      yield chunk;
+      if (!('chunk' in offer)) return;
+      yield offer.chunk;
     }
   }
 
@@ -119,7 +131,7 @@ class Inlet {
     /** @type {(error: any, done: Callback) => void} */
     stream._destroy = (error, done) => {
       this.controller.abort();
-      this.next.resolve({ done() {}, last: true });
+      this.#put({ done() {} });
       destroy.call(stream, error, done);
     };
     return stream;
@@ -130,7 +142,7 @@ class Inlet {
 function fromFunction(body, name) {
   const inlet = new Inlet();
   const result = body(inlet.chunks(), { signal: inlet.controller.signal });
-  if (status.hasReadSide(result) && status.hasWriteSide(result)) return result;
+  if (READING.exists(result) && WRITING.exists(result)) return result;
   if (status.isIterable(result)) return inlet.closeWith(from(Duplex, result, inlet.options));
   const { then } = result ?? {};
   if (typeof then !== 'function') {
@@ -166,7 +178,7 @@ function fromPromise(promise) {
 /** @type {(body: any, name: string) => any} */
 function duplexFrom(body, name) {
   if (status.isStream(body)) {
-    const [reads, writes] = [status.hasReadSide(body), status.hasWriteSide(body)];
+    const [reads, writes] = [READING.exists(body), WRITING.exists(body)];
     return reads && writes ? body : join(writes ? body : null, reads ? body : null);
   }
   if (typeof body === 'function') return fromFunction(body, name);

@@ -1,4 +1,5 @@
 'use strict';
+// The errors of what joins streams together.
 
 const { coded, invalidArgType } = require('internal/errors');
 
@@ -9,23 +10,6 @@ function describe(value) {
 
 module.exports = {
   describe,
-  /** @type {(method: string) => Error} */
-  alreadyFinished: (method) =>
-    coded(
-      Error,
-      'ERR_STREAM_ALREADY_FINISHED',
-      `Cannot call ${method} after a stream was finished`,
-    ),
-  /** @type {(method: string) => Error} */
-  destroyed: (method) =>
-    coded(Error, 'ERR_STREAM_DESTROYED', `Cannot call ${method} after a stream was destroyed`),
-  /** @type {(chunk: unknown) => Error} */
-  invalidChunk: (chunk) =>
-    invalidArgType(
-      'chunk',
-      'of type string or an instance of Buffer, TypedArray, or DataView',
-      chunk,
-    ),
   /** @type {(expected: string, from: string, value: unknown) => Error} */
   invalidReturn: (expected, from, value) =>
     coded(
@@ -35,37 +19,10 @@ module.exports = {
     ),
   missingStreams: () =>
     coded(TypeError, 'ERR_MISSING_ARGS', 'The "streams" argument must be specified'),
-  multipleCallback: () => coded(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'),
   /** @type {(value: unknown) => Error} */
   notAStream: (value) =>
     invalidArgType('stream', 'an instance of ReadableStream, WritableStream, or Stream', value),
-  /** @type {(method: string) => Error} */
-  notImplemented: (method) =>
-    coded(Error, 'ERR_METHOD_NOT_IMPLEMENTED', `The ${method}() method is not implemented`),
-  nullValue: () =>
-    coded(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream'),
   prematureClose: () => coded(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close'),
-  pushAfterEnd: () => coded(Error, 'ERR_STREAM_PUSH_AFTER_EOF', 'stream.push() after EOF'),
-  unshiftAfterEnd: () =>
-    coded(Error, 'ERR_STREAM_UNSHIFT_AFTER_END_EVENT', 'stream.unshift() after end event'),
-  /** @type {(encoding: unknown) => Error} */
-  unknownEncoding: (encoding) =>
-    coded(
-      TypeError,
-      'ERR_UNKNOWN_ENCODING',
-      `Unknown encoding: ${typeof encoding === 'string' ? encoding : require('util').inspect(encoding)}`,
-    ),
-  writeAfterEnd: () => coded(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end'),
-
-  /**
-   * One error that stands for both, either of which may be absent.
-   * @param {any} later
-   * @param {any} earlier
-   */
-  combine(later, earlier) {
-    if (!later || !earlier || later === earlier) return later || earlier;
-    return Object.assign(new AggregateError([earlier, later], earlier.message), {
-      code: earlier.code,
-    });
-  },
+  unableToPipe: () =>
+    coded(Error, 'ERR_STREAM_UNABLE_TO_PIPE', 'Cannot pipe to a closed or destroyed stream'),
 };

@@ -4,10 +4,28 @@ const process = require('process');
 const { abortError } = require('internal/errors');
 const errors = require('internal/stream/errors');
 const status = require('internal/stream/status');
+const { Listeners } = require('internal/stream/waiting');
 const { checkObject, checkSignal, checkType } = require('internal/validate');
 
-/** Waits for a stream to end, finish, fail or close, and reports it once. */
+const { READING, WRITING, isComplete, recorded } = status;
+
+/** @typedef {typeof READING} Side */
+
+/** @type {(stream: any, side: Side) => boolean} */
+const isSpent = (stream, side) =>
+  isComplete(side.stage(stream)) || status.isUsable(stream, side) === false;
+
+/**
+ * Reports once that a stream is done with. It keeps a list of the sides that are still to complete.
+ * The report comes as that list runs out, or with an error, or with 'close'.
+ */
 class Watch {
+  listeners = new Listeners();
+  /** @type {Side[]} */
+  pending = [];
+  /** @type {(() => void) | undefined} */
+  forgetSignal;
+
   /**
    * @param {any} stream
    * @param {any} options
@@ -17,45 +35,46 @@ class Watch {
     this.stream = stream;
     /** @type {Function | null} */
     this.callback = callback;
-    this.reads = options.readable ?? status.hasReadSide(stream);
-    this.writes = options.writable ?? status.hasWriteSide(stream);
-    this.readDone = status.isExhausted(stream);
-    this.writeDone = status.isWrittenOut(stream);
-    /** When every side is watched and a 'close' is sure to come, that is the end. */
-    this.awaitsClose =
-      status.willEmitClose(stream) &&
-      status.hasReadSide(stream) === this.reads &&
-      status.hasWriteSide(stream) === this.writes;
-    /** @type {[string, Function][]} */
-    this.listeners = [];
-    /** @type {(() => void) | null} */
-    this.forgetSignal = null;
+    const state = stream._writableState ?? stream._readableState;
+    /** A stream that closes by itself is given the time to, if all its sides are watched. */
+    this.awaitsClose = Boolean(state?.autoDestroy && state.emitClose && state.closed === false);
+    this.reads = this.enlist(READING, options.readable);
+    this.writes = this.enlist(WRITING, options.writable);
+  }
+
+  /**
+   * Says whether a side is watched, as by default each is that exists.
+   * @type {(side: Side, choice: boolean | undefined) => boolean}
+   */
+  enlist(side, choice) {
+    const stage = side.stage(this.stream);
+    const exists = stage !== 'absent';
+    const isWatched = choice ?? exists;
+    if (isWatched !== exists || (!exists && side.claim(this.stream))) this.awaitsClose = false;
+    if (isWatched && !isComplete(stage)) this.pending.push(side);
+    return isWatched;
   }
 
   /** @param {any} options */
   start(options) {
-    const { stream } = this;
-    const closed = status.isClosed(stream);
-    if (closed || this.isOver()) process.nextTick(this.report.bind(this, ...this.verdict()));
+    const { stream, listeners } = this;
+    const { closed } = stream;
+    const isClosed = typeof closed === 'boolean' ? closed : recorded(stream, 'closed');
+    if (isClosed || (!this.awaitsClose && this.isLate()))
+      process.nextTick(this.report.bind(this, ...this.verdict()));
     // The 'error' event of a closed stream may be yet to come, and the callback has heard of it.
-    if (closed) return options.error === false ? undefined : this.listen('error', () => {});
-    const onFinish = () => this.afterSide('writeDone');
+    const onError = isClosed ? () => {} : (/** @type {any} */ error) => this.report(error);
+    if (options.error !== false) listeners.add(stream, 'error', onError);
+    if (isClosed) return;
     if (this.writes && !stream._writableState) {
       // A stream from before 'finish' just stops being writable.
-      for (const event of ['end', 'close']) this.listen(event, () => stream.writable || onFinish());
+      for (const event of ['end', 'close'])
+        listeners.add(stream, event, () => stream.writable || this.strike(WRITING));
     }
-    this.listen('end', () => this.afterSide('readDone'));
-    this.listen('finish', onFinish);
-    if (options.error !== false)
-      this.listen('error', (/** @type {any} */ error) => this.report(error));
-    this.listen('close', () => this.report(...this.verdict()));
+    listeners.add(stream, 'end', () => this.strike(READING));
+    listeners.add(stream, 'finish', () => this.strike(WRITING));
+    listeners.add(stream, 'close', () => this.report(...this.verdict()));
     if (options.signal) this.follow(options.signal);
-  }
-
-  /** @type {(event: string, listener: Function) => void} */
-  listen(event, listener) {
-    this.listeners.push([event, listener]);
-    this.stream.on(event, listener);
   }
 
   /** @param {AbortSignal} signal */
@@ -71,41 +90,34 @@ class Watch {
   }
 
   /** Whether the event to wait for has been and gone. */
-  isOver() {
-    const { stream, awaitsClose } = this;
-    if (status.isErrored(stream)) return !awaitsClose;
-    if (!this.reads && (!awaitsClose || status.isReadable(stream))) {
-      const idle = !stream._writableState?.pendingcb;
-      if (idle && (this.writeDone || status.isWritable(stream) === false)) return true;
-    }
-    if (this.writes || (awaitsClose && !status.isWritable(stream))) return false;
-    return Boolean(this.readDone) || status.isReadable(stream) === false;
+  isLate() {
+    const { stream, reads, writes } = this;
+    if (status.isErrored(stream)) return true;
+    if (!writes && isSpent(stream, READING)) return true;
+    return !reads && !stream._writableState?.pendingcb && isSpent(stream, WRITING);
   }
 
-  /** @param {'readDone' | 'writeDone'} side */
-  afterSide(side) {
-    const { stream } = this;
-    this[side] = true;
+  /** @param {Side} side */
+  strike(side) {
+    const index = this.pending.indexOf(side);
+    if (index >= 0) this.pending.splice(index, 1);
     // Whoever destroyed it may not be our own `destroy`, which is what emits 'close'.
-    if (stream.destroyed) this.awaitsClose = false;
-    const [watched, open, done] =
-      side === 'readDone'
-        ? [this.writes, stream.writable, this.writeDone]
-        : [this.reads, stream.readable, this.readDone];
-    if (this.awaitsClose && (watched || !open)) return;
-    if (!watched || done) this.report();
+    if (this.stream.destroyed) this.awaitsClose = false;
+    if (!this.awaitsClose && this.pending.length === 0) this.report();
   }
 
   /** The callback's arguments, were the stream to close now. */
   verdict() {
     const { stream } = this;
-    const error = status.errorOf(stream);
+    const error = recorded(stream, 'errored');
     if (error && error !== true) return [error];
-    const canRead = status.hasReadSide(stream) && stream.pause && stream.resume;
-    const cutShort =
-      (this.reads && !this.readDone && canRead && !status.isExhausted(stream)) ||
-      (this.writes && !this.writeDone && !status.isWrittenOut(stream));
-    return cutShort ? [errors.prematureClose()] : [];
+    for (const side of this.pending) {
+      const stage = side.stage(stream);
+      // What cannot be paused never promised an 'end'.
+      const isExcused = side === READING && !(stage !== 'absent' && stream.pause && stream.resume);
+      if (!isComplete(stage) && !isExcused) return [errors.prematureClose()];
+    }
+    return [];
   }
 
   /** @param {any[]} outcome */
@@ -119,7 +131,7 @@ class Watch {
   stop() {
     this.callback = null;
     this.forgetSignal?.();
-    for (const [event, listener] of this.listeners) this.stream.removeListener(event, listener);
+    this.listeners.remove();
   }
 }
 

@@ -3,7 +3,7 @@
 const process = require('process');
 const { Buffer } = require('buffer');
 const { invalidArgType } = require('internal/errors');
-const errors = require('internal/stream/errors');
+const { nullValueError } = require('internal/stream/native');
 
 /**
  * Makes a `_read` that pushes an iterator's values for as long as there is room. It runs without a
@@ -21,7 +21,7 @@ function feed(stream, iterator, isAsync) {
         if (step.done) return void stream.push(null);
         let { value } = step;
         if (!isAsync && typeof value?.then === 'function') value = await value;
-        if (value === null) throw errors.nullValue();
+        if (value === null) throw nullValueError();
         if (!stream.push(value)) break;
       }
       running = false;
@@ -32,16 +32,16 @@ function feed(stream, iterator, isAsync) {
 }
 
 /**
- * Gives an iterator its chance to clean up.
+ * Tells an iterator to stop, in each way that it has, until it agrees.
  * @type {(iterator: any, error: any) => Promise<void>}
  */
-async function close(iterator, error) {
-  if (error != null && typeof iterator.throw === 'function') {
-    const { value, done } = await iterator.throw(error);
-    await value;
-    if (done) return;
+async function dismiss(iterator, error) {
+  for (const way of error == null ? ['return'] : ['throw', 'return']) {
+    if (typeof iterator[way] !== 'function') continue;
+    const step = await (way === 'throw' ? iterator.throw(error) : iterator.return());
+    await step.value;
+    if (step.done) break;
   }
-  if (typeof iterator.return === 'function') await (await iterator.return()).value;
 }
 
 /**
@@ -68,7 +68,7 @@ function from(Kind, iterable, options) {
   stream._read = feed(stream, iterator, isAsync);
   /** @type {(error: any, done: (error: any) => void) => void} */
   stream._destroy = (error, done) => {
-    close(iterator, error).then(
+    dismiss(iterator, error).then(
       () => process.nextTick(done, error),
       (failure) => process.nextTick(done, failure || error),
     );

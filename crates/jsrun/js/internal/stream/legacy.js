@@ -1,39 +1,30 @@
 'use strict';
 // Streams from before `read()`, which emit 'data' and may have `pause` and `resume`.
 
-const { fail } = require('internal/stream/native');
+const { fail, isStandardOutput } = require('internal/stream/native');
+const { Listeners } = require('internal/stream/waiting');
 
 /** @type {(source: any, destination: any, options?: any) => any} */
 function pipe(source, destination, options) {
-  /** @type {[any, string, Function][]} */
-  const listeners = [];
-  /** @type {(emitter: any, event: string, listener: Function, add?: Function) => void} */
-  const listen = (emitter, event, listener, add = emitter.on) => {
-    listeners.push([emitter, event, listener]);
-    add.call(emitter, event, listener);
-  };
-  const disconnect = () => {
-    for (const [emitter, event, listener] of listeners) emitter.removeListener(event, listener);
-  };
-
-  listen(source, 'data', (/** @type {any} */ chunk) => {
+  const listeners = new Listeners();
+  const ends = options?.end !== false && !isStandardOutput(destination);
+  const disconnect = () => listeners.remove();
+  listeners.add(source, 'data', (chunk) => {
     if (destination.writable && destination.write(chunk) === false) source.pause?.();
   });
-  listen(destination, 'drain', () => source.readable && source.resume?.());
-  if (!destination._isStdio && options?.end !== false) {
-    listen(source, 'end', () => destination.end());
-    listen(source, 'close', () => destination.destroy?.());
+  listeners.add(destination, 'drain', () => source.readable && source.resume?.());
+  for (const [event, sequel] of Object.entries({ end: 'end', close: 'destroy' })) {
+    if (ends) listeners.add(source, event, () => destination[sequel]?.());
+    listeners.add(source, event, disconnect);
   }
+  listeners.add(destination, 'close', disconnect);
   for (const emitter of [source, destination]) {
     const onError = (/** @type {any} */ error) => {
       disconnect();
       if (emitter.listenerCount?.('error') === 0) emitter.emit('error', error);
     };
-    listen(emitter, 'error', onError, emitter.prependListener);
+    listeners.add(emitter, 'error', onError, emitter.prependListener);
   }
-  listen(source, 'end', disconnect);
-  listen(source, 'close', disconnect);
-  listen(destination, 'close', disconnect);
   destination.emit('pipe', source);
   return destination;
 }

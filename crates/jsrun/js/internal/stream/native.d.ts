@@ -5,10 +5,13 @@ type Members = Record<PropertyKey, any>;
 export const ReadableState: new (options: any, stream: object, isDuplex?: boolean) => object;
 export const WritableState: typeof ReadableState;
 
-/** Each does the work of a constructor. */
+/** Each gives a stream its state and takes its options, but for `signal`. */
 export function initReadable(stream: object, options: any): void;
 export function initWritable(stream: object, options: any): void;
 export function initDuplex(stream: object, options: any): void;
+
+/** Has `_construct`, if any, called in a tick. */
+export function construct(stream: object): void;
 
 export const lifecycleMembers: Members;
 export const readableMembers: Members;
@@ -17,7 +20,18 @@ export const transformMembers: Members;
 /** The `_transform` of a PassThrough. */
 export function passOn(chunk: any, encoding: string, done: Function): void;
 
-export function iterator(stream: object, lease: object): AsyncIterableIterator<any>;
+/** Gets an error, null at a clean end, or undefined if the consumer left a stream that still runs. */
+type Release = (outcome: unknown) => void;
+/** The first `next` calls `attach`. */
+export function iterator(
+  stream: object,
+  attach: (onReadable: () => void, onEnd: (error?: any) => void) => Release,
+): AsyncIterableIterator<any>;
+
+export function nullValueError(): Error;
+export function pipeDestroyedError(): Error;
+/** One error that stands for both, either of which may be absent. */
+export function combineErrors(main: unknown, other: unknown): unknown;
 
 /** Destroys the stream with an error, or without `autoDestroy` emits it at once. */
 export function fail(stream: object, error: any): void;

@@ -4,6 +4,7 @@
 const { abortError, coded, outOfRange } = require('internal/errors');
 const Queue = require('internal/queue');
 const Readable = require('internal/stream/readable');
+const { Condition } = require('internal/stream/waiting');
 const { checkInteger, checkObject, checkSignal, checkType } = require('internal/validate');
 
 /** @typedef {(chunk: any, options: { signal: AbortSignal }) => any} Visitor */
@@ -30,89 +31,101 @@ function countOf(value) {
   return count;
 }
 
-/** Something that one task waits for and another announces. */
-class Condition {
-  /** @type {(() => void) | undefined} */
-  notify = undefined;
+/** Calls that run ahead of the consumer of their results, which it gets in order. */
+class Lookahead {
+  /** @type {Queue<Promise<any>>} */
+  #results = new Queue();
+  #unsettled = 0;
+  /** It is `draining` once no call may start: the chunks ran out, one failed, or nobody listens. */
+  #draining = false;
+  #room = new Condition();
+  #news = new Condition();
 
-  /** @returns {Promise<void>} */
-  wait() {
-    return new Promise((resolve) => (this.notify = resolve));
+  /** @param {any} options */
+  constructor(options) {
+    this.signal = signalOf(options);
+    this.concurrency = Math.floor(options?.concurrency ?? 1);
+    this.spare = Math.floor(options?.highWaterMark ?? this.concurrency - 1);
+    checkInteger(this.concurrency, 'options.concurrency', 1);
+    checkInteger(this.spare, 'options.highWaterMark', 0);
+  }
+
+  get #isFull() {
+    const { concurrency, spare } = this;
+    return this.#unsettled >= concurrency || this.#results.size >= concurrency + spare;
+  }
+
+  #drain() {
+    this.#draining = true;
+    this.#room.notify();
+    this.#news.notify();
+  }
+
+  /** @param {Promise<any>} result */
+  #add(result) {
+    this.#unsettled++;
+    const settle = () => {
+      this.#unsettled--;
+      this.#room.notify();
+    };
+    result.then(settle, () => this.#drain());
+    this.#results.push(result);
+    this.#news.notify();
+  }
+
+  /** @type {(stream: any, visit: Visitor) => Promise<void>} */
+  async #fill(stream, visit) {
+    const context = { signal: this.signal ?? new AbortController().signal };
+    try {
+      for await (const chunk of stream) {
+        if (this.#draining) break;
+        throwIfAborted(this.signal);
+        this.#add(Promise.resolve(visit(chunk, context)));
+        while (!this.#draining && this.#isFull) await this.#room.wait();
+      }
+    } catch (error) {
+      this.#add(Promise.reject(error));
+    }
+    this.#drain();
+  }
+
+  /** @type {(stream: any, visit: Visitor) => AsyncGenerator<any>} */
+  async *run(stream, visit) {
+    this.#fill(stream, visit);
+    try {
+      while (this.#results.size > 0 || !this.#draining) {
+        const isReady = this.#results.size > 0;
+        const value = await (isReady ? this.#results.peek() : this.#news.wait());
+        if (!isReady) continue;
+        throwIfAborted(this.signal);
+        if (value !== SKIP) yield value;
+        this.#results.shift();
+        this.#room.notify();
+      }
+    } finally {
+      this.#drain();
+    }
   }
 }
 
-/**
- * The results of `visit` in the order of the chunks, with some calls running ahead of the consumer.
- * @type {(stream: any, visit: Visitor, options: any) => AsyncGenerator<any>}
- */
+/** @type {(stream: any, visit: Visitor, options: any) => AsyncGenerator<any>} */
 function mapAhead(stream, visit, options) {
   checkType(visit, 'fn', 'function');
-  const outer = signalOf(options);
-  const concurrency = Math.floor(options?.concurrency ?? 1);
-  const spare = Math.floor(options?.highWaterMark ?? concurrency - 1);
-  checkInteger(concurrency, 'options.concurrency', 1);
-  checkInteger(spare, 'options.highWaterMark', 0);
+  return new Lookahead(options).run(stream, visit);
+}
 
-  const context = { signal: outer ?? new AbortController().signal };
-  /** @type {Queue<Promise<any>>} */
-  const results = new Queue();
-  const [room, result] = [new Condition(), new Condition()];
-  let running = 0;
-  let producing = true;
-  let wanted = true;
-
-  /** @param {Promise<any>} promise */
-  function enqueue(promise) {
-    const settled = () => {
-      running--;
-      room.notify?.();
-    };
-    running++;
-    promise.then(settled, () => {
-      wanted = false;
-      settled();
-    });
-    results.push(promise);
-    result.notify?.();
+/**
+ * The chunks from number `start` to before number `end`.
+ * @type {(stream: any, signal: AbortSignal | undefined, start: number, end: number) => AsyncGenerator<any>}
+ */
+async function* slice(stream, signal, start, end) {
+  let index = 0;
+  throwIfAborted(signal);
+  for await (const chunk of stream) {
+    throwIfAborted(signal);
+    if (index >= start && index < end) yield chunk;
+    if (++index >= end) return;
   }
-
-  async function produce() {
-    try {
-      for await (const chunk of stream) {
-        if (!wanted) return;
-        throwIfAborted(outer);
-        enqueue(Promise.resolve(visit(chunk, context)));
-        while (wanted && (running >= concurrency || results.size >= concurrency + spare))
-          await room.wait();
-        if (!wanted) return;
-      }
-    } catch (error) {
-      enqueue(Promise.reject(error));
-    } finally {
-      producing = false;
-      result.notify?.();
-    }
-  }
-
-  return (async function* () {
-    produce();
-    try {
-      while (producing || results.size > 0) {
-        if (results.size === 0) {
-          await result.wait();
-          continue;
-        }
-        const value = await results.peek();
-        throwIfAborted(outer);
-        if (value !== SKIP) yield value;
-        results.shift();
-        room.notify?.();
-      }
-    } finally {
-      wanted = false;
-      room.notify?.();
-    }
-  })();
 }
 
 /** @type {(stream: any, test: Visitor, options: any) => AsyncGenerator<any>} */
@@ -153,33 +166,12 @@ const operators = {
   },
 
   /** @type {(stream: any, count: any, options?: any) => any} */
-  drop(stream, count, options) {
-    const signal = signalOf(options);
-    let left = countOf(count);
-    async function* rest() {
-      throwIfAborted(signal);
-      for await (const chunk of stream) {
-        throwIfAborted(signal);
-        if (left-- <= 0) yield chunk;
-      }
-    }
-    return Readable.from(rest());
-  },
+  drop: (stream, count, options) =>
+    Readable.from(slice(stream, signalOf(options), countOf(count), Infinity)),
 
   /** @type {(stream: any, count: any, options?: any) => any} */
-  take(stream, count, options) {
-    const signal = signalOf(options);
-    let left = countOf(count);
-    async function* first() {
-      throwIfAborted(signal);
-      for await (const chunk of stream) {
-        throwIfAborted(signal);
-        if (left-- > 0) yield chunk;
-        if (left <= 0) return;
-      }
-    }
-    return Readable.from(first());
-  },
+  take: (stream, count, options) =>
+    Readable.from(slice(stream, signalOf(options), 0, countOf(count))),
 
   /** @type {(stream: any, test: Visitor, options?: any) => Promise<boolean>} */
   async every(stream, test, options) {

@@ -3,50 +3,59 @@
 const process = require('process');
 const Duplex = require('internal/stream/duplex');
 
+/**
+ * One direction of a pair: the stream that reads it, and the write that waits until that wants more.
+ * @typedef {{ reader?: any, held?: () => void }} Lane
+ */
+
 /** One of two duplex streams, each of which reads what the other writes. */
 class DuplexSide extends Duplex {
-  /** @type {DuplexSide} */
-  #peer = this;
-  /**
-   * The callback of the peer's write, until this side wants more.
-   * @type {(() => void) | null}
-   */
-  #held = null;
+  #inbound;
+  #outbound;
 
-  /** @param {any} [options] */
-  static pair(options) {
-    const [left, right] = [0, 1].map(() => Reflect.construct(DuplexSide, [options]));
-    left.#peer = right;
-    right.#peer = left;
-    return [left, right];
+  /**
+   * @param {any} options
+   * @param {Lane} inbound
+   * @param {Lane} outbound
+   */
+  constructor(options, inbound, outbound) {
+    super(options);
+    inbound.reader = this;
+    this.#inbound = inbound;
+    this.#outbound = outbound;
   }
 
   _read() {
-    const done = this.#held;
-    this.#held = null;
-    done?.();
+    const { held } = this.#inbound;
+    this.#inbound.held = undefined;
+    held?.();
   }
 
   /** @type {(chunk: any, encoding: string, done: () => void) => void} */
   _write(chunk, _encoding, done) {
     if (chunk?.length === 0) return process.nextTick(done);
-    this.#peer.push(chunk);
-    this.#peer.#held = done;
+    this.#outbound.reader.push(chunk);
+    this.#outbound.held = done;
   }
 
   /** @param {() => void} done */
   _final(done) {
-    this.#peer.on('end', done);
-    this.#peer.push(null);
+    this.#outbound.reader.on('end', done).push(null);
   }
 
   /** @type {(error: any, done: (error: any) => void) => void} */
   _destroy(error, done) {
-    const peer = this.#peer;
-    if (!peer.destroyed)
-      process.nextTick(() => peer.destroyed || (error ? peer.destroy() : peer.push(null)));
+    const { reader } = this.#outbound;
+    if (!reader.destroyed)
+      process.nextTick(() => reader.destroyed || (error ? reader.destroy() : reader.push(null)));
     done(error);
   }
 }
 
-module.exports = DuplexSide.pair;
+/** @param {any} [options] */
+function duplexPair(options) {
+  const [there, back] = [{}, {}];
+  return [new DuplexSide(options, back, there), new DuplexSide(options, there, back)];
+}
+
+module.exports = duplexPair;

@@ -1,13 +1,16 @@
 'use strict';
 
 const process = require('process');
-const { abortError, coded, invalidArgType } = require('internal/errors');
+const { abortError, invalidArgType } = require('internal/errors');
 const { destroyStream } = require('internal/stream/abort');
 const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
-const { isStandardOutput } = require('internal/stream/native');
+const { combineErrors, isStandardOutput, pipeDestroyedError } = require('internal/stream/native');
 const status = require('internal/stream/status');
+const { Condition } = require('internal/stream/waiting');
 const { checkSignal } = require('internal/validate');
+
+const { READING } = status;
 
 /** @typedef {(error?: any, value?: any) => void} Callback */
 
@@ -37,10 +40,12 @@ class Pipeline {
     this.transfers = 0;
     /** @type {any} */
     this.error = undefined;
+    /** The last stream. */
+    this.output = undefined;
     /** What the last stage's promise gave. */
     this.value = undefined;
     /**
-     * The streams that have not completed, and that a failure destroys.
+     * The streams that have not completed, and that are destroyed as the pipeline stops.
      * @type {Set<any>}
      */
     this.open = new Set();
@@ -67,13 +72,7 @@ class Pipeline {
       const stage = stages[index];
       if (status.isStream(stage)) {
         const next = stages[index + 1];
-        if (next?.closed || next?.destroyed) {
-          throw coded(
-            Error,
-            'ERR_STREAM_UNABLE_TO_PIPE',
-            'Cannot pipe to a closed or destroyed stream',
-          );
-        }
+        if (next?.closed || next?.destroyed) throw errors.unableToPipe();
         this.supervise(stage, { readable: index < last, writable: index > 0 });
       }
       if (index === 0) output = this.source(stage);
@@ -82,7 +81,7 @@ class Pipeline {
       else output = this.destination(this.invoke(stage, output));
     }
     if (this.signal?.aborted) process.nextTick(this.onAbort);
-    return output;
+    return (this.output = output);
   }
 
   /**
@@ -101,7 +100,7 @@ class Pipeline {
   }
 
   /**
-   * Has a failure destroy `stream`, unless it completes first.
+   * Has `stream` destroyed as the pipeline stops, unless it completes first.
    * @type {(stream: any, sides: object) => () => void}
    */
   guard(stream, sides) {
@@ -122,7 +121,7 @@ class Pipeline {
   /** @param {any} stage */
   source(stage) {
     if (typeof stage !== 'function') {
-      return status.isIterable(stage) || status.hasReadSide(stage) ? stage : asDuplex(stage);
+      return status.isIterable(stage) || READING.exists(stage) ? stage : asDuplex(stage);
     }
     const output = this.invoke(stage);
     if (status.isIterable(output)) return output;
@@ -149,11 +148,11 @@ class Pipeline {
         this.value = value;
         if (value != null) stream.write(value);
         if (this.endsLast) stream.end();
-        done();
+        process.nextTick(done);
       };
       then.call(result, onValue, (/** @type {any} */ error) => {
         stream.destroy(error);
-        done(error);
+        process.nextTick(done, error);
       });
     } else if (result?.[Symbol.asyncIterator]) {
       this.pump(result, stream, this.endsLast);
@@ -168,7 +167,7 @@ class Pipeline {
   connect(input, stage, isLast) {
     if (!status.isStream(stage)) return asDuplex(stage);
     const ends = (this.endsLast || !isLast) && !isStandardOutput(stage);
-    if (!status.hasReadSide(input)) {
+    if (!READING.exists(input)) {
       this.pump(iterableOf(input), stage, ends);
     } else {
       const unwatch = this.pipe(input, stage, ends);
@@ -193,7 +192,7 @@ class Pipeline {
     sink.on('close', () => ended || this.fail(errors.prematureClose()));
     source.pipe(sink, { end: false });
     if (!ends) sinkDone();
-    else if (status.hasEnded(source)) process.nextTick(end);
+    else if (READING.stage(source) === 'done') process.nextTick(end);
     else source.once('end', end);
 
     finished(source, { readable: true, writable: false }, (/** @type {any} */ error) => {
@@ -215,31 +214,20 @@ class Pipeline {
    */
   async pump(iterable, sink, ends) {
     const done = this.transfer();
-    /** @type {any} */
-    let failure;
-    /** @type {(() => void) | undefined} */
-    let wake;
-    const onProgress = (/** @type {any} */ error) => {
-      failure ??= error;
-      wake?.();
-    };
-    const progress = () =>
-      new Promise((resolve, reject) => {
-        wake = () => (failure ? reject(failure) : resolve(undefined));
-        if (failure) wake();
-      });
+    const progress = new Condition();
+    const onProgress = (/** @type {any} */ error) => progress.notify(error);
     sink.on('drain', onProgress);
     const unwatch = finished(sink, { readable: false }, onProgress);
     try {
-      if (sink.writableNeedDrain) await progress();
-      for await (const chunk of iterable) if (!sink.write(chunk)) await progress();
+      if (sink.writableNeedDrain) await progress.wait();
+      for await (const chunk of iterable) if (!sink.write(chunk)) await progress.wait();
       if (ends) {
         sink.end();
-        await progress();
+        await progress.wait();
       }
       done();
     } catch (error) {
-      done(errors.combine(error, failure));
+      done(combineErrors(error, progress.failure));
     } finally {
       unwatch();
       sink.off('drain', onProgress);
@@ -273,7 +261,13 @@ class Pipeline {
   stop() {
     const streams = [...this.open];
     this.open.clear();
-    if (this.error) for (const stream of streams) destroyStream(stream, this.error);
+    for (const stream of streams) {
+      // After a success, these are the streams that their consumers left behind. The last is spared,
+      // as nothing listens for its errors any more.
+      if (this.error) destroyStream(stream, this.error);
+      else if (stream !== this.output && !status.isDestroyed(stream))
+        destroyStream(stream, pipeDestroyedError());
+    }
     this.signal?.removeEventListener('abort', this.onAbort);
     this.controller?.abort();
   }
@@ -282,7 +276,7 @@ class Pipeline {
 /** @type {(output: any) => any} */
 function iterableOf(output) {
   if (status.isIterable(output)) return output;
-  if (!status.hasReadSide(output)) {
+  if (!READING.exists(output)) {
     throw invalidArgType('val', 'an instance of Readable, Iterable, or AsyncIterable', output);
   }
   return (async function* () {

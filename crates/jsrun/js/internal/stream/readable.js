@@ -2,7 +2,7 @@
 
 const { coded, unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { Stream, lifecycleMembers } = require('internal/stream/base');
+const { Stream, launch, lifecycleMembers, showFields } = require('internal/stream/base');
 const { ReadableState, initReadable, readableMembers } = require('internal/stream/native');
 
 /**
@@ -13,6 +13,7 @@ const { ReadableState, initReadable, readableMembers } = require('internal/strea
 function Readable(options) {
   if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
   initReadable(this, options);
+  launch(this, options);
 }
 
 inherit(Readable, Stream, {
@@ -55,7 +56,7 @@ for (const name of 'drop every filter find flatMap forEach map reduce some take 
 }
 
 extend(Readable, {
-  ReadableState,
+  ReadableState: showFields(ReadableState),
 
   /** @type {(iterable: any, options?: any) => any} */
   from(iterable, options) {

@@ -1,129 +1,107 @@
 'use strict';
-// Questions about any kind of stream: ours, a package's copy of Node's, or a bare emitter.
-// Null means that there is no telling.
+// How far any kind of stream has come: ours, a package's copy of Node's, or a bare emitter.
 
-/** @typedef {(stream: any) => boolean} Test */
-/** @typedef {(stream: any) => boolean | null} Question */
+/**
+ * A side is `empty` once its last chunk has passed, and `done` once its event has said so. A bare
+ * emitter keeps no record, so it looks `open` for ever.
+ * @typedef {'absent' | 'open' | 'failed' | 'empty' | 'done'} Stage
+ */
 
-/** @type {Test} */
+/**
+ * @typedef {object} Side
+ * @property {(stream: any) => boolean} exists
+ * @property {(stream: any) => Stage} stage
+ * @property {(stream: any) => unknown} claim What the stream says of being usable on this side.
+ */
+
+/** @type {(state: any, isDone: unknown) => Stage} */
+function stageIn(state, isDone) {
+  if (state?.errored) return 'failed';
+  if (isDone === true) return 'done';
+  return isDone === false && state.ended && state.length === 0 ? 'empty' : 'open';
+}
+
+/** @type {(stream: any, method: unknown) => boolean} */
+const emitsAndHas = (stream, method) =>
+  typeof method === 'function' && typeof stream.on === 'function';
+
+/** @type {Side} */
+const READING = {
+  claim: (stream) => stream?.readable,
+  exists(stream) {
+    if (!emitsAndHas(stream, stream?.pipe)) return false;
+    const state = stream._readableState;
+    // A Writable has a `pipe` that it cannot use.
+    return !stream._writableState || (Boolean(state) && state.readable !== false);
+  },
+  stage(stream) {
+    if (!this.exists(stream)) return 'absent';
+    return stageIn(stream._readableState, stream._readableState?.endEmitted);
+  },
+};
+
+/** @type {Side} */
+const WRITING = {
+  claim: (stream) => stream?.writable,
+  exists(stream) {
+    if (!emitsAndHas(stream, stream?.write)) return false;
+    return !stream._readableState || stream._writableState?.writable !== false;
+  },
+  stage(stream) {
+    if (!this.exists(stream)) return 'absent';
+    if (stream.writableFinished === true) return 'done';
+    return stageIn(stream._writableState, stream._writableState?.finished);
+  },
+};
+
+/** @type {(stage: Stage) => boolean} */
+const isComplete = (stage) => stage === 'empty' || stage === 'done';
+
+/**
+ * A field that either side's state may have set.
+ * @type {(stream: any, name: 'closed' | 'destroyed' | 'errored' | 'errorEmitted') => any}
+ */
+const recorded = (stream, name) => stream?._writableState?.[name] || stream?._readableState?.[name];
+
+/** @type {(value: any) => boolean} */
 const isStream = (value) =>
   Boolean(value?._readableState || value?._writableState) ||
-  (typeof value?.on === 'function' &&
-    (typeof value.write === 'function' || typeof value.pipe === 'function'));
-
-/** @type {Test} */
-const hasReadSide = (value) =>
-  typeof value?.pipe === 'function' &&
-  typeof value.on === 'function' &&
-  (!value._writableState ||
-    (Boolean(value._readableState) && value._readableState.readable !== false));
-
-/** @type {Test} */
-const hasWriteSide = (value) =>
-  typeof value?.write === 'function' &&
-  typeof value.on === 'function' &&
-  (!value._readableState || value._writableState?.writable !== false);
-
-/** @type {Test} */
-const isIterable = (value) =>
-  typeof value?.[Symbol.asyncIterator] === 'function' ||
-  typeof value?.[Symbol.iterator] === 'function';
-
-/** @type {Question} */
-function isDestroyed(stream) {
-  if (!isStream(stream)) return null;
-  return Boolean(stream.destroyed || (stream._writableState ?? stream._readableState)?.destroyed);
-}
+  emitsAndHas(value, value?.write) ||
+  emitsAndHas(value, value?.pipe);
 
 /**
- * Whether the last chunk was read, even if 'end' is still to come.
- * @type {Question}
+ * Null means that there is no telling.
+ * @type {(stream: any, side: Side) => boolean | null}
  */
-function isExhausted(stream) {
-  const state = stream._readableState;
-  if (!hasReadSide(stream)) return null;
-  if (state?.errored) return false;
-  if (typeof state?.endEmitted !== 'boolean') return null;
-  return state.endEmitted || (state.ended === true && state.length === 0);
+function isUsable(stream, side) {
+  const claim = side.claim(stream);
+  if (claim !== true) return claim === false ? false : null;
+  if (isDestroyed(stream) || !side.exists(stream)) return false;
+  if (side === READING) return side.stage(stream) !== 'done';
+  return !(stream.writableEnded || stream._writableState?.ended);
 }
 
-/**
- * Whether 'end' was emitted.
- * @type {Question}
- */
-const hasEnded = (stream) => isExhausted(stream) && stream._readableState.endEmitted;
-
-/**
- * Whether the last chunk was written, even if 'finish' is still to come.
- * @type {Question}
- */
-function isWrittenOut(stream) {
-  const state = stream._writableState;
-  if (!hasWriteSide(stream)) return null;
-  if (stream.writableFinished === true) return true;
-  if (state?.errored) return false;
-  if (typeof state?.finished !== 'boolean') return null;
-  return state.finished || (state.ended === true && state.length === 0);
-}
-
-/**
- * Whether 'finish' was emitted.
- * @type {Question}
- */
-const hasFinished = (stream) =>
-  isWrittenOut(stream) && (stream.writableFinished === true || stream._writableState.finished);
-
-/** @type {Question} */
-function isReadable(stream) {
-  if (typeof stream?.readable !== 'boolean') return null;
-  return !isDestroyed(stream) && hasReadSide(stream) && stream.readable && !hasEnded(stream);
-}
-
-/** @type {Question} */
-function isWritable(stream) {
-  if (typeof stream?.writable !== 'boolean') return null;
-  const ended = stream.writableEnded === true || stream._writableState?.ended;
-  return !isDestroyed(stream) && hasWriteSide(stream) && stream.writable && !ended;
-}
-
-/** @type {(stream: any) => any} */
-const errorOf = (stream) =>
-  stream._writableState?.errored || stream._readableState?.errored || null;
-
-/** @type {Test} */
-const isErrored = (stream) =>
-  Boolean(stream?._readableState?.errorEmitted || stream?._writableState?.errorEmitted);
-
-/** @type {Test} */
-const isDisturbed = (stream) => Boolean(stream?.readableDidRead || stream?.readableAborted);
-
-/** @type {Test} */
-function isClosed(stream) {
-  if (typeof stream.closed === 'boolean') return stream.closed;
-  return Boolean(stream._writableState?.closed || stream._readableState?.closed);
-}
-
-/** @type {Test} */
-function willEmitClose(stream) {
-  const state = stream._writableState ?? stream._readableState;
-  return Boolean(state?.autoDestroy && state.emitClose && state.closed === false);
-}
+/** @type {(stream: any) => boolean | null} */
+const isDestroyed = (stream) =>
+  isStream(stream) ? Boolean(stream.destroyed || recorded(stream, 'destroyed')) : null;
 
 module.exports = {
-  errorOf,
-  hasEnded,
-  hasFinished,
-  hasReadSide,
-  hasWriteSide,
-  isClosed,
+  READING,
+  WRITING,
+  isComplete,
   isDestroyed,
-  isDisturbed,
-  isErrored,
-  isExhausted,
-  isIterable,
-  isReadable,
   isStream,
-  isWritable,
-  isWrittenOut,
-  willEmitClose,
+  isUsable,
+  recorded,
+  /** @param {any} stream */
+  isDisturbed: (stream) => Boolean(stream?.readableDidRead || stream?.readableAborted),
+  /** @param {any} stream */
+  isErrored: (stream) => Boolean(recorded(stream, 'errorEmitted')),
+  /** @param {any} value */
+  isIterable: (value) =>
+    typeof (value?.[Symbol.asyncIterator] ?? value?.[Symbol.iterator]) === 'function',
+  /** @param {any} stream */
+  isReadable: (stream) => isUsable(stream, READING),
+  /** @param {any} stream */
+  isWritable: (stream) => isUsable(stream, WRITING),
 };

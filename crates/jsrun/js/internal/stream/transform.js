@@ -28,28 +28,28 @@ function Transform(options) {
 }
 
 /**
- * Ends the output, after `_flush` has had its say.
+ * Ends the output with whatever `_flush` adds to it.
  * @this {any}
  * @param {Callback} [done]
  */
-function endOutput(done) {
+function _final(done = (error) => error && this.destroy(error)) {
   /** @type {Callback} */
-  const afterFlush = (error, output) => {
-    if (error) return void (done ? done(error) : this.destroy(error));
+  const conclude = (error, output) => {
+    if (error) return done(error);
     if (output != null) this.push(output);
     this.push(null);
-    done?.();
+    done();
   };
-  if (typeof this._flush === 'function' && !this.destroyed) this._flush(afterFlush);
-  else afterFlush();
+  if (typeof this._flush === 'function' && !this.destroyed) this._flush(conclude);
+  else conclude();
 }
 
 /** @this {any} */
 function flushAfterCustomFinal() {
-  if (this._final !== endOutput) endOutput.call(this);
+  if (this._final !== _final) _final.call(this);
 }
 
-inherit(Transform, Duplex, { _final: endOutput });
+inherit(Transform, Duplex, { _final });
 extend(Transform.prototype, transformMembers);
 
 /**

@@ -2,7 +2,7 @@
 
 const { coded, unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { Stream, lifecycleMembers } = require('internal/stream/base');
+const { Stream, launch, lifecycleMembers, showFields } = require('internal/stream/base');
 const { WritableState, fail, initWritable, writableMembers } = require('internal/stream/native');
 
 /**
@@ -13,6 +13,7 @@ const { WritableState, fail, initWritable, writableMembers } = require('internal
 function Writable(options) {
   if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
   initWritable(this, options);
+  launch(this, options);
 }
 
 inherit(Writable, Stream, {
@@ -24,7 +25,7 @@ extend(Writable.prototype, lifecycleMembers);
 extend(Writable.prototype, writableMembers);
 
 extend(Writable, {
-  WritableState,
+  WritableState: showFields(WritableState),
 
   fromWeb() {
     throw unsupported('Writable.fromWeb');

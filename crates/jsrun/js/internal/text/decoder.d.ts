@@ -2,4 +2,4 @@
 
 /** Does the work of the StringDecoder constructor. */
 export function init(decoder: object, encoding: unknown): void;
-export const members: Record<string, unknown>;
+export const prototype: object;

@@ -68,15 +68,20 @@ impl Decoder {
     }
 }
 
-/// The key under which a `StringDecoder` holds its [`Decoder`].
-struct Key(JsSymbol);
+struct Class {
+    /// The key under which a `StringDecoder` holds its [`Decoder`].
+    key: JsSymbol,
+    prototype: JsObject,
+}
 
-fn key(context: &mut Context) -> JsResult<Rc<Key>> {
-    bind::local(context, |_| Ok(Key(bind::symbol("kNativeDecoder")?)))
+fn class(context: &mut Context) -> JsResult<Rc<Class>> {
+    bind::local(context, |context| {
+        Ok(Class { key: bind::symbol("kNativeDecoder")?, prototype: prototype(context) })
+    })
 }
 
 fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Decoder>> {
-    let held = this.to_object(context)?.get(key(context)?.0.clone(), context)?;
+    let held = this.to_object(context)?.get(class(context)?.key.clone(), context)?;
     let decoder = held.into_object().and_then(|object| object.downcast().ok());
     decoder.ok_or_else(|| errors::invalid_this("StringDecoder", context))
 }
@@ -89,7 +94,18 @@ fn tail(this: &JsValue, context: &mut Context) -> JsResult<Tail> {
 
 /// `internal/text/decoder`.
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let members = Members::new(context)
+    let prototype = class(context)?.prototype.clone();
+    Ok(Members::new(context).value("prototype", prototype).method("init", 2, init).finish().into())
+}
+
+/// `new StringDecoder(encoding)`.
+pub(crate) fn create(encoding: &JsValue, context: &mut Context) -> JsResult<JsObject> {
+    let decoder = bind::instance(&class(context)?.prototype, context);
+    init(encoding, &[decoder.clone().into(), encoding.clone()], context).map(|_| decoder)
+}
+
+fn prototype(context: &Context) -> JsObject {
+    Members::new(context)
         .method("write", 1, write)
         .method("end", 1, end)
         .method("text", 2, |this, arguments, context| {
@@ -100,6 +116,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
                 bind::call_method(&bytes, key!("subarray"), std::slice::from_ref(offset), context)?;
             write(this, &[rest], context)
         })
+        .hidden()
         .getter("lastChar", |this, context| {
             let mut bytes = receiver(this, context)?.borrow().data().pending.clone();
             bytes.resize(4, 0);
@@ -109,8 +126,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
             tail(this, context).map(|it| (it.total - it.held).into())
         })
         .getter("lastTotal", |this, context| Ok(tail(this, context)?.total.into()))
-        .finish();
-    Ok(Members::new(context).value("members", members).method("init", 2, init).finish().into())
+        .finish()
 }
 
 fn init(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -123,7 +139,7 @@ fn init(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     object.set(key!("encoding"), js_string!(encoding.name()), true, context)?;
     let decoder =
         JsObject::new(context.root_shape(), None, Decoder { encoding, pending: Vec::new() });
-    object.set(key(context)?.0.clone(), decoder.upcast(), true, context)?;
+    object.set(class(context)?.key.clone(), decoder.upcast(), true, context)?;
     Ok(JsValue::undefined())
 }
 

@@ -1,18 +1,14 @@
-//! What the constructors of streams and of their sides do.
+//! What the constructors of streams and of their states do.
 
-use std::marker::PhantomData;
 use std::rc::Rc;
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::life::Life;
-use super::reader::Reader;
-use super::side::{Settings, Side, Sides, View, default_marks, number};
-use super::writer::Writer;
+use super::{Side, Stream, readable, writable};
 use crate::api::events::{self, DUPLEX_EVENTS, READABLE_EVENTS, WRITABLE_EVENTS};
-use crate::api::export;
-use crate::bind::{self, Hot, Members, Options, errors, key};
+use crate::bind::{self, Hot, Members, Options, key};
 
 /// An option, and the method that it stands for.
 type Hook = (PropertyKey, PropertyKey);
@@ -28,147 +24,125 @@ const LIFE_HOOKS: [Hook; 2] =
 
 pub(super) fn add(exports: Members<'_>) -> Members<'_> {
     exports
-        .lazy(Reader::CLASS, |context| Ok(class::<Reader>(context)?.constructor.clone().into()))
-        .lazy(Writer::CLASS, |context| Ok(class::<Writer>(context)?.constructor.clone().into()))
-        .method("initReadable", 2, |_, arguments, context| {
-            let draft = Draft::new(arguments, Sides::One, READABLE_EVENTS, context)?;
-            draft.add_side::<Reader>(READ_HOOKS, context)?;
-            draft.finish(context)
+        .lazy("ReadableState", |context| Ok(class::<true>(context)?.constructor.clone().into()))
+        .lazy("WritableState", |context| Ok(class::<false>(context)?.constructor.clone().into()))
+        .method("initReadable", 2, |_, it, context| {
+            init(it, &[Side::Readable], READABLE_EVENTS, context)
         })
-        .method("initWritable", 2, |_, arguments, context| {
-            let draft = Draft::new(arguments, Sides::One, WRITABLE_EVENTS, context)?;
-            draft.add_side::<Writer>(WRITE_HOOKS, context)?;
-            draft.finish(context)
+        .method("initWritable", 2, |_, it, context| {
+            init(it, &[Side::Writable], WRITABLE_EVENTS, context)
         })
-        .method("initDuplex", 2, init_duplex)
-        .method("getDefaultHighWaterMark", 1, |_, arguments, context| {
-            Ok(number(
-                default_marks(context)?.get(arguments.get_or_undefined(0).to_boolean()).get(),
-            ))
+        .method("initDuplex", 2, |_, it, context| {
+            init(it, &[Side::Readable, Side::Writable], DUPLEX_EVENTS, context)
         })
-        .method("setDefaultHighWaterMark", 2, |_, arguments, context| {
-            let range = 0..=bind::MAX_SAFE_INTEGER;
-            let mark =
-                errors::expect_integer("value", arguments.get_or_undefined(1), range, context)?;
-            default_marks(context)?
-                .get(arguments.get_or_undefined(0).to_boolean())
-                .set(mark as f64);
+        .method("construct", 1, |_, arguments, context| {
+            Stream::expect(arguments.get_or_undefined(0), context)?.construct(context)?;
             Ok(JsValue::undefined())
         })
 }
 
-fn init_duplex(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let draft = Draft::new(arguments, Sides::Both, DUPLEX_EVENTS, context)?;
-    let reader = draft.add_side::<Reader>(READ_HOOKS, context)?;
-    let writer = draft.add_side::<Writer>(WRITE_HOOKS, context)?;
-    let allow_half_open = draft.options.is_not_false(key!("allowHalfOpen"), context)?;
-    draft.life.stream.set(key!("allowHalfOpen"), allow_half_open, true, context)?;
-    if !draft.options.is_not_false(key!("readable"), context)? {
-        reader.disable();
-    }
-    if !draft.options.is_not_false(key!("writable"), context)? {
-        writer.disable();
-    }
-    draft.finish(context)
-}
-
-/// A stream under construction.
-struct Draft {
-    life: Life,
-    options: Options,
-    sides: Sides,
-}
-
-impl Draft {
-    /// The arguments are the stream and its options.
-    fn new(
-        arguments: &[JsValue],
-        sides: Sides,
-        events: &[Hot],
-        context: &mut Context,
-    ) -> JsResult<Self> {
-        let stream = arguments.get_or_undefined(0).to_object(context)?;
-        let options = Options::new(arguments.get_or_undefined(1));
-        events::init_stream(&stream, events, arguments.get_or_undefined(1), context)?;
-        Ok(Self { life: Life::join(&stream, &options, context)?, options, sides })
-    }
-
-    fn add_side<S: Side>(
-        &self,
-        hooks: impl IntoIterator<Item = Hook>,
-        context: &mut Context,
-    ) -> JsResult<S> {
-        let (side, state) = new_side::<S>(self.life.clone(), &self.options, self.sides, context)?;
-        S::KEY.set(&self.life.stream, state, context)?;
-        self.add_hooks(hooks, context).map(|()| side)
-    }
-
-    fn add_hooks(
-        &self,
-        hooks: impl IntoIterator<Item = Hook>,
-        context: &mut Context,
-    ) -> JsResult<()> {
+/// The arguments are the object and its options.
+fn init(
+    arguments: &[JsValue],
+    sides: &[Side],
+    events: &[Hot],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let object = arguments.get_or_undefined(0).to_object(context)?;
+    let options = Options::new(arguments.get_or_undefined(1));
+    let add_hooks = |hooks: &[Hook], context: &mut Context| -> JsResult<()> {
         for (option, method) in hooks {
-            if let Some(hook) = self.options.get(option, context)?.as_callable() {
-                self.life.stream.set(method, hook, true, context)?;
+            if let Some(hook) = options.get(option.clone(), context)?.as_callable() {
+                object.set(method.clone(), hook, true, context)?;
             }
         }
         Ok(())
-    }
-
-    fn finish(self, context: &mut Context) -> JsResult<JsValue> {
-        self.add_hooks(LIFE_HOOKS, context)?;
-        let signal = self.options.get(key!("signal"), context)?;
-        if signal.to_boolean() {
-            let add = export("internal/stream/abort", "addAbortSignal", context)?;
-            let arguments = [signal, self.life.stream.clone().into()];
-            add.to_object(context)?.call(&JsValue::undefined(), &arguments, context)?;
+    };
+    events::init_stream(&object, events, arguments.get_or_undefined(1), context)?;
+    let (stream, is_duplex) = (stream_for(&object, sides, &options, context)?, sides.len() == 2);
+    for &side in sides {
+        side.key().set(&object, open(&stream, side, &options, is_duplex, context)?, context)?;
+        match side {
+            Side::Readable => add_hooks(&READ_HOOKS, context)?,
+            Side::Writable => add_hooks(&WRITE_HOOKS, context)?,
         }
-        self.life.construct(context).map(|()| JsValue::undefined())
     }
+    if is_duplex {
+        let allow_half_open = options.is_not_false(key!("allowHalfOpen"), context)?;
+        object.set(key!("allowHalfOpen"), allow_half_open, true, context)?;
+        stream.reading.open(options.is_not_false(key!("readable"), context)?);
+        stream.writing.open(options.is_not_false(key!("writable"), context)?);
+    }
+    add_hooks(&LIFE_HOOKS, context).map(|()| JsValue::undefined())
+}
+
+/// A new stream, unless `object` has got its other side from another constructor.
+fn stream_for(
+    object: &JsObject,
+    sides: &[Side],
+    options: &Options,
+    context: &mut Context,
+) -> JsResult<Stream> {
+    let known = match sides {
+        [Side::Readable] => Side::Writable.own(object, context)?,
+        [Side::Writable] => Side::Readable.own(object, context)?,
+        _ => None,
+    };
+    known.map_or_else(|| Stream::new(object.clone(), Life::new(options, context)?, context), Ok)
+}
+
+/// Switches a side on, and gives the object that shows it to scripts.
+fn open(
+    stream: &Stream,
+    side: Side,
+    options: &Options,
+    is_duplex: bool,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let (reading, writing, half) = (&stream.reading, &stream.writing, is_duplex.then_some(side));
+    let prototype = if side == Side::Readable {
+        reading.settings.apply(options, half, context)?;
+        reading.open(true);
+        let encoding = options.get(key!("encoding"), context)?;
+        if encoding.to_boolean() {
+            reading.decode_as(&encoding, context)?;
+        }
+        class::<true>(context)?.prototype.clone()
+    } else {
+        writing.settings.apply(options, half, context)?;
+        writing.open(true);
+        writing.decodes_strings.set(options.is_not_false(key!("decodeStrings"), context)?);
+        class::<false>(context)?.prototype.clone()
+    };
+    Ok(JsObject::new(context.root_shape(), prototype, stream.clone()).upcast())
 }
 
 /// `ReadableState` or `WritableState`.
-struct Class<S> {
+struct Class<const READS: bool> {
     constructor: JsObject,
     prototype: JsObject,
-    side: PhantomData<S>,
 }
 
-fn class<S: Side>(context: &mut Context) -> JsResult<Rc<Class<S>>> {
+fn class<const READS: bool>(context: &mut Context) -> JsResult<Rc<Class<READS>>> {
     bind::local(context, |context| {
-        let (constructor, prototype) = bind::class(S::CLASS, 3, construct_side::<S>, context);
-        View::<S>::of_state(Members::of(&prototype, context).hidden());
-        bind::show_fields(
-            &prototype,
-            &["highWaterMark", "objectMode", "length", "ended"],
-            context,
-        )?;
-        Ok(Class { constructor, prototype, side: PhantomData })
+        let name = if READS { "ReadableState" } else { "WritableState" };
+        let (constructor, prototype) = bind::class(name, 3, construct_state::<READS>, context);
+        let expose = if READS { readable::expose } else { writable::expose };
+        expose(Members::of(&prototype, context).hidden());
+        Ok(Class { constructor, prototype })
     })
 }
 
 /// `new ReadableState(options, stream, isDuplex)`.
-fn construct_side<S: Side>(
+fn construct_state<const READS: bool>(
     _: &JsValue,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
+    let side = if READS { Side::Readable } else { Side::Writable };
     let options = Options::new(arguments.get_or_undefined(0));
-    let stream = arguments.get_or_undefined(1).as_object().unwrap_or_else(|| bind::object(context));
-    let sides = if arguments.get_or_undefined(2).to_boolean() { Sides::Both } else { Sides::One };
-    let life = Life::join(&stream, &options, context)?;
-    Ok(new_side::<S>(life, &options, sides, context)?.1.into())
-}
-
-/// A side, and the object that shows it to scripts.
-fn new_side<S: Side>(
-    life: Life,
-    options: &Options,
-    sides: Sides,
-    context: &mut Context,
-) -> JsResult<(S, JsObject)> {
-    let side = S::new(life, Settings::read::<S>(options, sides, context)?, options, context)?;
-    let prototype = class::<S>(context)?.prototype.clone();
-    Ok((side.clone(), JsObject::new(context.root_shape(), prototype, side).upcast()))
+    let object = arguments.get_or_undefined(1).as_object().unwrap_or_else(|| bind::object(context));
+    let stream = stream_for(&object, &[side], &options, context)?;
+    open(&stream, side, &options, arguments.get_or_undefined(2).to_boolean(), context)
+        .map(Into::into)
 }

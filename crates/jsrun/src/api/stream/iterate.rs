@@ -1,33 +1,42 @@
 //! Reads a stream for `for await`. A chunk that is buffered costs one promise and no more.
 //!
-//! How it attaches to the stream and lets go is in `js/internal/stream/iterate.js`.
+//! Its maker says how it attaches to the stream and lets go.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
 
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, Finalize, JsArgs, JsError, JsObject, JsResult, JsValue, Trace};
 use boa_gc::{Gc, GcRefCell};
 
-use super::reader::Reader;
-use super::side::Side;
+use super::object::tell;
+use super::{Side, Stream};
 use crate::bind::iteration::{self, step};
 use crate::bind::promise::{Resolver, settled};
-use crate::bind::{self, Name, hot, key};
+use crate::bind::{self, Name, errors, hot, key};
 use crate::runtime::Jobs;
 
 #[derive(Trace, Finalize)]
 struct Cursor {
     stream: JsObject,
     /// Its reading side, if it is one of our streams.
-    reader: Option<Reader>,
-    /// The `Lease` in the script.
-    lease: JsObject,
+    reader: Option<Stream>,
+    hold: GcRefCell<Hold>,
     /// The calls that have not been answered.
     waiting: GcRefCell<VecDeque<(Request, Resolver)>>,
     /// Absent while the stream runs, and null after a clean end.
     outcome: GcRefCell<Option<JsValue>>,
-    is_attached: Cell<bool>,
-    is_done: Cell<bool>,
+    /// A microtask is queued to serve them.
+    is_woken: Cell<bool>,
+}
+
+#[derive(Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+enum Hold {
+    /// With the function that attaches it, and that returns the one that releases it.
+    Loose(JsObject),
+    Attached(JsObject),
+    Released,
 }
 
 #[derive(Clone, Trace, Finalize)]
@@ -37,21 +46,21 @@ enum Request {
     Throw(JsValue),
 }
 
-/// The arguments are the stream and its lease.
+/// The arguments are the stream and the function that attaches to it.
 pub(super) fn iterator(
     _: &JsValue,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let stream = arguments.get_or_undefined(0).to_object(context)?;
+    let attach = errors::expect_function("attach", arguments.get_or_undefined(1), context)?;
     let cursor = Gc::new(Cursor {
-        reader: Reader::of(&stream, context)?.filter(|reader| reader.life.stream == stream),
+        reader: Side::Readable.own(&stream, context)?,
         stream: stream.clone(),
-        lease: arguments.get_or_undefined(1).to_object(context)?,
+        hold: GcRefCell::new(Hold::Loose(attach)),
         waiting: GcRefCell::default(),
         outcome: GcRefCell::default(),
-        is_attached: false.into(),
-        is_done: false.into(),
+        is_woken: false.into(),
     });
     let methods: iteration::Methods<Gc<Cursor>> = [
         |_, _, cursor, context| ask(cursor, Request::Next, context),
@@ -78,6 +87,7 @@ fn ask(cursor: &Gc<Cursor>, request: Request, context: &mut Context) -> JsResult
 
 /// Answers the calls that wait, as far as the stream allows.
 fn serve(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<()> {
+    cursor.is_woken.set(false);
     let oldest = || cursor.waiting.borrow().front().map(|(request, _)| request.clone());
     while let Some(request) = oldest() {
         let outcome = match answer(cursor, &request, context) {
@@ -93,7 +103,7 @@ fn serve(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<()> {
 
 /// Reading waits for a microtask, so that chunks pushed together are seen together.
 fn wake(cursor: &Gc<Cursor>, context: &mut Context) {
-    if !cursor.waiting.borrow().is_empty() {
+    if !cursor.waiting.borrow().is_empty() && !cursor.is_woken.replace(true) {
         let cursor = cursor.clone();
         Jobs::after(1, move |context| serve(&cursor, context), context);
     }
@@ -112,7 +122,8 @@ fn answer(
             Err(error) => error.into_opaque(context)?,
         },
         Request::Return(value) => {
-            cursor.close(&JsValue::undefined(), context)?;
+            let outcome = cursor.outcome.borrow().clone();
+            cursor.close(&outcome.unwrap_or_default(), context)?;
             return Ok(Some(iteration::last_step(value.clone(), context)));
         }
         Request::Throw(error) => error.clone(),
@@ -123,22 +134,17 @@ fn answer(
 
 #[inline]
 fn poll(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<Option<JsValue>> {
-    if cursor.is_done.get() {
-        return Ok(Some(step(None, context)));
-    }
-    if !cursor.is_attached.replace(true) {
-        attach(cursor, context)?;
+    if !matches!(*cursor.hold.borrow(), Hold::Attached(_)) {
+        let Hold::Loose(how) = cursor.hold.borrow().clone() else {
+            return Ok(Some(step(None, context)));
+        };
+        attach(cursor, &how, context)?;
     }
     let chunk = cursor.read(context)?;
     if let Some(object) = chunk.as_object()
         && hot!("then").get(&object, context)?.is_callable()
     {
-        let close = |error: &[JsValue], cursor: &Gc<Cursor>, context: &mut Context| {
-            cursor.close(error.get_or_undefined(0), context)
-        };
-        let close = bind::callback(cursor.clone(), close, context);
-        return bind::call_method(&cursor.lease, key!("unwrap"), &[chunk, close.into()], context)
-            .map(Some);
+        return unwrap(cursor, chunk, context).map(Some);
     }
     if !chunk.is_null() {
         return Ok(Some(step(Some(chunk), context)));
@@ -151,8 +157,22 @@ fn poll(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<Option<JsValue>>
     Ok(Some(step(None, context)))
 }
 
+/// A chunk that is a promise stands for its value.
 #[cold]
-fn attach(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<()> {
+fn unwrap(cursor: &Gc<Cursor>, chunk: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let give: bind::Native = |_, value, context| Ok(step(value.first().cloned(), context));
+    let fail = |_: &JsValue, error: &[JsValue], cursor: &Gc<Cursor>, context: &mut Context| {
+        cursor.close(error.get_or_undefined(0), context)?;
+        Err(JsError::from_opaque(error.get_or_undefined(0).clone()))
+    };
+    let [give, fail] =
+        [bind::function("", 1, give, context), bind::closure("", cursor.clone(), fail, context)]
+            .map(|it| JsValue::from(it).as_function());
+    JsPromise::resolve(chunk, context)?.then(give, fail, context).map(Into::into)
+}
+
+#[cold]
+fn attach(cursor: &Gc<Cursor>, how: &JsObject, context: &mut Context) -> JsResult<()> {
     let on_readable = |_: &[JsValue], cursor: &_, context: &mut _| {
         wake(cursor, context);
         Ok(())
@@ -167,14 +187,17 @@ fn attach(cursor: &Gc<Cursor>, context: &mut Context) -> JsResult<()> {
         bind::callback(cursor.clone(), on_readable, context).into(),
         bind::callback(cursor.clone(), on_end, context).into(),
     ];
-    bind::call_method(&cursor.lease, key!("attach"), &listeners, context).map(drop)
+    let release = how.call(&JsValue::undefined(), &listeners, context)?.to_object(context)?;
+    *cursor.hold.borrow_mut() = Hold::Attached(release);
+    cursor.reader.as_ref().inspect(|it| it.reading.iterators.update(|count| count + 1));
+    Ok(())
 }
 
 impl Cursor {
     #[inline]
     fn read(&self, context: &mut Context) -> JsResult<JsValue> {
         match &self.reader {
-            Some(reader) if !reader.life.destroyed.get() => reader.call_read(&[], context),
+            Some(reader) if !reader.life.is_destroyed() => reader.call_read(&[], context),
             None if !self.stream.get(key!("destroyed"), context)?.to_boolean() => {
                 bind::call_method(&self.stream, key!("read"), &[], context)
             }
@@ -182,11 +205,11 @@ impl Cursor {
         }
     }
 
-    /// `error` is null at a clean end, and undefined if the consumer just left.
+    /// `error` is null at a clean end, and undefined if the consumer left a stream that still runs.
     fn close(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
-        if !self.is_done.replace(true) && self.is_attached.get() {
-            bind::call_method(&self.lease, key!("release"), std::slice::from_ref(error), context)?;
-        }
-        Ok(())
+        let hold = std::mem::replace(&mut *self.hold.borrow_mut(), Hold::Released);
+        let Hold::Attached(release) = hold else { return Ok(()) };
+        self.reader.as_ref().inspect(|it| it.reading.iterators.update(|count| count - 1));
+        tell(Some(&release), std::slice::from_ref(error), context)
     }
 }

@@ -1,34 +1,42 @@
-//! The state machines of `stream`, typed in `js/internal/stream/native.d.ts`.
+//! The native part of `stream`, typed in `native.d.ts`: whatever runs for each chunk.
 //!
-//! Whatever runs for each chunk is here. The constructors, which must work as `Readable.call(this)`,
-//! and what only joins streams together, such as `pipeline`, are in `js/internal/stream`.
+//! The constructors, which must work as `Readable.call(this)`, and what only joins streams
+//! together, such as `pipeline`, are JavaScript. That uses this part, which knows nothing of it.
+//!
+//! A [`Stream`] is three state machines: its `life`, its `reading` side and its `writing` side.
+//! The flags that Node shows in `_readableState` and `_writableState` are a `view` of those.
 //!
 //! Scripts override any method, so one step reaches the next through the stream's own `read`,
 //! `write` or `emit`. Any of those may come back in, which is why all state is in cells.
 
 mod chunks;
 mod construct;
+mod consume;
+mod ending;
+mod exchange;
+mod fault;
 mod iterate;
 mod life;
-mod originals;
+mod object;
 mod pipe;
+mod produce;
 mod readable;
-mod reader;
-mod side;
+mod reading;
+mod settings;
 mod transform;
+mod view;
 mod writable;
-mod writer;
+mod writing;
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 
-use crate::api::process::queue_tick;
-use crate::bind::{self, Members};
-use crate::modules::builtin;
-use crate::runtime::Callback;
-use life::Life;
+use crate::bind::Members;
+use fault::Fault;
+use life::When;
+use object::{Side, Stream};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let exports = construct::add(Members::new(context))
+    let exports = settings::add(construct::add(Members::new(context)))
         .lazy("lifecycleMembers", |context| Ok(life::members(context).into()))
         .lazy("readableMembers", |context| readable::members(context).map(Into::into))
         .lazy("writableMembers", |context| writable::members(context).map(Into::into))
@@ -39,31 +47,15 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
             Ok(pipe::is_standard_output(arguments.get_or_undefined(0), context)?.into())
         })
         .method("fail", 2, |_, arguments, context| {
-            let life = Life::expect(arguments.get_or_undefined(0), context)?;
-            life.fail(arguments.get_or_undefined(1), context).map(|()| JsValue::undefined())
+            let stream = Stream::expect(arguments.get_or_undefined(0), context)?;
+            stream.fail(arguments.get_or_undefined(1), When::Now, context)?;
+            Ok(JsValue::undefined())
+        })
+        .frameless()
+        .method("nullValueError", 0, |_, _, context| Fault::NullValue.value(context))
+        .method("pipeDestroyedError", 0, |_, _, context| Fault::Destroyed("pipe").value(context))
+        .method("combineErrors", 2, |_, errors, context| {
+            fault::combine(errors.get_or_undefined(0), errors.get_or_undefined(1), context)
         });
     Ok(exports.finish().into())
-}
-
-/// Runs `step` in a tick.
-fn soon<T: Clone + 'static>(
-    subject: &T,
-    context: &Context,
-    step: impl Fn(&T, &mut Context) -> JsResult<()> + 'static,
-) {
-    let subject = subject.clone();
-    queue_tick(Callback::native(None, context, move |_, context| step(&subject, context)), context);
-}
-
-/// Makes one of the errors of `js/internal/stream/errors.js`.
-#[cold]
-fn fault(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let errors = builtin::require("internal/stream/errors", context)?.to_object(context)?;
-    bind::invoke(&errors, name.into(), arguments, context)
-}
-
-/// The same, to throw.
-#[cold]
-fn throw<T>(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<T> {
-    Err(boa_engine::JsError::from_opaque(fault(name, arguments, context)?))
 }

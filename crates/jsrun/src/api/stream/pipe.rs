@@ -9,11 +9,7 @@ use boa_engine::{
 };
 use boa_gc::{Gc, GcRefCell};
 
-use super::life::Life;
-use super::reader::Reader;
-use super::side::Side;
-use super::soon;
-use super::writer::Writer;
+use super::{Side, Stream, When};
 use crate::api::process;
 use crate::bind::{self, Options, hot, key};
 
@@ -25,10 +21,10 @@ struct Pipe(Gc<PipeState>);
 
 #[derive(Trace, Finalize)]
 struct PipeState {
-    source: Reader,
+    source: Stream,
     destination: JsObject,
     /// Its writing side, if it is one of our streams.
-    writer: Option<Writer>,
+    writer: Option<Stream>,
     is_connected: Cell<bool>,
     hears_drain: Cell<bool>,
     /// What it has added to both ends: the emitter, the event and the function.
@@ -46,18 +42,18 @@ impl Deref for Pipe {
 type Step = fn(&Pipe, &[JsValue], &mut Context) -> JsResult<()>;
 
 pub(super) fn pipe(
-    this: &JsValue,
+    source: &Stream,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (source, given) = (Reader::expect(this, context)?, arguments.get_or_undefined(0));
+    let given = arguments.get_or_undefined(0);
     let destination = given.to_object(context)?;
     let ends = Options::new(arguments.get_or_undefined(1)).is_not_false(key!("end"), context)?
         && !is_standard_output(given, context)?;
-    source.pipes.borrow_mut().push(destination.clone());
+    source.reading.pipes.borrow_mut().push(destination.clone());
     let pipe = Pipe(Gc::new(PipeState {
-        source,
-        writer: Writer::of(&destination, context)?.filter(|it| it.life.stream == destination),
+        source: source.clone(),
+        writer: Side::Writable.own(&destination, context)?,
         destination,
         is_connected: true.into(),
         hears_drain: false.into(),
@@ -72,8 +68,8 @@ pub(super) fn unpipe(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (source, named) = (Reader::expect(this, context)?, arguments.get_or_undefined(0));
-    let mut pipes = source.pipes.borrow_mut();
+    let (source, named) = (Side::Readable.expect(this, context)?, arguments.get_or_undefined(0));
+    let mut pipes = source.reading.pipes.borrow_mut();
     let removed = match pipes.iter().position(|each| named.as_object().as_ref() == Some(each)) {
         Some(index) => vec![pipes.remove(index)],
         None if named.to_boolean() => Vec::new(),
@@ -82,7 +78,7 @@ pub(super) fn unpipe(
     let was_last = pipes.is_empty() && !removed.is_empty();
     drop(pipes);
     if was_last {
-        source.life.call(key!("pause"), &[], context)?;
+        source.call(key!("pause"), &[], context)?;
     }
     for destination in removed {
         let notice = bind::object(context);
@@ -104,9 +100,10 @@ pub(super) fn is_standard_output(stream: &JsValue, context: &mut Context) -> JsR
 
 impl Pipe {
     fn connect(&self, on_end: Step, context: &mut Context) -> JsResult<()> {
-        let (source, destination) = (&self.source.life.stream, &self.destination);
-        if self.source.is.end_emitted.get() {
-            soon(self, context, move |pipe, context| on_end(pipe, &[], context));
+        let (source, destination) = (&self.source.object, &self.destination);
+        if self.source.reading.is_exhausted() {
+            let pipe = self.clone();
+            self.source.soon(context, move |_, context| on_end(&pipe, &[], context));
         } else {
             self.listen(source, key!("on"), js_string!("end"), on_end, context)?;
         }
@@ -122,8 +119,8 @@ impl Pipe {
         self.call(key!("emit"), &[js_string!("pipe").into(), source.clone().into()], context)?;
         if destination.get(key!("writableNeedDrain"), context)?.as_boolean() == Some(true) {
             self.block(context)?;
-        } else if !self.source.is_flowing() {
-            self.source.life.call(key!("resume"), &[], context)?;
+        } else if !self.source.reading.is_flowing() {
+            self.source.call(key!("resume"), &[], context)?;
         }
         Ok(())
     }
@@ -179,9 +176,9 @@ impl Pipe {
     #[inline]
     fn write(&self, chunk: &JsValue, context: &mut Context) -> JsResult<bool> {
         if let Some(writer) = &self.writer
-            && writer.life.keeps(hot!("write"), &writer.life.originals.write, context)?
+            && writer.keeps(hot!("write"), &writer.originals.write, context)?
         {
-            return Ok(writer.write(chunk, &JsValue::undefined(), None, context)?.has_room());
+            return Ok(writer.write(chunk, &JsValue::undefined(), None, context)?.unwrap_or(false));
         }
         let has_room = self.call(key!("write"), std::slice::from_ref(chunk), context)?;
         Ok(has_room.as_boolean() != Some(false))
@@ -192,11 +189,11 @@ impl Pipe {
     }
 
     fn disconnect(&self, _: &[JsValue], context: &mut Context) -> JsResult<()> {
-        self.source.life.call(key!("unpipe"), &[self.destination.clone().into()], context).map(drop)
+        self.source.call(key!("unpipe"), &[self.destination.clone().into()], context).map(drop)
     }
 
     fn is_blocking(&self) -> bool {
-        self.source.blockers.borrow().contains(&self.destination)
+        self.source.reading.blockers.borrow().contains(&self.destination)
     }
 
     /// Holds the source back until the destination drains.
@@ -204,10 +201,10 @@ impl Pipe {
         if !self.is_connected.get() {
             return Ok(());
         }
-        if self.source.pipes.borrow().contains(&self.destination) && !self.is_blocking() {
-            self.source.blockers.borrow_mut().push(self.destination.clone());
+        if self.source.reading.pipes.borrow().contains(&self.destination) && !self.is_blocking() {
+            self.source.reading.blockers.borrow_mut().push(self.destination.clone());
         }
-        self.source.life.call(key!("pause"), &[], context)?;
+        self.source.call(key!("pause"), &[], context)?;
         if self.hears_drain.replace(true) {
             return Ok(());
         }
@@ -216,9 +213,9 @@ impl Pipe {
 
     fn unblock(&self, _: &[JsValue], context: &mut Context) -> JsResult<()> {
         let source = &self.source;
-        source.blockers.borrow_mut().retain(|blocker| *blocker != self.destination);
-        if source.blockers.borrow().is_empty() && source.is.data_listening.get() {
-            source.life.call(key!("resume"), &[], context)?;
+        source.reading.blockers.borrow_mut().retain(|blocker| *blocker != self.destination);
+        if source.reading.blockers.borrow().is_empty() && source.reading.hears_data.get() {
+            source.call(key!("resume"), &[], context)?;
         }
         Ok(())
     }
@@ -234,8 +231,8 @@ impl Pipe {
         }
         // Our listener must not swallow an error that nobody else hears.
         let error = arguments.get_or_undefined(0);
-        match Life::of(&self.destination, context)? {
-            Some(life) if !life.error_emitted.get() => life.fail(error, context),
+        match Stream::of(&self.destination, context)? {
+            Some(it) if !it.life.is_error_told.get() => it.fail(error, When::Now, context),
             _ => self.call(key!("emit"), &[ERROR.into(), error.clone()], context).map(drop),
         }
     }
@@ -243,8 +240,7 @@ impl Pipe {
     /// One `unpipe` undoes one `pipe`, even if both ends are joined twice.
     fn on_unpipe(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<()> {
         let [from, notice] = [0, 1].map(|index| arguments.get_or_undefined(index).as_object());
-        let Some(notice) = notice.filter(|_| from.as_ref() == Some(&self.source.life.stream))
-        else {
+        let Some(notice) = notice.filter(|_| from.as_ref() == Some(&self.source.object)) else {
             return Ok(());
         };
         if notice.get(HAS_UNPIPED, context)?.as_boolean() != Some(false) {

@@ -4,78 +4,58 @@ use boa_engine::object::builtins::{JsArray, JsSet};
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
-use super::originals::Originals;
-use super::reader::Reader;
-use super::side::{Side, View, number};
-use super::{pipe, soon, throw};
+use super::object::Originals;
+use super::reading::{Mode, Supply};
+use super::view::{This, View};
+use super::{Fault, Side, Stream, pipe};
 use crate::api::events;
 use crate::bind::{Members, key};
 
 pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     let originals = Originals::of(context)?;
-    let methods = Members::new(context)
-        .method("_read", 1, |_, _, context| {
-            throw("notImplemented", &[js_string!("_read").into()], context)
-        })
+    let members = Members::new(context)
+        .method("_read", 1, |_, _, context| Err(Fault::NotImplemented("_read").error(context)))
         .value("push", originals.push.clone())
-        .method("unshift", 2, |this, arguments, context| {
-            let (chunk, encoding) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
-            Ok(Reader::expect(this, context)?.unshift(chunk, encoding, context)?.into())
-        })
         .value("read", originals.read.clone())
-        .method("setEncoding", 1, |this, arguments, context| {
-            Reader::expect(this, context)?.decode_as(arguments.get_or_undefined(0), context)?;
-            Ok(this.clone())
-        })
-        .method("resume", 0, |this, _, context| {
-            let reader = Reader::expect(this, context)?;
-            if !reader.life.destroyed.get() {
-                reader.resume(context);
-            }
-            Ok(this.clone())
-        })
-        .method("pause", 0, |this, _, context| {
-            let reader = Reader::expect(this, context)?;
-            if !reader.life.destroyed.get() {
-                reader.pause(context)?;
-            }
-            Ok(this.clone())
-        })
-        .method("isPaused", 0, |this, _, context| {
-            let reader = Reader::expect(this, context)?;
-            Ok((reader.is.paused.get() || reader.flowing.get() == Some(false)).into())
-        })
-        .method("on", 2, on)
+        .method("on", 2, |this, it, context| relay(Change::Add, this, it, context))
         .alias("addListener", "on")
-        .method("removeListener", 2, remove_listener)
+        .method("removeListener", 2, |this, it, context| relay(Change::Remove, this, it, context))
         .alias("off", "removeListener")
-        .method("removeAllListeners", 1, remove_all_listeners)
+        .method("removeAllListeners", 1, |this, it, context| {
+            relay(Change::Clear, this, it, context)
+        })
+        .method("unpipe", 1, pipe::unpipe);
+    let view = View::new(members, This::StreamWith(Side::Readable))
+        .method("unshift", 2, |it, arguments, context| {
+            it.unshift(arguments.get_or_undefined(0), arguments.get_or_undefined(1), context)
+        })
+        .chained("setEncoding", 1, |it, arguments, context| {
+            it.reading.decode_as(arguments.get_or_undefined(0), context)
+        })
+        .chained("resume", 0, |it, _, context| {
+            it.resume(context);
+            Ok(())
+        })
+        .chained("pause", 0, |it, _, context| it.pause(context))
+        .method("isPaused", 0, |it, _, _| {
+            Ok(it.reading.is_paused.get() || it.reading.mode.get() == Mode::Held)
+        })
         .method("pipe", 2, pipe::pipe)
-        .method("unpipe", 1, pipe::unpipe)
-        .accessor(
+        .field(
             "readable",
-            |this, _, context| {
-                let reader = Reader::of(&this.to_object(context)?, context)?;
-                Ok(reader.as_ref().is_some_and(is_readable).into())
-            },
-            Some(|this, arguments, context| {
-                let readable = arguments.get_or_undefined(0).to_boolean();
-                Reader::of(&this.to_object(context)?, context)?
-                    .inspect(|reader| reader.is.readable.set(readable));
-                Ok(JsValue::undefined())
-            }),
-        );
-    let view = View::<Reader>::of_stream(methods)
-        .fact("readableAborted", |reader| !reader.is_done() && !reader.life.is_sound())
-        .fact("readableDidRead", |reader| reader.is.data_emitted.get())
-        .fact("readableEnded", |reader| reader.is.end_emitted.get())
-        .fact("readableHighWaterMark", |reader| number(reader.settings.high_water_mark.get()))
+            |it| !(it.reading.is_done() || it.life.is_destroyed() || it.life.is_error_told.get()),
+            |it, is_on| it.reading.is_on.set(is_on.to_boolean()),
+        )
+        .fact("readableAborted", |it| !it.reading.is_done() && !it.life.is_sound())
+        .fact("readableDidRead", |it| it.reading.has_delivered.get())
+        .fact("readableEnded", |it| it.reading.is_exhausted())
+        .fact("readableHighWaterMark", |it| it.reading.settings.mark())
         .fact("readableLength", length)
-        .fact("readableObjectMode", |reader| reader.settings.object_mode.get())
+        .fact("readableObjectMode", |it| it.reading.settings.object_mode.get())
         .field("readableFlowing", flowing, set_flowing)
         .snapshot("readableBuffer", buffer)
-        .snapshot("readableEncoding", Reader::encoding);
-    Ok(view.finish().finish())
+        .snapshot("readableEncoding", |it, context| it.reading.encoding(context));
+    Ok(view.finish())
 }
 
 pub(super) fn push(
@@ -84,7 +64,7 @@ pub(super) fn push(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let (chunk, encoding) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
-    Ok(Reader::expect(this, context)?.push(chunk, encoding, context)?.into())
+    Ok(Side::Readable.expect(this, context)?.push(chunk, encoding, context)?.into())
 }
 
 pub(super) fn read(
@@ -92,124 +72,153 @@ pub(super) fn read(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    Reader::expect(this, context)?.read(arguments.get_or_undefined(0), context)
+    Side::Readable.expect(this, context)?.read(arguments.get_or_undefined(0), context)
 }
 
-pub(super) fn expose(view: View<'_, Reader>) -> View<'_, Reader> {
-    view.flag("dataEmitted", |reader| &reader.is.data_emitted)
-        .flag("emittedReadable", |reader| &reader.is.emitted_readable)
-        .flag("endEmitted", |reader| &reader.is.end_emitted)
-        .flag("ended", |reader| &reader.is.ended)
-        .flag("needReadable", |reader| &reader.is.need_readable)
-        .flag("paused", |reader| &reader.is.paused)
-        .flag("readable", |reader| &reader.is.readable)
-        .flag("readableListening", |reader| &reader.is.readable_listening)
-        .flag("reading", |reader| &reader.is.reading)
-        .flag("readingMore", |reader| &reader.is.reading_more)
-        .flag("resumeScheduled", |reader| &reader.is.resume_scheduled)
-        .flag("sync", |reader| &reader.is.sync)
+pub(super) fn expose(members: Members<'_>) {
+    View::of_state(members, |it| &it.reading.settings)
+        .milestone("ended", |it| &it.reading.supply, Supply::Open, Supply::EndedUnheard)
+        .milestone("endEmitted", |it| &it.reading.supply, Supply::Ended, Supply::Exhausted)
+        .flag("dataEmitted", |it| &it.reading.has_delivered)
+        .flag("emittedReadable", |it| &it.reading.has_notice)
+        .flag("needReadable", |it| &it.reading.wants_notice)
+        .flag("paused", |it| &it.reading.is_paused)
+        .flag("readable", |it| &it.reading.is_on)
+        .flag("readableListening", |it| &it.reading.hears_readable)
+        .flag("reading", |it| &it.reading.exchange.is_owed)
+        .flag("readingMore", |it| &it.reading.will_fill)
+        .flag("resumeScheduled", |it| &it.reading.will_flow)
+        .flag("sync", |it| &it.reading.exchange.is_inside)
         .field("flowing", flowing, set_flowing)
         .field(
             "decoder",
-            |reader| reader.decoder.borrow().clone().map_or(JsValue::null(), Into::into),
-            |reader, decoder| *reader.decoder.borrow_mut() = decoder.as_object(),
+            |it| it.reading.decoder().map_or(JsValue::null(), Into::into),
+            |it, decoder| *it.reading.decoder.borrow_mut() = decoder.as_object(),
         )
         .fact("length", length)
-        .fact("pipesCount", |reader| reader.pipes.borrow().len())
+        .fact("pipesCount", |it| it.reading.pipes.borrow().len())
         .snapshot("buffer", buffer)
-        .snapshot("encoding", Reader::encoding)
-        .snapshot("pipes", |reader, context| {
-            let pipes = reader.pipes.borrow().clone();
+        .snapshot("encoding", |it, context| it.reading.encoding(context))
+        .snapshot("pipes", |it, context| {
+            let pipes = it.reading.pipes.borrow().clone();
             Ok(JsArray::from_iter(pipes.into_iter().map(Into::into), context).into())
         })
-        .snapshot("awaitDrainWriters", |reader, context| {
-            let mut full = reader.blockers.borrow().clone().into_iter().map(JsValue::from);
-            let is_shared = reader.pipes.borrow().len() > 1;
+        .snapshot("awaitDrainWriters", |it, context| {
+            let mut full = it.reading.blockers.borrow().clone().into_iter().map(JsValue::from);
+            let is_shared = it.reading.pipes.borrow().len() > 1;
             Ok(match is_shared {
                 true => JsSet::from_iter(full, context).into(),
                 false => full.next().unwrap_or(JsValue::null()),
             })
-        })
+        });
 }
 
-fn is_readable(reader: &Reader) -> bool {
-    !reader.is_done() && !reader.life.destroyed.get() && !reader.life.error_emitted.get()
+fn length(stream: &Stream) -> JsValue {
+    stream.reading.chunks.length().into()
 }
 
-fn length(reader: &Reader) -> JsValue {
-    reader.chunks.length().into()
+fn buffer(stream: &Stream, context: &mut Context) -> JsResult<JsValue> {
+    Ok(JsArray::from_iter(stream.reading.chunks.values(context)?, context).into())
 }
 
-fn buffer(reader: &Reader, context: &mut Context) -> JsResult<JsValue> {
-    Ok(JsArray::from_iter(reader.chunks.values(context)?, context).into())
+fn flowing(stream: &Stream) -> JsValue {
+    match stream.reading.mode.get() {
+        Mode::Undecided => JsValue::null(),
+        mode => (mode == Mode::Flowing).into(),
+    }
 }
 
-fn flowing(reader: &Reader) -> JsValue {
-    reader.flowing.get().map_or(JsValue::null(), Into::into)
+fn set_flowing(stream: &Stream, flowing: &JsValue) {
+    stream.reading.mode.set(match flowing.to_boolean() {
+        true => Mode::Flowing,
+        false if flowing.is_null_or_undefined() => Mode::Undecided,
+        false => Mode::Held,
+    });
 }
 
-fn set_flowing(reader: &Reader, flowing: &JsValue) {
-    reader.flowing.set((!flowing.is_null_or_undefined()).then(|| flowing.to_boolean()));
+/// What a script does to an event's listeners.
+#[derive(Clone, Copy)]
+enum Change {
+    Add,
+    Remove,
+    Clear,
 }
 
-/// The events whose listeners decide how a stream is read.
-enum Reading {
-    Data,
-    Readable,
-}
-
-/// Calls the emitter's method, and says which event the call was about.
-fn call_super(
-    method: PropertyKey,
+/// Has the emitter make the change, and follows it: 'data' and 'readable' listeners set the mode.
+fn relay(
+    change: Change,
     this: &JsValue,
     arguments: &[JsValue],
     context: &mut Context,
-) -> JsResult<Option<Reading>> {
+) -> JsResult<JsValue> {
+    let method: PropertyKey = match change {
+        Change::Add => key!("on"),
+        Change::Remove => key!("removeListener"),
+        Change::Clear => key!("removeAllListeners"),
+    };
     let method = events::prototype(context)?.get(method, context)?;
     method.to_object(context)?.call(this, arguments, context)?;
-    let is = |name: &JsString, known: JsString| name.len() == known.len() && *name == known;
-    Ok(match arguments.get_or_undefined(0).as_string() {
-        Some(name) if is(&name, js_string!("data")) => Some(Reading::Data),
-        Some(name) if is(&name, js_string!("readable")) => Some(Reading::Readable),
-        _ => None,
-    })
+    let event = arguments.get_or_undefined(0);
+    let name = event.as_string().unwrap_or_default();
+    let is = |known: JsString| name.len() == known.len() && name == known;
+    let follow = match change {
+        Change::Add if is(js_string!("data")) => data_added,
+        Change::Remove if is(js_string!("data")) => data_removed,
+        Change::Add if is(js_string!("readable")) => readable_added,
+        _ if is(js_string!("readable")) => readable_removed,
+        Change::Clear if event.is_undefined() => readable_removed,
+        _ => return Ok(this.clone()),
+    };
+    follow(&Side::Readable.expect(this, context)?, context).map(|()| this.clone())
 }
 
-fn on(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match call_super(key!("on"), this, arguments, context)? {
-        Some(Reading::Data) => Reader::expect(this, context)?.listen_for_data(context)?,
-        Some(Reading::Readable) => Reader::expect(this, context)?.listen_for_readable(context),
-        None => {}
+fn data_added(stream: &Stream, context: &mut Context) -> JsResult<()> {
+    let reading = &stream.reading;
+    reading.hears_data.set(true);
+    if !reading.hears_readable.get() {
+        reading.hears_readable.set(stream.listener_count(js_string!("readable"), context)? > 0);
     }
-    Ok(this.clone())
+    if reading.mode.get() != Mode::Held {
+        stream.call(key!("resume"), &[], context)?;
+    }
+    Ok(())
 }
 
-fn remove_listener(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    match call_super(key!("removeListener"), this, arguments, context)? {
-        Some(Reading::Data) => {
-            let reader = Reader::expect(this, context)?;
-            reader.is.data_listening.set(reader.has_listeners(js_string!("data"), context)?);
+fn data_removed(stream: &Stream, context: &mut Context) -> JsResult<()> {
+    stream.reading.hears_data.set(stream.listener_count(js_string!("data"), context)? > 0);
+    Ok(())
+}
+
+fn readable_added(stream: &Stream, context: &mut Context) -> JsResult<()> {
+    let reading = &stream.reading;
+    if reading.is_exhausted() || reading.hears_readable.replace(true) {
+        return Ok(());
+    }
+    reading.mode.set(Mode::Held);
+    reading.has_notice.set(false);
+    reading.wants_notice.set(true);
+    if !reading.is_empty() || reading.supply.get() == Supply::EndedUnheard {
+        stream.notify_soon(context);
+    }
+    if reading.is_empty() && !reading.exchange.is_owed.get() {
+        stream.soon(context, |stream, context| stream.call_read(&[0.into()], context).map(drop));
+    }
+    Ok(())
+}
+
+/// The mode is chosen anew in a tick, by when a `once` listener may have added the next.
+fn readable_removed(stream: &Stream, context: &mut Context) -> JsResult<()> {
+    stream.soon(context, |stream, context| {
+        let reading = &stream.reading;
+        reading.hears_readable.set(stream.listener_count(js_string!("readable"), context)? > 0);
+        if reading.will_flow.get() && !reading.is_paused.get() {
+            reading.mode.set(Mode::Flowing);
+        } else if reading.hears_data.get() {
+            stream.call(key!("resume"), &[], context)?;
+        } else if !reading.hears_readable.get() {
+            reading.mode.set(Mode::Undecided);
         }
-        Some(Reading::Readable) => {
-            soon(&Reader::expect(this, context)?, context, Reader::review_listeners);
-        }
-        None => {}
-    }
-    Ok(this.clone())
-}
-
-fn remove_all_listeners(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let event = call_super(key!("removeAllListeners"), this, arguments, context)?;
-    if matches!(event, Some(Reading::Readable)) || arguments.get_or_undefined(0).is_undefined() {
-        soon(&Reader::expect(this, context)?, context, Reader::review_listeners);
-    }
-    Ok(this.clone())
+        Ok(())
+    });
+    Ok(())
 }

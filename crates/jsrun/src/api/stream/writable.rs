@@ -3,65 +3,61 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
-use super::originals::Originals;
-use super::side::{Side, View, known_encoding, number};
-use super::throw;
-use super::writer::{Writer, describe};
+use super::ending::Stage;
+use super::object::Originals;
+use super::settings::known_encoding;
+use super::view::{This, View};
+use super::writing::describe;
+use super::{Fault, Side, Stream};
 use crate::bind::{self, Members, key};
 
 pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     let originals = Originals::of(context)?;
-    let methods = Members::new(context)
+    let members = Members::new(context)
         .method("_write", 3, write_as_batch)
         .value("_writev", JsValue::null())
-        .value("write", originals.write.clone())
-        .method("end", 3, |this, arguments, context| {
-            let (writer, null) = (Writer::expect(this, context)?, JsValue::null());
-            let first = arguments.get_or_undefined(0);
+        .value("write", originals.write.clone());
+    let view = View::new(members, This::StreamWith(Side::Writable))
+        .chained("end", 3, |it, arguments, context| {
+            let (first, null) = (arguments.get_or_undefined(0), JsValue::null());
             let (chunk, (encoding, callback)) = match first.as_callable() {
                 Some(callback) => (&null, (&null, Some(callback))),
                 None => (first, encoding_and_callback(arguments, &null)),
             };
-            writer.end(chunk, encoding, callback, context).map(|()| this.clone())
+            it.end(chunk, encoding, callback, context)
         })
-        .method("cork", 0, |this, _, context| {
-            Writer::expect(this, context)?.corked.update(|corked| corked.saturating_add(1));
+        .method("cork", 0, |it, _, _| {
+            it.writing.corks.update(|corks| corks.saturating_add(1));
             Ok(JsValue::undefined())
         })
-        .method("uncork", 0, |this, _, context| {
-            Writer::expect(this, context)?.uncork(context).map(|()| JsValue::undefined())
+        .method("uncork", 0, |it, _, context| {
+            let corks = it.writing.corks.replace(it.writing.corks.get().saturating_sub(1));
+            if corks == 1 {
+                it.flush(context)?;
+            }
+            Ok(JsValue::undefined())
         })
-        .method("setDefaultEncoding", 1, |this, arguments, context| {
+        .chained("setDefaultEncoding", 1, |it, arguments, context| {
             let name = known_encoding(arguments.get_or_undefined(0), context)?;
             let name = js_string!(name.to_std_string_lossy().to_lowercase());
-            *Writer::expect(this, context)?.settings.default_encoding.borrow_mut() = name;
-            Ok(this.clone())
+            *it.writing.settings.default_encoding.borrow_mut() = name;
+            Ok(())
         })
-        .accessor(
+        .field(
             "writable",
-            |this, _, context| {
-                let writer = Writer::of(&this.to_object(context)?, context)?;
-                Ok(writer.as_ref().is_some_and(is_writable).into())
-            },
-            Some(|this, arguments, context| {
-                Writer::of(&this.to_object(context)?, context)?
-                    .inspect(|writer| set_writable(writer, arguments.get_or_undefined(0)));
-                Ok(JsValue::undefined())
-            }),
-        );
-    let view = View::<Writer>::of_stream(methods)
-        .fact("writableAborted", |writer| !writer.is_done() && !writer.life.is_sound())
-        .fact("writableCorked", |writer| writer.corked.get())
-        .fact("writableEnded", |writer| writer.is.ending.get())
-        .fact("writableFinished", |writer| writer.is.finished.get())
-        .fact("writableHighWaterMark", |writer| number(writer.settings.high_water_mark.get()))
+            |it| it.writing.is_on.get() && it.writing.is_open() && it.life.is_sound(),
+            set_writable,
+        )
+        .fact("writableAborted", |it| !it.writing.is_done() && !it.life.is_sound())
+        .fact("writableCorked", |it| it.writing.corks.get())
+        .fact("writableEnded", |it| !it.writing.is_open())
+        .fact("writableFinished", |it| it.writing.stage.get() == Stage::Finished)
+        .fact("writableHighWaterMark", |it| it.writing.settings.mark())
         .fact("writableLength", length)
-        .fact("writableNeedDrain", |writer| {
-            writer.is.need_drain.get() && !writer.is.ending.get() && !writer.life.destroyed.get()
-        })
-        .fact("writableObjectMode", |writer| writer.settings.object_mode.get())
+        .fact("writableNeedDrain", Stream::awaits_drain)
+        .fact("writableObjectMode", |it| it.writing.settings.object_mode.get())
         .snapshot("writableBuffer", backlog);
-    Ok(view.finish().finish())
+    Ok(view.finish())
 }
 
 pub(super) fn write(
@@ -69,36 +65,39 @@ pub(super) fn write(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (writer, null) = (Writer::expect(this, context)?, JsValue::null());
+    let (stream, null) = (Side::Writable.expect(this, context)?, JsValue::null());
     let (encoding, callback) = encoding_and_callback(arguments, &null);
-    Ok(writer.write(arguments.get_or_undefined(0), encoding, callback, context)?.has_room().into())
+    let written = stream.write(arguments.get_or_undefined(0), encoding, callback, context)?;
+    Ok(written.unwrap_or(false).into())
 }
 
-pub(super) fn expose(view: View<'_, Writer>) -> View<'_, Writer> {
-    view.flag("bufferProcessing", |writer| &writer.is.flushing)
-        .flag("decodeStrings", |writer| &writer.is.decode_strings)
-        .flag("ended", |writer| &writer.is.ended)
-        .flag("ending", |writer| &writer.is.ending)
-        .flag("finalCalled", |writer| &writer.is.final_called)
-        .flag("finished", |writer| &writer.is.finished)
-        .flag("needDrain", |writer| &writer.is.need_drain)
-        .flag("prefinished", |writer| &writer.is.prefinished)
-        .flag("sync", |writer| &writer.is.sync)
-        .flag("writing", |writer| &writer.is.writing)
+pub(super) fn expose(members: Members<'_>) {
+    View::of_state(members, |it| &it.writing.settings)
+        .milestone("ending", |it| &it.writing.stage, Stage::Open, Stage::Ending)
+        .milestone("ended", |it| &it.writing.stage, Stage::Open, Stage::Ending)
+        .milestone("finalCalled", |it| &it.writing.stage, Stage::Ending, Stage::Finalizing)
+        .milestone("prefinished", |it| &it.writing.stage, Stage::Finalized, Stage::Prefinished)
+        .milestone("finished", |it| &it.writing.stage, Stage::Prefinished, Stage::Finished)
+        .flag("bufferProcessing", |it| &it.writing.is_flushing)
+        .flag("decodeStrings", |it| &it.writing.decodes_strings)
+        .flag("needDrain", |it| &it.writing.owes_drain)
+        .flag("sync", |it| &it.writing.exchange.is_inside)
+        .flag("writing", |it| &it.writing.exchange.is_owed)
         .field(
             "writable",
-            |writer| writer.writable.get().map(JsValue::from).unwrap_or_default(),
+            |it| if it.writing.is_on.get() { JsValue::undefined() } else { false.into() },
             set_writable,
         )
-        .fact("bufferedRequestCount", |writer| writer.backlog.borrow().len())
-        .fact("corked", |writer| writer.corked.get())
+        .fact("bufferedRequestCount", |it| it.writing.backlog.borrow().len())
+        .fact("corked", |it| it.writing.corks.get())
         .fact("length", length)
-        .fact("pendingcb", |writer| writer.pending.get())
-        .fact("writelen", |writer| writer.current_size.get())
-        .snapshot("buffered", backlog)
-        .method("getBuffer", 0, |this, _, context| {
-            this.to_object(context)?.get(key!("buffered"), context)
+        .fact("pendingcb", |it| {
+            let waits = matches!(it.writing.stage.get(), Stage::Finalizing | Stage::Finishing);
+            it.writing.unacknowledged.get() + usize::from(waits)
         })
+        .fact("writelen", |it| it.writing.current_size.get())
+        .snapshot("buffered", backlog)
+        .method("getBuffer", 0, |it, _, context| backlog(it, context));
 }
 
 /// What follows the chunk in `write` and `end`. With no encoding before the callback, it is `null`.
@@ -122,7 +121,7 @@ fn write_as_batch(
 ) -> JsResult<JsValue> {
     let stream = this.to_object(context)?;
     if !stream.get(key!("_writev"), context)?.to_boolean() {
-        return throw("notImplemented", &[js_string!("_write").into()], context);
+        return Err(Fault::NotImplemented("_write").error(context));
     }
     let [chunk, encoding, done] = [0, 1, 2].map(|index| arguments.get_or_undefined(index).clone());
     let write = Members::new(context).value("chunk", chunk).value("encoding", encoding).finish();
@@ -130,20 +129,15 @@ fn write_as_batch(
     bind::call_method(&stream, key!("_writev"), &[batch.into(), done], context)
 }
 
-fn is_writable(writer: &Writer) -> bool {
-    let has_ended = writer.is.ending.get() || writer.is.ended.get();
-    !writer.is_disabled() && !has_ended && writer.life.is_sound()
+fn set_writable(stream: &Stream, is_on: &JsValue) {
+    stream.writing.is_on.set(is_on.to_boolean());
 }
 
-fn set_writable(writer: &Writer, writable: &JsValue) {
-    writer.writable.set(Some(writable.to_boolean()));
+fn length(stream: &Stream) -> JsValue {
+    stream.writing.length.get().into()
 }
 
-fn length(writer: &Writer) -> JsValue {
-    writer.length.get().into()
-}
-
-fn backlog(writer: &Writer, context: &mut Context) -> JsResult<JsValue> {
-    let writes = writer.backlog.borrow().clone();
+fn backlog(stream: &Stream, context: &mut Context) -> JsResult<JsValue> {
+    let writes = stream.writing.backlog.borrow().clone();
     describe(writes, context).map(Into::into)
 }
