@@ -46,7 +46,7 @@ export default [
   },
   {
     // Tests and workloads probe the language's odd corners on purpose.
-    files: ['js-tests/**', 'crates/*/tests/**', 'scripts/workloads/**'],
+    files: ['js-tests/**', 'crates/**/tests/**', 'scripts/workloads/**'],
     rules: {
       'no-constant-condition': 'off',
       'no-delete-var': 'off',
