@@ -33,6 +33,8 @@ mod lazy;
 #[warn(clippy::all)]
 mod messages;
 #[warn(clippy::all)]
+mod numbers;
+#[warn(clippy::all)]
 mod operands;
 #[warn(clippy::all)]
 mod regexp;

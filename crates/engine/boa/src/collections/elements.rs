@@ -162,7 +162,10 @@ fn densify(array: &JsObject, len: u64) {
 /// Removes and returns the first element, on the same terms as [`splice`].
 pub(crate) fn shift(array: &JsObject, len: u64, context: &Context) -> Option<JsValue> {
     densify(array, len);
-    if is_plain(array, len, context) {
+    if !is_plain(array, len, context) {
+        return None;
+    }
+    if !has_holes(array, len) {
         let properties = &mut array.borrow_mut().properties;
         let first = match &mut properties.indexed_properties {
             IndexedProperties::DenseElement(few) if few.len() <= MOST_MOVED => Some(few.remove(0)),
@@ -174,7 +177,8 @@ pub(crate) fn shift(array: &JsObject, len: u64, context: &Context) -> Option<JsV
             return first;
         }
     }
-    let first = array.dense_element(0)?;
+    let first = array.borrow().properties.get(&0.into());
+    let first = first.and_then(|element| element.value().cloned()).unwrap_or_default();
     splice(array, len, 0..1, &[], context).then_some(first)
 }
 
@@ -192,18 +196,33 @@ pub(crate) fn splice(
     if !is_plain(array, len, context) || new_len >= u64::from(u32::MAX) {
         return false;
     }
-    if new_len > len && inherits_elements(array, context) {
+    if (new_len > len || has_holes(array, len)) && inherits_elements(array, context) {
         return false;
     }
     heap::charge(items.len() * heap::VALUE);
     let mut array = array.borrow_mut();
     let properties = array.properties_mut();
-    properties.indexed_properties.splice(range.start as usize..range.end as usize, items);
+    let elements = &mut properties.indexed_properties;
+    match (elements.dense_len(), elements) {
+        // Holes may follow the dense elements.
+        (Some(stored), elements) if range.start as usize <= stored => {
+            elements.splice(range.start as usize..stored.min(range.end as usize), items);
+        }
+        // Nearer the back, it is less work to move what follows one by one.
+        (_, IndexedProperties::SparseElement(elements)) if range.start <= len - range.end => {
+            elements.splice(range.start as u32..range.end as u32, items);
+        }
+        _ => return false,
+    }
     properties.storage[0] = new_len.into();
     true
 }
 
-/// Whether `object` is an array of `len` ordinary elements that may grow and shrink.
+fn has_holes(array: &JsObject, len: u64) -> bool {
+    array.borrow().properties.indexed_properties.dense_len() != Some(len as usize)
+}
+
+/// Whether `object` is an array of length `len` that may grow and shrink.
 fn is_plain(object: &JsObject, len: u64, context: &Context) -> bool {
     let borrowed = object.borrow();
     let properties = borrowed.properties();
@@ -213,7 +232,6 @@ fn is_plain(object: &JsObject, len: u64, context: &Context) -> bool {
     };
     object.is_array()
         && borrowed.extensible
-        && properties.indexed_properties.dense_len() == Some(len as usize)
         && plain_length(&borrowed, context).or_else(writable_length) == Some(len as usize)
 }
 

@@ -3,3 +3,4 @@
 pub(crate) mod elements;
 pub mod ordered_map;
 pub mod ordered_set;
+pub(crate) mod sparse;

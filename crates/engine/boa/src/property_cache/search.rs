@@ -10,6 +10,7 @@ use crate::object::internal_methods::ORDINARY_INTERNAL_METHODS;
 use crate::object::shape::Shape;
 use crate::object::shape::slot::{Slot, SlotAttributes};
 use crate::property::PropertyKey;
+use crate::stack::caller;
 use crate::string::StaticJsStrings;
 use crate::{JsObject, JsString, lazy};
 
@@ -39,7 +40,7 @@ pub(super) fn search(object: &JsObject, key: &PropertyKey, access: Access) -> Op
         if lazy::is_unbuilt(&prototype, slot) {
             return None;
         } else if slot.attributes.is_accessor_descriptor() {
-            let index = accessor_index(slot, access)?;
+            let index = accessor_index(slot, access).filter(|_| !caller::is_key(key))?;
             return Some(Action::InheritedAccessor(index, Holder::new(&prototype)));
         } else if access == Access::Get {
             return Some(Action::Inherited(slot.index, Holder::new(&prototype)));

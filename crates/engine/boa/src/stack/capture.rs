@@ -28,7 +28,7 @@ const MAX_WAITERS: usize = 200;
 pub(crate) struct Backtrace(#[unsafe_ignore_trace] pub(crate) ThinVec<StackFrame>);
 
 #[derive(Clone, Copy)]
-enum Activation<'a> {
+pub(super) enum Activation<'a> {
     Native(&'a NativeCall<'a>),
     Script(&'a CallFrame),
 }
@@ -49,7 +49,7 @@ impl Context {
     }
 
     /// Script and native calls together, innermost first.
-    fn activations(&self) -> impl Iterator<Item = Activation<'_>> + Clone {
+    pub(super) fn activations(&self) -> impl Iterator<Item = Activation<'_>> + Clone {
         let mut natives = self.native_calls().peekable();
         let mut depth = self.vm.frames.len();
         iter::from_fn(move || {
@@ -154,7 +154,7 @@ impl Context {
     }
 
     /// `None` for the engine's own steps, and for functions that only pass a call on.
-    fn native_frame(&self, call: &NativeCall<'_>) -> Option<StackFrame> {
+    pub(super) fn native_frame(&self, call: &NativeCall<'_>) -> Option<StackFrame> {
         let name = call.function.try_borrow().is_ok().then(|| {
             call.function.downcast_ref::<NativeFunctionObject>().map(|native| native.name.clone())
         })??;

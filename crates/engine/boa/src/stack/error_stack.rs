@@ -3,17 +3,21 @@
 //! An error only records its frames. The text is made when `stack` is first read.
 
 use std::fmt::Write;
-use std::iter;
+use std::{iter, mem};
 
 use boa_gc::{Finalize, Trace};
 
 use super::{Backtrace, StackFrame, call_site};
 use crate::builtins::error::{Error, ErrorKind};
+use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::{Array, BuiltInBuilder};
+use crate::native_function::NativeFunctionObject;
 use crate::object::{JsFunction, PrivateElement, PrivateName};
 use crate::property::PropertyDescriptor;
 use crate::realm::Realm;
-use crate::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string};
+use crate::{
+    Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_error, js_string,
+};
 
 /// What an error knows about its origin.
 #[derive(Debug, Default, Clone, Trace, Finalize)]
@@ -24,6 +28,8 @@ pub(crate) struct ErrorStack {
     pub(crate) syntax_site: Option<StackFrame>,
     /// The value of `stack`, once it has been read or set.
     value: Option<JsValue>,
+    /// Whether the first read is under way. A getter of `message` may read `stack` in turn.
+    formatting: bool,
 }
 
 /// Errors are equal wherever they were made.
@@ -138,7 +144,13 @@ fn get(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue
         return Ok(value.clone());
     }
     let frames = store.borrow().data().stack.frames.clone();
-    let value = format(&owner.into(), &frames.0, context)?;
+    let owner = JsValue::from(owner);
+    if mem::replace(&mut store.borrow_mut().data_mut().stack.formatting, true) {
+        return Ok(with_frames(&owner.describe().into(), &frames.0));
+    }
+    let value = format(&owner, &frames.0, context);
+    store.borrow_mut().data_mut().stack.formatting = false;
+    let value = value?;
     store.borrow_mut().data_mut().stack.value = Some(value.clone());
     Ok(value)
 }
@@ -162,11 +174,15 @@ fn format(error: &JsValue, frames: &[StackFrame], context: &mut Context) -> JsRe
         return value;
     }
     let header = Error::to_string(error, &[], context)?.to_string(context)?;
+    Ok(with_frames(&header, frames))
+}
+
+fn with_frames(header: &JsString, frames: &[StackFrame]) -> JsValue {
     let lines = frames.iter().fold(String::new(), |mut lines, frame| {
         let _ = write!(lines, "\n    at {frame}");
         lines
     });
-    Ok(js_string!(&header, &js_string!(lines)).into())
+    js_string!(header, &js_string!(lines)).into()
 }
 
 /// `Error.captureStackTrace(object, function)`
@@ -175,7 +191,10 @@ pub(crate) fn capture(_: &JsValue, args: &[JsValue], context: &mut Context) -> J
     let object = target
         .as_object()
         .ok_or_else(|| js_error!(TypeError: "Invalid argument {}", target.describe()))?;
-    let stack = ErrorStack::new(context, |limit| match args.get_or_undefined(1).as_callable() {
+    // A proxy or a bound function has no frame of its own, and V8 ignores it.
+    let has_frames = |f: &JsObject| f.is::<OrdinaryFunction>() || f.is::<NativeFunctionObject>();
+    let function = args.get_or_undefined(1).as_object().filter(has_frames);
+    let stack = ErrorStack::new(context, |limit| match function {
         Some(function) => context.backtrace_outside(&function, limit).unwrap_or_default(),
         None => context.backtrace_of_caller(limit),
     });

@@ -1,6 +1,7 @@
 //! The call stack as scripts and hosts see it: its limit, its frames and `error.stack`.
 
 mod call_site;
+pub(crate) mod caller;
 mod capture;
 pub(crate) mod error_stack;
 mod frame;

@@ -1,20 +1,25 @@
 //! The thread's register of the memory behind long strings.
 //!
 //! A `JsString` is a flat block or a slice of another string, and has no room for anything else.
-//! Knowing the blocks by address gives three things:
+//! Knowing the blocks by address gives four things:
 //!
 //! - their bytes count towards collection;
 //! - a block can have spare room at either end, into which concatenation writes, so that building
 //!   a string piece by piece is linear;
-//! - a slice of a slice can point straight at the block, rather than at a chain of its parents.
+//! - a slice of a slice can point straight at the block, rather than at a chain of its parents;
+//! - a block remembers its hash.
 //!
 //! Strings stay immutable because of two invariants. A block with spare room is only ever handed
-//! out as slices of its `used` range, and only what lies outside that range is written.
+//! out as slices of its `used` range, and only what lies outside that range is written. The range
+//! shrinks back only once every slice that was handed out since it grew is gone.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::slice;
+
+use rustc_hash::FxBuildHasher;
 
 use super::builder::fits_latin1;
 use crate::string::{JsStr, JsStrVariant, Latin1JsStringBuilder, Utf16JsStringBuilder};
@@ -22,6 +27,9 @@ use crate::{JsString, heap};
 
 /// Shorter strings are cheaper to copy than to look up.
 pub(crate) const LONG: usize = 512;
+
+/// How many concatenations in a row can be taken back.
+const UNDONE: usize = 8;
 
 thread_local! {
     static REGISTER: RefCell<Register> = {
@@ -45,6 +53,10 @@ struct Block {
     used: Range<usize>,
     /// Only a string that came from a concatenation is likely to be added to again.
     concatenated: bool,
+    /// The newest slices of a block with room, each with what was used before it.
+    recent: VecDeque<(JsString, Range<usize>)>,
+    /// The range that was hashed last, and its hash.
+    hashed: Option<(Range<usize>, u64)>,
 }
 
 fn addresses(text: JsStr<'_>) -> Range<usize> {
@@ -60,7 +72,8 @@ fn total_length(parts: &[JsStr<'_>]) -> usize {
 
 impl Block {
     fn full(string: JsString) -> Self {
-        Self { used: 0..string.len(), string, concatenated: false }
+        let (used, recent) = (0..string.len(), VecDeque::new());
+        Self { used, string, concatenated: false, recent, hashed: None }
     }
 
     /// A block that holds `parts`, with this much room before and after them.
@@ -126,8 +139,45 @@ impl Block {
         }
     }
 
-    fn slice(&self, range: Range<usize>) -> JsString {
-        self.string.slice(range.start, range.end)
+    /// Hands out `range`, which is in use, with `before` and `after` written around it.
+    fn slice(
+        &mut self,
+        before: &[JsStr<'_>],
+        range: Range<usize>,
+        after: &[JsStr<'_>],
+    ) -> JsString {
+        let used = self.used.clone();
+        self.extend(before, after);
+        let start = range.start - total_length(before);
+        let slice = self.string.slice(start, range.end + total_length(after));
+        if used.len() < self.string.len() || !self.recent.is_empty() {
+            if self.recent.len() == UNDONE {
+                self.recent.pop_front();
+            }
+            self.recent.push_back((slice.clone(), used));
+        }
+        slice
+    }
+
+    /// Appends to `range` though something is there already, provided that the two agree.
+    fn append_again(&mut self, range: &Range<usize>, after: &[JsStr<'_>]) -> Option<JsString> {
+        let shared = self.used.end.checked_sub(range.end)?.min(total_length(after));
+        let after = (shared > 0).then(|| JsString::concat_array(after))?;
+        let (old, new) = (after.as_str().get_expect(..shared), after.as_str().get_expect(shared..));
+        let longer = range.start..range.end + shared;
+        let agrees = self.string.as_str().get_expect(range.end..longer.end) == old;
+        (agrees && self.has_room(&[], &longer, &[new])).then(|| self.slice(&[], longer, &[new]))
+    }
+
+    /// Takes back the room of the newest slices, as far as nothing else holds them. So a text can
+    /// go on growing after `text + word` was only looked at.
+    fn reclaim(&mut self) {
+        while let Some((_, used)) =
+            self.recent.pop_back_if(|(slice, _)| slice.refcount() == Some(1))
+        {
+            self.hashed.take_if(|(range, _)| range.start < used.start || range.end > used.end);
+            self.used = used;
+        }
     }
 }
 
@@ -173,6 +223,7 @@ impl Register {
     /// Drops the blocks that nothing else holds, and returns the bytes of the rest.
     fn sweep(&mut self) -> usize {
         self.added = 0;
+        self.blocks.values_mut().for_each(Block::reclaim);
         self.blocks.retain(|_, block| block.string.refcount() > Some(1));
         self.blocks.values().map(Block::bytes).sum()
     }
@@ -198,7 +249,8 @@ pub(crate) fn adopt(string: JsString) -> JsString {
 fn adopt_long(string: JsString) -> JsString {
     let flat = REGISTER.try_with(|register| {
         let mut register = register.borrow_mut();
-        let flat = register.find(string.as_str()).map(|(block, range)| block.slice(range));
+        let flat =
+            register.find(string.as_str()).map(|(block, range)| block.slice(&[], range, &[]));
         if flat.is_none() {
             register.insert(Block::full(string.clone()));
         }
@@ -207,16 +259,41 @@ fn adopt_long(string: JsString) -> JsString {
     flat.ok().flatten().unwrap_or(string)
 }
 
+/// The hash of a long string's code units.
+#[inline(never)]
+pub(super) fn hash(string: &JsString) -> u64 {
+    let compute = || FxBuildHasher.hash_one(string);
+    let remembered = REGISTER.try_with(|register| {
+        let mut register = register.borrow_mut();
+        if register.find(string.as_str()).is_none() {
+            register.insert(Block::full(string.clone()));
+        }
+        let (block, range) = register.find(string.as_str())?;
+        block.hashed.take_if(|(hashed, _)| *hashed != range);
+        Some(block.hashed.get_or_insert_with(|| (range, compute())).1)
+    });
+    remembered.ok().flatten().unwrap_or_else(compute)
+}
+
 /// Joins `parts`, which together are long.
 pub(super) fn concat(parts: &[JsStr<'_>]) -> JsString {
     let longest = (0..parts.len()).max_by_key(|&index| parts[index].len()).unwrap_or(0);
     let (before, after) = (&parts[..longest], &parts[longest + 1..]);
     let (front, back) = (total_length(before), total_length(after));
     REGISTER.with_borrow_mut(|register| {
-        let block = match register.find(parts[longest]) {
+        let mut found = register.find(parts[longest]);
+        if let Some((block, _)) = &mut found {
+            block.reclaim();
+        }
+        if let Some((block, range)) = &mut found
+            && front == 0
+            && let Some(joined) = block.append_again(range, after)
+        {
+            return joined;
+        }
+        let mut block = match found {
             Some((block, range)) if block.has_room(before, &range, after) => {
-                block.extend(before, after);
-                return block.slice(range.start - front..range.end + back);
+                return block.slice(before, range, after);
             }
             // A string that someone else has already added to is a common prefix, not a buffer.
             Some((block, range))
@@ -230,7 +307,8 @@ pub(super) fn concat(parts: &[JsStr<'_>]) -> JsString {
             _ => Block { concatenated: true, ..Block::full(JsString::concat_array(parts)) },
         };
         let is_full = block.used.len() == block.string.len();
-        let joined = if is_full { block.string.clone() } else { block.slice(block.used.clone()) };
+        let joined =
+            if is_full { block.string.clone() } else { block.slice(&[], block.used.clone(), &[]) };
         register.insert(block);
         joined
     })

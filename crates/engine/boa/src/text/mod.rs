@@ -5,6 +5,8 @@ pub(crate) mod long_strings;
 mod search;
 pub(crate) mod short;
 
+use std::hash::{Hash, Hasher};
+
 pub(crate) use builder::TextBuilder;
 pub(crate) use search::index_of;
 
@@ -19,6 +21,16 @@ const MAX_LENGTH: usize = (1 << 29) - 24;
 pub(crate) fn address(string: &JsString) -> usize {
     // SAFETY: the bitwise copy is forgotten by `into_raw`, so no count changes.
     unsafe { std::ptr::read(string) }.into_raw().addr().get()
+}
+
+/// Hashes `string`. A long one is read only the first time.
+#[inline]
+pub(crate) fn hash(string: &JsString, state: &mut impl Hasher) {
+    if string.len() < long_strings::LONG {
+        string.hash(state);
+    } else {
+        state.write_u64(long_strings::hash(string));
+    }
 }
 
 /// Refuses a length that no string may have.

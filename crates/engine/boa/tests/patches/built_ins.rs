@@ -16,3 +16,18 @@ fn proposals_can_be_left_out() {
     let context = &mut crate::support::without_proposals();
     assert_eq!(eval_in(context, present), "false,false,false,true,false,true");
 }
+
+#[test]
+fn numbers_round_as_in_node() {
+    assert_matches_node("number-digits");
+}
+
+#[test]
+fn odd_receivers_work_as_in_node() {
+    assert_matches_node("odd-receivers");
+}
+
+#[test]
+fn math_has_the_digits_of_node() {
+    assert_matches_node("math");
+}

@@ -15,8 +15,7 @@ fn dictionaries_keep_their_order() {
     assert_matches_node("dictionaries");
 }
 
-/// Nothing is timed. At these sizes, quadratic work would take from minutes to hours.
 #[test]
-fn work_is_linear() {
-    assert_matches_node("linear-work");
+fn arrays_with_holes_change_as_in_node() {
+    assert_matches_node("holes");
 }

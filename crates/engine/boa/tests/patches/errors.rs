@@ -76,3 +76,13 @@ fn syntax_errors_have_a_site() {
 fn more_messages_match_node() {
     assert_matches_node("more-messages");
 }
+
+#[test]
+fn stacks_survive_proxies_and_getters() {
+    assert_matches_node("indirect-stacks");
+}
+
+#[test]
+fn sloppy_functions_know_their_callers() {
+    assert_matches_node("callers");
+}

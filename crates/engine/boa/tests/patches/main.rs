@@ -22,3 +22,4 @@ mod sources;
 mod stack;
 mod strings;
 mod support;
+mod work;
