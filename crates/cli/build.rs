@@ -14,9 +14,12 @@ fn main() -> io::Result<()> {
     }
     let out = PathBuf::from(variable("OUT_DIR"));
 
-    // A fixed address, as in Node's own builds. Otherwise the loader would patch some 36,000
-    // pointers, on pages that it must first copy, at every start.
-    println!("cargo::rustc-link-arg-bins=-no-pie");
+    // The loader patches tens of thousands of pointers at every start. Packed, their list takes
+    // few pages. The linker and the C library must both know the format.
+    let packed = "-Wl,-z,pack-relative-relocs";
+    if links_with(&out, &[&format!("-Clink-arg={packed}")])? && probe_runs(&out) {
+        println!("cargo::rustc-link-arg-bins={packed}");
+    }
 
     // The unwinder, so that there is no libgcc_s to load.
     let unwinder = "static:-bundle=gcc_eh";
@@ -55,4 +58,10 @@ fn links_with(out: &Path, arguments: &[&str]) -> io::Result<bool> {
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f')).args(arguments);
     Ok(rustc.output()?.status.success())
+}
+
+/// Whether the program that was last linked runs here.
+fn probe_runs(out: &Path) -> bool {
+    variable("HOST") == variable("TARGET")
+        && Command::new(out.join("probe")).output().is_ok_and(|ran| ran.status.success())
 }
