@@ -9,7 +9,6 @@ use jsrun_os::socket::{self, Listener};
 use jsrun_os::{OsDriver, Wants};
 
 use super::connection::{self, Link};
-use super::garbage::Sweeper;
 use super::{describe, errno, server};
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
@@ -50,7 +49,6 @@ impl Drop for Held {
 
 struct Class {
     prototype: JsObject,
-    sweeper: Sweeper,
 }
 
 /// Checks that this runtime may open sockets.
@@ -93,7 +91,6 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
 impl Held {
     fn on_notice(&self, notice: Notice, context: &mut Context) -> JsResult<()> {
         let (handle, state) = (&self.0, State::of(context));
-        class(context)?.sweeper.consider(driver(&state).watched());
         let is_server = matches!(handle.borrow().data().role, Role::Server(_));
         let news = match notice {
             Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
@@ -199,6 +196,6 @@ fn class(context: &mut Context) -> JsResult<Rc<Class>> {
             .method("localAddress", 0, local_address)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
-        Ok(Class { prototype: connection::add(members).finish(), sweeper: Sweeper::default() })
+        Ok(Class { prototype: connection::add(members).finish() })
     })
 }

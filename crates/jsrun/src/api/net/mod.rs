@@ -2,7 +2,6 @@
 //! JavaScript as a negative errno, and becomes an error there.
 
 mod connection;
-mod garbage;
 mod handle;
 mod server;
 
