@@ -16,9 +16,9 @@ type List = SmallList<4>;
 #[derive(Debug, Finalize)]
 pub(crate) struct Bindings(UnsafeCell<List>);
 
-// SAFETY: every value is traced.
+// SAFETY: every value is traced, and none changes meanwhile.
 unsafe impl Trace for Bindings {
-    custom_trace!(this, mark, mark(this.list()));
+    custom_trace!(this, mark, mark(unsafe { this.list() }));
 }
 
 impl Bindings {
@@ -27,15 +27,19 @@ impl Bindings {
         Self(UnsafeCell::new(List::filled(count, JsValue::hole)))
     }
 
+    /// # Safety
+    ///
+    /// The list must not change while the result is in use.
     #[inline(always)]
-    fn list(&self) -> &List {
+    unsafe fn list(&self) -> &List {
         // SAFETY: see the type's documentation.
         unsafe { &*self.0.get() }
     }
 
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.list().len()
+        // SAFETY: see the type's documentation.
+        unsafe { self.list() }.len()
     }
 
     /// Where an initialised binding lies, until any script runs.
@@ -47,8 +51,12 @@ impl Bindings {
     }
 
     /// Sets a binding that the list has, and gives what was there for the caller to drop.
+    ///
+    /// # Safety
+    ///
+    /// `value` must not use this list, nor allocate a cell.
     #[inline(always)]
-    pub(crate) fn initialize(
+    pub(crate) unsafe fn initialize(
         &self,
         index: u32,
         value: impl FnOnce() -> JsValue,
@@ -62,7 +70,8 @@ impl Bindings {
     /// environments of other calls can be too short for an index.
     #[inline(always)]
     pub(crate) fn get(&self, index: u32) -> Option<JsValue> {
-        self.list().get(index as usize).filter(|value| !value.is_hole()).cloned()
+        // SAFETY: see the type's documentation.
+        unsafe { self.list() }.get(index as usize).filter(|value| !value.is_hole()).cloned()
     }
 
     #[inline(always)]

@@ -1,4 +1,12 @@
 //! Calling functions, from bytecode and from Rust.
+//!
+//! # Safety
+//!
+//! The `unsafe` functions that take a `count` ask for one promise, and pass it on to each other:
+//! the stack ends in a call, which is a `this`, a function and that many arguments. Those with
+//! `native` in their name also need `callee` to be a native function.
+
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 use std::mem::MaybeUninit;
 
@@ -27,7 +35,7 @@ pub(crate) enum Called {
 
 /// Pushes the frame for the call that is on the stack, if its function is plain bytecode.
 #[inline(always)]
-pub(crate) fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {
+pub(crate) unsafe fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {
     // SAFETY: the function lies below its arguments, and stays there while it is being entered.
     let callee = unsafe { context.vm.stack.at(context.vm.stack.len() - 1 - count) }.borrow_object();
     let Some(callee) = callee else { return false };
@@ -36,7 +44,7 @@ pub(crate) fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {
 
 /// Makes any other call for the `Call` instruction.
 #[inline(always)]
-pub(crate) fn call_other(count: usize, context: &mut Context) -> JsResult<Called> {
+pub(crate) unsafe fn call_other(count: usize, context: &mut Context) -> JsResult<Called> {
     let stack = &context.vm.stack;
     // SAFETY: the call is on the stack, which keeps the function until it is over.
     let (this, callee) =
@@ -61,7 +69,7 @@ fn call_exotic(count: usize, context: &mut Context) -> JsResult<Called> {
 
 /// Lets `f.call(..)` and `f.apply(..)` go straight to `f`, with no nested interpreter.
 #[inline(never)]
-fn call_function_method(
+unsafe fn call_function_method(
     method: &JsObject,
     count: usize,
     context: &mut Context,
@@ -99,7 +107,7 @@ fn push_list(list: &JsValue, context: &mut Context) -> JsResult<usize> {
 
 /// Calls a native function, and takes it, its `this` and its arguments off the stack.
 #[inline(never)]
-pub(crate) fn call_native(
+pub(crate) unsafe fn call_native(
     callee: &JsObject,
     count: usize,
     caller: Caller,
@@ -112,7 +120,7 @@ pub(crate) fn call_native(
 
 /// Lends `run` the `this` and the arguments of the call on the stack, and then takes the call off.
 #[inline(always)]
-fn consume_call<T>(
+unsafe fn consume_call<T>(
     count: usize,
     context: &mut Context,
     run: impl FnOnce(&JsValue, &[JsValue], &mut Context) -> T,
@@ -150,7 +158,7 @@ fn consume_call<T>(
 
 /// Runs a native constructor, given the call on the stack without its `new.target`.
 #[inline(always)]
-pub(crate) fn construct_native(
+pub(crate) unsafe fn construct_native(
     (callee, data): (&JsObject, &NativeFunctionObject),
     new_target: &JsValue,
     count: usize,
@@ -164,14 +172,14 @@ pub(crate) fn construct_native(
 }
 
 #[inline(always)]
-fn run_native(
+unsafe fn run_native(
     callee: &JsObject,
     receiver: &JsValue,
     arguments: &[JsValue],
     caller: Caller,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    // SAFETY: every caller has checked the type. Nothing changes this data, though the function
+    // SAFETY: the caller has checked the type. Nothing changes this data, though the function
     // may change its own properties.
     let data = unsafe { callee.data_unchecked::<NativeFunctionObject>() };
     if data.constructor.is_some() || data.realm.as_ref().is_some_and(|own| own != context.realm()) {
@@ -216,22 +224,25 @@ impl JsObject {
     ) -> JsResult<JsValue> {
         crate::stack::guard::check_native_call()?;
         if !self.is::<OrdinaryFunction>() && self.is::<NativeFunctionObject>() {
-            return self.call_native_directly(this, arguments, context);
+            // SAFETY: its type has just been checked.
+            return unsafe { self.call_native_directly(this, arguments, context) };
         }
         let flags = flags | CallFrameFlags::EXIT_EARLY;
         context.vm.stack.push_call(this.clone(), self.clone().into(), arguments);
-        if !try_enter(self, arguments.len(), flags, context)
+        // SAFETY: the call has just been pushed.
+        if !unsafe { try_enter(self, arguments.len(), flags, context) }
             && let Called::Returned(result) = self.enter_exotic(arguments.len(), flags, context)?
         {
             return Ok(result);
         }
         let result = context.run_nested();
-        context.vm.drop_frame();
+        // SAFETY: it is the frame that was entered above.
+        unsafe { context.vm.drop_frame() };
         result
     }
 
     #[inline(never)]
-    fn call_native_directly(
+    unsafe fn call_native_directly(
         &self,
         this: &JsValue,
         arguments: &[JsValue],
@@ -279,6 +290,7 @@ impl JsObject {
     /// As for [`JsObject::glance_at`], and the data must be a `T`.
     #[inline(always)]
     unsafe fn data_unchecked<T: crate::object::NativeObject>(&self) -> &T {
+        debug_assert!(self.is::<T>());
         // SAFETY: see above.
         unsafe { self.as_ref().pointer().cast::<crate::object::Object<T>>().as_ref() }.data()
     }

@@ -5,26 +5,37 @@
 use std::mem::{forget, take};
 use std::ptr;
 
+use boa_ast::scope::BindingLocator;
+use boa_gc::Gc;
+use thin_vec::ThinVec;
+
+use crate::builtins::iterable::IteratorRecord;
 use crate::environments::EnvironmentStack;
-use crate::vm::{CallFrame, Vm};
+use crate::realm::Realm;
+use crate::vm::{ActiveRunnable, CallFrame, CodeBlock, Vm};
 
 impl Vm {
     /// Drops the top frame.
+    ///
+    /// # Safety
+    ///
+    /// It must not be the bottom one, which the engine takes for granted.
     #[inline(always)]
-    pub(crate) fn drop_frame(&mut self) {
+    pub(crate) unsafe fn drop_frame(&mut self) {
         let top = self.frames.len() - 1;
         debug_assert!(top > 0);
         // SAFETY: the frame leaves the list, and each field that needs it is then dropped once.
         // Dropping the frame as a whole would take a call.
         unsafe {
             self.frames.set_len(top);
-            let frame = self.frames.as_mut_ptr().add(top);
-            if !(*frame).is_plain() {
+            let frame = &mut *self.frames.as_mut_ptr().add(top);
+            let owned = Owned::of(frame);
+            if owned.has_extras() {
                 return ptr::drop_in_place(frame);
             }
-            drop(ptr::read(&raw const (*frame).code_block));
-            drop(ptr::read(&raw const (*frame).realm));
-            ptr::read(&raw const (*frame).environments).release();
+            drop(ptr::read(owned.code_block));
+            drop(ptr::read(owned.realm));
+            ptr::read(owned.environments).release();
         }
     }
 
@@ -44,12 +55,22 @@ impl Vm {
     }
 
     /// Moves the top frame into an empty place.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Vm::drop_frame`].
     #[inline(always)]
-    pub(crate) fn park_frame<'a>(&mut self, place: &'a mut Option<CallFrame>) -> &'a mut CallFrame {
-        let parked = self.copy_frame(place);
-        // SAFETY: the copy is now the only one.
-        unsafe { self.frames.set_len(self.frames.len() - 1) };
-        parked
+    pub(crate) unsafe fn park_frame<'a>(
+        &mut self,
+        place: &'a mut Option<CallFrame>,
+    ) -> &'a mut CallFrame {
+        debug_assert!(self.frames.len() > 1);
+        // SAFETY: the original leaves the list without being dropped.
+        unsafe {
+            let parked = self.copy_frame(place);
+            self.frames.set_len(self.frames.len() - 1);
+            parked
+        }
     }
 
     /// The same, but leaves a husk on top for whoever runs the frame to drop.
@@ -58,16 +79,23 @@ impl Vm {
         &mut self,
         place: &'a mut Option<CallFrame>,
     ) -> &'a mut CallFrame {
-        let (parked, husk) = (self.copy_frame(place), self.frame_mut());
-        forget((husk.code_block.clone(), husk.realm.clone(), husk.active_runnable.clone()));
-        forget(std::mem::replace(&mut husk.environments, EnvironmentStack::new()));
-        forget((take(&mut husk.iterators), take(&mut husk.binding_stack)));
+        // SAFETY: each thing that the husk owns is counted again or forgotten.
+        let (parked, husk) = (unsafe { self.copy_frame(place) }, Owned::of(self.frame_mut()));
+        let Owned { code_block, realm, environments, iterators, binding_stack, active_runnable } =
+            husk;
+        forget((code_block.clone(), realm.clone(), active_runnable.clone()));
+        forget(std::mem::replace(environments, EnvironmentStack::new()));
+        forget((take(iterators), take(binding_stack)));
         parked
     }
 
-    /// A bitwise copy, of which the caller must make an owner.
+    /// A bitwise copy of the top frame.
+    ///
+    /// # Safety
+    ///
+    /// The caller must make it the only owner of what it holds.
     #[inline(always)]
-    fn copy_frame<'a>(&self, place: &'a mut Option<CallFrame>) -> &'a mut CallFrame {
+    unsafe fn copy_frame<'a>(&self, place: &'a mut Option<CallFrame>) -> &'a mut CallFrame {
         assert!(place.is_none());
         // SAFETY: there is nothing in `place` to drop.
         unsafe {
@@ -85,12 +113,46 @@ impl Vm {
     }
 }
 
-impl CallFrame {
-    /// Whether only its code, its realm and its environments need dropping.
+/// The fields of a frame that need dropping.
+struct Owned<'a> {
+    code_block: &'a mut Gc<CodeBlock>,
+    realm: &'a mut Realm,
+    environments: &'a mut EnvironmentStack,
+    iterators: &'a mut ThinVec<IteratorRecord>,
+    binding_stack: &'a mut ThinVec<BindingLocator>,
+    active_runnable: &'a mut Option<ActiveRunnable>,
+}
+
+impl<'a> Owned<'a> {
+    /// This stops compiling if a frame gains a field, or if one of the others needs dropping.
     #[inline(always)]
-    fn is_plain(&self) -> bool {
-        self.iterators.capacity() == 0
-            && self.binding_stack.capacity() == 0
-            && self.active_runnable.is_none()
+    fn of(frame: &'a mut CallFrame) -> Self {
+        let CallFrame {
+            code_block,
+            realm,
+            environments,
+            iterators,
+            binding_stack,
+            active_runnable,
+            pc,
+            fp,
+            rp,
+            env_fp,
+            argument_count,
+            loop_iteration_count,
+            flags,
+            resume,
+        } = frame;
+        let _copies = (*pc, *fp, *rp, *env_fp, *argument_count, *loop_iteration_count);
+        let _copies = (*flags, *resume);
+        Self { code_block, realm, environments, iterators, binding_stack, active_runnable }
+    }
+
+    /// Whether more than its code, its realm and its environments needs dropping.
+    #[inline(always)]
+    fn has_extras(&self) -> bool {
+        self.iterators.capacity() != 0
+            || self.binding_stack.capacity() != 0
+            || self.active_runnable.is_some()
     }
 }

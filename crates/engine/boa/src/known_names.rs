@@ -55,7 +55,8 @@ impl Known {
     /// The value of this property, if getting it runs no script.
     #[inline]
     pub(crate) fn peek(self, object: &JsObject, context: &Context) -> Option<JsValue> {
-        self.site(context).with_data(object, &context.vm.property_cache, JsValue::clone)
+        // SAFETY: cloning changes no object.
+        unsafe { self.site(context).with_data(object, &context.vm.property_cache, JsValue::clone) }
     }
 
     /// Whether this is a data property whose value is `expected`.
@@ -63,7 +64,9 @@ impl Known {
     pub(crate) fn is(self, object: &JsObject, expected: &JsObject, context: &Context) -> bool {
         let is_expected =
             |value: &JsValue| value.borrow_object().is_some_and(|own| *own == *expected);
-        self.site(context).with_data(object, &context.vm.property_cache, is_expected) == Some(true)
+        let (site, table) = (self.site(context), &context.vm.property_cache);
+        // SAFETY: comparing changes no object.
+        unsafe { site.with_data(object, table, is_expected) == Some(true) }
     }
 
     /// `Get(object, name)`.

@@ -19,6 +19,8 @@ mod date;
 #[warn(clippy::all)]
 mod disposal;
 #[warn(clippy::all)]
+mod finalization;
+#[warn(clippy::all)]
 pub mod heap;
 #[warn(clippy::all)]
 mod interrupt;
@@ -30,6 +32,8 @@ mod introspect;
 mod json;
 #[warn(clippy::all)]
 mod lazy;
+#[warn(clippy::all)]
+mod lent;
 #[warn(clippy::all)]
 mod messages;
 #[warn(clippy::all)]

@@ -76,8 +76,12 @@ fn function_scope(code: &CodeBlock) -> boa_ast::scope::Scope {
 }
 
 /// Pushes the frame for the call on the stack, if `callee` is bytecode and the call cannot fail.
+///
+/// # Safety
+///
+/// The stack must end in a `this`, a function and `argument_count` arguments.
 #[inline(always)]
-pub(crate) fn try_enter(
+pub(crate) unsafe fn try_enter(
     callee: &JsObject,
     argument_count: usize,
     flags: CallFrameFlags,
@@ -88,14 +92,19 @@ pub(crate) fn try_enter(
     if function.code.is_class_constructor() || !context.has_room_for_frame() {
         return false;
     }
-    enter((callee, function), argument_count, flags, None, context);
+    // SAFETY: the caller vouches for the stack.
+    unsafe { enter((callee, function), argument_count, flags, None, context) };
     true
 }
 
 /// Pushes the frame and the scopes of `callee`, whose call is on the stack. The function named
 /// there may be a bound function or a proxy that led to it.
+///
+/// # Safety
+///
+/// The stack must end in a `this`, a function and `argument_count` arguments.
 #[inline(always)]
-pub(crate) fn enter(
+pub(crate) unsafe fn enter(
     (callee, function): (&JsObject, &OrdinaryFunction),
     argument_count: usize,
     flags: CallFrameFlags,

@@ -115,9 +115,12 @@ impl<const INLINE: usize> SmallList<INLINE> {
         }
     }
 
+    /// # Safety
+    ///
+    /// As for [`SmallList::take_spilled`].
     #[inline(never)]
-    extern "C" fn drop_spilled(&mut self) {
-        // SAFETY: only `drop` calls this, on a list that has spilled.
+    unsafe extern "C" fn drop_spilled(&mut self) {
+        // SAFETY: the caller vouches for it.
         drop(unsafe { self.take_spilled() });
     }
 }
@@ -198,7 +201,8 @@ impl<const INLINE: usize> SmallList<INLINE> {
     #[inline(always)]
     pub(crate) unsafe fn release(&mut self) {
         if !self.is_inline() {
-            return self.drop_spilled();
+            // SAFETY: the values have spilled, and the caller vouches for the rest.
+            return unsafe { self.drop_spilled() };
         }
         for index in (0..INLINE).take_while(|index| *index < self.len as usize) {
             // SAFETY: the list owns this value.
@@ -221,6 +225,6 @@ unsafe impl<const INLINE: usize> Trace for SmallList<INLINE> {
     unsafe fn trace(&self, tracer: &mut Tracer) {
         tracer.weigh(if self.is_inline() { 0 } else { self.capacity as usize * heap::VALUE });
         // SAFETY: the collector is tracing the owner.
-        unsafe { <[JsValue]>::trace(self, tracer) };
+        self.iter().for_each(|value| unsafe { value.trace(tracer) });
     }
 }

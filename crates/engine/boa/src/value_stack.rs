@@ -32,11 +32,12 @@ impl Stack {
 
     /// # Safety
     ///
-    /// There must be a value at `index`.
+    /// There must be a value at `index`, which stays there while the result is in use.
     #[inline(always)]
-    pub(crate) unsafe fn at(&self, index: usize) -> &JsValue {
+    pub(crate) unsafe fn at<'a>(&self, index: usize) -> &'a JsValue {
+        debug_assert!(index < self.len());
         // SAFETY: the caller vouches for the index.
-        unsafe { self.stack.get_unchecked(index) }
+        unsafe { &*self.stack.as_ptr().add(index) }
     }
 
     #[inline(always)]
@@ -51,6 +52,7 @@ impl Stack {
     /// There must be room.
     #[inline(always)]
     pub(crate) unsafe fn push_all_unchecked<const N: usize>(&mut self, values: [JsValue; N]) {
+        debug_assert!(self.has_room(N));
         let len = self.len();
         // SAFETY: the caller vouches for the room.
         unsafe {
@@ -117,6 +119,7 @@ impl Stack {
     /// There must be a value at `start`.
     #[inline(always)]
     pub(crate) unsafe fn drop_from(&mut self, start: usize) {
+        debug_assert!(start < self.len());
         // SAFETY: the values leave the stack, and each is then dropped once.
         unsafe {
             let (mut next, end) = (self.as_mut_ptr().add(start), self.as_mut_ptr().add(self.len()));

@@ -14,6 +14,7 @@ thread_local! {
     static ROOM: Cell<isize> = const { Cell::new(LEAST_ROOM as isize) };
     /// What survived the last collection plus the room that it granted.
     static LIMIT: Cell<usize> = const { Cell::new(LEAST_ROOM) };
+    static COLLECTIONS: Cell<usize> = const { Cell::new(0) };
     static WEIGH_REST: Cell<fn() -> usize> = const { Cell::new(|| 0) };
 }
 
@@ -32,6 +33,12 @@ pub fn credit(bytes: usize) {
 /// An estimate of the bytes in this thread's heap, garbage included.
 pub fn in_use() -> usize {
     LIMIT.get().saturating_sub_signed(ROOM.get())
+}
+
+/// How many collections this thread has had. Weak handles are cleared only as this changes.
+#[inline]
+pub fn collections() -> usize {
+    COLLECTIONS.get()
 }
 
 /// Names a function that tells, after each collection, the bytes in use that no cell reports.
@@ -55,6 +62,7 @@ pub(crate) struct Census {
 
 /// Grants the room until the next collection.
 pub(crate) fn settle(Census { live, garbage, spare }: Census) {
+    COLLECTIONS.set(COLLECTIONS.get() + 1);
     let live = live.saturating_add(WEIGH_REST.get()());
     // A small heap may quadruple, which costs little memory, and a large one about double. One
     // that is growing without garbage may triple, since collecting it gains nothing.

@@ -1,4 +1,8 @@
-//! The heap that jsrun's Boa lives in, with the interface of Boa's own `boa_gc`.
+//! Boa's `boa_gc`, with jsrun's collector in place of its own.
+//!
+//! `build.rs` applies `patches/` to the registry's source, and this file includes the result:
+//! [`Trace`](trait@Trace) with its implementations, the cell, the handles and the unit tests. The
+//! modules declared here are the heap that the patches wire in.
 //!
 //! A [`Gc`] is a counted handle, and a cell is freed as its last handle goes. Most objects die
 //! young, so their memory is used again while it is still in the processor's cache. A collector
@@ -21,20 +25,31 @@
 //! assert!(weak.upgrade().is_none());
 //! ```
 
+// The original code answers to its own lints. Each module below turns ours back on.
+#![allow(clippy::all, rustdoc::all)]
+
+extern crate self as boa_gc;
+
+include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
+
+#[warn(clippy::all, missing_docs)]
 mod account;
-mod borrow;
-mod cell;
+#[warn(clippy::all)]
+mod checked;
+#[warn(clippy::all, missing_docs)]
 mod collector;
-mod handle;
+#[warn(clippy::all, missing_docs)]
+mod header;
+#[warn(clippy::all)]
 mod slots;
-mod trace;
+#[warn(clippy::all, missing_docs)]
+mod tracer;
+#[warn(clippy::all, missing_docs)]
 mod weak;
 
-pub use account::{charge, credit, in_use, weigh_with};
-pub use boa_macros::{Finalize, Trace};
-pub use borrow::{BorrowError, GcRef, GcRefCell, GcRefMut};
-pub use cell::GcBox;
-pub use collector::{Tracer, finalizer_safe, force_collect};
-pub use handle::Gc;
-pub use trace::{Finalize, Trace};
-pub use weak::{Ephemeron, WeakGc, WeakMap};
+pub use account::{charge, collections, credit, in_use, weigh_with};
+pub use checked::IS_CHECKED;
+pub use collector::{finalizer_safe, force_collect};
+pub use header::GcBox;
+pub use tracer::Tracer;
+pub use weak::{Ephemeron, WeakMap};

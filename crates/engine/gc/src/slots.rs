@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use crate::cell::{Header, List, Slot};
-use crate::{GcBox, Trace, account, collector};
+use crate::header::{Header, Kind, List, Slot};
+use crate::{GcBox, IS_CHECKED, Trace, account, checked, collector};
 
 const WORD: usize = align_of::<Header>();
 /// A size is a multiple of its type's alignment, so every slot of a chunk is aligned too.
@@ -15,7 +15,7 @@ const CHUNK_ALIGN: usize = 16;
 const LARGEST_SHARED: usize = 512;
 const SIZES: usize = LARGEST_SHARED / WORD + 1;
 /// Chunks of each size start small, so that a short script touches little memory.
-const CHUNK_BYTES: std::ops::Range<usize> = 1 << 10..32 << 10;
+const CHUNK_BYTES: std::ops::Range<usize> = 1 << 10..if IS_CHECKED { 1 << 10 } else { 32 << 10 };
 /// How deep one cell's death may nest others on the native stack.
 const MAX_NESTING: u32 = 48;
 /// A list of free slots that is no longer than this stays in the processor's caches.
@@ -85,7 +85,7 @@ impl Chunk {
         let chunk = Self { start, layout, slot_size };
         for slot in chunk.slots() {
             // SAFETY: the slot is inside the allocation.
-            unsafe { slot.write(Header { word: Cell::new(0), kind: Cell::new(None) }) };
+            unsafe { slot.write(Header::new(0, None)) };
         }
         account::charge(layout.size());
         chunk
@@ -97,9 +97,25 @@ impl Chunk {
     pub unsafe fn list_free_slots(&self) {
         // SAFETY: a slot with no kind holds nothing, and has no handles.
         unsafe {
-            let free = self.slots().rev().filter(|slot| slot.as_ref().kind.get().is_none());
-            free.for_each(|slot| recycle(slot, self.slot_size));
+            let is_free = |slot: &Slot| slot.as_ref().kind.get().is_none();
+            let free = self.slots().rev().filter(is_free);
+            free.filter(|slot| !IS_CHECKED || checked::is_fresh(*slot))
+                .for_each(|slot| list(slot, self.slot_size));
         }
+    }
+
+    /// The slots that hold a value.
+    #[inline]
+    pub fn cells(&self) -> impl Iterator<Item = (&Header, Slot, &'static Kind)> {
+        self.slots().filter_map(|slot| {
+            // SAFETY: every slot starts with a header.
+            let header = unsafe { slot.as_ref() };
+            Some((header, slot, header.kind.get()?))
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.layout.size()
     }
 
     #[inline]
@@ -117,10 +133,24 @@ impl Drop for Chunk {
     }
 }
 
-/// A slot for a `T`, which the caller must fill before anything else uses the heap.
+/// Moves `value` into a cell with one handle. This is where collections happen.
 #[inline(always)]
-pub(crate) fn allocate<T>() -> NonNull<T> {
+pub(crate) fn allocate<T: Trace + 'static>(value: T) -> NonNull<GcBox<T>> {
+    let cell = take_slot::<GcBox<T>>();
+    // SAFETY: the slot is free and large enough.
+    unsafe {
+        (&raw mut (*cell.as_ptr()).header).write(Header::new(1, Some(GcBox::<T>::KIND)));
+        (&raw mut (*cell.as_ptr()).value).write(value);
+    }
+    cell
+}
+
+#[inline(always)]
+fn take_slot<T>() -> NonNull<T> {
     const { assert!(align_of::<T>() <= CHUNK_ALIGN, "box a value that is aligned so strictly") };
+    if IS_CHECKED && checked::is_collection_due() {
+        collector::collect();
+    }
     if slots().until_sorting.get() >= 0
         && !account::is_overdrawn()
         && let Some(slot) = slots().free.get(size_of::<T>() / WORD).and_then(List::pop)
@@ -155,7 +185,7 @@ extern "C" fn allocate_slowly(size: usize) -> Slot {
     let chunk = Chunk::new(size, count);
     let first = chunk.start.cast();
     // SAFETY: the slots are new.
-    chunk.slots().rev().take(count - 1).for_each(|slot| unsafe { recycle(slot, size) });
+    chunk.slots().rev().take(count - 1).for_each(|slot| unsafe { list(slot, size) });
     this.chunks.borrow_mut().push(chunk);
     first
 }
@@ -181,7 +211,7 @@ fn sort_long_lists() {
     this.until_sorting.set(LEAST_UNTIL_SORTING.max(total * 3 / 4));
 }
 
-/// Makes a slot free.
+/// Frees the slot of a cell whose value has been dropped.
 ///
 /// # Safety
 ///
@@ -191,14 +221,27 @@ pub(crate) unsafe fn recycle(slot: Slot, size: usize) {
     // SAFETY: the caller vouches for the slot.
     unsafe {
         slot.as_ref().kind.set(None);
-        if let Some(list) = slots().free.get(size / WORD) {
-            list.push(slot);
-        }
+        if IS_CHECKED { checked::poison(slot, size) } else { list(slot, size) }
     }
 }
 
-/// The [`Kind::free`](crate::cell::Kind::free) of cells that hold a `T`.
-pub(crate) unsafe extern "C" fn free<T: Trace>(slot: Slot) {
+/// # Safety
+///
+/// As for [`recycle`].
+#[inline(always)]
+unsafe fn list(slot: Slot, size: usize) {
+    if let Some(list) = slots().free.get(size / WORD) {
+        // SAFETY: the caller vouches for the slot.
+        unsafe { list.push(slot) };
+    }
+}
+
+/// The [`Kind::free`] of cells that hold a `T`.
+///
+/// # Safety
+///
+/// The slot must hold a `T`, whose last handle has just gone.
+pub(crate) unsafe extern "C" fn free<T: Trace + 'static>(slot: Slot) {
     let (this, nesting) = (slots(), &slots().nesting);
     // SAFETY: the cell has no handles left.
     unsafe {
@@ -245,4 +288,10 @@ pub(crate) fn take_chunks() -> Vec<Chunk> {
 
 pub(crate) fn return_chunks(mut chunks: Vec<Chunk>) {
     slots().chunks.borrow_mut().append(&mut chunks);
+}
+
+/// The kinds of all cells, for `boa_gc`'s tests.
+#[cfg(test)]
+pub(crate) fn kinds() -> Vec<&'static Kind> {
+    slots().chunks.borrow().iter().flat_map(Chunk::cells).map(|(_, _, kind)| kind).collect()
 }

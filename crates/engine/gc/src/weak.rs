@@ -3,25 +3,25 @@
 //! An entry's handle to its key is counted like any other, so a key dies only in a collection, and
 //! freeing a cell never has to look for entries.
 
+use std::any::Any;
 use std::cell::{Ref, RefCell};
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::cell::Slot;
-use crate::collector::{Purge, is_condemned};
-use crate::{Finalize, Gc, GcBox, Trace, Tracer};
+use crate::header::Slot;
+use crate::{Finalize, Gc, GcBox, Trace, Tracer, WeakGc};
 
 /// A collection of keys and values.
-trait Entries: 'static {
-    type Key: ?Sized;
-    type Value: Trace;
+pub(crate) trait Entries: 'static {
+    type Key: Trace + ?Sized + 'static;
+    type Value: Trace + 'static;
 
     fn iter(&self) -> impl Iterator<Item = &(Gc<Self::Key>, Self::Value)>;
-    fn take_condemned(&mut self) -> impl Sized + use<Self>;
+    fn take_unmarked(&mut self) -> Option<Box<dyn Any>>;
 }
 
-impl<K: ?Sized, V: Trace + 'static> Entries for Option<(Gc<K>, V)> {
+impl<K: Trace + ?Sized, V: Trace + 'static> Entries for Option<(Gc<K>, V)> {
     type Key = K;
     type Value = V;
 
@@ -29,12 +29,12 @@ impl<K: ?Sized, V: Trace + 'static> Entries for Option<(Gc<K>, V)> {
         self.iter()
     }
 
-    fn take_condemned(&mut self) -> impl Sized + use<K, V> {
-        self.take_if(|(key, _)| is_condemned(key.slot()))
+    fn take_unmarked(&mut self) -> Option<Box<dyn Any>> {
+        Some(Box::new(self.take_if(|(key, _)| !key.header().is_marked())?))
     }
 }
 
-impl<K: ?Sized, V: Trace + 'static> Entries for FxHashMap<Slot, (Gc<K>, V)> {
+impl<K: Trace + ?Sized, V: Trace + 'static> Entries for FxHashMap<Slot, (Gc<K>, V)> {
     type Key = K;
     type Value = V;
 
@@ -42,13 +42,14 @@ impl<K: ?Sized, V: Trace + 'static> Entries for FxHashMap<Slot, (Gc<K>, V)> {
         self.values()
     }
 
-    fn take_condemned(&mut self) -> impl Sized + use<K, V> {
-        self.extract_if(|key, _| is_condemned(*key)).collect::<Vec<_>>()
+    fn take_unmarked(&mut self) -> Option<Box<dyn Any>> {
+        let dead = self.extract_if(|_, (key, _)| !key.header().is_marked());
+        Some(Box::new(dead.map(|(_, entry)| entry).collect::<Vec<_>>()))
     }
 }
 
 /// Entries that are held weakly. It is only ever the whole value of a cell.
-struct Weakly<E>(RefCell<E>);
+pub(crate) struct Weakly<E>(RefCell<E>);
 
 impl<E> Finalize for Weakly<E> {}
 
@@ -64,37 +65,53 @@ unsafe impl<E: Entries> Trace for Weakly<E> {
             waits |= unsafe { tracer.visit_entry(key, value) };
         }
         if waits {
-            let offset = std::mem::offset_of!(GcBox<Self>, value);
-            // SAFETY: `self` is the value of a live cell, and the copy of a handle is forgotten.
-            let owner = unsafe {
-                let cell = std::ptr::NonNull::from(self).byte_sub(offset).cast::<GcBox<Self>>();
-                std::mem::ManuallyDrop::new(Gc::<dyn Purge>::from_raw(cell))
-            };
-            tracer.purge_later(Gc::clone(&owner));
+            // SAFETY: this is the whole value of a cell.
+            unsafe { tracer.purge_later(Self::purge) };
         }
     }
 }
 
-impl<E: Entries> Purge for Weakly<E> {
-    fn purge(&self) {
-        let condemned = self.0.borrow_mut().take_condemned();
-        drop(condemned);
+impl<E: Entries> Weakly<E> {
+    /// # Safety
+    ///
+    /// The slot must hold a value of this type.
+    unsafe fn purge(slot: Slot) -> Option<Box<dyn Any>> {
+        // SAFETY: the caller vouches for it.
+        unsafe { slot.cast::<GcBox<Self>>().as_ref() }.value.0.borrow_mut().take_unmarked()
     }
 }
 
 /// A value that lives only as long as both this handle and the key do.
-pub struct Ephemeron<K: ?Sized + 'static, V: 'static>(Gc<Weakly<Entry<K, V>>>);
+pub struct Ephemeron<K: Trace + ?Sized + 'static, V: Trace + 'static>(Gc<Weakly<Entry<K, V>>>);
 
 type Entry<K, V> = Option<(Gc<K>, V)>;
+#[cfg(test)]
+pub(crate) type EphemeronBox<K, V> = GcBox<Weakly<Entry<K, V>>>;
 
-impl<K: ?Sized, V: Trace> Ephemeron<K, V> {
+impl<K: Trace + ?Sized, V: Trace> Ephemeron<K, V> {
     /// Ties `value` to `key`.
     #[must_use]
     pub fn new(key: &Gc<K>, value: V) -> Self {
         Self(Gc::new(Weakly(RefCell::new(Some((key.clone(), value))))))
     }
 
+    /// One whose key is yet to be made.
+    pub(crate) fn empty() -> Self {
+        Self(Gc::new(Weakly(RefCell::new(None))))
+    }
+
+    pub(crate) fn set(&self, key: &Gc<K>, value: V) {
+        self.0.0.replace(Some((key.clone(), value)));
+    }
+
+    /// Whether one is a clone of the other.
+    #[must_use]
+    pub fn ptr_eq(this: &Self, other: &Self) -> bool {
+        Gc::ptr_eq(&this.0, &other.0)
+    }
+
     /// The key, unless it has died.
+    #[inline]
     #[must_use]
     pub fn key(&self) -> Option<Gc<K>> {
         self.0.0.borrow().as_ref().map(|(key, _)| key.clone())
@@ -113,47 +130,29 @@ impl<K: ?Sized, V: Trace> Ephemeron<K, V> {
     }
 }
 
-impl<K: ?Sized, V> Clone for Ephemeron<K, V> {
+impl<K: Trace + ?Sized, V: Trace> Clone for Ephemeron<K, V> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-/// A handle that lets its cell be collected.
-pub struct WeakGc<T: ?Sized + 'static>(Ephemeron<T, ()>);
-
-impl<T: ?Sized> WeakGc<T> {
-    /// A weak handle to the same cell.
-    #[must_use]
-    pub fn new(target: &Gc<T>) -> Self {
-        Self(Ephemeron::new(target, ()))
-    }
-
-    /// A strong handle, unless the cell has been collected.
-    #[must_use]
-    pub fn upgrade(&self) -> Option<Gc<T>> {
-        self.0.key()
-    }
-
-    /// Whether [`WeakGc::upgrade`] would succeed.
-    #[must_use]
-    pub fn is_upgradable(&self) -> bool {
-        self.0.has_value()
-    }
-}
-
-impl<T: ?Sized> Clone for WeakGc<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+impl<T: Trace + ?Sized> WeakGc<T> {
+    /// Lets the cell survive the collection that is marking, as if this handle were strong.
+    pub fn keep(&self, tracer: &mut Tracer) {
+        if let Some((key, ())) = &*self.inner().0.0.borrow()
+            && tracer.is_marking()
+        {
+            tracer.visit(key);
+        }
     }
 }
 
 /// A map by identity, whose entries go when their keys die.
-pub struct WeakMap<K: ?Sized + 'static, V: 'static>(Gc<Weakly<Table<K, V>>>);
+pub struct WeakMap<K: Trace + ?Sized + 'static, V: Trace + 'static>(Gc<Weakly<Table<K, V>>>);
 
-type Table<K, V> = FxHashMap<Slot, (Gc<K>, V)>;
+pub(crate) type Table<K, V> = FxHashMap<Slot, (Gc<K>, V)>;
 
-impl<K: ?Sized, V: Trace> WeakMap<K, V> {
+impl<K: Trace + ?Sized, V: Trace> WeakMap<K, V> {
     /// An empty map.
     #[must_use]
     pub fn new() -> Self {
@@ -185,26 +184,26 @@ impl<K: ?Sized, V: Trace> WeakMap<K, V> {
     }
 }
 
-impl<K: ?Sized, V: Trace> Default for WeakMap<K, V> {
+impl<K: Trace + ?Sized, V: Trace> Default for WeakMap<K, V> {
     fn default() -> Self {
         Self::new()
     }
 }
 
 macro_rules! wrappers {
-    ($($name:ident<K $(, $value:ident)?>),*) => {$(
-        impl<K: ?Sized $(, $value)?> Finalize for $name<K $(, $value)?> {}
+    ($($name:ident),*) => {$(
+        impl<K: Trace + ?Sized, V: Trace> Finalize for $name<K, V> {}
 
         // SAFETY: it shows its one handle.
-        unsafe impl<K: ?Sized $(, $value)?> Trace for $name<K $(, $value)?> {
-            crate::custom_trace!(this, mark, mark(&this.0));
+        unsafe impl<K: Trace + ?Sized, V: Trace> Trace for $name<K, V> {
+            custom_trace!(this, mark, mark(&this.0));
         }
 
-        impl<K: ?Sized $(, $value)?> fmt::Debug for $name<K $(, $value)?> {
+        impl<K: Trace + ?Sized, V: Trace> fmt::Debug for $name<K, V> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
             }
         }
     )*};
 }
-wrappers!(Ephemeron<K, V>, WeakGc<K>, WeakMap<K, V>);
+wrappers!(Ephemeron, WeakMap);

@@ -1,11 +1,14 @@
 //! The heap, as the engine uses it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use boa_gc::{Ephemeron, Finalize, Gc, GcRefCell, Trace, WeakGc, WeakMap, force_collect};
+
+/// How many times smaller the long tests are, since Miri is slow.
+const SHRINK: usize = if cfg!(miri) { 500 } else { 1 };
 
 /// Counts itself for as long as it lives.
 struct Token(Rc<Cell<usize>>);
@@ -58,14 +61,14 @@ fn a_cell_goes_with_its_last_handle() {
 #[test]
 fn a_long_chain_goes_without_recursion() {
     let nodes = Nodes::default();
-    drop((0..500_000).fold(nodes.make(0, vec![]), |next, id| nodes.make(id, vec![next])));
+    drop((0..500_000 / SHRINK).fold(nodes.make(0, vec![]), |next, id| nodes.make(id, vec![next])));
     assert_eq!(nodes.alive(), 0);
 }
 
 #[test]
 fn cycles_do_not_pile_up() {
     let nodes = Nodes::default();
-    let most = (0..500_000).map(|_| (nodes.cycle(), nodes.alive()).1).max();
+    let most = (0..500_000 / SHRINK).map(|_| (nodes.cycle(), nodes.alive()).1).max();
     assert!(most < Some(100_000), "{most:?}");
 }
 
@@ -102,6 +105,76 @@ fn a_value_does_not_keep_its_own_key() {
 }
 
 #[test]
+fn a_finalizer_may_keep_what_a_dead_entry_held() {
+    thread_local!(static KEPT: RefCell<Vec<Gc<Node>>> = RefCell::default());
+
+    #[derive(Trace)]
+    struct Keeper(Gc<Node>);
+
+    impl Finalize for Keeper {
+        fn finalize(&self) {
+            KEPT.with_borrow_mut(|kept| kept.push(self.0.clone()));
+        }
+    }
+
+    let (nodes, mut map) = (Nodes::default(), WeakMap::new());
+    let key = nodes.cycle();
+    map.insert(&key, Keeper(nodes.make(7, vec![key.clone()])));
+    drop((key, nodes.cycle()));
+    force_collect();
+    assert_eq!(nodes.alive(), 2);
+    let kept = KEPT.take();
+    assert_eq!((kept[0].id, kept[0].edges.borrow()[0].edges.borrow().len()), (7, 1));
+    drop(kept);
+    force_collect();
+    assert_eq!(nodes.alive(), 0);
+}
+
+#[test]
+fn a_cell_may_hold_itself_weakly() {
+    #[derive(Trace, Finalize)]
+    struct Own(WeakGc<Own>);
+
+    let own = Gc::new_cyclic(|weak| Own(weak.clone()));
+    let weak = own.0.clone();
+    force_collect();
+    assert!(weak.upgrade().is_some_and(|again| Gc::ptr_eq(&again, &own)));
+    drop(own);
+    force_collect();
+    assert!(!weak.is_upgradable());
+}
+
+#[test]
+fn tracing_a_cell_makes_no_default_value() {
+    #[derive(Trace, Finalize)]
+    struct Part(Gc<u8>);
+
+    impl Default for Part {
+        fn default() -> Self {
+            unreachable!("the collector ran a constructor")
+        }
+    }
+
+    let cell = Gc::new(Cell::new(Part(Gc::new(7))));
+    force_collect();
+    assert_eq!(*cell.replace(Part(Gc::new(8))).0, 7);
+}
+
+#[test]
+#[cfg(feature = "checked")]
+#[should_panic(expected = "a handle has outlived its cell")]
+fn a_checked_heap_notices_a_stale_handle() {
+    let raw = Gc::into_raw(Gc::new(7_u64));
+    // SAFETY: none. The second handle is the fault to be noticed, and the slot stays allocated.
+    let (first, stale) = unsafe { (Gc::from_raw(raw), Gc::from_raw(raw)) };
+    let stale = std::mem::ManuallyDrop::new(stale);
+    drop(first);
+    let others: Vec<_> = (0..100_u64).map(Gc::new).collect();
+    assert!(boa_gc::collections() > 10);
+    assert_ne!(**stale, *others[0]);
+}
+
+#[test]
 fn a_borrowed_entry_outlasts_its_key() {
     let nodes = Nodes::default();
     let entry = Ephemeron::new(&nodes.make(0, vec![]), nodes.make(1, vec![]));
@@ -113,19 +186,20 @@ fn a_borrowed_entry_outlasts_its_key() {
 #[test]
 fn a_chain_of_weak_entries_lives_and_dies_with_its_first_key() {
     let (nodes, mut map) = (Nodes::default(), WeakMap::new());
-    let first = (1..100_000).fold(nodes.make(0, vec![]), |value, id| {
+    let first = (1..100_000 / SHRINK).fold(nodes.make(0, vec![]), |value, id| {
         let key = nodes.make(id, vec![]);
         map.insert(&key, value);
         key
     });
     force_collect();
-    assert_eq!(nodes.alive(), 100_000);
+    assert_eq!(nodes.alive(), 100_000 / SHRINK);
     drop(first);
     force_collect();
     assert_eq!(nodes.alive(), 0);
 }
 
 #[test]
+#[cfg_attr(any(miri, feature = "checked"), ignore = "needs many slots, used again")]
 fn scattered_slots_are_brought_back_into_order() {
     let make = || (0..20_000_u64).map(Gc::new).collect::<Vec<_>>();
     let address = |cell: &Gc<u64>| std::ptr::from_ref::<u64>(cell).addr();
@@ -144,7 +218,7 @@ fn scattered_slots_are_brought_back_into_order() {
 
 #[test]
 fn large_cells_are_returned() {
-    for _ in 0..10_000 {
+    for _ in 0..10_000 / SHRINK {
         assert_eq!(Gc::new([7_u8; 8000])[7999], 7);
     }
     assert!(boa_gc::in_use() < 8 << 20);
@@ -168,7 +242,7 @@ fn a_thread_takes_its_cycles_with_it() {
 
 #[test]
 fn exactly_the_reachable_cells_survive() {
-    for seed in 0..50 {
+    for seed in 0..50_u64.div_ceil(SHRINK as u64) {
         let (mut random, nodes) = (fastrand::Rng::with_seed(seed), Nodes::default());
         let (mut roots, mut map) = (vec![nodes.make(0, vec![])], WeakMap::new());
         let mut watched = Vec::new();

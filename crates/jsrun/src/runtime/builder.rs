@@ -174,6 +174,9 @@ impl Builder {
             .clock(clock.clone())
             .build()
             .map_err(|error| failed(&error))?;
+        if os.is_none() {
+            context.pace_finalization();
+        }
         let seed = self.seed.or(os.is_none().then_some(0));
         let state = Rc::new(State {
             event_loop: EventLoop::new(driver, self.model),

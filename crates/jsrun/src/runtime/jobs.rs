@@ -8,8 +8,9 @@ use std::task::{self, Poll, Waker};
 
 use boa_engine::job::{Job, JobExecutor, NativeAsyncJob, PromiseJob, PromiseQueue};
 use boa_engine::{Context, JsResult, JsValue};
+use jsrun_loop::Notice;
 
-use super::State;
+use super::{Callback, State};
 use crate::trace::Probe;
 
 /// An `import()` waits this many microtasks, so that it settles after as many as in Node.
@@ -85,8 +86,17 @@ impl JobExecutor for Jobs {
                 };
                 Self::after(MICROTASKS_BEFORE_IMPORT, load, context);
             }
-            // The language lets a host never clean up a FinalizationRegistry. The engine makes
-            // no other job but for `Atomics.waitAsync`, which scripts do not get.
+            // A `FinalizationRegistry` calls back in the next poll phase, as in Node.
+            Job::GenericJob(job) => {
+                let mut job = Some(job);
+                let callback = Callback::native(None, context, move |_, context| {
+                    job.take().map_or(Ok(()), |job| job.call(context).map(drop))
+                });
+                let event_loop = &State::of(context).event_loop;
+                let id = event_loop.open_request("FinalizationRegistry", callback);
+                event_loop.notify(id, Notice::Message(Box::new(())));
+            }
+            // The engine makes no other job but for `Atomics.waitAsync`, which scripts do not get.
             _ => {}
         }
     }

@@ -18,20 +18,20 @@ fn truncated(value: &JsValue) -> Option<(i64, bool)> {
 
 impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn add(&self, a: Register, b: Operand) -> Option<JsValue> {
+    pub(super) unsafe fn add(&self, a: Register, b: Operand) -> Option<JsValue> {
         let (a, b) = (self.get(a), self.read(b));
         a.add_fast(b).or_else(|| self.slowly().and_then(|()| concatenate(a, b)))
     }
 
     #[inline(always)]
-    pub(super) fn truthy(&self, a: Register) -> Option<bool> {
+    pub(super) unsafe fn truthy(&self, a: Register) -> Option<bool> {
         let value = self.get(a);
         value.quick_truthiness().or_else(|| self.slowly().map(|()| value.is_truthy()))
     }
 
     /// An operator that takes `ToInt32` of two numbers.
     #[inline(always)]
-    pub(super) fn bitwise<R: Into<JsValue>>(
+    pub(super) unsafe fn bitwise<R: Into<JsValue>>(
         &self,
         a: Register,
         b: Operand,
@@ -42,7 +42,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// `%` on positive whole numbers, which unlike `fmod` takes one division.
     #[inline(always)]
-    pub(super) fn remainder(&self, a: Register, b: Operand) -> Option<JsValue> {
+    pub(super) unsafe fn remainder(&self, a: Register, b: Operand) -> Option<JsValue> {
         match (truncated(self.get(a))?, self.read(b).as_integer32()?) {
             ((a @ 1.., true), b @ 1..) => Some(JsValue::new((a as u64 % b as u64) as i32)),
             _ => None,
@@ -51,14 +51,14 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// `===`.
     #[inline(always)]
-    pub(super) fn identical(&self, a: Register, b: Operand) -> Option<bool> {
+    pub(super) unsafe fn identical(&self, a: Register, b: Operand) -> Option<bool> {
         let (a, b) = (self.get(a), self.read(b));
         a.strict_equals_by_bits(b).or_else(|| self.slowly().map(|()| identical_contents(a, b)))
     }
 
     /// `==`, with `null` or `undefined` on the right or one type on both sides.
     #[inline(always)]
-    pub(super) fn equal(&self, a: Register, b: Operand) -> Option<bool> {
+    pub(super) unsafe fn equal(&self, a: Register, b: Operand) -> Option<bool> {
         let (a, b) = (self.get(a), self.read(b));
         if b.is_null_or_undefined() {
             return Some(a.is_null_or_undefined() || is_document_all(a));

@@ -19,7 +19,8 @@ use crate::{JsValue, heap};
 /// A function's code, ready to run.
 pub(crate) struct Program {
     steps: Box<[Step]>,
-    _private_sites: Box<[PrivateSite]>,
+    /// Steps point into it, which moving a `Box` would not allow.
+    _private_sites: Vec<PrivateSite>,
     pub(crate) prologue: Prologue,
 }
 
@@ -60,7 +61,7 @@ impl Program {
             | Instruction::SetPrivateField { name_index, .. } => Some(name_index.into()),
             _ => None,
         };
-        let private_sites: Box<[_]> = (lines.iter().filter_map(private_name))
+        let private_sites: Vec<_> = (lines.iter().filter_map(private_name))
             .map(|name| PrivateSite::new(code.constant_string(name)))
             .collect();
         let mut lowering = Lowering { code, private_sites: private_sites.iter() };
@@ -70,6 +71,9 @@ impl Program {
         }
         let mut steps = fuser.finish(code.bytecode.bytes.len() as u32);
         aim_jumps(&mut steps);
+        if cfg!(debug_assertions) {
+            super::verify::verify(&steps, &lines, code);
+        }
         // As in `count_iteration`, a step gives up now and then.
         for (index, step) in steps.iter_mut().enumerate() {
             if index % 1024 != 1023 {
@@ -88,7 +92,12 @@ impl Program {
     /// The step that starts at `pc`, which must be where something jumps or goes on after a call.
     pub(super) fn step_at(&self, pc: u32) -> NonNull<Step> {
         let index = index_at(&self.steps, pc).expect("no step starts here");
-        NonNull::from(&self.steps[index..]).cast()
+        // SAFETY: it is in range. A pointer into the whole list may also go back from there.
+        unsafe { NonNull::from(&*self.steps).cast::<Step>().add(index) }
+    }
+
+    pub(super) fn has_step(&self, step: NonNull<Step>) -> bool {
+        self.steps.as_ptr_range().contains(&step.as_ptr().cast_const())
     }
 }
 
@@ -98,9 +107,8 @@ fn index_at(steps: &[Step], pc: u32) -> Option<usize> {
 
 fn aim_jumps(steps: &mut [Step]) {
     for from in 0..steps.len() {
-        let Step { action, target, to, .. } = steps[from];
-        let jumps = matches!(action, Action::Jump | Action::FirstCase(_) | Action::Resumed { .. });
-        if !jumps && !matches!(target, Target::JumpIf(_)) {
+        let Step { action, to, .. } = steps[from];
+        if !steps[from].jumps() {
             continue;
         }
         // Code that cannot be reached may be left with its jumps unaimed.

@@ -1,7 +1,7 @@
 //! The running frame, as the interpreter holds it.
 //!
 //! All of this relies on the compiler's promises about bytecode: operands are in range, the stack
-//! holds what is popped, and the last instruction returns.
+//! holds what is popped, and the last instruction returns. Debug assertions check them.
 
 use std::hint::unreachable_unchecked;
 use std::ptr::NonNull;
@@ -24,7 +24,7 @@ pub(super) type General<'a> = Machine<'a, ANY, ANY>;
 
 impl<'a> General<'a> {
     #[inline(always)]
-    pub fn new(context: &'a mut Context) -> Self {
+    pub unsafe fn new(context: &'a mut Context) -> Self {
         let (frame, step) = (NonNull::dangling(), NonNull::dangling());
         let mut this = Self { context, frame, step, registers: std::ptr::null_mut() };
         this.relocate();
@@ -33,18 +33,20 @@ impl<'a> General<'a> {
 
     /// Finds the place again, after code that may have done anything to the frames and the stack.
     #[inline(always)]
-    pub fn relocate(&mut self) {
+    pub unsafe fn relocate(&mut self) {
         self.find_frame();
         self.find_step();
     }
 
     #[inline(always)]
-    pub fn find_frame(&mut self) {
-        self.frame = self.context.vm.frame_mut().into();
+    pub unsafe fn find_frame(&mut self) {
+        // Unlike a pointer made from a reference, this stays valid while others borrow the frame.
+        let frames = &mut self.context.vm.frames;
+        self.frame = NonNull::new_unchecked(frames.as_mut_ptr().add(frames.len() - 1));
     }
 
     #[inline(always)]
-    pub fn find_step(&mut self) {
+    pub unsafe fn find_step(&mut self) {
         self.registers = self.context.vm.stack.as_mut_ptr().wrapping_add(self.frame().rp as usize);
         self.step = match self.frame().resume.0 {
             // SAFETY: it is a step of the frame's code.
@@ -55,7 +57,7 @@ impl<'a> General<'a> {
 
     /// Makes the frame go on with the next step when it runs again.
     #[inline(always)]
-    pub fn leave(&mut self) {
+    pub unsafe fn leave(&mut self) {
         self.advance();
         (self.frame_mut().pc, self.frame_mut().resume) = (self.step().pc, Resume(Some(self.step)));
     }
@@ -82,50 +84,60 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
 
     /// The result must not be used once the step is over.
     #[inline(always)]
-    pub fn frame<'f>(&self) -> &'f CallFrame {
+    pub unsafe fn frame<'f>(&self) -> &'f CallFrame {
+        debug_assert!(std::ptr::eq(self.frame.as_ptr(), self.vm().frame()));
         // SAFETY: whatever changes the list of frames is followed by `find_frame`.
         unsafe { self.frame.as_ref() }
     }
 
     #[inline(always)]
-    pub fn frame_mut(&mut self) -> &mut CallFrame {
+    pub unsafe fn frame_mut(&mut self) -> &mut CallFrame {
         // SAFETY: as above.
         unsafe { self.frame.as_mut() }
     }
 
     #[inline(always)]
-    pub fn step<'s>(&self) -> &'s Step {
+    pub unsafe fn step<'s>(&self) -> &'s Step {
+        debug_assert!(self.frame().code_block.program().has_step(self.step));
         // SAFETY: the frame holds the code.
         unsafe { self.step.as_ref() }
     }
 
     #[inline(always)]
-    pub fn advance(&mut self) {
+    pub unsafe fn advance(&mut self) {
         // SAFETY: every step that runs has a next.
         self.step = unsafe { self.step.add(1) };
     }
 
     #[inline(always)]
-    pub fn jump(&mut self) {
+    pub unsafe fn jump(&mut self) {
         // SAFETY: lowering aimed it at a step.
         self.step = unsafe { self.step.byte_offset(self.step().to as isize) };
     }
 
+    /// Where a register lies. The ones after it may be reached from there.
     #[inline(always)]
-    pub fn get(&self, register: Register) -> &JsValue {
-        // SAFETY: see the module's documentation.
-        unsafe { &*self.registers.add(register.0 as usize) }
+    pub unsafe fn register(&self, register: Register) -> *mut JsValue {
+        let (stack, first) = (&self.vm().stack.stack, self.frame().rp as usize);
+        debug_assert!(register.0 < self.frame().code_block.register_count);
+        debug_assert!(std::ptr::eq(self.registers, stack.as_ptr().wrapping_add(first)));
+        debug_assert!(first + (register.0 as usize) < stack.len());
+        self.registers.add(register.0 as usize)
     }
 
     #[inline(always)]
-    pub fn get_mut(&mut self, register: Register) -> &mut JsValue {
-        // SAFETY: see the module's documentation.
-        unsafe { &mut *self.registers.add(register.0 as usize) }
+    pub unsafe fn get<'v>(&self, register: Register) -> &'v JsValue {
+        &*self.register(register)
+    }
+
+    #[inline(always)]
+    pub unsafe fn get_mut(&mut self, register: Register) -> &mut JsValue {
+        &mut *self.register(register)
     }
 
     /// Tells the compiler what the routine knows about the operand.
     #[inline(always)]
-    fn known(operand: Operand) -> Operand {
+    unsafe fn known(operand: Operand) -> Operand {
         match (OPERAND, operand) {
             (ANY, _) => operand,
             (CONSTANT, _) => Operand::Constant,
@@ -139,46 +151,49 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     }
 
     #[inline(always)]
-    pub fn read(&self, operand: Operand) -> &JsValue {
+    pub unsafe fn read<'v>(&self, operand: Operand) -> &'v JsValue {
         Self::known(operand).register().map_or(&self.step().constant, |register| self.get(register))
     }
 
     /// The operand's value, moved out of its register if it may be.
     #[inline(always)]
-    pub fn take_last(&mut self, operand: Operand) -> Option<JsValue> {
+    pub unsafe fn take_last(&mut self, operand: Operand) -> Option<JsValue> {
         let Operand::Last(register) = Self::known(operand) else { return None };
         Some(std::mem::take(self.get_mut(register)))
     }
 
     /// Goes before [`Machine::take`], while the step can still give up.
     #[inline(always)]
-    pub fn can_take(&self, operand: Operand) -> Option<()> {
+    pub unsafe fn can_take(&self, operand: Operand) -> Option<()> {
         let is_moved = matches!(Self::known(operand), Operand::Last(_));
         if is_moved || self.read(operand).is_quick_to_clone() { Some(()) } else { self.slowly() }
     }
 
     /// The operand's value to keep.
     #[inline(always)]
-    pub fn take(&mut self, operand: Operand) -> JsValue {
+    pub unsafe fn take(&mut self, operand: Operand) -> JsValue {
         self.take_last(operand).unwrap_or_else(|| self.copy(self.read(operand)))
     }
 
     /// Clones a value, which in a special routine must be quick to clone.
     #[inline(always)]
-    pub fn copy(&self, value: &JsValue) -> JsValue {
+    pub unsafe fn copy(&self, value: &JsValue) -> JsValue {
+        debug_assert!(TARGET == ANY || value.is_quick_to_clone());
         // SAFETY: see above.
         if TARGET == ANY { value.clone() } else { unsafe { value.clone_quickly() } }
     }
 
     /// `this`, the function or an argument, by its place in that order.
     #[inline(always)]
-    pub fn slot(&self, index: u32) -> &JsValue {
+    pub unsafe fn slot(&self, index: u32) -> &JsValue {
+        debug_assert!(self.frame().fp + index < self.frame().rp);
         // SAFETY: callers stay below the frame's registers.
         unsafe { self.vm().stack.at(self.frame().fp as usize + index as usize) }
     }
 
     #[inline(always)]
-    pub fn slot_mut(&mut self, index: u32) -> &mut JsValue {
+    pub unsafe fn slot_mut(&mut self, index: u32) -> &mut JsValue {
+        debug_assert!(self.frame().fp + index < self.frame().rp);
         let index = self.frame().fp as usize + index as usize;
         // SAFETY: as above.
         unsafe { &mut *self.context.vm.stack.as_mut_ptr().add(index) }
@@ -192,20 +207,22 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
 
     /// Comes after [`Machine::can_push`].
     #[inline(always)]
-    pub fn push<const N: usize>(&mut self, values: [JsValue; N]) {
+    pub unsafe fn push<const N: usize>(&mut self, values: [JsValue; N]) {
         // SAFETY: there is room.
         unsafe { self.context.vm.stack.push_all_unchecked(values) };
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> JsValue {
+    pub unsafe fn pop(&mut self) -> JsValue {
+        let frame = self.frame();
+        debug_assert!(self.vm().stack.len() as u32 > frame.rp + frame.code_block.register_count);
         // SAFETY: see the module's documentation.
         unsafe { self.context.vm.stack.pop_unchecked() }
     }
 
     /// Takes the kind and the value of a resumption off the stack, if the kind is the normal one.
     #[inline(always)]
-    pub fn resume_normally(&mut self, kind: Register, value: Register) -> Option<JsValue> {
+    pub unsafe fn resume_normally(&mut self, kind: Register, value: Register) -> Option<JsValue> {
         // SAFETY: see the module's documentation.
         let top = unsafe { self.vm().stack.at(self.vm().stack.len() - 1) };
         if top.as_integer32() != Some(GeneratorResumeKind::Normal as i32) {
@@ -221,7 +238,7 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     }
 
     #[inline(always)]
-    pub fn take_answer(&mut self, kind: Register, result: Register) -> Option<()> {
+    pub unsafe fn take_answer(&mut self, kind: Register, result: Register) -> Option<()> {
         self.get(kind).as_integer32().filter(|kind| *kind == GeneratorResumeKind::Normal as i32)?;
         // SAFETY: reading a data property does not look at the frame's iterators.
         let iterator = unsafe { self.frame.as_mut() }.iterators.last_mut()?;
@@ -229,7 +246,7 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     }
 
     #[inline(always)]
-    pub fn count_iteration(&mut self) -> Option<()> {
+    pub unsafe fn count_iteration(&mut self) -> Option<()> {
         let (vm, count) = (self.vm(), self.frame().loop_iteration_count + 1);
         // Giving up now and then bounds the native stack, should a routine's last call be no jump.
         let may_go_on = count % 1024 != 0

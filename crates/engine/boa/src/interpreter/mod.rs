@@ -8,6 +8,14 @@
 //!
 //! Each step points at its *routine*, which ends by going straight on to that of the next step.
 //! The loop here takes over where a step gives up, calls or returns.
+//!
+//! # Safety
+//!
+//! The `unsafe` methods of [`Machine`] ask for one promise, and pass it on to each other: the
+//! machine stands at a step of the top frame, its operands are that step's, and no reference that
+//! it gives is used once the step is over. `verify` checks the steps themselves.
+
+#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod arithmetic;
 mod fuse;
@@ -19,6 +27,7 @@ mod routine;
 mod routines;
 mod step;
 mod variables;
+mod verify;
 
 use std::ops::ControlFlow;
 
@@ -37,16 +46,19 @@ type Flow = ControlFlow<CompletionRecord>;
 
 /// Runs the top frame until it, or the frame that it returns to, hands back to native code.
 pub(crate) fn run(context: &mut Context) -> CompletionRecord {
-    let mut machine = Machine::new(context);
-    loop {
-        machine.run_routines();
-        let flow = match machine.step().action {
-            Action::Call(count) => machine.call(count),
-            Action::Return(source) => machine.r#return(source),
-            _ => machine.run_handlers(),
-        };
-        if let ControlFlow::Break(completion) = flow {
-            return completion;
+    // SAFETY: the machine finds its step in the frame, and each action gets that step's operands.
+    unsafe {
+        let mut machine = Machine::new(context);
+        loop {
+            machine.run_routines();
+            let flow = match machine.step().action {
+                Action::Call(count) => machine.call(count),
+                Action::Return(source) => machine.r#return(source),
+                _ => machine.run_handlers(),
+            };
+            if let ControlFlow::Break(completion) = flow {
+                return completion;
+            }
         }
     }
 }
@@ -54,7 +66,7 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
 impl General<'_> {
     /// Has the handlers do the step's instructions, until one of them goes elsewhere.
     #[inline(always)]
-    fn run_handlers(&mut self) -> Flow {
+    unsafe fn run_handlers(&mut self) -> Flow {
         let (mut pc, depth) = (self.step().pc, self.vm().frames.len());
         self.leave();
         let end = self.step().pc;
@@ -74,7 +86,7 @@ impl General<'_> {
     }
 
     #[inline(always)]
-    fn call(&mut self, count: u32) -> Flow {
+    unsafe fn call(&mut self, count: u32) -> Flow {
         self.leave();
         if calls::enter_from_bytecode(count as usize, self.context) {
             self.relocate();
@@ -92,7 +104,7 @@ impl General<'_> {
     }
 
     #[inline(always)]
-    fn r#return(&mut self, source: Option<Operand>) -> Flow {
+    unsafe fn r#return(&mut self, source: Option<Operand>) -> Flow {
         let returned = source.map_or(&self.vm().return_value, |source| self.read(source));
         let result = if self.frame().construct() && !returned.is_object() {
             if !self.slot(0).is_object() {
@@ -119,7 +131,7 @@ impl General<'_> {
 
     /// Goes on in the frame that made a call. Its result skips the stack if it is popped at once.
     #[inline(always)]
-    fn come_back(&mut self, result: JsValue) {
+    unsafe fn come_back(&mut self, result: JsValue) {
         self.relocate();
         match (self.step().action, self.step().target) {
             (Action::Pop, Target::Register(register)) => *self.get_mut(register) = result,

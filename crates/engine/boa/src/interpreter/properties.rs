@@ -13,7 +13,11 @@ use crate::{Context, JsObject, JsString, JsValue};
 
 impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn look_up(&self, object: &JsObject, site: Part<Site>) -> Option<*const JsValue> {
+    pub(super) unsafe fn look_up(
+        &self,
+        object: &JsObject,
+        site: Part<Site>,
+    ) -> Option<*const JsValue> {
         if self.slowly().is_some() {
             site.get().address(object, &self.vm().property_cache)
         } else {
@@ -22,7 +26,11 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn property(&self, base: &JsValue, site: Part<Site>) -> Option<*const JsValue> {
+    pub(super) unsafe fn property(
+        &self,
+        base: &JsValue,
+        site: Part<Site>,
+    ) -> Option<*const JsValue> {
         match base.borrow_object() {
             Some(object) => self.look_up(&object, site),
             None => self.slowly().and_then(|()| primitive_property(base, site.get(), self.context)),
@@ -30,7 +38,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn push_method(&mut self, object: Operand, site: Part<Site>) -> Option<()> {
+    pub(super) unsafe fn push_method(&mut self, object: Operand, site: Part<Site>) -> Option<()> {
         self.can_push(2)?;
         // SAFETY: nothing changes the property before it is cloned.
         let method = unsafe { &*self.property(self.read(object), site)? };
@@ -43,7 +51,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn length(&self, object: Register, site: Part<Site>) -> Option<Outcome> {
+    pub(super) unsafe fn length(&self, object: Register, site: Part<Site>) -> Option<Outcome> {
         Some(match self.get(object).borrow_object() {
             Some(array) if array.is_array() => {
                 Outcome::Copy(array.try_borrow().ok()?.properties.storage.first()?)
@@ -54,7 +62,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn store(
+    pub(super) unsafe fn store(
         &mut self,
         access: Access,
         object: Register,
@@ -75,7 +83,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn element(&self, object: Register, key: Operand) -> Option<JsValue> {
+    pub(super) unsafe fn element(&self, object: Register, key: Operand) -> Option<JsValue> {
         let (object, key) = (self.get(object), self.read(key));
         match (object.borrow_object(), key.as_integer32()) {
             (Some(array), Some(index)) if array.is_array() => array.dense_element(index as u32),
@@ -86,7 +94,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn set_element(
+    pub(super) unsafe fn set_element(
         &mut self,
         object: Register,
         key: Operand,
@@ -108,7 +116,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// Adds an element to the array of a literal.
     #[inline(always)]
-    pub(super) fn append(&self, array: Register, source: Operand) -> Option<()> {
+    pub(super) unsafe fn append(&self, array: Register, source: Operand) -> Option<()> {
         let array = self.get(array).borrow_object()?;
         let length = array.try_borrow().ok()?.properties.storage.first()?.as_integer32()?;
         array.store_dense_element(length as u32, self.read(source), Access::Define, self.context)
@@ -116,7 +124,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// Where `object` keeps the private element.
     #[inline(always)]
-    fn private_index(&self, object: &ErasedObject, site: &PrivateSite) -> Option<usize> {
+    unsafe fn private_index(&self, object: &ErasedObject, site: &PrivateSite) -> Option<usize> {
         let class = self.frame().environments.only_private_scope();
         let last = object.private_elements.get(site.last_index.get());
         // SAFETY: nothing sets the cell during the comparison.
@@ -129,7 +137,11 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn private(&self, object: Register, site: Part<PrivateSite>) -> Option<Outcome> {
+    pub(super) unsafe fn private(
+        &self,
+        object: Register,
+        site: Part<PrivateSite>,
+    ) -> Option<Outcome> {
         let object = self.get(object).borrow_object()?;
         let object = object.try_borrow().ok()?;
         match &object.private_elements.get(self.private_index(&object, site.get())?)?.1 {
@@ -140,7 +152,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn set_private(
+    pub(super) unsafe fn set_private(
         &mut self,
         object: Register,
         source: Operand,
@@ -215,7 +227,9 @@ fn name(key: &JsValue) -> Option<PropertyKey> {
 fn keyed(object: &JsObject, key: &JsValue, context: &Context) -> Option<JsValue> {
     let table = &context.vm.property_cache;
     let known = table.known_route(object, key, Access::Get);
-    known.or_else(|| table.route(object, &name(key)?, Access::Get))?.read().data()
+    let route = known.or_else(|| table.route(object, &name(key)?, Access::Get))?;
+    // SAFETY: the route has just been found.
+    unsafe { route.read() }.data()
 }
 
 /// Overwrites the own data property that a string or a symbol names.

@@ -55,7 +55,8 @@ pub(super) trait Work {
     const TARGETS: u8;
     const OPERANDS: u8;
 
-    fn attempt<const T: u8, const O: u8>(machine: &mut Machine<'_, T, O>) -> Option<Outcome>;
+    unsafe fn attempt<const T: u8, const O: u8>(machine: &mut Machine<'_, T, O>)
+    -> Option<Outcome>;
 }
 
 /// The most special routine that `step` can have.
@@ -150,7 +151,7 @@ unsafe fn routine<W: Work, const T: u8, const O: u8>(
 impl General<'_> {
     /// Runs steps until one gives up.
     #[inline(always)]
-    pub(super) fn run_routines(&mut self) {
+    pub(super) unsafe fn run_routines(&mut self) {
         loop {
             // SAFETY: the routine was picked for this step, and routines leave the frame in place.
             let stop = unsafe {
@@ -166,7 +167,7 @@ impl General<'_> {
 
 impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    fn target(&self) -> Target {
+    unsafe fn target(&self) -> Target {
         match (T, self.step().target) {
             (ANY, target) | (REGISTER, target @ Target::Register(_)) => target,
             (STACK, _) => Target::Stack,
@@ -181,7 +182,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// An optimising compiler makes this call a jump. Without one, it would overflow the stack.
     #[inline(always)]
-    fn go_on(self) -> Stop {
+    unsafe fn go_on(self) -> Stop {
         if cfg!(optimised) {
             // SAFETY: the routine was picked for this step.
             unsafe { (self.step().routine)(self.context, self.frame, self.step, self.registers) }
@@ -191,7 +192,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    fn branch(mut self, jumps: bool) -> Stop {
+    unsafe fn branch(mut self, jumps: bool) -> Stop {
         if jumps {
             // Left to itself the compiler selects the step, and the next one has to wait for that.
             std::hint::black_box(());
@@ -203,7 +204,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    fn put(mut self, value: JsValue) -> Stop {
+    unsafe fn put(mut self, value: JsValue) -> Stop {
         let old = match self.target() {
             Target::Register(register) => std::mem::replace(self.get_mut(register), value),
             Target::Accumulator => std::mem::replace(&mut self.context.vm.return_value, value),
@@ -227,7 +228,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    fn put_copy(self, value: &JsValue) -> Stop {
+    unsafe fn put_copy(self, value: &JsValue) -> Stop {
         match self.target() {
             Target::JumpIf(when) => match value.quick_truthiness() {
                 Some(truth) => self.branch(truth == when),
@@ -241,9 +242,9 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    fn put_copy_slowly(self, value: &JsValue) -> Stop {
+    unsafe fn put_copy_slowly(self, value: &JsValue) -> Stop {
         #[inline(never)]
-        fn slowly<const T: u8>(
+        unsafe fn slowly<const T: u8>(
             context: &mut Context,
             frame: NonNull<CallFrame>,
             step: NonNull<Step>,
@@ -258,9 +259,9 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    fn drop_and_go_on(self, old: JsValue) -> Stop {
+    unsafe fn drop_and_go_on(self, old: JsValue) -> Stop {
         #[inline(never)]
-        fn slowly(
+        unsafe fn slowly(
             context: &mut Context,
             frame: NonNull<CallFrame>,
             step: NonNull<Step>,

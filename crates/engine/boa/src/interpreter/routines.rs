@@ -34,7 +34,7 @@ pub(super) fn for_step(step: &Step) -> Routine {
                         const OPERANDS: u8 = $operands;
 
                         #[inline(always)]
-                        fn attempt<const T: u8, const O: u8>($m: &mut Machine<'_, T, O>) -> Option<Outcome> {
+                        unsafe fn attempt<const T: u8, const O: u8>($m: &mut Machine<'_, T, O>) -> Option<Outcome> {
                             // SAFETY: the routine was picked for this action.
                             let $action = $m.step().action else { unsafe { std::hint::unreachable_unchecked() } };
                             Some($work)

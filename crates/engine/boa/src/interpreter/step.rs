@@ -39,6 +39,13 @@ impl Step {
             constant: JsValue::undefined(),
         }
     }
+
+    /// Whether it may go on at `to`.
+    pub fn jumps(&self) -> bool {
+        use Action::{FirstCase, Jump, Repeat, Resumed};
+        matches!(self.action, Jump | Repeat | FirstCase(_) | Resumed { .. })
+            || matches!(self.target, Target::JumpIf(_))
+    }
 }
 
 /// The step that a frame goes on with, if that step's `pc` is still the frame's.
@@ -100,9 +107,12 @@ impl<T> Part<T> {
         Self(part.into())
     }
 
+    /// # Safety
+    ///
+    /// The code must be alive while the result is in use.
     #[inline(always)]
-    pub fn get<'a>(self) -> &'a T {
-        // SAFETY: a step runs only while a frame holds its code.
+    pub unsafe fn get<'a>(self) -> &'a T {
+        // SAFETY: the caller vouches for it.
         unsafe { self.0.as_ref() }
     }
 }

@@ -13,7 +13,7 @@ use crate::vm::CallFrame;
 
 impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
-    pub(super) fn this(&self) -> Option<Outcome> {
+    pub(super) unsafe fn this(&self) -> Option<Outcome> {
         if self.frame().has_this_value_cached() {
             return Some(Outcome::Copy(self.slot(0)));
         }
@@ -22,7 +22,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// Each argument is read once, and after `arguments` is made, so it can be moved.
     #[inline(always)]
-    pub(super) fn take_argument(&mut self, index: u32) -> JsValue {
+    pub(super) unsafe fn take_argument(&mut self, index: u32) -> JsValue {
         if index >= self.frame().argument_count {
             return JsValue::undefined();
         }
@@ -31,9 +31,9 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// What the registers held takes the arguments' places, and is dropped with the frame.
     #[inline(always)]
-    pub(super) fn take_arguments(&mut self, first: Register, count: u32) -> Option<()> {
-        let arguments: *mut JsValue = self.slot_mut(1);
-        let (registers, given) = (&raw mut *self.get_mut(first), self.frame().argument_count);
+    pub(super) unsafe fn take_arguments(&mut self, first: Register, count: u32) -> Option<()> {
+        let arguments = self.context.vm.stack.as_mut_ptr().add(self.frame().fp as usize + 1);
+        let (registers, given) = (self.register(first), self.frame().argument_count);
         if given < count {
             self.slowly()?;
             (given..count)
@@ -50,14 +50,14 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// Gives up if `with` or `eval` may have changed what names refer to.
     #[inline(always)]
-    fn innermost<'e>(&self) -> Option<&'e DeclarativeEnvironment> {
+    unsafe fn innermost<'e>(&self) -> Option<&'e DeclarativeEnvironment> {
         let frame = self.frame();
         let innermost = frame.environments.innermost().unwrap_or_else(|| frame.realm.environment());
         innermost.has_static_names().then_some(innermost)
     }
 
     #[inline(always)]
-    fn scope<'e>(&self, place: Place) -> Option<&'e DeclarativeEnvironment> {
+    unsafe fn scope<'e>(&self, place: Place) -> Option<&'e DeclarativeEnvironment> {
         if place.depth == 0 {
             self.slowly()?;
             return self.innermost().map(|_| &**self.frame().realm.environment());
@@ -72,7 +72,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn variable(&self, place: Place) -> Option<Outcome> {
+    pub(super) unsafe fn variable(&self, place: Place) -> Option<Outcome> {
         let scope = self.scope(place)?;
         match scope.bindings().address(place.index) {
             Some(value) => Some(Outcome::Copy(value)),
@@ -81,20 +81,20 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     }
 
     #[inline(always)]
-    pub(super) fn global(&self, site: Part<Site>) -> Option<*const JsValue> {
+    pub(super) unsafe fn global(&self, site: Part<Site>) -> Option<*const JsValue> {
         self.innermost()?;
         let value = self.look_up(self.frame().realm.global_object(), site)?;
         site.get().was_present().then_some(value)
     }
 
     #[inline(always)]
-    pub(super) fn initialize(&mut self, place: Place, source: Operand) -> Option<JsValue> {
+    pub(super) unsafe fn initialize(&mut self, place: Place, source: Operand) -> Option<JsValue> {
         self.can_take(source)?;
         self.scope(place)?.bindings().initialize(place.index, || self.take(source))
     }
 
     #[inline(always)]
-    pub(super) fn assign(&mut self, place: Place, source: Operand) -> Option<JsValue> {
+    pub(super) unsafe fn assign(&mut self, place: Place, source: Operand) -> Option<JsValue> {
         self.can_take(source)?;
         let variable = self.scope(place)?.bindings().address(place.index)?;
         // SAFETY: nothing has run since the address was taken.
@@ -103,7 +103,11 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// Overwrites a data property that the global object already has.
     #[inline(always)]
-    pub(super) fn assign_global(&self, name: Part<BindingLocator>, source: Register) -> Option<()> {
+    pub(super) unsafe fn assign_global(
+        &self,
+        name: Part<BindingLocator>,
+        source: Register,
+    ) -> Option<()> {
         #[inline(never)]
         fn assign(name: &BindingLocator, value: &JsValue, context: &crate::Context) -> Option<()> {
             let key = PropertyKey::String(name.name().clone());

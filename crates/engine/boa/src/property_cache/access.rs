@@ -33,7 +33,8 @@ impl JsObject {
                 return Ok(value);
             }
         } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
-            return route.read().value(receiver, context);
+            // SAFETY: the route has just been found.
+            return unsafe { route.read() }.value(receiver, context);
         }
         self.__get__(key, receiver.clone(), &mut InternalMethodPropertyContext::new(context))
     }
@@ -52,7 +53,8 @@ impl JsObject {
         } else if self.set_plain_length(key, &value, context).is_some() {
             return Ok(true);
         } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Set) {
-            return route.write(key, value).finish(self, context);
+            // SAFETY: the route has just been found.
+            return unsafe { route.write(key, value) }.finish(self, context);
         }
         let context = &mut InternalMethodPropertyContext::new(context);
         self.__set__(key.clone(), value, self.clone().into(), context)
@@ -98,7 +100,8 @@ impl HotProperty {
         context: &mut Context,
     ) -> JsResult<()> {
         let value = value.into();
-        match self.writing.store_as_before(object, || value.clone()) {
+        // SAFETY: cloning uses no cache.
+        match unsafe { self.writing.store_as_before(object, || value.clone()) } {
             Some(_) => Ok(()),
             None => self.set_slowly(object, value, context),
         }

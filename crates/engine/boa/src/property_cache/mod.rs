@@ -101,10 +101,12 @@ impl Entry {
         }
         match self.action {
             Action::Own(index) => {
+                debug_assert!((index as usize) < object.properties.storage.len());
                 Some(object.properties.storage.as_ptr().wrapping_add(index as usize))
             }
             _ if self.epoch != Epoch::current() => None,
-            Action::Inherited(index, holder) => Some(holder.value(index)),
+            // SAFETY: the entry holds for this object.
+            Action::Inherited(index, holder) => Some(unsafe { holder.value(index) }),
             Action::Missing => Some(&**ABSENT),
             _ => None,
         }

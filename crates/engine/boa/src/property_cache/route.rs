@@ -21,21 +21,27 @@ impl Holder {
         Self(unsafe { std::ptr::read(object) }.into_raw())
     }
 
+    /// # Safety
+    ///
+    /// The entry that has this holder and this index must hold, for an object that is alive, for as
+    /// long as the result is in use.
     #[inline(always)]
-    pub(super) fn value<'a>(self, index: u32) -> &'a JsValue {
-        // SAFETY: only a `Route` calls this, whose object still has the holder on its chain.
-        let holder = ManuallyDrop::new(unsafe { JsObject::from_raw(self.0) });
-        // SAFETY: the holder's layout has not changed since the index was found.
+    pub(super) unsafe fn value<'a>(self, index: u32) -> &'a JsValue {
+        // SAFETY: the holder is on that object's chain, with the layout that the index is for.
         unsafe {
-            &*holder.as_ref().pointer().as_ref().properties.storage.as_ptr().add(index as usize)
+            let holder = ManuallyDrop::new(JsObject::from_raw(self.0));
+            holder.as_ref().pointer().as_ref().properties.storage.get_unchecked(index as usize)
         }
     }
 }
 
 /// Borrows an object without marking it as borrowed, which leaves less for the hot paths to do.
+///
+/// # Safety
+///
 /// Nothing may change the object while the reference is in use.
 #[inline(always)]
-pub(super) fn glance(object: &JsObject) -> Option<&ErasedObject> {
+pub(super) unsafe fn glance(object: &JsObject) -> Option<&ErasedObject> {
     // SAFETY: the borrow shows that nobody is changing it now, and the caller vouches for later.
     object.try_borrow().ok().map(|object| unsafe { &*std::ptr::from_ref(&*object) })
 }
@@ -49,27 +55,13 @@ pub(super) enum Action {
     Inherited(u32, Holder),
     InheritedAccessor(u32, Holder),
     Missing,
-    /// Appends the property and moves on to this shape, which the table keeps alive.
+    /// Appends the property and moves on to this shape, which lives as long as the one before.
     Add(RawSharedShape),
     /// Adds the property to an object with a shape of its own.
     Insert,
 }
 
-impl Action {
-    #[inline(always)]
-    fn read(self, object: &ErasedObject) -> Found {
-        let storage = &object.properties.storage;
-        match self {
-            Self::Own(index) => Found::Value(storage[index as usize].clone()),
-            Self::Inherited(index, holder) => Found::Value(holder.value(index).clone()),
-            Self::OwnAccessor(index) => Found::Getter(storage[index as usize].clone()),
-            Self::InheritedAccessor(index, holder) => Found::Getter(holder.value(index).clone()),
-            Self::Missing | Self::Add(_) | Self::Insert => Found::Nothing,
-        }
-    }
-}
-
-/// The way to one property of one object. It must be taken before any script runs.
+/// The way to one property of one object.
 pub(crate) struct Route<'a> {
     pub(super) object: &'a JsObject,
     pub(super) action: Action,
@@ -92,9 +84,23 @@ pub(crate) enum Stored {
 
 impl Route<'_> {
     /// Follows a route found for [`super::Access::Get`].
+    ///
+    /// # Safety
+    ///
+    /// No object may have changed, and the table may have learnt nothing, since it was found.
     #[inline(always)]
-    pub(crate) fn read(self) -> Found {
-        self.action.read(&self.object.borrow())
+    pub(crate) unsafe fn read(self) -> Found {
+        let object = self.object.borrow();
+        let storage = &object.properties.storage;
+        // SAFETY: the entry still holds.
+        let inherited = |holder: Holder, index| unsafe { holder.value(index) }.clone();
+        match self.action {
+            Action::Own(index) => Found::Value(storage[index as usize].clone()),
+            Action::Inherited(index, holder) => Found::Value(inherited(holder, index)),
+            Action::OwnAccessor(index) => Found::Getter(storage[index as usize].clone()),
+            Action::InheritedAccessor(index, holder) => Found::Getter(inherited(holder, index)),
+            Action::Missing | Action::Add(_) | Action::Insert => Found::Nothing,
+        }
     }
 
     /// Follows a route found for [`super::Access::Set`], if it leads to an own data property.
@@ -106,8 +112,12 @@ impl Route<'_> {
     }
 
     /// Follows a route found for [`super::Access::Set`] or [`super::Access::Define`].
+    ///
+    /// # Safety
+    ///
+    /// As for [`Route::read`].
     #[inline(always)]
-    pub(crate) fn write(self, key: &PropertyKey, value: JsValue) -> Stored {
+    pub(crate) unsafe fn write(self, key: &PropertyKey, value: JsValue) -> Stored {
         let mut object = self.object.borrow_mut();
         match self.action {
             Action::Own(index) => object.properties.storage[index as usize] = value,
@@ -115,9 +125,11 @@ impl Route<'_> {
                 return Stored::Setter(object.properties.storage[index as usize].clone(), value);
             }
             Action::InheritedAccessor(index, holder) => {
-                return Stored::Setter(holder.value(index).clone(), value);
+                // SAFETY: the entry still holds.
+                return Stored::Setter(unsafe { holder.value(index) }.clone(), value);
             }
-            Action::Add(next) if object.extensible => append(&mut object, next, value),
+            // SAFETY: the entry still holds.
+            Action::Add(next) if object.extensible => unsafe { append(&mut object, next, value) },
             Action::Insert if object.extensible => insert(&mut object, key, value),
             _ => return Stored::Refused,
         }
@@ -125,11 +137,15 @@ impl Route<'_> {
     }
 }
 
-/// Does an [`Action::Add`] of this epoch.
+/// Does an [`Action::Add`].
+///
+/// # Safety
+///
+/// Its entry must hold for the object.
 #[inline(always)]
-pub(super) fn append(object: &mut ErasedObject, next: RawSharedShape, value: JsValue) {
+pub(super) unsafe fn append(object: &mut ErasedObject, next: RawSharedShape, value: JsValue) {
     object.properties.storage.push(value);
-    // SAFETY: the table ends the epoch before it lets go of the shape.
+    // SAFETY: the object's shape keeps it alive through the table, until the epoch ends.
     let next = unsafe { SharedShape::clone_from_raw(next) };
     let previous = std::mem::replace(&mut object.properties.shape, next.into());
     // It is held by the shape that follows from it.

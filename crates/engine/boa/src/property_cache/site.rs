@@ -28,16 +28,18 @@ impl Site {
         table: &Table,
     ) -> Option<Route<'a>> {
         let shape = object.borrow().shape().id();
-        if !self.last().holds_for(shape) {
+        // SAFETY: it is only used for this test.
+        if !unsafe { self.last() }.holds_for(shape) {
             self.refill(object, access, table)?;
         }
-        Some(Route { object, action: self.last().action })
+        Some(Route { object, action: self.last.get().action })
     }
 
     /// Where the value of the property lies until any object changes, if it is found as last time.
     #[inline(always)]
     pub(crate) fn address_as_before(&self, object: &JsObject) -> Option<*const JsValue> {
-        self.last().address(glance(object)?)
+        // SAFETY: finding the address changes nothing.
+        unsafe { self.last().address(glance(object)?) }
     }
 
     /// The same, however it is found, unless that takes a getter or the internal methods.
@@ -48,12 +50,12 @@ impl Site {
 
     #[inline(never)]
     fn search(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
-        let data = glance(object)?;
-        let holds = |entry: &&Entry| entry.holds_for(data.shape().id());
-        if holds(&self.last()) {
+        let shape = object.try_borrow().ok()?.shape().id();
+        if self.last.get().holds_for(shape) {
             return None;
         }
-        match table.known_entry(data, &self.key).filter(holds) {
+        // SAFETY: the entry is copied at once.
+        match unsafe { table.known_entry(shape, &self.key) }.filter(|it| it.holds_for(shape)) {
             Some(entry) => self.last.set(*entry),
             None => self.refill(object, Access::Get, table)?,
         }
@@ -63,7 +65,8 @@ impl Site {
     /// `Get(object, key)`.
     #[inline(always)]
     pub(crate) fn get(&self, object: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-        match self.with_data(object, &context.vm.property_cache, JsValue::clone) {
+        // SAFETY: cloning changes no object.
+        match unsafe { self.with_data(object, &context.vm.property_cache, JsValue::clone) } {
             Some(value) => Ok(value),
             None => object.get_by_key(&self.key, context),
         }
@@ -77,17 +80,21 @@ impl Site {
         table: &Table,
         is_wanted: impl FnOnce(&JsValue) -> bool,
     ) -> bool {
-        match (self.route(object, Access::Get, table).map(|route| route.action), glance(object)) {
-            (Some(Action::OwnAccessor(index)), Some(object)) => {
-                object.properties.storage.get(index as usize).is_some_and(is_wanted)
-            }
-            _ => false,
-        }
+        let Some(Action::OwnAccessor(index)) =
+            self.route(object, Access::Get, table).map(|route| route.action)
+        else {
+            return false;
+        };
+        object.borrow().properties.storage.get(index as usize).is_some_and(is_wanted)
     }
 
-    /// Shows `read` the value at [`Site::address`]. It must not change any object.
+    /// Shows `read` the value at [`Site::address`].
+    ///
+    /// # Safety
+    ///
+    /// `read` must not change any object.
     #[inline(always)]
-    pub(crate) fn with_data<T>(
+    pub(crate) unsafe fn with_data<T>(
         &self,
         object: &JsObject,
         table: &Table,
@@ -98,30 +105,40 @@ impl Site {
     }
 
     /// The entry, read field by field where it lies.
+    ///
+    /// # Safety
+    ///
+    /// The site must learn nothing while the result is in use.
     #[inline(always)]
-    fn last(&self) -> &Entry {
-        // SAFETY: no caller sets the cell while it uses this.
+    unsafe fn last(&self) -> &Entry {
+        // SAFETY: see above.
         unsafe { &*self.last.as_ptr() }
     }
 
     /// Whether the last read found a property.
     pub(crate) fn was_present(&self) -> bool {
-        !matches!(self.last().action, Action::Missing)
+        !matches!(self.last.get().action, Action::Missing)
     }
 
     /// Overwrites or appends a data property, if that worked here last time and takes no
     /// allocation. Only then does it call `value`. What it gives is for the caller to drop.
+    ///
+    /// # Safety
+    ///
+    /// `value` must not access any property.
     #[inline(always)]
-    pub(crate) fn store_as_before(
+    pub(crate) unsafe fn store_as_before(
         &self,
         object: &JsObject,
         value: impl FnOnce() -> JsValue,
     ) -> Option<JsValue> {
         let mut data = object.try_borrow_mut().ok()?;
-        if self.last().shape != data.shape().id() {
+        // SAFETY: the caller vouches for `value`, and nothing else here learns.
+        let last = unsafe { self.last() };
+        if last.shape != data.shape().id() {
             return None;
         }
-        match self.last().action {
+        match last.action {
             Action::Own(index) => {
                 // SAFETY: objects of one shape have the same number of values.
                 let slot = unsafe { data.properties.storage.get_unchecked_mut(index as usize) };
@@ -129,10 +146,11 @@ impl Site {
             }
             Action::Add(next)
                 if data.extensible
-                    && self.last().epoch == Epoch::current()
+                    && last.epoch == Epoch::current()
                     && data.properties.storage.has_room() =>
             {
-                append(&mut data, next, value());
+                // SAFETY: the shape and the epoch are the entry's.
+                unsafe { append(&mut data, next, value()) };
                 Some(JsValue::undefined())
             }
             _ => None,
@@ -148,7 +166,8 @@ impl Site {
         access: Access,
         table: &Table,
     ) -> Option<()> {
-        let stored = self.route(object, access, table)?.write(&self.key, value.clone());
+        // SAFETY: the route has just been found.
+        let stored = unsafe { self.route(object, access, table)?.write(&self.key, value.clone()) };
         matches!(stored, Stored::Done).then_some(())
     }
 

@@ -5,9 +5,8 @@ use std::mem::MaybeUninit;
 
 use super::search::search;
 use super::{Access, Action, Entry, Epoch, PLAIN_DATA, Route, ShapeId};
-use crate::object::ErasedObject;
-use crate::object::shape::shared_shape::TransitionKey;
-use crate::object::shape::{Shape, SharedShape};
+use crate::object::shape::Shape;
+use crate::object::shape::shared_shape::{Succession, TransitionKey};
 use crate::property::PropertyKey;
 use crate::{JsObject, JsString, JsSymbol, JsValue};
 
@@ -64,7 +63,7 @@ pub(crate) struct Table {
     /// Held so that no other name can take the address of one.
     keys: RefCell<Vec<PropertyKey>>,
     /// The shapes that this epoch's `Action::Add`s lead to.
-    next_shapes: RefCell<Vec<SharedShape>>,
+    next_shapes: RefCell<Vec<Succession>>,
 }
 
 impl Default for Table {
@@ -126,12 +125,17 @@ impl Table {
 
     #[inline(always)]
     fn recall(&self, shape: ShapeId, question: Question) -> Option<Entry> {
-        self.row(shape, question).filter(|entry| entry.holds_for(shape)).copied()
+        // SAFETY: the entry is copied at once.
+        unsafe { self.row(shape, question) }.filter(|entry| entry.holds_for(shape)).copied()
     }
 
-    /// The entry that may answer the question. It must not be used once the table has learnt more.
+    /// The entry that may answer the question.
+    ///
+    /// # Safety
+    ///
+    /// It must not be used once the table has learnt more.
     #[inline(always)]
-    fn row(&self, shape: ShapeId, question: Question) -> Option<&Entry> {
+    unsafe fn row(&self, shape: ShapeId, question: Question) -> Option<&Entry> {
         let row = question.hash(shape) & self.mask.get();
         // SAFETY: the row is in use, and has an entry if it has a question.
         unsafe {
@@ -145,10 +149,15 @@ impl Table {
         self.mask.set(rows - 1);
     }
 
-    /// The entry that may hold for reading this property, on the terms of [`Table::row`].
+    /// The entry that may hold for reading this property.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Table::row`].
     #[inline(always)]
-    pub(super) fn known_entry(&self, object: &ErasedObject, key: &PropertyKey) -> Option<&Entry> {
-        self.row(object.shape().id(), Question::of(key, Access::Get)?)
+    pub(super) unsafe fn known_entry(&self, shape: ShapeId, key: &PropertyKey) -> Option<&Entry> {
+        // SAFETY: see above.
+        unsafe { self.row(shape, Question::of(key, Access::Get)?) }
     }
 
     /// As [`Entry::address`], if the table knows.
@@ -158,8 +167,11 @@ impl Table {
         object: &JsObject,
         key: &PropertyKey,
     ) -> Option<*const JsValue> {
-        let object = super::route::glance(object)?;
-        self.known_entry(object, key)?.address(object)
+        // SAFETY: finding the address changes nothing.
+        unsafe {
+            let object = super::route::glance(object)?;
+            self.known_entry(object.shape().id(), key)?.address(object)
+        }
     }
 
     #[cold]
@@ -192,9 +204,7 @@ impl Table {
     }
 
     fn addition(&self, shape: &Shape, key: &PropertyKey) -> Action {
-        if shape.is_unique() {
-            return Action::Insert;
-        }
+        let Some(previous) = shape.as_shared() else { return Action::Insert };
         let transition = TransitionKey { property_key: key.clone(), attributes: PLAIN_DATA };
         let next = shape.insert_property_transition(transition);
         let Some(next) = next.as_shared() else { return Action::Insert };
@@ -203,7 +213,7 @@ impl Table {
             kept.clear();
             Epoch::end();
         }
-        kept.push(next.clone());
+        kept.push(previous.succeeded_by(next));
         Action::Add(next.as_raw())
     }
 }

@@ -92,7 +92,7 @@ fn substitute(
     values.extend(found.groups().map(|range| capture(subject, range)));
     let groups = named_groups(found, |range, _| capture(subject, range), context)?;
     if let Some(template) = replacement.as_string() {
-        let matched = subject.slice(start, end);
+        let matched = crate::text::part(subject, start..end);
         return get_substitution(
             &matched,
             subject,

@@ -64,7 +64,7 @@ pub(crate) fn match_array(
 
 /// The text of a group, or `undefined` if it took no part in the match.
 pub(super) fn capture(subject: &JsString, range: Option<Range<usize>>) -> JsValue {
-    range.map(|range| subject.slice(range.start, range.end).into()).unwrap_or_default()
+    range.map(|range| crate::text::part(subject, range).into()).unwrap_or_default()
 }
 
 /// An object with a value for each named group, or `undefined` if the pattern has none.

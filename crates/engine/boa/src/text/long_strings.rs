@@ -112,23 +112,28 @@ impl Block {
     /// Writes `before` and `after` around the used range, and makes them part of it.
     fn extend(&mut self, before: &[JsStr<'_>], after: &[JsStr<'_>]) {
         for &part in before.iter().rev() {
-            self.used.start -= part.len();
-            self.write(self.used.start, part);
+            self.used.start = self.used.start.strict_sub(part.len());
+            // SAFETY: this lay before the used range.
+            unsafe { self.write(self.used.start, part) };
         }
         for &part in after {
-            self.write(self.used.end, part);
+            // SAFETY: this lies after the used range.
+            unsafe { self.write(self.used.end, part) };
             self.used.end += part.len();
         }
     }
 
-    fn write(&mut self, start: usize, text: JsStr<'_>) {
+    /// # Safety
+    ///
+    /// No string that was handed out may cover what is written.
+    unsafe fn write(&mut self, start: usize, text: JsStr<'_>) {
         let target = self.string.as_str().get_expect(start..start + text.len());
         let header = self.string.clone().into_raw();
         // SAFETY: this takes back the handle that `into_raw` has just let go of.
         drop(unsafe { JsString::from_raw(header) });
         // Unlike a pointer from `as_str`, the allocation's own pointer may be written through.
         let pointer = header.as_ptr().with_addr(addresses(target).start);
-        // SAFETY: `get_expect` has checked the bounds, and the callers write only spare room, which
+        // SAFETY: `get_expect` has checked the bounds, and the caller writes only spare room, which
         // is initialised, and which no string but this block's private handle covers.
         unsafe {
             if target.is_latin1() {

@@ -6,6 +6,7 @@ mod search;
 pub(crate) mod short;
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 pub(crate) use builder::TextBuilder;
 pub(crate) use search::index_of;
@@ -31,6 +32,20 @@ pub(crate) fn hash(string: &JsString, state: &mut impl Hasher) {
     } else {
         state.write_u64(long_strings::hash(string));
     }
+}
+
+/// A part of `string` for a script to keep. A short part is a copy, so that it keeps no more alive.
+pub(crate) fn part(string: &JsString, range: Range<usize>) -> JsString {
+    if range.is_empty() || range.len() >= long_strings::LONG {
+        return string.slice(range.start, range.end);
+    }
+    let text = string.as_str().get_expect(range);
+    text.as_latin1().map_or_else(|| text.into(), short::from_latin1)
+}
+
+/// The same, for a slice that has already been made.
+pub(crate) fn detach(slice: JsString) -> JsString {
+    if slice.len() < long_strings::LONG { part(&slice, 0..slice.len()) } else { slice }
 }
 
 /// Refuses a length that no string may have.

@@ -37,6 +37,7 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
 fn garbage_stays_bounded() {
     let context = &mut Context::default();
     eval_in(context, "var block = 'x'.repeat(1000), json = JSON.stringify([block.repeat(200)])");
@@ -62,6 +63,7 @@ fn garbage_stays_bounded() {
 }
 
 #[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
 fn dropped_contexts_leave_nothing() {
     let bytes_after = |contexts: usize| {
         for _ in 0..contexts {
@@ -79,6 +81,7 @@ fn dropped_contexts_leave_nothing() {
 }
 
 #[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
 fn garbage_without_cycles_needs_no_collection() {
     let context = &mut Context::default();
     let work =
@@ -88,4 +91,106 @@ fn garbage_without_cycles_needs_no_collection() {
     let before = BYTES.get();
     eval_in(context, work);
     assert!(PEAK.get() - before < 200_000, "{} bytes", PEAK.get() - before);
+}
+
+#[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
+fn short_lived_things_leave_nothing() {
+    let context = &mut Context::default();
+    eval_in(
+        context,
+        "class Base {}; var map = new WeakMap(), tag = (strings) => strings, big = 'x'",
+    );
+    for work in [
+        "class A extends Base { load = big.repeat(5000) }; A.first = new A()",
+        "const model = { load: big.repeat(5000) }; (model.first = Object.create(model)).own = 1",
+        "function F() { this.own = 1 }; F.prototype.all = [new F(), big.repeat(5000)]",
+        "const key = Symbol(); map.set(key, { key, load: big.repeat(5000) })",
+        "const a = Symbol(), b = Symbol(); map.set(a, [b, big.repeat(5000)]).set(b, [a])",
+        "eval('tag`a${0}b${1}c${2}d${3}e${4}f${5}g${6}h${7}i${8}j${9}`')",
+    ] {
+        let mut bytes_after = |count: usize| {
+            eval_in(
+                context,
+                &format!("for (let i = 0; i < {count}; i++) (() => {{ {work} }})(); 0"),
+            );
+            heap::collect();
+            BYTES.get()
+        };
+        let warm = bytes_after(10);
+        // Tables that grew meanwhile keep their room, and caches their dead entries.
+        let left = (bytes_after(1000) - warm) / 1000;
+        assert!(left < 500, "{work} left {left} bytes each time");
+    }
+}
+
+#[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
+fn short_parts_let_their_strings_go() {
+    let context = &mut Context::default();
+    for part in [
+        "text.split(',')[0]",
+        "text.split(/,/)[0]",
+        "text.slice(0, 40)",
+        "text.substring(3, 9)",
+        "text.substr(1, 2)",
+        "text.charAt(0)",
+        "text.at(0)",
+        "text[0]",
+        "text.trim()",
+        "text.trimEnd()",
+        "/(.),/.exec(text)[1]",
+        "text.match(/é|,/g)[0]",
+    ] {
+        let before = BYTES.get();
+        let cut = format!("const text = i + 'é,' + ' '.repeat(20000); parts.push({part})");
+        eval_in(context, &format!("var parts = []; for (let i = 0; i < 50; i++) {{ {cut} }} 0"));
+        heap::collect();
+        assert!(BYTES.get() - before < 250_000, "{part} kept {} bytes", BYTES.get() - before);
+        eval_in(context, "parts = 0");
+        heap::collect();
+    }
+}
+
+#[test]
+fn a_symbol_keeps_its_weak_entries_wherever_it_is() {
+    let context = &mut Context::default();
+    eval_in(
+        context,
+        "var map = new WeakMap(), entry = (key) => (map.set(key, { key }), key);
+         var plain = entry(Symbol()), named = { [entry(Symbol())]: 1 }, set = new Set([entry(Symbol())]);
+         var chained = entry(Symbol()), closed = ((key) => () => key)(entry(Symbol()));
+         map.get(chained).next = entry(Symbol()), entry(Symbol.iterator);
+         var gone = new WeakRef(entry(Symbol())); 0",
+    );
+    context.clear_kept_objects();
+    heap::collect();
+    heap::collect();
+    let keys = "[plain, Reflect.ownKeys(named)[0], ...set, map.get(chained).next, closed(), Symbol.iterator]";
+    let found = eval_in(context, &format!("{keys}.map((key) => map.get(key)?.key === key)"));
+    assert_eq!(found, "true,true,true,true,true,true");
+    assert_eq!(eval_in(context, "typeof gone.deref()"), "undefined");
+}
+
+#[test]
+fn registries_call_back_at_a_pace() {
+    let calls_with = |garbage: usize| {
+        let context = &mut Context::default();
+        context.pace_finalization();
+        eval_in(
+            context,
+            "var turn = 0, calls = [], kept = {};
+             var registry = new FinalizationRegistry((held) => calls.push(held + '@' + turn));
+             registry.register(kept, 'kept'), registry.register({}, 'withdrawn', kept)",
+        );
+        assert_eq!(eval_in(context, "registry.unregister(kept)"), "true");
+        for _ in 0..100 {
+            eval_in(context, "if (++turn % 10 == 0) registry.register({}, turn); 0");
+            (0..garbage).for_each(|_| heap::collect());
+        }
+        eval_in(context, "calls")
+    };
+    let calls = calls_with(0);
+    assert!(calls.starts_with("20@26,10@26") && !calls.contains(['k', 'w']), "{calls}");
+    assert_eq!(calls, calls_with(1));
 }
