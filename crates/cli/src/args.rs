@@ -1,13 +1,12 @@
 //! The command line.
 
-use std::time::Duration;
-
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
+use crate::options::Options;
+use crate::script::{Script, is_command};
 use crate::trace::TraceArgs;
-use crate::{units, watchdog};
 
 const LONG_VERSION: &str = concat!(
     env!("CARGO_PKG_VERSION"),
@@ -34,7 +33,7 @@ pub struct Args {
     /// Opens the REPL even if standard input is a pipe, after running any FILE or CODE
     #[arg(short, long)]
     pub interactive: bool,
-    /// Prints the licences of jsrun and of its engine
+    /// Prints the licences of jsrun and of the crates in it
     #[arg(long, exclusive = true)]
     pub licenses: bool,
     /// Prints the version
@@ -64,70 +63,12 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Which script to run.
-#[derive(clap::Args, Clone, Default)]
-pub struct Script {
-    /// Runs CODE instead of a file
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
-    pub eval: Option<String>,
-    /// Runs CODE and prints its value
-    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
-    pub print: Option<String>,
-    /// The script, or - for standard input, and then its own arguments
-    #[arg(value_name = "FILE", trailing_var_arg = true)]
-    pub file_and_args: Vec<String>,
-}
-
-/// How to run a script.
-#[derive(clap::Args, Clone, Default)]
-pub struct Options {
-    /// Uses a clock that jumps whenever the loop would sleep
-    #[arg(global = true, long = "virtual")]
-    pub virtual_clock: bool,
-    /// Starts the virtual clock at this date, such as 2030-01-01 (implies --virtual)
-    #[arg(global = true, long, value_name = "DATE", value_parser = units::date)]
-    pub now: Option<i64>,
-    /// Seeds Math.random
-    #[arg(global = true, long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Whose rules of order apply
-    #[arg(global = true, long, value_enum)]
-    pub model: Option<Model>,
-    /// Repeats a run that `explore` found, on the virtual clock and leaving files as they are
-    #[arg(global = true, long, value_name = "SCHEDULE")]
-    pub replay: Option<jsrun::Schedule>,
-    /// Stops at this loop time, such as 2h, with exit code 0
-    #[arg(global = true, long, value_name = "DURATION", value_parser = units::duration)]
-    pub until: Option<Duration>,
-    /// Stops after this much real time, such as 5s, with exit code 124
-    #[arg(global = true, long, value_name = "DURATION", value_parser = units::duration)]
-    pub timeout: Option<Duration>,
-    /// Ends the script if the process grows past this, such as 512MB [default: 4GB, or three
-    /// quarters of what the system allows]
-    #[arg(global = true, long, value_name = "SIZE", value_parser = units::size)]
-    pub max_memory: Option<u64>,
-    /// Says what was still pending at exit, at --until or --timeout, or on Ctrl-C
-    #[arg(global = true, long)]
-    pub why: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Model {
-    /// Node 26 (the default)
-    Node,
-    /// Node 10: no ticks or microtasks between timers of one list, or between immediates
-    Node10,
-    /// The HTML standard's timers, in a classic script
-    Browser,
-}
-
 impl Args {
     /// Reads a command line, or ends the process with help or a usage error.
     pub fn read(mut arguments: Vec<String>) -> Self {
         // All that follows FILE is the script's, so `jsrun FILE` need not build a parser.
         match arguments.get(1) {
-            Some(first) if !first.starts_with('-') && !Command::has_subcommand(first) => {
+            Some(first) if !first.starts_with('-') && !is_command(first) => {
                 let script = Script { file_and_args: arguments.split_off(1), ..Script::default() };
                 Self { script, ..Self::default() }
             }
@@ -136,59 +77,16 @@ impl Args {
     }
 }
 
-impl From<Model> for jsrun::Model {
-    fn from(model: Model) -> Self {
-        match model {
-            Model::Node => Self::Node,
-            Model::Node10 => Self::Node10,
-            Model::Browser => Self::Browser,
-        }
-    }
-}
-
-impl Options {
-    pub fn clock(&self) -> jsrun::Clock {
-        match self.now {
-            Some(start) => jsrun::Clock::Virtual { start },
-            None if self.virtual_clock || self.replay.is_some() => jsrun::Clock::VIRTUAL,
-            None => jsrun::Clock::Real,
-        }
-    }
-
-    /// The arguments that give these options to another jsrun, whose time the caller limits.
-    pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _, why } =
-            self;
-        let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
-        let arguments = [
-            virtual_clock.then(|| "--virtual".into()),
-            why.then(|| "--why".into()),
-            now.map(|now| format!("--now={now}")),
-            seed.map(|seed| format!("--seed={seed}")),
-            model.and_then(|model| {
-                Some(format!("--model={}", model.to_possible_value()?.get_name()))
-            }),
-            replay.as_ref().map(|schedule| format!("--replay={schedule}")),
-            max_memory.map(|bytes| format!("--max-memory={bytes}B")),
-            until.map(|until| format!("--until={}", humantime::format_duration(until))),
-        ];
-        arguments.into_iter().flatten().collect()
-    }
-
-    /// A runtime with all that `node` would give a script.
-    pub fn builder(&self) -> jsrun::Builder {
-        let builder = jsrun::Runtime::builder().clock(self.clock());
-        let builder = builder.allow_files().allow_network().allow_environment();
-        let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
-        let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
-        let builder = builder.memory_limit(watchdog::memory_limit(self.max_memory));
-        self.seed.into_iter().fold(builder, jsrun::Builder::seed)
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
+
+    #[test]
+    fn no_command_is_taken_for_a_file() {
+        assert!(Args::command().get_subcommands().all(|command| is_command(command.get_name())));
+    }
 
     #[test]
     fn a_plain_run_is_read_as_the_parser_would_read_it() {

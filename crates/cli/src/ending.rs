@@ -8,6 +8,8 @@ use jsrun::{Error, Frame, Stream};
 
 use crate::text::say;
 
+pub const USAGE_ERROR: u8 = 2;
+
 /// As `timeout` exits.
 const TIMED_OUT: u8 = 124;
 /// A shell reports death by a signal as this plus its number.
@@ -86,7 +88,7 @@ pub fn abandon(ending: Ending) -> ! {
 pub fn code_of(error: &Error) -> u8 {
     match error {
         Error::Uncaught { exit_code, .. } => *exit_code as u8,
-        Error::Schedule(_) => crate::USAGE_ERROR,
+        Error::Schedule(_) => USAGE_ERROR,
         error => u8::from(!is_broken_pipe(error)),
     }
 }

@@ -4,6 +4,8 @@ mod args;
 mod ending;
 mod explore;
 pub mod golden;
+mod memory;
+mod options;
 mod repl;
 mod run;
 mod script;
@@ -19,8 +21,8 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use args::{Args, Command};
+use ending::USAGE_ERROR;
 
-const USAGE_ERROR: u8 = 2;
 const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICE"));
 
 /// Does what the process's arguments ask.
@@ -47,7 +49,7 @@ fn dispatch() -> io::Result<u8> {
         }
         None => Ok(run::run(&script, &options)),
         Some(Command::Test(args)) => golden::run(args, &options),
-        Some(Command::Trace(args)) => trace::run(&args, &options),
+        Some(Command::Trace(args)) => trace::run(&args, &options, run::run_with),
         Some(Command::Explore(_)) if options.why => {
             Err(io::Error::other("--why needs one run; give it a schedule with --replay"))
         }

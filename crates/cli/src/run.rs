@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use jsrun::system::{self, Signal};
 use jsrun::{Builder, Clock, Entry, Error, Outcome, Runtime};
 
-use crate::args::{Options, Script};
 use crate::ending::{Ending, code_of, report_error, report_timeout};
+use crate::options::Options;
+use crate::script::Script;
 use crate::trace::{Tracer, why};
 use crate::watchdog::Watchdog;
 

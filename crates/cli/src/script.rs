@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use jsrun::{Entry, Error};
 
-use crate::args::Script;
 use crate::ending::Ending;
 use crate::text::say;
 
@@ -15,6 +14,25 @@ pub const SCRIPT_EXTENSIONS: [&str; 3] = ["js", "mjs", "cjs"];
 
 pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|found| SCRIPT_EXTENSIONS.iter().any(|known| found == *known))
+}
+
+/// Whether a first argument names a command of jsrun's and not a file.
+pub fn is_command(word: &str) -> bool {
+    matches!(word, "test" | "trace" | "explore" | "completions")
+}
+
+/// Which script to run.
+#[derive(clap::Args, Clone, Default)]
+pub struct Script {
+    /// Runs CODE instead of a file
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    pub eval: Option<String>,
+    /// Runs CODE and prints its value
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
+    pub print: Option<String>,
+    /// The script, or - for standard input, and then its own arguments
+    #[arg(value_name = "FILE", trailing_var_arg = true)]
+    pub file_and_args: Vec<String>,
 }
 
 impl Script {

@@ -5,7 +5,7 @@ use std::{io, panic, thread};
 
 use jsrun::system;
 
-use crate::watchdog;
+use crate::memory;
 
 /// Freed pages are kept this long for reuse.
 const PURGE_DELAY: Duration = Duration::from_millis(500);
@@ -26,7 +26,7 @@ pub fn run(command: fn() -> u8) -> io::Error {
     // A short script is over before its memory needs any care.
     system::await_activity();
     thread::Builder::new().name("jsrun-purge".into()).spawn(purge_after_activity).ok();
-    watchdog::watch_memory()
+    memory::watch_memory()
 }
 
 /// The command is built without unwinding, which makes the engine quicker. So a panic would abort,

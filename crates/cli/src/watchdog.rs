@@ -1,12 +1,11 @@
 //! Stops a script from outside, since one that never returns to the loop cannot stop itself.
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use jsrun::{MemoryLimit, Stream};
+use jsrun::Stream;
 
-use crate::ending::{Ending, abandon, report_error};
+use crate::ending::{Ending, abandon};
 use crate::trace::Tracer;
 
 /// How long an interrupted runtime gets to report before the process ends without it. Only a
@@ -45,19 +44,4 @@ impl Watchdog {
         }
         abandon(ending);
     }
-}
-
-static MEMORY_LIMIT: OnceLock<MemoryLimit> = OnceLock::new();
-
-/// The process's one limit on memory.
-pub fn memory_limit(bytes: Option<u64>) -> MemoryLimit {
-    MEMORY_LIMIT.get_or_init(|| MemoryLimit::unwatched(bytes)).clone()
-}
-
-/// Enforces that limit, once there is one.
-pub fn watch_memory() -> ! {
-    MEMORY_LIMIT.wait().watch(|limit| {
-        let error = jsrun::Error::MemoryLimit { limit, frames: Vec::new() };
-        std::process::exit(report_error(&error).into());
-    })
 }

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use jsrun::{Explorer, Report};
 
-use crate::args::{Options, Script};
+use crate::options::Options;
+use crate::script::Script;
 use crate::units;
 pub(crate) use json::JsonReport;
 

@@ -1,9 +1,9 @@
 //! The command that repeats a run, ready to paste into a shell.
 
-use clap::Subcommand;
 use jsrun::Schedule;
 
-use crate::args::{Command, Options, Script};
+use crate::options::Options;
+use crate::script::{Script, is_command};
 use crate::text::printable;
 
 pub(super) fn command(schedule: &Schedule, script: &Script, options: &Options) -> String {
@@ -12,8 +12,7 @@ pub(super) fn command(schedule: &Schedule, script: &Script, options: &Options) -
         words.extend([if script.eval.is_some() { "-e" } else { "-p" }, code].map(String::from));
     }
     // jsrun would take these for an option or a command of its own.
-    let is_ambiguous =
-        |first: &String| first.starts_with('-') && first != "-" || Command::has_subcommand(first);
+    let is_ambiguous = |first: &String| first.starts_with('-') && first != "-" || is_command(first);
     if script.file_and_args.first().is_some_and(is_ambiguous) {
         words.push("--".into());
     }

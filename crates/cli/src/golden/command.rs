@@ -9,8 +9,8 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::{Case, Check, Selection, Subject, Verdict};
-use crate::args::Options;
 use crate::explore::Bounds;
+use crate::options::Options;
 use crate::text::{BOLD, GREEN, RED, YELLOW, paint, printable};
 
 /// The arguments of `jsrun test`.

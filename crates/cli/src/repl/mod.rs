@@ -19,8 +19,9 @@ use anstream::AutoStream;
 use jsrun::interactive::{Evaluated, Halt, Interruption, Session, read_source};
 use jsrun::{Clock, Error, Output, Stream};
 
-use crate::args::{Options, Script};
 use crate::ending::{Ending, report_error, report_timeout};
+use crate::options::Options;
+use crate::script::Script;
 use crate::text::{DIM, RED, count, paint, printable, time};
 use crate::trace::Timeline;
 use crate::watchdog::Watchdog;

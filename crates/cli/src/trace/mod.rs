@@ -16,13 +16,12 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use jsrun::trace::Record;
-use jsrun::{Clock, Output, StandardOutput, Stream};
+use jsrun::{Builder, Clock, Output, StandardOutput, Stream};
 use serde::Serialize;
 
-use crate::args::{Model, Options, Script};
 use crate::ending::Ending;
-use crate::run;
-use crate::script::is_script;
+use crate::options::{Model, Options};
+use crate::script::{Script, is_script};
 pub use timeline::Timeline;
 pub use tracer::Tracer;
 
@@ -66,7 +65,12 @@ trait View: Send {
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()>;
 }
 
-pub fn run(args: &TraceArgs, options: &Options) -> io::Result<u8> {
+/// `execute` runs the script and gives its exit code.
+pub fn run(
+    args: &TraceArgs,
+    options: &Options,
+    execute: fn(Builder, &Script, &Options, Option<&Tracer>) -> u8,
+) -> io::Result<u8> {
     let TraceArgs { format, output, script } = args;
     if script.is_absent() && io::stdin().is_terminal() {
         return Err(io::Error::other("trace needs a script; in the REPL, use .trace on"));
@@ -91,7 +95,7 @@ pub fn run(args: &TraceArgs, options: &Options) -> io::Result<u8> {
         None => Box::new(io::BufWriter::new(io::stdout())),
     };
     let tracer = Tracer::begin(view, out, &Header::new(script, options))?;
-    let code = run::run_with(builder, script, options, Some(&tracer));
+    let code = execute(builder, script, options, Some(&tracer));
     match tracer.failure() {
         // The reader has all that it wanted, as with `| head`.
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(0),
