@@ -107,6 +107,7 @@ function replay(events) {
     if (event === 'phase') state.phase = rest.phase;
     if (event === 'drained') state.phase = 'exit';
     if (event === 'output') state.printed += rest.text;
+    if (event === 'throw') state.printed += `Uncaught ${rest.message}\n`;
   }
   return { state, keys };
 }
@@ -127,6 +128,19 @@ async function check(page, events) {
   if (event.event === 'output' && event.line) assert.equal(line, event.line, where);
   return index;
 }
+
+test('a trace that the first release wrote opens in the page', async (t) => {
+  const { page } = await open(t, '');
+  const old = readFileSync(new URL('../crates/cli/tests/released/trace.jsonl', import.meta.url), 'utf8');
+  const [file, events] = [join(folder, 'trace.html'), old.trim().split('\n').map(JSON.parse)];
+  const data = old.replaceAll('<', '\\u003c');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/(?<=x-ndjson">\n)[^<]*/, () => data));
+  await page.reload();
+  for (let steps = 0; (await check(page, events)) < events.length - 1; steps++) {
+    assert(steps < events.length);
+    await page.keyboard.press('ArrowRight');
+  }
+});
 
 const EVERYTHING = `
 for (const delay of [70, 20, 90, 20, 40, 10]) setTimeout(console.log, delay, delay);

@@ -5,6 +5,7 @@ mod exploring;
 mod keeping_files;
 mod limits;
 mod output;
+mod released;
 mod reports;
 mod saved_files;
 mod scripts;
