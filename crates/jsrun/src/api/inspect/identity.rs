@@ -6,7 +6,7 @@ use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
 use super::options::Options;
 use super::printer::Printer;
 use crate::bind::reflect::{self, Kind};
-use crate::bind::utf8;
+use crate::bind::{self, utf8};
 
 /// The names of an object.
 pub(super) struct Identity {
@@ -53,30 +53,59 @@ impl Identity {
 }
 
 impl Printer<'_> {
-    pub(super) fn identify(&mut self, object: &JsObject, kind: Kind) -> JsResult<Identity> {
-        Ok(Identity { class: self.class_of(object, kind)?, tag: self.tag_of(object)? })
+    pub(super) fn identify(&mut self, object: &JsObject) -> JsResult<Identity> {
+        Ok(Identity { class: self.class_of(object)?, tag: self.tag_of(object)? })
     }
 
-    fn class_of(&mut self, object: &JsObject, kind: Kind) -> JsResult<Option<String>> {
-        let key = js_string!("constructor").into();
-        for current in reflect::lineage(object) {
-            if let Some(name) = self.common_class(&current).filter(|_| current != *object) {
-                return Ok(Some(name.into()));
-            }
-            let class = reflect::own_value(&current, &key, self.context)?;
-            if let Some(class) = class.filter(JsValue::is_callable)
-                && self.attempt(|this| {
-                    JsValue::ordinary_has_instance(&class, &object.clone().into(), this.context)
-                })? == Some(true)
-            {
-                let name = class.to_object(self.context)?.get(js_string!("name"), self.context)?;
-                let name = self.coerce(&name)?;
-                if !name.is_empty() {
-                    return Ok(Some(name));
+    /// Each object of the lineage that no constructor claims puts its kind around the next one's
+    /// name, as in `Object <Array <Queue>>`.
+    fn class_of(&mut self, object: &JsObject) -> JsResult<Option<String>> {
+        let (mut current, mut opened, mut count) = (object.clone(), String::new(), 0);
+        let innermost = loop {
+            match (self.claimant(&current)?, current.prototype()) {
+                (Some(name), _) if count == 0 => return Ok(Some(name)),
+                (Some(name), _) => break name,
+                (None, None) if count == 0 => return Ok(None),
+                (None, None) => {
+                    let (custom_inspect, depth) = (false, Some(-1.0));
+                    let options = Options { custom_inspect, depth, ..self.options.clone() };
+                    break Printer::new(&options, self.context).value(&current.into())?;
+                }
+                (None, Some(next)) => {
+                    opened.extend([Kind::of(&current).class_name(), " <"]);
+                    (current, count) = (next, count + 1);
                 }
             }
-        }
-        object.prototype().map(|prototype| self.class_by_prototype(&prototype, kind)).transpose()
+            if self.too_deep_at(self.level + count - 1) {
+                break "Complex prototype".into();
+            }
+            bind::descend(self.context)?;
+        };
+        Ok(Some(opened + &innermost + &">".repeat(count)))
+    }
+
+    /// The name of the nearest constructor that has one and counts `object` as an instance.
+    fn claimant(&mut self, object: &JsObject) -> JsResult<Option<String>> {
+        let mut names = reflect::lineage(object).map(|holder| -> JsResult<_> {
+            if let Some(name) = self.common_class(&holder).filter(|_| holder != *object) {
+                return Ok(name.to_owned());
+            }
+            let class =
+                reflect::own_value(&holder, &js_string!("constructor").into(), self.context)?;
+            let Some(class) = class.filter(JsValue::is_callable) else { return Ok(String::new()) };
+            let instance = object.clone().into();
+            match self
+                .attempt(|it| JsValue::ordinary_has_instance(&class, &instance, it.context))?
+            {
+                Some(true) => {
+                    let name =
+                        class.to_object(self.context)?.get(js_string!("name"), self.context)?;
+                    self.coerce(&name)
+                }
+                _ => Ok(String::new()),
+            }
+        });
+        names.find(|name| !name.as_ref().is_ok_and(String::is_empty)).transpose()
     }
 
     /// The most used prototypes are known by sight, whatever their `constructor` says.
@@ -88,30 +117,6 @@ impl Printer<'_> {
             (classes.function(), "Function"),
         ];
         common.into_iter().find(|(class, _)| class.prototype() == *prototype).map(|(_, name)| name)
-    }
-
-    /// Where no constructor claims an object, its prototype is shown instead.
-    fn class_by_prototype(&mut self, prototype: &JsObject, kind: Kind) -> JsResult<String> {
-        self.context.check_stack()?;
-        let described = if self.too_deep() {
-            "Complex prototype".into()
-        } else {
-            self.level += 1;
-            let class = self.class_of(prototype, Kind::of(prototype));
-            self.level -= 1;
-            match class? {
-                Some(class) => class,
-                None => {
-                    let options = Options {
-                        custom_inspect: false,
-                        depth: Some(-1.0),
-                        ..self.options.clone()
-                    };
-                    Printer::new(&options, self.context).value(&prototype.clone().into())?
-                }
-            }
-        };
-        Ok(format!("{} <{described}>", kind.class_name()))
     }
 
     fn tag_of(&mut self, object: &JsObject) -> JsResult<Option<String>> {

@@ -1,15 +1,9 @@
-//! Where lines break: on one line, one entry a line, or in columns.
-
-use std::iter::repeat_n;
+//! Where lines break. A block is always spelled the same way, and only its gaps differ.
+//!
+//! The thresholds are those at which Node's output changes its shape.
 
 use super::options::{Compact, Options};
 use super::text;
-
-/// What Node leaves free on a line for the key in front of a value.
-const KEY_ALLOWANCE: usize = 10;
-
-/// An array with no more entries than this is never set in columns.
-pub(super) const FEW_ENTRIES: usize = 6;
 
 /// An object whose parts are text, not yet put together.
 pub(super) struct Block {
@@ -21,19 +15,6 @@ pub(super) struct Block {
     pub close: char,
 }
 
-impl Block {
-    fn has_long_entry(&self) -> bool {
-        self.entries.iter().any(|entry| entry.contains('\n'))
-    }
-}
-
-/// Which side of its column an entry keeps to.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Align {
-    Left,
-    Right,
-}
-
 /// The space that a block is set in.
 pub(super) struct Page<'a> {
     pub options: &'a Options,
@@ -43,128 +24,99 @@ pub(super) struct Page<'a> {
 impl Page<'_> {
     /// Sets a block. `height` counts the levels from it down to the last object printed inside it.
     pub(super) fn set(&self, block: &Block, height: usize) -> String {
-        match self.options.compact {
-            Compact::Always => self.trailing_brackets(block),
-            Compact::Levels(levels) if levels >= 1.0 && (height as f64) < levels => {
-                let taken = block.entries.len()
-                    + self.indent
-                    + text::length(&block.open)
-                    + text::length(&block.title)
-                    + KEY_ALLOWANCE;
-                if !block.has_long_entry() && self.fits(block, taken) {
-                    join([&block.title, &block.open], block, " ", " ", " ")
-                } else {
-                    self.one_a_line(block)
-                }
+        if self.takes_one_line(block, height) {
+            return self.spell(block, [" "; 3]);
+        }
+        let inner = self.new_line(2);
+        let is_bare = block.title.is_empty() && block.open.len() == 1;
+        let gaps = match self.options.compact {
+            Compact::Always => [if is_bare { " " } else { &inner }, &inner, " "],
+            _ => [&inner, &inner, &inner[..=self.indent]],
+        };
+        self.spell(block, gaps)
+    }
+
+    /// Sets a list, as a table if that suits its entries. Numbers keep to the right of a column.
+    pub(super) fn set_list(&self, mut block: Block, height: usize, is_numeric: bool) -> String {
+        // The note of how many more items there are stays out of the table.
+        let has_note = block.entries.len() as f64 > self.options.max_array_length;
+        let cells = &block.entries[..block.entries.len() - usize::from(has_note)];
+        let widths: Vec<usize> = cells.iter().map(|cell| text::width(cell)).collect();
+        let Some(columns) = self.columns(&widths, block.entries.len()) else {
+            return self.set(&block, height);
+        };
+        let mut rows = vec![String::new(); cells.len().div_ceil(columns)];
+        for column in 0..columns {
+            let members = (column..cells.len()).step_by(columns);
+            let span = members.clone().map(|at| widths[at]).max().unwrap_or(0);
+            for (row, at) in rows.iter_mut().zip(members) {
+                let (cell, slack) = (cells[at].as_str(), &*" ".repeat(span - widths[at]));
+                let ends_row = column + 1 == columns || at + 1 == cells.len();
+                let comma = if ends_row { "" } else { ", " };
+                row.extend(match is_numeric {
+                    true => [slack, cell, comma],
+                    false => [cell, comma, if ends_row { "" } else { slack }],
+                });
             }
-            _ => self.one_a_line(block),
         }
-    }
-
-    pub(super) fn one_a_line(&self, block: &Block) -> String {
+        block.entries.splice(..widths.len(), rows);
         let inner = self.new_line(2);
-        join([&block.title, &block.open], block, &inner, &inner, &inner[..=self.indent])
-    }
-
-    fn trailing_brackets(&self, block: &Block) -> String {
-        let head = [block.open.as_str(), &block.title];
-        // Only an unlimited line objects to entries that have line breaks of their own.
-        let unlimited = self.options.break_length.is_infinite();
-        if !(unlimited && block.has_long_entry()) && self.fits(block, 0) {
-            return join(head, block, " ", " ", " ");
-        }
-        let inner = self.new_line(2);
-        let bare = block.title.is_empty() && block.open.len() == 1;
-        join(head, block, if bare { " " } else { &inner }, &inner, " ")
+        self.spell(&block, [&inner, &inner, &inner[..=self.indent]])
     }
 
     pub(super) fn new_line(&self, deeper: usize) -> String {
-        std::iter::once('\n').chain(repeat_n(' ', self.indent + deeper)).collect()
+        std::iter::once('\n').chain(std::iter::repeat_n(' ', self.indent + deeper)).collect()
     }
 
-    fn fits(&self, block: &Block, taken: usize) -> bool {
-        let count = block.entries.len();
-        let too_long = |length: usize| length as f64 > self.options.break_length;
-        let mut length = taken + count;
-        !too_long(length + count)
-            && !block.title.contains('\n')
-            && block.entries.iter().all(|entry| {
-                length += match self.options.colors {
-                    true => text::length(&text::uncoloured(entry)),
-                    false => text::length(entry),
-                };
-                !too_long(length)
-            })
-    }
-
-    /// Joins short entries into rows of aligned columns, unless one a line suits them better.
-    pub(super) fn rows(&self, entries: &[String], align: Align) -> Option<Vec<String>> {
-        // The note of how many more items there are stays out of the table.
-        let cut_short = entries.len() as f64 > self.options.max_array_length;
-        let (cells, note) = entries.split_at(entries.len() - usize::from(cut_short));
-        let widths: Vec<usize> = cells.iter().map(|cell| text::width(cell)).collect();
-        let columns = self.column_count(&widths, entries.len())?;
-        let column_width = |column| widths.iter().skip(column).step_by(columns).copied().max();
-        let column_widths: Vec<usize> = (0..columns).filter_map(column_width).collect();
-
-        let row = |(cells, widths): (&[String], &[usize])| {
-            let mut row = String::new();
-            for (column, cell) in cells.iter().enumerate() {
-                let padding = repeat_n(' ', column_widths[column] - widths[column]);
-                let last = column + 1 == cells.len();
-                if align == Align::Right {
-                    row.extend(padding.clone());
-                }
-                row.push_str(cell);
-                if !last {
-                    row.push_str(", ");
-                    if align == Align::Left {
-                        row.extend(padding);
-                    }
-                }
+    fn takes_one_line(&self, Block { title, open, entries, .. }: &Block, height: usize) -> bool {
+        /// What is left free for the key in front of a value.
+        const KEY: usize = 10;
+        let Options { compact, break_length, colors, .. } = *self.options;
+        let (frame, separator, minds_breaks) = match compact {
+            Compact::Always => (0, 1, break_length.is_infinite()),
+            Compact::Levels(levels) if levels >= 1.0 && levels > height as f64 => {
+                (KEY + self.indent + text::length(title) + text::length(open), 2, true)
             }
-            row
+            _ => return false,
         };
-        let rows = cells.chunks(columns).zip(widths.chunks(columns)).map(row);
-        Some(rows.chain(note.iter().cloned()).collect())
+        let visible = |entry: &str| {
+            text::length(&if colors { text::uncoloured(entry) } else { entry.into() })
+        };
+        let content = entries.iter().map(|entry| visible(entry)).sum::<usize>().max(entries.len());
+        let overflows = (frame + content + separator * entries.len()) as f64 > break_length;
+        let is_broken = |part: &String| part.contains('\n');
+        !(overflows || is_broken(title) || minds_breaks && entries.iter().any(is_broken))
     }
 
-    /// Aims at a table that looks square, a character being 2.5 times as high as wide.
-    fn column_count(&self, widths: &[usize], entries: usize) -> Option<usize> {
+    /// The most columns that fit the line and do not make the table look wider than it is high.
+    fn columns(&self, widths: &[usize], entries: usize) -> Option<usize> {
+        /// A character's height over its width.
+        const ASPECT: f64 = 2.5;
         let Compact::Levels(levels) = self.options.compact else { return None };
-        let widest = (widths.iter().max()? + 2) as f64;
-        let total = widths.iter().map(|width| width + 2).sum::<usize>() as f64;
+        let pitches = widths.iter().map(|width| (width + ", ".len()) as f64);
+        let (pitch, ink) = (pitches.clone().fold(0.0, f64::max), pitches.sum::<f64>());
         let room = self.options.break_length - self.indent as f64;
-        let similar = total / widest > 5.0 || widest <= 8.0;
-        if levels < 1.0 || !similar || widest * 3.0 >= room {
+        let is_lopsided = pitch > 8.0 && ink <= 5.0 * pitch;
+        if levels < 1.0 || is_lopsided || 3.0 * pitch >= room {
             return None;
         }
-        let unevenness = (widest - total / entries as f64).sqrt();
-        let cell = (widest - 3.0 - unevenness).max(1.0);
-        let square = ((2.5 * cell * widths.len() as f64).sqrt() / cell).round();
-        let columns = square.min(room / widest).min(levels * 4.0).min(15.0) as usize;
-        (columns > 1).then_some(columns)
+        // Cells of uneven width leave blanks, and so look narrower than they are.
+        let seeming = (pitch - 3.0 - (pitch - ink / entries as f64).sqrt()).max(1.0);
+        let side = (ASPECT * seeming * widths.len() as f64).sqrt();
+        let too_many = |count: f64| {
+            count - 0.5 > side / seeming || count * pitch > room || count > 4.0 * levels
+        };
+        (2..=15).rfind(|&count| !too_many(count as f64))
     }
-}
 
-/// The head's words, then the entries with the given white space before, between and after them.
-fn join(head: [&str; 2], block: &Block, before: &str, between: &str, after: &str) -> String {
-    let entries: usize = block.entries.iter().map(|entry| entry.len() + between.len() + 1).sum();
-    let mut out = String::with_capacity(head[0].len() + head[1].len() + entries + after.len() + 4);
-    out.push_str(head[0]);
-    if !head[0].is_empty() && !head[1].is_empty() {
-        out.push(' ');
+    /// `gaps` is the white space before, between and after the entries.
+    fn spell(&self, block: &Block, [before, between, after]: [&str; 3]) -> String {
+        let (first, second) = match self.options.compact {
+            Compact::Always => (&*block.open, &*block.title),
+            _ => (&*block.title, &*block.open),
+        };
+        let space = if first.is_empty() || second.is_empty() { "" } else { " " };
+        let body = block.entries.join(&[",", between].concat());
+        [first, space, second, before, &body, after, block.close.encode_utf8(&mut [0; 4])].concat()
     }
-    out.push_str(head[1]);
-    out.push_str(before);
-    for (position, entry) in block.entries.iter().enumerate() {
-        if position > 0 {
-            out.push(',');
-            out.push_str(between);
-        }
-        out.push_str(entry);
-    }
-    out.push_str(after);
-    out.push(block.close);
-    out
 }

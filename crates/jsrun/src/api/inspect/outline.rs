@@ -69,7 +69,7 @@ impl Outline {
 impl Printer<'_> {
     pub(super) fn outline(&mut self, object: &JsObject) -> JsResult<Outline> {
         let mut kind = Kind::of(object);
-        let identity = self.identify(object, kind)?;
+        let identity = self.identify(object)?;
         let collection = matches!(kind, Kind::Array | Kind::TypedArray(_) | Kind::Map | Kind::Set);
         if collection
             && identity.class.is_some()

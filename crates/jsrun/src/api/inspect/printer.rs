@@ -4,7 +4,7 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, JsVariant, js_string};
 
-use super::layout::{Align, Block, FEW_ENTRIES, Page};
+use super::layout::{Block, Page};
 use super::options::{Compact, Options, Order};
 use super::outline::{Contents, Outline};
 use super::style::{self, Style};
@@ -18,6 +18,9 @@ const MAX_NESTING: usize = 1024;
 /// Once this many bytes have been assembled, objects are only named. With `depth: Infinity`, the
 /// output of a small graph can be exponential.
 const BYTE_BUDGET: usize = 1 << 30;
+
+/// A list with no more entries than this is never set as a table.
+const FEW_ENTRIES: usize = 6;
 
 /// A string no longer than this is never split into lines.
 const SHORT_STRING: usize = 16;
@@ -122,8 +125,11 @@ impl<'a> Printer<'a> {
 
     /// Whether objects at the current level are only named.
     pub(super) fn too_deep(&self) -> bool {
-        self.assembled > BYTE_BUDGET
-            || self.options.depth.is_some_and(|depth| self.level as f64 > depth)
+        self.too_deep_at(self.level)
+    }
+
+    pub(super) fn too_deep_at(&self, level: usize) -> bool {
+        self.assembled > BYTE_BUDGET || self.options.depth.is_some_and(|depth| level as f64 > depth)
     }
 
     /// How many levels below the current one the last object was opened.
@@ -260,25 +266,20 @@ impl<'a> Printer<'a> {
         let block =
             Block { title: outline.title, open: outline.open, entries, close: outline.close };
         let printed = match is_list && block.entries.len() > FEW_ENTRIES {
-            true => self.long_list(object, block, height)?,
+            true => {
+                let is_numeric = self.starts_with_numbers(object, block.entries.len())?;
+                self.page().set_list(block, height, is_numeric)
+            }
             false => self.page().set(&block, height),
         };
         self.assembled += printed.len();
         Ok(printed)
     }
 
-    fn long_list(&mut self, list: &JsObject, block: Block, height: usize) -> JsResult<String> {
-        let mut align = Align::Right;
-        for index in 0..block.entries.len() {
+    fn starts_with_numbers(&mut self, list: &JsObject, count: usize) -> JsResult<bool> {
+        (0..count).try_fold(true, |so_far, index| {
             let item = reflect::own_value(list, &index.into(), self.context)?;
-            if !item.is_some_and(|item| item.is_number() || item.is_bigint()) {
-                align = Align::Left;
-                break;
-            }
-        }
-        Ok(match self.page().rows(&block.entries, align) {
-            Some(entries) => self.page().one_a_line(&Block { entries, ..block }),
-            None => self.page().set(&block, height),
+            Ok(so_far && item.is_some_and(|item| item.is_number() || item.is_bigint()))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
+use indexmap::IndexMap;
 
 use super::options::Getters;
 use super::printer::Printer;
@@ -49,24 +50,24 @@ impl Printer<'_> {
 
     /// Adds what a script's own classes give the object, apart from methods.
     fn add_inherited(&mut self, object: &JsObject, properties: &mut Vec<Property>) -> JsResult<()> {
-        let constructor = PropertyKey::from(js_string!("constructor"));
-        let mut hidden = object.own_property_keys(self.context)?;
-        hidden.push(constructor);
-        for prototype in reflect::lineage(object).skip(1).take(PROTOTYPES_SHOWN) {
-            if reflect::is_built_in_prototype(&prototype, self.context)? {
+        let mut holders = IndexMap::new();
+        for holder in reflect::lineage(object).take(1 + PROTOTYPES_SHOWN) {
+            if holder != *object && reflect::is_built_in_prototype(&holder, self.context)? {
                 break;
             }
-            let keys = prototype.own_property_keys(self.context)?;
-            for key in keys.iter().filter(|key| !hidden.contains(key)) {
-                let descriptor = reflect::own_property(&prototype, key, self.context)?;
-                if descriptor
-                    .as_ref()
-                    .is_some_and(|found| !found.value().is_some_and(JsValue::is_callable))
-                {
-                    properties.push(Property { key: key.clone(), descriptor, inherited: true });
-                }
+            for key in holder.own_property_keys(self.context)? {
+                holders.entry(key).or_insert_with(|| holder.clone());
             }
-            hidden.extend(keys);
+        }
+        holders.shift_remove(&PropertyKey::from(js_string!("constructor")));
+        for (key, holder) in holders.into_iter().filter(|(_, holder)| holder != object) {
+            let descriptor = reflect::own_property(&holder, &key, self.context)?;
+            let descriptor = descriptor.filter(|it| !it.value().is_some_and(JsValue::is_callable));
+            properties.extend(descriptor.is_some().then_some(Property {
+                key,
+                descriptor,
+                inherited: true,
+            }));
         }
         Ok(())
     }
