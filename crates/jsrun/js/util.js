@@ -42,35 +42,39 @@ function promising(original) {
       }
     });
   }
-  Object.setPrototypeOf(promisified, Object.getPrototypeOf(original));
-  return Object.defineProperties(promisified, Object.getOwnPropertyDescriptors(original));
+  return disguise(Object.setPrototypeOf(promisified, Object.getPrototypeOf(original)), original);
+}
+
+/**
+ * Gives `wrapper` the properties of `original`.
+ * @param {Function} wrapper
+ * @param {Function} original
+ * @param {Map<PropertyKey, any>} [additions] What to add to the value of each that has its type.
+ */
+function disguise(wrapper, original, additions) {
+  for (const key of Reflect.ownKeys(original)) {
+    const property = Object.getOwnPropertyDescriptor(original, key) ?? {};
+    const addition = additions?.get(key);
+    if (addition && typeof addition === typeof property.value) property.value += addition;
+    Object.defineProperty(wrapper, key, property);
+  }
+  return wrapper;
 }
 
 /** @param {Function} original */
 function callbackify(original) {
   checkType(original, 'original', 'function');
-  /**
-   * @this {unknown}
-   * @param {any[]} args
-   */
-  function callbackified(...args) {
-    const last = args.pop();
-    checkType(last, 'last argument', 'function');
-    const callback = last.bind(this);
-    const falsy = (/** @type {unknown} */ reason) =>
-      Object.assign(
-        coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'),
-        { reason },
-      );
-    Reflect.apply(original, this, args).then(
-      (/** @type {unknown} */ value) => process.nextTick(callback, null, value),
-      (/** @type {unknown} */ reason) => process.nextTick(() => callback(reason || falsy(reason))),
-    );
-  }
-  const descriptors = Object.getOwnPropertyDescriptors(original);
-  if (typeof descriptors.length?.value === 'number') descriptors.length.value++;
-  if (typeof descriptors.name?.value === 'string') descriptors.name.value += 'Callbackified';
-  return Object.defineProperties(callbackified, descriptors);
+  /** @type {(this: unknown, ...args: any[]) => void} */
+  const wrapper = function (...args) {
+    const callback = args.pop();
+    checkType(callback, 'last argument', 'function');
+    const answer = (/** @type {unknown[]} */ ...outcome) => process.nextTick(callback.bind(this, ...outcome));
+    Reflect.apply(original, this, args).then(answer.bind(null, null), (/** @type {unknown} */ reason) => {
+      const message = 'Promise was rejected with falsy value';
+      answer(reason || Object.assign(coded(Error, 'ERR_FALSY_VALUE_REJECTION', message), { reason }));
+    });
+  };
+  return disguise(wrapper, original, new Map(Object.entries({ length: 1, name: 'Callbackified' })));
 }
 
 /**
@@ -78,12 +82,10 @@ function callbackify(original) {
  * @param {Function} parent
  */
 function inherits(child, parent) {
-  if (child === undefined || child === null)
-    throw invalidArgType('ctor', 'of type function', child);
-  if (parent === undefined || parent === null)
-    throw invalidArgType('superCtor', 'of type function', parent);
-  if (parent.prototype === undefined)
-    throw invalidArgType('superCtor.prototype', 'of type object', undefined);
+  for (const [name, value] of Object.entries({ ctor: child, superCtor: parent })) {
+    if (value == null) checkType(value, name, 'function');
+  }
+  if (parent.prototype === undefined) checkObject(undefined, 'superCtor.prototype');
   Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true });
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }

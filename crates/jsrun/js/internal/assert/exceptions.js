@@ -119,26 +119,33 @@ function expectThrown(origin, outcome, expectation) {
       operator: origin.operator,
     });
   }
-  const complaint = complain(facts);
-  if (complaint !== undefined)
-    throw message ? new AssertionError({ ...facts, message }) : generated(facts, complaint);
+  if (typeof expected === 'function' || isRegExp(expected)) {
+    const verdict = judge(facts.actual, expected);
+    if (verdict !== true) throw refusal(facts, message, wrongKind(facts, verdict));
+  } else {
+    const difference = wrongProperties(facts);
+    if (difference !== undefined) throw refusal(facts, message, difference);
+  }
 }
 
-/**
- * Says how the thrown value falls short of what was expected, if it does.
- * @param {Facts} facts
- * @returns {string | undefined}
- */
-function complain(facts) {
-  const { actual, expected } = facts;
-  if (isRegExp(expected))
-    return matches(expected, String(actual)) ? undefined : noMatch(String(actual), expected);
-  if (typeof expected !== 'function') return wrongProperties(facts);
-  if (isInstance(actual, expected)) return undefined;
-  if (isErrorClass(expected)) return wrongClass(facts);
+/** @type {(facts: Facts, message: unknown, complaint: string) => Error} */
+const refusal = (facts, message, complaint) =>
+  message ? new AssertionError({ ...facts, message }) : generated(facts, complaint);
 
-  const verdict = expected.call({}, actual);
-  if (verdict === true) return undefined;
+/**
+ * What a pattern, a class or a validator says of a thrown value. Only `true` accepts it.
+ * @type {(thrown: unknown, kind: any) => unknown}
+ */
+function judge(thrown, kind) {
+  if (isRegExp(kind)) return matches(kind, String(thrown));
+  return isInstance(thrown, kind) || (!isErrorClass(kind) && kind.call({}, thrown));
+}
+
+/** @type {(facts: Facts, verdict: unknown) => string} */
+function wrongKind(facts, verdict) {
+  const { actual, expected } = facts;
+  if (isRegExp(expected)) return noMatch(String(actual), expected);
+  if (isErrorClass(expected)) return wrongClass(facts);
   const validator = `${expected.name ? `"${expected.name}" ` : ''}validation function`;
   const caught = isError(actual) ? `\n\nCaught error:\n\n${actual}` : '';
   return `The ${validator} is expected to return "true". Received ${inspect(verdict)}${caught}`;
@@ -201,17 +208,12 @@ function expectNone(origin, outcome, expectation) {
   const [expected, message] =
     typeof expectation[0] === 'string' ? [undefined, expectation[0]] : expectation;
   const actual = outcome.thrown;
-  if (expected && !isOfKind(actual, expected)) throw actual;
+  if (expected && typeof expected !== 'function' && !isRegExp(expected)) {
+    throw invalidArgType('expected', 'of type function or an instance of RegExp', expected);
+  }
+  if (expected && judge(actual, expected) !== true) throw actual;
   const text = `Got unwanted ${noun(origin)}${ending(message)}\nActual message: "${actual?.message}"`;
   throw new AssertionError({ ...origin, actual, expected, message: text });
-}
-
-/** @type {(thrown: unknown, kind: any) => boolean} */
-function isOfKind(thrown, kind) {
-  if (isRegExp(kind)) return matches(kind, String(thrown));
-  if (typeof kind !== 'function')
-    throw invalidArgType('expected', 'of type function or an instance of RegExp', kind);
-  return isInstance(thrown, kind) || (!isErrorClass(kind) && kind.call({}, thrown) === true);
 }
 
 module.exports = { expectNone, expectThrown, rejectionOf, thrownBy };

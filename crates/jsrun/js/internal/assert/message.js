@@ -43,17 +43,14 @@ const isObject = (/** @type {unknown} */ value) => typeof value === 'object' && 
  * @param {unknown[]} [effects] The errors that this one caused, since causes may form a circle.
  */
 function withoutStack(error, effects = []) {
-  const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
-  Object.defineProperty(copy, 'message', { value: error.message });
-  Object.defineProperty(copy, 'stack', { value: undefined, enumerable: false });
-  if (Object.hasOwn(error, 'cause')) {
-    const { cause } = error;
-    const chain = [...effects, error];
-    const value =
-      cause instanceof Error && !chain.includes(cause) ? withoutStack(cause, chain) : cause;
-    Object.defineProperty(copy, 'cause', { value });
-  }
-  return copy;
+  const chain = [...effects, error];
+  /** @type {(cause: unknown) => unknown} */
+  const follow = (cause) => (cause instanceof Error && !chain.includes(cause) ? withoutStack(cause, chain) : cause);
+  return Object.defineProperties(Object.setPrototypeOf({ ...error }, Object.getPrototypeOf(error)), {
+    message: { value: error.message },
+    stack: { value: undefined, enumerable: false },
+    ...(Object.hasOwn(error, 'cause') && { cause: { value: follow(error.cause) } }),
+  });
 }
 
 /**

@@ -2,7 +2,21 @@
 // The rare paths of emitters and event targets: rejected listeners and suspected leaks.
 
 const process = require('process');
-const { kCapture } = require('internal/events/emitter');
+
+/** The emitters that are telling of a rejection. An `error` listener's own is not told again. */
+const telling = new WeakSet();
+
+/** @type {(emitter: any, error: unknown, event: unknown[]) => void} */
+function tell(emitter, error, event) {
+  const hook = emitter[Symbol.for('nodejs.rejection')];
+  if (typeof hook === 'function') return void hook.call(emitter, error, ...event);
+  try {
+    telling.add(emitter);
+    emitter.emit('error', error);
+  } finally {
+    telling.delete(emitter);
+  }
+}
 
 /**
  * Routes the rejection of a listener's result back to its emitter.
@@ -11,26 +25,10 @@ const { kCapture } = require('internal/events/emitter');
  * @param {unknown[]} event The name and then the arguments.
  */
 function captureRejection(emitter, result, event) {
-  /** @param {unknown} error */
-  const deliver = (error) => {
-    const hook = emitter[Symbol.for('nodejs.rejection')];
-    if (typeof hook === 'function') {
-      hook.call(emitter, error, ...event);
-      return;
-    }
-    // An `error` listener that itself rejects must not come back here.
-    const setting = emitter[kCapture];
-    emitter[kCapture] = false;
-    try {
-      emitter.emit('error', error);
-    } finally {
-      emitter[kCapture] = setting;
-    }
-  };
   try {
-    const { then } = result;
-    if (typeof then !== 'function') return;
-    then.call(result, undefined, (/** @type {unknown} */ error) => process.nextTick(deliver, error));
+    const then = !telling.has(emitter) && result.then;
+    const queue = (/** @type {unknown} */ error) => process.nextTick(tell, emitter, error, event);
+    if (typeof then === 'function') then.call(result, undefined, queue);
   } catch (error) {
     emitter.emit('error', error);
   }

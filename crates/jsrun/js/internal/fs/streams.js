@@ -11,12 +11,18 @@ const { checkEncoding, checkPath } = require('internal/fs/native');
 
 /** @typedef {(error?: Error | null) => void} Done */
 /** @typedef {Record<PropertyKey, any>} FileStream */
+/**
+ * Yields each call that it wants made, as a name and arguments, and gets the callback's arguments.
+ * It returns an error or none, and any result.
+ * @typedef {Generator<[string, ...unknown[]], any[], any[]>} Task
+ */
 
 /** The functions through which a stream reaches its file. */
 const FILES = Symbol('files');
-/** Whether a read or write is in flight, or else what to do once it ends. */
-const BUSY = Symbol('busy');
+/** How to start each task that has not ended. The first is under way. */
+const TASKS = Symbol('tasks');
 const FLUSH = Symbol('flush');
+/** How many writes in a row may take nothing. */
 const MOST_STALLS = 5;
 
 /**
@@ -35,7 +41,7 @@ function attach(stream, path, given, flags) {
   else for (const key in given) options[key] = given[key];
   const { fd, start } = options;
   stream[FILES] = options.fs ?? fs;
-  stream[BUSY] = false;
+  stream[TASKS] = [];
   if (fd === undefined || fd === null) {
     stream.fd = null;
     stream.path = checkPath(path);
@@ -61,15 +67,60 @@ function attach(stream, path, given, flags) {
 }
 
 /**
- * Ends a read or write. Returns false if the stream was destroyed meanwhile.
+ * Runs a stream's tasks one at a time, so that its file never closes under a read or a write.
  * @param {FileStream} stream
- * @param {Error | null} error
+ * @param {(earlier?: Error) => Task} begin Is given the error of a task that it had to wait for.
+ * @param {(error: any, result?: any) => void} done
  */
-function release(stream, error) {
-  const waiting = stream[BUSY];
-  stream[BUSY] = false;
-  if (typeof waiting === 'function') waiting(error);
-  return !stream.destroyed;
+function perform(stream, begin, done) {
+  /** @type {(task: Task, ...answer: unknown[]) => void} */
+  const resume = (task, ...answer) => {
+    const step = task.next(answer);
+    if (!step.done) return stream[FILES][step.value[0]](...step.value.slice(1), resume.bind(null, task));
+    stream[TASKS].shift();
+    stream[TASKS][0]?.(step.value[0]);
+    done(step.value[0], step.value[1]);
+  };
+  const start = (/** @type {Error | undefined} */ earlier = undefined) => resume(begin(earlier));
+  if (stream[TASKS].push(start) === 1) start();
+}
+
+/** @type {(stream: FileStream, earlier?: Error) => Task} */
+function* flushing(stream, earlier) {
+  return stream[FLUSH] ? yield ['fsync', stream.fd] : [earlier];
+}
+
+/** @type {(stream: FileStream, room: Buffer) => Task} */
+function* reading(stream, room) {
+  const [error, count] = yield ['read', stream.fd, room, 0, room.length, stream.pos];
+  if (error || count === 0 || stream.destroyed) return [error, null];
+  advance(stream, 'bytesRead', count);
+  // A short chunk is copied, so that it does not hold on to all the room.
+  return [null, count === room.length ? room : Buffer.from(room.subarray(0, count))];
+}
+
+/** @type {(stream: FileStream, chunks: Buffer[]) => Task} */
+function* writing(stream, chunks) {
+  for (let stalls = 0; stalls <= MOST_STALLS; stalls++) {
+    const { fd, pos } = stream;
+    const isSingle = chunks.length === 1 && stream[FILES].write;
+    const [error, taken] = yield isSingle ? ['write', fd, chunks[0], 0, chunks[0].length, pos] : ['writev', fd, chunks, pos];
+    if (error && error.code !== 'EAGAIN') return [error];
+    let count = error ? 0 : taken;
+    if (count > 0) stalls = -1;
+    advance(stream, 'bytesWritten', count);
+    const unfinished = chunks.findIndex(({ length }) => (count -= length) < 0);
+    if (unfinished < 0) return [null];
+    if (stream.destroyed) return [coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed')];
+    chunks = [chunks[unfinished].subarray(count), ...chunks.slice(unfinished + 1)];
+  }
+  return [coded(Error, 'ERR_SYSTEM_ERROR', 'A system error occurred: write failed')];
+}
+
+/** @type {(stream: FileStream, total: string, count: number) => void} */
+function advance(stream, total, count) {
+  stream[total] += count;
+  if (stream.pos !== undefined) stream.pos += count;
 }
 
 /**
@@ -109,17 +160,11 @@ const shared = {
    * @param {Done} done
    */
   _destroy(reason, done) {
-    const { fd, [FILES]: files } = this;
-    /** @type {Done} */
-    const close = (earlier) => {
-      files.close(fd, (/** @type {Error} */ error) => done(error || reason || earlier));
+    if (this.fd === null) return done(reason);
+    perform(this, flushing.bind(null, this), (earlier) => {
+      this[FILES].close(this.fd, (/** @type {Error} */ error) => done(error || reason || earlier));
       this.fd = null;
-    };
-    /** @type {Done} */
-    const flushAndClose = (earlier) => (this[FLUSH] ? files.fsync(fd, close) : close(earlier));
-    if (fd === null) done(reason);
-    else if (this[BUSY]) this[BUSY] = flushAndClose;
-    else flushAndClose();
+    });
   },
 
   get pending() {
@@ -171,16 +216,11 @@ define(ReadStream, Readable, {
   _read(size) {
     const length = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
     if (length <= 0) return void this.push(null);
-    const buffer = Buffer.allocUnsafeSlow(length);
-    this[BUSY] = true;
-    this[FILES].read(this.fd, buffer, 0, length, this.pos, (/** @type {Error} */ error, /** @type {number} */ count) => {
-      if (!release(this, error)) return;
-      if (error) return void (this.autoClose ? this.destroy(error) : this.emit('error', error));
-      if (count === 0) return void this.push(null);
-      if (this.pos !== undefined) this.pos += count;
-      this.bytesRead += count;
-      // A short chunk is copied, so that it does not hold on to the whole buffer.
-      this.push(count === length ? buffer : Buffer.from(buffer.subarray(0, count)));
+    perform(this, () => reading(this, Buffer.allocUnsafeSlow(length)), (error, chunk) => {
+      if (this.destroyed) return;
+      if (!error) this.push(chunk);
+      else if (this.autoClose) this.destroy(error);
+      else this.emit('error', error);
     });
   },
 
@@ -212,47 +252,6 @@ function WriteStream(path, given) {
   if (options.encoding) this.setDefaultEncoding(options.encoding);
 }
 
-/**
- * Writes all of `chunks`, however little each call takes.
- * @param {FileStream} stream
- * @param {Buffer[]} chunks
- * @param {Done} done
- * @param {number} [stalls] How many calls in a row have taken nothing.
- */
-function writeAll(stream, chunks, done, stalls = 0) {
-  /** @type {(error: NodeJS.ErrnoException | null, count: number) => void} */
-  const written = (error, count) => {
-    if (error?.code === 'EAGAIN') [error, count] = [null, 0];
-    if (!error) {
-      stream.bytesWritten += count;
-      if (stream.pos !== undefined) stream.pos += count;
-      const rest = after(count, chunks);
-      if (rest.length > 0 && stream.destroyed) {
-        error = coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
-      } else if (rest.length > 0) {
-        if (count > 0 || stalls < MOST_STALLS) return writeAll(stream, rest, done, count > 0 ? 0 : stalls + 1);
-        error = coded(Error, 'ERR_SYSTEM_ERROR', 'A system error occurred: write failed');
-      }
-    }
-    release(stream, error);
-    done(error);
-  };
-  const { fd, pos, [FILES]: files } = stream;
-  stream[BUSY] = true;
-  if (chunks.length === 1 && files.write) files.write(fd, chunks[0], 0, chunks[0].length, pos, written);
-  else files.writev(fd, chunks, pos, written);
-}
-
-/**
- * What is left of `chunks` after their first `count` bytes.
- * @param {number} count
- * @param {Buffer[]} chunks
- */
-function after(count, chunks) {
-  const first = chunks.findIndex(({ length }) => (count -= length) < 0);
-  return first < 0 ? [] : [chunks[first].subarray(count), ...chunks.slice(first + 1)];
-}
-
 define(WriteStream, Writable, {
   /**
    * @param {Buffer} chunk
@@ -260,7 +259,7 @@ define(WriteStream, Writable, {
    * @param {Done} done
    */
   _write(chunk, _encoding, done) {
-    writeAll(this, [chunk], done);
+    perform(this, () => writing(this, [chunk]), done);
   },
 
   /**
@@ -268,7 +267,7 @@ define(WriteStream, Writable, {
    * @param {Done} done
    */
   _writev(batch, done) {
-    writeAll(this, batch.map(({ chunk }) => chunk), done);
+    perform(this, () => writing(this, batch.map(({ chunk }) => chunk)), done);
   },
 
   /** @param {Done} [callback] */

@@ -14,6 +14,8 @@ const { checkInteger, checkType } = require('internal/validate');
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 /** The bytes of a write that waits for the connection. */
 const EARLY = Symbol('early');
+/** Whether the peer's end has closed our side too. */
+const HUNG_UP = Symbol('hung up');
 const duplex = Duplex.prototype;
 const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
 const UNSUPPORTED = ['fd', 'handle', 'blockList'];
@@ -53,7 +55,8 @@ function Socket(options) {
     decodeStrings: false,
     allowHalfOpen: Boolean(options.allowHalfOpen),
   });
-  socket.on('end', onPeerEnd);
+  socket[HUNG_UP] = false;
+  socket.on('end', noteHangUp);
 }
 
 /** @param {any} socket */
@@ -85,21 +88,9 @@ function sendOnceConnected(socket, bytes, done) {
   });
 }
 
-/** @type {(this: any, chunk: any, encoding?: any, callback?: any) => boolean} */
-function writeAfterPeerEnded(chunk, encoding, callback) {
-  if (!this.writableEnded) return duplex.write.call(this, chunk, encoding, callback);
-  if (typeof encoding === 'function') callback = encoding;
-  const error = Object.assign(new Error('This socket has been ended by the other party'), {
-    code: 'EPIPE',
-  });
-  if (typeof callback === 'function') process.nextTick(callback, error);
-  this.destroy(error);
-  return false;
-}
-
 /** @this {any} */
-function onPeerEnd() {
-  if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
+function noteHangUp() {
+  this[HUNG_UP] = !this.allowHalfOpen;
 }
 
 /** @type {(socket: any) => any} */
@@ -130,12 +121,22 @@ inherit(Socket, Duplex, {
     const dial = new (require('internal/net/dial').Dial)(this, options, () => onConnect(this));
     if (this._handle === null) this[CHANNEL].open(Boolean(options.path));
     if (this.destroyed) this._undestroy();
-    if (this.write === writeAfterPeerEnded) delete this.write;
+    this[HUNG_UP] = false;
     if (callback) this.once('connect', callback);
     this.connecting = true;
     this[CHANNEL].timer?.refresh();
     dial.start();
     return this;
+  },
+
+  /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
+  write(chunk, encoding, callback) {
+    if (!this[HUNG_UP] || !this.writableEnded) return duplex.write.call(this, chunk, encoding, callback);
+    const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
+    const done = [encoding, callback].find((given) => typeof given === 'function');
+    if (done) process.nextTick(done, error);
+    this.destroy(error);
+    return false;
   },
 
   _read() {

@@ -175,12 +175,7 @@ function emitKeypressEvents(stream, reader = {}) {
   }
 
   /** @param {any} chunk */
-  function onData(chunk) {
-    if (stream.listenerCount('keypress') === 0) {
-      stream.removeListener('data', onData);
-      stream.on('newListener', onNewListener);
-      return;
-    }
+  function take(chunk) {
     clearTimeout(timer);
     text = text.slice(at) + decoder.write(chunk);
     at = 0;
@@ -190,15 +185,20 @@ function emitKeypressEvents(stream, reader = {}) {
     }
   }
 
-  /** @param {string} event */
-  function onNewListener(event) {
-    if (event !== 'keypress') return;
-    stream.on('data', onData);
-    stream.removeListener('newListener', onNewListener);
+  // Listening for data sets a stream flowing, so only one of these is attached at a time.
+  const isHeard = () => stream.listenerCount('keypress') > 0;
+  /** @type {Record<string, (value: any) => void>} */
+  const waits = {
+    data: (chunk) => (isHeard() ? take(chunk) : swap('data', 'newListener')),
+    newListener: (event) => event === 'keypress' && swap('newListener', 'data'),
+  };
+  /** @type {(from: string, to: string) => void} */
+  function swap(from, to) {
+    stream.removeListener(from, waits[from]);
+    stream.on(to, waits[to]);
   }
-
-  if (stream.listenerCount('keypress') > 0) stream.on('data', onData);
-  else stream.on('newListener', onNewListener);
+  const first = isHeard() ? 'data' : 'newListener';
+  stream.on(first, waits[first]);
 }
 
 module.exports = emitKeypressEvents;

@@ -19,21 +19,17 @@ class Screen {
    */
   positionAfter(text) {
     const { columns, tabSize } = this.reader;
-    let rows = 0;
-    let offset = 0;
-    for (const character of stripVTControlCharacters(text)) {
-      if (character === '\n') {
-        rows += Math.ceil(offset / columns) || 1;
-        offset = 0;
-      } else if (character === '\t') {
-        offset += tabSize - (offset % tabSize);
-      } else {
-        const cells = width(character);
-        // A wide character does not fit in a row's last cell.
-        offset += cells === 2 && (offset + 1) % columns === 0 ? 3 : cells;
-      }
-    }
-    return { cols: offset % columns, rows: rows + Math.floor(offset / columns) };
+    /** @type {(taken: number, character: string) => number} */
+    const advance = (taken, character) => {
+      if (character === '\t') return (Math.floor(taken / tabSize) + 1) * tabSize;
+      const cells = width(character);
+      // A wide character leaves a row's last cell empty.
+      return taken + cells + Number(cells === 2 && taken % columns === columns - 1);
+    };
+    const lengths = stripVTControlCharacters(text).split('\n').map((line) => [...line].reduce(advance, 0));
+    const last = Number(lengths.pop());
+    const heights = lengths.map((length) => Math.max(1, Math.ceil(length / columns)));
+    return { cols: last % columns, rows: heights.reduce((a, b) => a + b, Math.floor(last / columns)) };
   }
 
   cursorPosition() {

@@ -101,11 +101,10 @@ impl Wait {
 struct Inbox {
     source: Source,
     subscriptions: Subscriptions,
-    /// Events that nobody has asked for yet, and requests that no event has answered yet.
-    backlog: GcRefCell<VecDeque<JsValue>>,
+    /// Outcomes that nobody has asked for yet, and requests that none has answered yet. Only the
+    /// last outcome can be a failure.
+    backlog: GcRefCell<VecDeque<Outcome>>,
     requests: GcRefCell<VecDeque<Resolver>>,
-    /// An error that follows the backlog.
-    failure: Cell<Option<JsValue>>,
     /// The source is paused above one length of the backlog, and resumed below the other.
     high_mark: usize,
     low_mark: usize,
@@ -129,7 +128,6 @@ pub(super) fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> Js
         subscriptions: Subscriptions::default(),
         backlog: GcRefCell::default(),
         requests: GcRefCell::default(),
-        failure: Cell::default(),
         high_mark: high_mark.unwrap_or(usize::MAX),
         low_mark: low_mark.unwrap_or(1),
         is_open: true.into(),
@@ -142,11 +140,11 @@ pub(super) fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> Js
             Item::Arguments => JsArray::from_iter(event.iter().cloned(), context).into(),
             Item::FirstArgument => event.get_or_undefined(0).clone(),
         };
-        inbox.receive(value, context)
+        inbox.receive(Ok(value), context)
     };
     let receive = bind::callback(inbox.clone(), receive, context);
     subscriptions.add(source, name, receive, Repeat::Always, context)?;
-    let fail = |inbox: &Gc<Inbox>, error, context: &mut _| inbox.fail(error, context);
+    let fail = |inbox: &Gc<Inbox>, error, context: &mut _| inbox.receive(Err(error), context);
     subscriptions.add_failures(source, name, signal, &inbox, fail, context)?;
 
     let closers = options.get(key!("close"), context)?;
@@ -191,35 +189,41 @@ impl Inbox {
         self.requests.borrow_mut().pop_front()
     }
 
-    fn receive(&self, value: JsValue, context: &mut Context) -> JsResult<()> {
+    fn receive(&self, outcome: Outcome, context: &mut Context) -> JsResult<()> {
+        let is_failure = outcome.is_err();
         if let Some(request) = self.oldest_request() {
-            return request.settle(Ok(step(Some(value), context)), context);
+            request.settle(outcome.map(|value| step(Some(value), context)), context)?;
+        } else {
+            let mut backlog = self.backlog.borrow_mut();
+            let at = backlog.len() - usize::from(matches!(backlog.back(), Some(Err(_))));
+            if is_failure {
+                backlog.truncate(at);
+            }
+            backlog.insert(at, outcome);
         }
-        self.backlog.borrow_mut().push_back(value);
-        if self.backlog.borrow().len() > self.high_mark && !self.is_paused.replace(true) {
-            bind::invoke(self.source.object(), js_string!("pause"), &[], context)?;
-        }
-        Ok(())
+        let is_full = self.backlog.borrow().len() > self.high_mark;
+        if is_failure { self.close(context) } else { self.set_paused(is_full, true, context) }
     }
 
     fn next(&self, context: &mut Context) -> JsResult<JsValue> {
-        let value = self.backlog.borrow_mut().pop_front();
-        if value.is_some() {
-            let is_low = self.backlog.borrow().len() < self.low_mark;
-            if is_low && self.is_open.get() && self.is_paused.replace(false) {
-                bind::invoke(self.source.object(), js_string!("resume"), &[], context)?;
-            }
-            return settled(Ok(step(value, context)), context);
+        let outcome = self.backlog.borrow_mut().pop_front();
+        if outcome.is_none() && self.is_open.get() {
+            let (request, promise) = Resolver::with_promise(context);
+            self.requests.borrow_mut().push_back(request);
+            return Ok(promise);
         }
-        if let Some(error) = self.failure.take() {
-            return settled(Err(JsError::from_opaque(error)), context);
+        let is_low = self.backlog.borrow().len() < self.low_mark;
+        self.set_paused(is_low && self.is_open.get(), false, context)?;
+        let answer = outcome.transpose().map(|value| step(value, context));
+        settled(answer.map_err(JsError::from_opaque), context)
+    }
+
+    fn set_paused(&self, is_due: bool, paused: bool, context: &mut Context) -> JsResult<()> {
+        if is_due && self.is_paused.replace(paused) != paused {
+            let method = if paused { js_string!("pause") } else { js_string!("resume") };
+            bind::invoke(self.source.object(), method, &[], context)?;
         }
-        if !self.is_open.get() {
-            return settled(Ok(step(None, context)), context);
-        }
-        let (request, promise) = Resolver::with_promise(context);
-        self.requests.borrow_mut().push_back(request);
-        Ok(promise)
+        Ok(())
     }
 
     fn throw(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -229,15 +233,7 @@ impl Inbox {
             let name = "EventEmitter.AsyncIterator";
             return Err(errors::invalid_arg_type(name, "an instance of Error", error, context));
         }
-        self.fail(error.clone(), context).map(|()| JsValue::undefined())
-    }
-
-    fn fail(&self, error: JsValue, context: &mut Context) -> JsResult<()> {
-        match self.oldest_request() {
-            Some(request) => request.settle(Err(error), context)?,
-            None => self.failure.set(Some(error)),
-        }
-        self.close(context)
+        self.receive(Err(error.clone()), context).map(|()| JsValue::undefined())
     }
 
     fn close(&self, context: &mut Context) -> JsResult<()> {
