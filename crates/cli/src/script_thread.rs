@@ -11,8 +11,6 @@ use crate::memory;
 const PURGE_DELAY: Duration = Duration::from_millis(500);
 /// What Rust's own `main` gives after a panic.
 const PANICKED: u8 = 101;
-/// Time for the thread that sends gathered output to do so.
-const OUTPUT_GRACE: Duration = Duration::from_millis(100);
 
 /// Runs `command` with room for deep recursion, and ends the process with the code that it gives.
 /// Returns only if there is no thread to be had.
@@ -34,7 +32,6 @@ pub fn run(command: fn() -> u8) -> io::Error {
 fn exit_on_panic() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
-        thread::sleep(OUTPUT_GRACE);
         report(panic);
         system::exit_at_once(PANICKED)
     }));

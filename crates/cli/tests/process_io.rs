@@ -1,11 +1,14 @@
 //! What golden scripts cannot reach: standard input, closed pipes, signals and refused sockets.
 
 use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
+use jsrun::system::Signal;
 use jsrun::{Entry, Outcome, Runtime};
-use jsrun_os::signals::{self, Signal};
+use jsrun_os::signals;
 
 const JSRUN: &str = env!("CARGO_BIN_EXE_jsrun");
 const CLOCKS: [&[&str]; 2] = [&[], &["--virtual"]];
@@ -108,11 +111,50 @@ fn the_virtual_clock_waits_for_stdin() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_run() {
-    let mut script = Script::start(&[], "for (;;) process.stdout.write('y\\n')");
-    script.says("y");
-    drop(script.output);
-    assert!(script.child.wait().unwrap().success());
+fn a_script_comes_whole_from_input_that_does_not_block() {
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    theirs.set_nonblocking(true).unwrap();
+    let mut command = Command::new(JSRUN);
+    let child = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped()).spawn().unwrap();
+    // More than the socket holds, so the script cannot all be there at the first read.
+    write!(ours, "{}console.log(1)", " ".repeat(4 << 20)).unwrap();
+    drop(ours);
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"1\n");
+}
+
+#[test]
+fn output_survives_a_fatal_signal() {
+    for signal in ["SIGTERM", "SIGINT", "SIGHUP", "SIGUSR2", "SIGALRM"] {
+        let code = format!(
+            "for (let i = 0; i < 500; i++) console.log('x'); process.kill(process.pid, '{signal}'); console.log('after')"
+        );
+        let status = Script::start(&[], &code).ends(&"x\n".repeat(500));
+        assert_eq!(status.signal(), Some(number(signal)));
+    }
+}
+
+#[test]
+fn files_do_not_run_out_at_the_soft_limit() {
+    let code = "for (let i = 0; i < 200; i++) fs.openSync('/dev/null')";
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "ulimit -S -n 64 && exec \"$0\" \"$@\"", JSRUN]);
+    assert!(Script::spawn(&mut limited, code).ends("").success());
+}
+
+#[test]
+fn a_socket_takes_its_file_along_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |then: &str| {
+        let code = format!("net.createServer().listen('socket').unref(); {then}");
+        Script::spawn(Command::new(JSRUN).current_dir(&folder), &code).ends("");
+        folder.path().join("socket").exists()
+    };
+    for ending in
+        ["", "process.exit()", "throw 1", "process.kill(process.pid)", "process.chdir('/')"]
+    {
+        assert!(!run(ending), "{ending}");
+    }
+    assert!(run("fs.unlinkSync('socket'); fs.writeFileSync('socket', 'mine')"));
 }
 
 #[test]
@@ -178,10 +220,22 @@ fn sockets_and_signals_need_the_embedders_grant() {
 fn a_dropped_runtime_closes_its_sockets() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("socket");
-    let mut runtime = Runtime::builder().allow_network().build().unwrap();
+    let mut runtime = Runtime::builder().allow_network().allow_files().build().unwrap();
     let code = format!("require('net').createServer().listen({path:?}).unref()");
     runtime.run_main(&Entry::Eval(code), None).unwrap();
     assert!(path.exists());
     drop(runtime);
+    assert!(!path.exists());
+}
+
+#[test]
+fn the_network_alone_makes_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("socket");
+    let mut runtime = Runtime::builder().allow_network().build().unwrap();
+    let code = format!(
+        "require('net').createServer().listen({path:?}).unref().on('error', (it) => process.exit(it.code === 'EACCES' ? 7 : 8))"
+    );
+    assert_eq!(runtime.run_main(&Entry::Eval(code), None).unwrap(), Outcome::Exited(7));
     assert!(!path.exists());
 }

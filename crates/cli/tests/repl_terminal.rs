@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use jsrun::system::Signal;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use tempfile::TempDir;
 
@@ -237,4 +238,36 @@ fn input_and_results_are_coloured() {
     terminal.press("typeof 1\r").shows("'number'\n>");
     let colour = |row, column| terminal.emulator.screen().cell(row, column).unwrap().fgcolor();
     assert_eq!([colour(1, 2), colour(1, 9), colour(2, 0)], [5, 3, 2].map(vt100::Color::Idx));
+}
+
+#[test]
+fn a_fatal_signal_leaves_the_terminal_as_it_was() {
+    let is_cooked = |terminal: &Terminal| {
+        format!("{:?}", terminal.master.get_termios().unwrap().local_flags).contains("ICANON")
+    };
+    let home = TempDir::new().unwrap();
+    let ask = "process.stdin.setRawMode(true).resume(); console.log('commands.\\n>')";
+    for (arguments, signal) in [
+        (&[][..], Signal::TERMINATE),
+        (&["-e", ask], Signal::TERMINATE),
+        (&["-e", ask], Signal::INTERRUPT),
+    ] {
+        let mut terminal = Terminal::open(home.path(), arguments);
+        assert!(!is_cooked(&terminal));
+        let process = terminal.child.process_id().unwrap().cast_signed();
+        jsrun_os::signals::send(process, signal.number).unwrap();
+        assert!(terminal.child.wait().unwrap().signal().is_some());
+        terminal.output.iter().for_each(|bytes| terminal.emulator.process(&bytes));
+        assert!(is_cooked(&terminal) && !terminal.emulator.screen().bracketed_paste());
+    }
+}
+
+#[test]
+fn ctrl_c_outlasts_a_listener_that_a_timer_added() {
+    let (mut terminal, home) = open();
+    on_cue(&mut terminal, "process.on('SIGINT', cue); console.log('listening')");
+    go(&home);
+    terminal.shows("listening\n>").press("void process.off('SIGINT', cue)\r").shows("undefined\n>");
+    terminal.press("console.log('spinning'); while (true) {}\r").shows("\nspinning");
+    terminal.press(CTRL_C).shows("\n>").press("6 * 7\r").shows("\n42\n>");
 }

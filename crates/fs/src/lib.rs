@@ -58,6 +58,12 @@ pub trait FileSystem: Send + Sync {
 
     /// The absolute path of an existing file, free of links, `.` and `..`.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// What the system calls `path`, if these files are the disk's. Only there can a Unix socket
+    /// have its file.
+    fn path_on_disk(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// An open file, which closes when dropped.
@@ -65,9 +71,14 @@ pub trait File: Send + Sync {
     /// Reads at `position`, or else at the file's cursor, which then advances.
     fn read(&self, buffer: &mut [u8], position: Option<u64>) -> io::Result<usize>;
 
-    /// Writes at `position`, or else at the file's cursor, which then advances. It gives how many
-    /// bytes it took, which may be fewer than all. An error means that it took none.
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize>;
+    /// Writes all of `bytes` at `position`, or else at the file's cursor, which then advances.
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()>;
+
+    /// The same, for a file that may take fewer than all, as a pipe does. It gives how many it
+    /// took, and an error means that it took none.
+    fn write_some(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+        self.write(bytes, position).map(|()| bytes.len())
+    }
 
     /// Describes the file.
     fn stat(&self) -> io::Result<Stat>;
@@ -83,17 +94,6 @@ pub trait File: Send + Sync {
 }
 
 impl dyn File + '_ {
-    /// Writes all of `bytes` at the cursor.
-    pub fn write_all(&self, mut bytes: &[u8]) -> io::Result<()> {
-        while !bytes.is_empty() {
-            match self.write(bytes, None)? {
-                0 => return Err(io::ErrorKind::WriteZero.into()),
-                count => bytes = bytes.get(count..).unwrap_or_default(),
-            }
-        }
-        Ok(())
-    }
-
     /// Reads from the cursor to the end.
     ///
     /// # Errors

@@ -38,9 +38,9 @@ pub use embed::{FromValue, Mailbox, Value};
 pub use explore::{Explorer, Found, Report};
 pub use jsrun_fs as fs;
 pub use jsrun_loop::Model;
-pub use jsrun_os::socket::Address;
 pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
+pub use jsrun_world::network::Address;
 pub use modules::Entry;
 pub use runtime::{
     Builder, CapturedOutput, Clock, Error, Exception, Frame, Handle, MemoryLimit, NetworkUse,

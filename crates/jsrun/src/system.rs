@@ -12,11 +12,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub use jsrun_os::MapLargeBlocks;
 pub use jsrun_os::memory::await_activity;
-pub use jsrun_os::process::exit_at_once;
-pub use jsrun_os::shield::without_stopping;
 pub use jsrun_os::signals::{
-    Signal, fatal_signal, on_ctrl_c, on_stop_request, survive_file_size_limit,
+    fatal_signal, on_ctrl_c, on_stop_request, survive_file_size_limit, without_stopping,
 };
-pub use jsrun_os::terminal::TerminalSettings;
+pub use jsrun_os::{LastChore, MapLargeBlocks, TerminalSettings, exit_at_once};
+pub use jsrun_world::Signal;

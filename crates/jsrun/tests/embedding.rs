@@ -423,5 +423,25 @@ fn a_rust_function_can_run_another_runtime() {
     };
     outer.register("nested", nested).unwrap();
     let code = "[nested('new Promise((done) => setTimeout(done, 50, 7))'), performance.now()]";
-    assert_eq!(outer.eval::<(u32, u32)>(code).unwrap(), (7, 0));
+    assert_eq!(outer.eval::<(u32, u32)>(code).unwrap(), (7, 1));
+}
+
+#[test]
+fn a_memory_limit_ends_only_the_runtimes_that_were_there_when_it_was_passed() {
+    let limit = jsrun::MemoryLimit::unwatched(Some(1));
+    let build = || Runtime::builder().memory_limit(limit.clone()).build().unwrap();
+    let (mut first, watched) = (build(), limit.clone());
+    // The watcher is held at its second look, as if memory had fallen again.
+    let (passed, was_passed) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        watched.watch(|_| {
+            passed.send(()).unwrap();
+            loop {
+                std::thread::park();
+            }
+        })
+    });
+    while was_passed.try_recv().is_err() {}
+    assert!(matches!(first.eval::<u32>("1"), Err(Error::MemoryLimit { limit: 1, .. })));
+    assert_eq!(build().eval::<u32>("1").unwrap(), 1);
 }

@@ -118,7 +118,7 @@ fn a_rule_picks_the_sockets_that_a_script_may_have() {
     let folder = tempfile::tempdir().unwrap();
     let open = folder.path().join("open");
     let is_open = move |address: &Address| matches!(address, Address::Path(path) if *path == open);
-    let builder = Runtime::builder().allow_network_if(move |wanted| match wanted {
+    let builder = Runtime::builder().allow_files().allow_network_if(move |wanted| match wanted {
         NetworkUse::Bind(address) => matches!(address, Address::Path(_)),
         NetworkUse::Connect(address) => is_open(address),
         _ => false,

@@ -20,8 +20,12 @@ pub trait Driver {
     /// Milliseconds since the Unix epoch, for a script that asks. `turn` is as in `uptime`.
     fn date(&self, turn: u64) -> i64;
 
-    /// Lets time pass with nothing running, as blocking code would.
+    /// Lets time pass with nothing running, as blocking code would. A real sleep of many
+    /// milliseconds ends early, so that the caller can look for an interrupt and sleep again.
     fn sleep_until(&self, time: Time);
+
+    /// Moves a clock that can jump to `time`. One that cannot stays as it is.
+    fn skip_to(&self, _time: Time) {}
 
     /// Settles the race between the entry script's 1 ms timers, all due at `deadline`, and its
     /// immediates. Node may go either way; by default the timers win, as they usually do there.

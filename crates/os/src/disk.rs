@@ -2,26 +2,33 @@
 
 use std::ffi::{CString, OsString};
 use std::fs::{self, DirBuilder, Metadata, Permissions};
-use std::io;
-use std::os::fd::AsFd;
+use std::io::{self, Write};
+use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::{self as unix, DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp};
 use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// The machine's own files.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
-impl Disk {
-    /// The process's standard input, as a file whose reads block.
-    pub fn standard_input() -> io::Result<Arc<dyn File>> {
-        Ok(Arc::new(DiskFile(io::stdin().as_fd().try_clone_to_owned()?.into())))
-    }
+/// One of the process's standard streams, as a file.
+pub(crate) fn share(descriptor: BorrowedFd<'_>) -> Option<Arc<dyn File>> {
+    Some(Arc::new(DiskFile(descriptor.try_clone_to_owned().ok()?.into())))
+}
+
+/// Lets the process open as many descriptors as it is allowed to ask for, as Node does.
+pub fn raise_descriptor_limit() {
+    /// Where the ceiling is unlimited, systems refuse that as the limit.
+    const PLENTY: u64 = 1 << 20;
+    let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(PLENTY)), maximum }).ok();
 }
 
 impl FileSystem for Disk {
@@ -121,6 +128,10 @@ impl FileSystem for Disk {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(path)
     }
+
+    fn path_on_disk(&self, path: &Path) -> Option<PathBuf> {
+        Some(path.into())
+    }
 }
 
 struct DiskFile(fs::File);
@@ -133,7 +144,14 @@ impl File for DiskFile {
         })?)
     }
 
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()> {
+        match position {
+            Some(position) => self.0.write_all_at(bytes, position),
+            None => (&self.0).write_all(bytes),
+        }
+    }
+
+    fn write_some(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
         Ok(rustix::io::retry_on_intr(|| match position {
             Some(position) => rustix::io::pwrite(&self.0, bytes, position),
             None => rustix::io::write(&self.0, bytes),

@@ -3,18 +3,18 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jsrun_loop::{Driver, Id, Job, Notice, Reading, Ready, Remote, Time, Wait, Wake};
-use mio::{Events, Poll, Token, Waker};
+use mio::{Events, Poll, Registry, Token, Waker};
 
 use crate::alarm::Alarm;
 use crate::inbox::Inbox;
 use crate::pool::Pool;
 use crate::sentry::Sentry;
-use crate::watches::{Wants, Watches};
+use crate::watches::Watches;
 
 /// The waker and the alarm only end a wait. Every other token is a handle's id.
 const WAKE_UP: Token = Token(usize::MAX);
@@ -22,6 +22,8 @@ const EVENTS_PER_POLL: usize = 1024;
 /// A core wakes slowly from a long sleep and quickly from a short one, so a wait for a timer is two
 /// sleeps, of which the second is no longer than this.
 const LAST_SLEEP: Duration = Duration::from_micros(200);
+/// Code that blocks gets to look for an interrupt this often.
+const LONGEST_BLOCK: Duration = Duration::from_millis(20);
 
 /// Drives the loop with the system's clock, a mio poll and a pool for file operations.
 pub struct OsDriver {
@@ -56,25 +58,9 @@ impl OsDriver {
         })
     }
 
-    /// Tells `handle` when `source` is ready for what it wants: once, until it calls `rearm`.
-    /// If that cannot be arranged, the handle gets the `io::Error` as a message.
-    pub fn watch(&self, handle: Id, source: &impl AsFd, wants: Wants) {
-        self.watches.borrow_mut().set(handle, source.as_fd().as_raw_fd(), wants);
-    }
-
-    /// Has `handle` told again, even if its source has stayed ready.
-    pub fn rearm(&self, handle: Id) -> io::Result<()> {
-        self.watches.borrow_mut().rearm(handle, self.poll.borrow().registry())
-    }
-
-    /// Forgets the source of `handle`, which must be done before it closes.
-    pub fn unwatch(&self, handle: Id) {
-        self.watches.borrow_mut().remove(handle, self.poll.borrow().registry());
-    }
-
-    /// How many handles have a source.
-    pub fn watched(&self) -> usize {
-        self.watches.borrow().count()
+    /// Changes what the poll reports on.
+    pub(crate) fn watching<T>(&self, change: impl FnOnce(&mut Watches, &Registry) -> T) -> T {
+        change(&mut self.watches.borrow_mut(), self.poll.borrow().registry())
     }
 
     fn zero(&self) -> Instant {
@@ -146,7 +132,8 @@ impl Driver for OsDriver {
     }
 
     fn sleep_until(&self, time: Time) {
-        std::thread::sleep(self.end_of(time).saturating_duration_since(Instant::now()));
+        let left = self.end_of(time).saturating_duration_since(Instant::now());
+        std::thread::sleep(left.min(LONGEST_BLOCK));
     }
 
     fn submit(&self, request: Id, job: Job) {
@@ -154,7 +141,7 @@ impl Driver for OsDriver {
     }
 
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
-        self.watches.borrow_mut().apply(self.poll.borrow().registry(), ready);
+        self.watching(|watches, registry| watches.apply(registry, ready));
         let wake = if ready.is_empty() { wait.wake } else { Wake::Now };
         if let Wake::At(time) = wake
             && !self.approach(time, ready)
@@ -164,7 +151,8 @@ impl Driver for OsDriver {
         let timeout = self.timeout(wake);
         // With no descriptor to ask about, a poll that does not wait needs no system call.
         // A sentry, though, would take an event left in the poll for a new one.
-        if timeout != Some(Duration::ZERO) || self.sentry.get().is_some() || self.watched() > 0 {
+        let has_sockets = !self.watches.borrow().is_empty();
+        if timeout != Some(Duration::ZERO) || self.sentry.get().is_some() || has_sockets {
             self.poll(timeout, ready);
         }
         self.inbox.take(ready);

@@ -1,29 +1,29 @@
-//! The real-time driver of jsrun's event loop, and everything else that touches the operating
-//! system. It knows nothing of JavaScript.
+//! The real world, on mio: everything in jsrun that touches the operating system. It knows nothing
+//! of JavaScript.
 
 mod alarm;
 mod allocator;
 mod disk;
 mod driver;
-mod errno;
 mod inbox;
-pub mod machine;
+mod machine;
 pub mod memory;
 mod pool;
-pub mod posix;
-pub mod process;
 mod sentry;
-pub mod shield;
 pub mod signals;
-pub mod socket;
-pub mod stdin;
+mod socket;
+mod stdin;
 mod stdio;
-pub mod terminal;
+mod terminal;
 mod watches;
 
 pub use allocator::MapLargeBlocks;
-pub use disk::Disk;
+pub use disk::{Disk, raise_descriptor_limit};
 pub use driver::OsDriver;
-pub use errno::Errno;
+pub use jsrun_world::{Errno, posix};
+pub use machine::ThisMachine;
+pub use signals::{LastChore, ThisProcess, exit_at_once};
+pub use socket::OsNetwork;
+pub use stdin::StandardInput;
 pub use stdio::{Stdio, Stream};
-pub use watches::Wants;
+pub use terminal::TerminalSettings;

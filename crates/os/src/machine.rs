@@ -1,128 +1,144 @@
-//! Facts about the machine and its user.
+//! Facts about the machine, its user and this process. Several are known only from `/proc`.
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
-use std::{fs, ptr};
+use std::{env, fs, io, ptr, thread};
 
-/// The fields of `uname`.
-#[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "the names are POSIX's")]
-pub struct Uname {
-    pub sysname: String,
-    pub nodename: String,
-    pub release: String,
-    pub version: String,
-    pub machine: String,
-}
+use jsrun_world::Entropy;
+use jsrun_world::machine::{Cpu, Ids, Machine, Uname, Usage, User};
+use rustix::process::{getegid, geteuid, getgid, getuid};
 
-/// Names the kernel and the host.
-#[must_use]
-pub fn uname() -> Uname {
-    let names = rustix::system::uname();
-    let text = |name: &CStr| name.to_string_lossy().into_owned();
-    Uname {
-        sysname: text(names.sysname()),
-        nodename: text(names.nodename()),
-        release: text(names.release()),
-        version: text(names.version()),
-        machine: text(names.machine()),
+/// The machine that this process runs on.
+#[derive(Clone, Copy, Debug)]
+pub struct ThisMachine;
+
+impl Machine for ThisMachine {
+    fn variables(&self) -> Vec<(String, String)> {
+        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        env::vars_os().map(|(name, value)| (text(name), text(value))).collect()
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        Some(env::var_os(name)?.to_string_lossy().into_owned())
+    }
+
+    fn uname(&self) -> Uname {
+        let names = rustix::system::uname();
+        let text = |name: &CStr| name.to_string_lossy().into_owned();
+        Uname {
+            sysname: text(names.sysname()),
+            nodename: text(names.nodename()),
+            release: text(names.release()),
+            version: text(names.version()),
+            machine: text(names.machine()),
+        }
+    }
+
+    fn user(&self) -> Option<User> {
+        let mut entry = MaybeUninit::uninit();
+        let mut strings: [c_char; 4096] = [0; 4096];
+        let mut found = ptr::null_mut();
+        // SAFETY: every pointer is to a live local of the stated size. On success `found` points to
+        // `entry`, whose fields point to C strings in `strings`.
+        unsafe {
+            let (room, size) = (strings.as_mut_ptr(), strings.len());
+            libc::getpwuid_r(libc::geteuid(), entry.as_mut_ptr(), room, size, &raw mut found);
+            let entry = found.as_ref()?;
+            let text = |field| CStr::from_ptr(field).to_string_lossy().into_owned();
+            Some(User {
+                uid: entry.pw_uid,
+                gid: entry.pw_gid,
+                name: text(entry.pw_name),
+                home: text(entry.pw_dir),
+                shell: text(entry.pw_shell),
+            })
+        }
+    }
+
+    fn real_ids(&self) -> Ids {
+        Ids { user: getuid().as_raw(), group: getgid().as_raw() }
+    }
+
+    fn effective_ids(&self) -> Ids {
+        Ids { user: geteuid().as_raw(), group: getegid().as_raw() }
+    }
+
+    // POSIX can read the mask only by changing it, which other threads would notice.
+    fn umask(&self) -> Option<u32> {
+        let status = fs::read_to_string("/proc/self/status").ok()?;
+        u32::from_str_radix(fields(&status, "Umask").next()?, 8).ok()
+    }
+
+    fn load_average(&self) -> [f64; 3] {
+        let mut loads = [0.0; 3];
+        // SAFETY: `loads` has room for the three values asked for.
+        unsafe { libc::getloadavg(loads.as_mut_ptr(), 3) };
+        loads
+    }
+
+    fn total_memory(&self) -> Option<f64> {
+        memory("MemTotal")
+    }
+
+    fn free_memory(&self) -> Option<f64> {
+        memory("MemAvailable")
+    }
+
+    fn allowed_memory(&self) -> u64 {
+        crate::memory::allowed()
+    }
+
+    fn uptime(&self) -> Option<f64> {
+        numbers(&fs::read_to_string("/proc/uptime").ok()?).next()
+    }
+
+    fn cpus(&self) -> Option<Vec<Cpu>> {
+        let info = fs::read_to_string("/proc/cpuinfo").ok()?;
+        let stat = fs::read_to_string("/proc/stat").ok()?;
+        let (mut models, mut speeds) = (fields(&info, "model name"), fields(&info, "cpu MHz"));
+        let tick = 1000.0 / rustix::param::clock_ticks_per_second() as f64;
+        let describe = |line| {
+            let ticks: Vec<_> = numbers(line).collect();
+            Cpu {
+                model: models.next().unwrap_or("unknown").to_owned(),
+                speed: speeds.next().and_then(|speed| numbers(speed).next()).unwrap_or(0.0).floor(),
+                times: [0, 1, 2, 3, 5].map(|column| ticks.get(column).unwrap_or(&0.0) * tick),
+            }
+        };
+        // The first line is the sum of the others.
+        Some(stat.lines().skip(1).filter(|line| line.starts_with("cpu")).map(describe).collect())
+    }
+
+    fn parallelism(&self) -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
     }
 }
 
-/// An entry of the password database.
-#[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "the names are POSIX's")]
-pub struct User {
-    pub uid: u32,
-    pub gid: u32,
-    pub name: String,
-    pub home: String,
-    pub shell: String,
-}
+impl Usage for ThisMachine {
+    fn resident_memory(&self) -> u64 {
+        crate::memory::resident()
+    }
 
-/// The effective user, if the password database knows them.
-#[must_use]
-pub fn user() -> Option<User> {
-    let mut entry = MaybeUninit::uninit();
-    let mut strings: [c_char; 4096] = [0; 4096];
-    let mut found = ptr::null_mut();
-    // SAFETY: every pointer is to a live local of the stated size. On success `found` points to
-    // `entry`, whose fields point to C strings in `strings`.
-    unsafe {
-        let (room, size) = (strings.as_mut_ptr(), strings.len());
-        libc::getpwuid_r(libc::geteuid(), entry.as_mut_ptr(), room, size, &raw mut found);
-        let entry = found.as_ref()?;
-        let text = |field| CStr::from_ptr(field).to_string_lossy().into_owned();
-        Some(User {
-            uid: entry.pw_uid,
-            gid: entry.pw_gid,
-            name: text(entry.pw_name),
-            home: text(entry.pw_dir),
-            shell: text(entry.pw_shell),
-        })
+    fn cpu_micros(&self) -> [f64; 2] {
+        // SAFETY: zeros are a valid `rusage`, and the pointer is to a live local.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
+            usage
+        };
+        [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 * 1e6 + time.tv_usec as f64)
     }
 }
 
-/// The load averaged over 1, 5 and 15 minutes.
-#[must_use]
-pub fn load_average() -> [f64; 3] {
-    let mut loads = [0.0; 3];
-    // SAFETY: `loads` has room for the three values asked for.
-    unsafe { libc::getloadavg(loads.as_mut_ptr(), 3) };
-    loads
-}
-
-/// Bytes of memory in all. Like the facts below, it is known only where there is a `/proc`.
-#[must_use]
-pub fn total_memory() -> Option<f64> {
-    memory("MemTotal")
-}
-
-/// Bytes of memory that programs can still take.
-#[must_use]
-pub fn free_memory() -> Option<f64> {
-    memory("MemAvailable")
+impl Entropy for ThisMachine {
+    fn fill(&self, bytes: &mut [u8]) -> io::Result<()> {
+        getrandom::fill(bytes).map_err(|error| io::Error::other(error.to_string()))
+    }
 }
 
 fn memory(name: &str) -> Option<f64> {
     let info = fs::read_to_string("/proc/meminfo").ok()?;
     Some(numbers(fields(&info, name).next()?).next()? * 1024.0)
-}
-
-/// Seconds since the machine started.
-#[must_use]
-pub fn uptime() -> Option<f64> {
-    numbers(&fs::read_to_string("/proc/uptime").ok()?).next()
-}
-
-/// A logical processor.
-#[derive(Clone, Debug)]
-pub struct Cpu {
-    /// The maker's name for it.
-    pub model: String,
-    /// Its clock rate in MHz.
-    pub speed: f64,
-    /// Milliseconds spent in user code, niced user code, the kernel, idling and interrupts.
-    pub times: [f64; 5],
-}
-
-/// The machine's logical processors.
-#[must_use]
-pub fn cpus() -> Option<Vec<Cpu>> {
-    let info = fs::read_to_string("/proc/cpuinfo").ok()?;
-    let stat = fs::read_to_string("/proc/stat").ok()?;
-    let (mut models, mut speeds) = (fields(&info, "model name"), fields(&info, "cpu MHz"));
-    let tick = 1000.0 / rustix::param::clock_ticks_per_second() as f64;
-    let describe = |line| {
-        let ticks: Vec<_> = numbers(line).collect();
-        Cpu {
-            model: models.next().unwrap_or("unknown").to_owned(),
-            speed: speeds.next().and_then(|speed| numbers(speed).next()).unwrap_or(0.0).floor(),
-            times: [0, 1, 2, 3, 5].map(|column| ticks.get(column).unwrap_or(&0.0) * tick),
-        }
-    };
-    // The first line is the sum of the others.
-    Some(stat.lines().skip(1).filter(|line| line.starts_with("cpu")).map(describe).collect())
 }
 
 /// The values of the lines that read `name: value`.

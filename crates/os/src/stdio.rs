@@ -2,15 +2,19 @@
 //!
 //! A write normally goes straight out. In a burst, writes gather in a buffer instead, and a thread
 //! sends what has waited a moment, so output stays prompt even if the script then loops for ever.
+//! The buffer also goes out before a fatal signal takes effect.
 
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use jsrun_world::files::File;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
+
+use crate::LastChore;
 
 /// So many writes within `PATIENCE` make a burst.
 const BURST: u32 = 32;
@@ -52,7 +56,7 @@ impl Stream {
         }
     }
 
-    fn write_all(self, mut bytes: &[u8]) -> io::Result<()> {
+    fn write_all(self, mut bytes: &[u8]) -> rustix::io::Result<()> {
         while !bytes.is_empty() {
             match rustix::io::write(self.descriptor(), bytes) {
                 Ok(written) => bytes = &bytes[written..],
@@ -62,10 +66,16 @@ impl Stream {
                     let room = PollFd::from_borrowed_fd(self.descriptor(), PollFlags::OUT);
                     rustix::io::retry_on_intr(|| rustix::event::poll(&mut [room.clone()], None))?;
                 }
-                Err(error) => return Err(error.into()),
+                Err(error) => return Err(error),
             }
         }
         Ok(())
+    }
+}
+
+impl From<jsrun_world::Stream> for Stream {
+    fn from(stream: jsrun_world::Stream) -> Self {
+        if stream == jsrun_world::Stream::Out { Self::Out } else { Self::Err }
     }
 }
 
@@ -77,17 +87,19 @@ pub struct Stdio(Arc<Shared>);
 struct Shared {
     buffer: Mutex<Buffer>,
     filled: Condvar,
+    files: [OnceLock<Option<Arc<dyn File>>>; 2],
 }
 
 #[derive(Default)]
 struct Buffer {
     /// Waiting for standard output. Standard error is never kept waiting.
     bytes: Vec<u8>,
-    /// A failure that the thread met, for the next write to report.
-    failure: Option<io::Error>,
+    /// Why gathered bytes were lost, until a write has reported that.
+    failure: Option<Errno>,
     /// When the latest run of direct writes began, and their number.
     run: Option<(Instant, u32)>,
-    in_burst: bool,
+    /// Present during a burst.
+    burst: Option<LastChore>,
     has_thread: bool,
     closed: bool,
 }
@@ -98,23 +110,37 @@ impl Stdio {
         let mut buffer = self.0.lock();
         if stream == Stream::Err {
             buffer.send();
-            return stream.write_all(bytes);
+            return Ok(stream.write_all(bytes)?);
         }
-        if !buffer.in_burst && buffer.starts_burst() && self.start_thread(&mut buffer) {
-            buffer.in_burst = true;
+        if buffer.burst.is_none() && buffer.starts_burst() && self.start_thread(&mut buffer) {
+            let shared = Arc::downgrade(&self.0);
+            let send = move || shared.upgrade().iter().for_each(|shared| shared.lock().send());
+            buffer.burst = Some(LastChore::new(send));
             self.0.filled.notify_one();
         }
-        if buffer.in_burst && buffer.bytes.len() + bytes.len() <= BUFFER_SIZE {
+        let fits = buffer.bytes.len() + bytes.len() <= BUFFER_SIZE;
+        if buffer.burst.is_some() && buffer.failure.is_none() && fits {
             buffer.bytes.extend_from_slice(bytes);
-            return buffer.failure.take().map_or(Ok(()), Err);
+            return Ok(());
         }
-        buffer.flush()?;
-        stream.write_all(bytes)
+        buffer.send();
+        let written = buffer.failure.take().map_or_else(|| stream.write_all(bytes), Err);
+        // A stream that fails gathers nothing, so that each write learns its own fate.
+        Ok(written.inspect_err(|_| (buffer.burst, buffer.run) = (None, None))?)
     }
 
-    /// Writes what is waiting.
+    /// Writes what is waiting. If that fails, so does the next write.
     pub fn flush(&self) -> io::Result<()> {
-        self.0.lock().flush()
+        let mut buffer = self.0.lock();
+        buffer.send();
+        buffer.failure.map_or(Ok(()), |failure| Err(failure.into()))
+    }
+
+    /// The file, pipe or device that a stream is open on.
+    pub fn file(&self, stream: Stream) -> Option<Arc<dyn File>> {
+        self.0.files[stream as usize]
+            .get_or_init(|| crate::disk::share(stream.descriptor()))
+            .clone()
     }
 
     fn start_thread(&self, buffer: &mut Buffer) -> bool {
@@ -131,7 +157,7 @@ impl Drop for Stdio {
     fn drop(&mut self) {
         let mut buffer = self.0.lock();
         buffer.send();
-        buffer.closed = true;
+        (buffer.burst, buffer.closed) = (None, true);
         self.0.filled.notify_one();
     }
 }
@@ -143,14 +169,16 @@ impl Shared {
 
     fn send_bursts(&self) {
         loop {
-            let idle = |buffer: &mut Buffer| !buffer.in_burst && !buffer.closed;
+            let idle = |buffer: &mut Buffer| buffer.burst.is_none() && !buffer.closed;
             let woken = self.filled.wait_while(self.lock(), idle);
             if woken.unwrap_or_else(PoisonError::into_inner).closed {
                 return;
             }
             thread::sleep(PATIENCE);
             let mut buffer = self.lock();
-            buffer.in_burst = !buffer.bytes.is_empty();
+            if buffer.bytes.is_empty() {
+                buffer.burst = None;
+            }
             buffer.send();
         }
     }
@@ -169,10 +197,5 @@ impl Buffer {
             self.failure = Some(error);
         }
         self.bytes.clear();
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.send();
-        self.failure.take().map_or(Ok(()), Err)
     }
 }

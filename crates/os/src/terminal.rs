@@ -1,14 +1,15 @@
 //! The terminal behind standard input. There is one to a process, and so is this state.
 
 use std::io;
-use std::os::fd::RawFd;
 use std::sync::{Mutex, Once, PoisonError};
 
 use rustix::stdio::stdin;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
 
+use crate::LastChore;
+
 /// The settings to go back to, while the terminal is raw.
-static COOKED: Mutex<Option<TerminalSettings>> = Mutex::new(None);
+static COOKED: Mutex<Option<(TerminalSettings, LastChore)>> = Mutex::new(None);
 
 /// How the terminal behind standard input treats keys and output, at one moment.
 #[derive(Clone, Debug)]
@@ -26,14 +27,8 @@ impl TerminalSettings {
     }
 }
 
-/// Whether a descriptor is open on a terminal.
-pub fn is_terminal(descriptor: RawFd) -> bool {
-    // SAFETY: `isatty` takes any number, and only asks about it.
-    unsafe { libc::isatty(descriptor) == 1 }
-}
-
 /// Has keys arrive one by one, unechoed and without raising signals, until [`restore`] or exit.
-pub fn make_raw() -> io::Result<()> {
+pub(crate) fn make_raw() -> io::Result<()> {
     static AT_EXIT: Once = Once::new();
     extern "C" fn restore_at_exit() {
         restore().ok();
@@ -48,12 +43,13 @@ pub fn make_raw() -> io::Result<()> {
     raw.0.make_raw();
     // A line feed must still start a new line.
     raw.0.output_modes = current.0.output_modes;
-    COOKED.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(current);
+    let mut cooked = COOKED.lock().unwrap_or_else(PoisonError::into_inner);
+    cooked.get_or_insert_with(|| (current, LastChore::new(|| _ = restore())));
     raw.apply()
 }
 
 /// Undoes [`make_raw`].
-pub fn restore() -> io::Result<()> {
+pub(crate) fn restore() -> io::Result<()> {
     let cooked = COOKED.lock().unwrap_or_else(PoisonError::into_inner).take();
-    cooked.map_or(Ok(()), |cooked| cooked.apply())
+    cooked.map_or(Ok(()), |(cooked, _chore)| cooked.apply())
 }

@@ -8,27 +8,17 @@ use std::io;
 use std::os::fd::RawFd;
 
 use jsrun_loop::{Id, Notice, Ready};
+use jsrun_world::network::Wants;
 use mio::unix::SourceFd;
 use mio::{Interest, Registry, Token};
 use rustc_hash::FxHashMap;
 
-/// What a handle waits for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Wants {
-    /// Bytes, a connection or the end.
-    pub read: bool,
-    /// Room to write, or the outcome of connecting.
-    pub write: bool,
-}
-
-impl Wants {
-    fn interest(self) -> Option<Interest> {
-        match (self.read, self.write) {
-            (true, true) => Some(Interest::READABLE | Interest::WRITABLE),
-            (true, false) => Some(Interest::READABLE),
-            (false, true) => Some(Interest::WRITABLE),
-            (false, false) => None,
-        }
+fn interest(wants: Wants) -> Option<Interest> {
+    match (wants.read, wants.write) {
+        (true, true) => Some(Interest::READABLE | Interest::WRITABLE),
+        (true, false) => Some(Interest::READABLE),
+        (false, true) => Some(Interest::WRITABLE),
+        (false, false) => None,
     }
 }
 
@@ -41,7 +31,7 @@ struct Watch {
 impl Watch {
     fn register(&mut self, wants: Wants, handle: Id, registry: &Registry) -> io::Result<()> {
         let (source, token) = (&mut SourceFd(&self.descriptor), Token(handle.0 as usize));
-        match (self.registered.interest(), wants.interest()) {
+        match (interest(self.registered), interest(wants)) {
             (None, Some(interest)) => registry.register(source, token, interest)?,
             (Some(_), Some(interest)) => registry.reregister(source, token, interest)?,
             (Some(_), None) => registry.deregister(source)?,
@@ -59,8 +49,8 @@ pub(crate) struct Watches {
 }
 
 impl Watches {
-    pub fn count(&self) -> usize {
-        self.all.len()
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
     }
 
     pub fn set(&mut self, handle: Id, descriptor: RawFd, wanted: Wants) {

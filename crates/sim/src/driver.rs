@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jsrun_loop::{Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake};
 
-use crate::clock::VirtualClock;
+use crate::clock::{Calendar, VirtualClock};
 
 /// Drives the loop on a clock that jumps to the next timer instead of sleeping.
 ///
@@ -40,6 +40,11 @@ impl VirtualDriver {
     pub fn new(date: i64) -> Self {
         Self { clock: VirtualClock::new(date), jobs: RefCell::default(), inbox: Arc::default() }
     }
+
+    /// The clock's date, for files to be stamped with.
+    pub fn calendar(&self) -> Arc<Calendar> {
+        Arc::clone(&self.clock.calendar)
+    }
 }
 
 impl Driver for VirtualDriver {
@@ -56,6 +61,10 @@ impl Driver for VirtualDriver {
     }
 
     fn sleep_until(&self, time: Time) {
+        self.clock.jump_to(time);
+    }
+
+    fn skip_to(&self, time: Time) {
         self.clock.jump_to(time);
     }
 

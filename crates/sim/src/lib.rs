@@ -1,14 +1,20 @@
-//! Virtual time for jsrun's event loop, and the search over every order that a program can take.
-//! It knows nothing of JavaScript or real time.
+//! The simulated world: virtual time, files in memory, a made-up process, and the search over every
+//! order that a program can take. It knows nothing of JavaScript, real time or the system.
 
 mod clock;
+mod dated;
 mod driver;
+mod entropy;
 mod explore;
 mod overlay;
+mod process;
 
+pub use clock::Calendar;
+pub use dated::Dated;
 pub use driver::VirtualDriver;
+pub use entropy::Seeded;
 pub use explore::{
-    Choice, Deviation, Footprint, Point, Schedule, ScheduleError, ScheduledDriver, Search, Taken,
-    Trail,
+    Choice, Deviation, Point, Schedule, ScheduleError, ScheduledDriver, Search, Taken, Trail,
 };
 pub use overlay::Overlay;
+pub use process::MadeUpProcess;

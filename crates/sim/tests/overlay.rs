@@ -84,7 +84,7 @@ fn permissions_bind_a_user() {
     let set_mode = |path, mode| files.change(path, Links::Follow, Change::Mode(mode));
     let refusal = |result: io::Result<()>| Errno::of(&result.unwrap_err()).name;
     files.make_dir(folder, 0o755).unwrap();
-    files.open(old, O_WRONLY | O_CREAT, 0o444).unwrap().write_all(b"x").unwrap();
+    files.open(old, O_WRONLY | O_CREAT, 0o444).unwrap().write(b"x", None).unwrap();
     set_mode(folder, 0o555).unwrap();
     for result in [
         files.open(new, O_WRONLY | O_CREAT, 0o644).map(drop),

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use jsrun_loop::{Cause, Completion, EventLoop, Host, Limit, Model, Notice, Time, TimerKey};
-use jsrun_sim::{Footprint, Schedule, ScheduledDriver, Search};
+use jsrun_sim::{Schedule, ScheduledDriver, Search};
+use jsrun_world::{Footprint, Races};
 
 /// What a callback does. A number that is not a delay names another callback.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use jsrun::system::TerminalSettings;
+use jsrun::system::{LastChore, TerminalSettings};
 use jsrun::{Output, StandardOutput, Stream};
 use rustyline::ExternalPrinter;
 
@@ -75,6 +75,8 @@ impl Screen {
         state.prompt = TerminalSettings::current().ok();
         drop(state);
 
+        let screen = self.clone();
+        let _if_killed = LastChore::new(move || screen.restore());
         let edited = edit();
         self.release(&mut self.lock());
         edited
@@ -160,5 +162,9 @@ impl Output for Screen {
 
     fn terminal(&self, stream: Stream) -> Option<(u16, u16)> {
         self.0.output.terminal(stream)
+    }
+
+    fn file(&self, stream: Stream) -> Option<Arc<dyn jsrun::fs::File>> {
+        self.0.output.file(stream)
     }
 }

@@ -1,10 +1,13 @@
 //! `--until`, `--now`, `--seed` and the virtual clock.
 
-use crate::run;
+use std::time::{Duration, SystemTime};
+
+use crate::{Folder, run};
 
 #[test]
 fn until_runs_what_is_due_by_then() {
-    let code = "setInterval(() => console.log(performance.now() / 60000), 20 * 60000)";
+    let code = "setInterval(() => console.log((performance.now() - start) / 60000), 20 * 60000);
+        const start = performance.now()";
     run(&["--virtual", "--until", "1h", "-e", code]).prints("20\n40\n60\n");
     run(&["--until", "10ms", "-e", code]).prints("");
     run(&["--until", "10ms", "-e", "for (;;);"]).prints("");
@@ -82,5 +85,35 @@ fn a_busy_wait_ends_within_a_millisecond_and_every_clock_agrees() {
 #[test]
 fn a_blocking_sleep_moves_the_virtual_clock() {
     let code = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3_600_000), performance.now()";
-    run(&["--virtual", "-p", code]).prints("3600000\n");
+    run(&["--virtual", "-p", code]).prints("3600001\n");
+}
+
+#[test]
+fn no_clock_starts_at_zero_and_differences_are_exact() {
+    let code = format!(
+        "const all = () => [{}], before = all();
+        setTimeout(() => console.log(before.every(Boolean), all().map((now, at) => now - before[at])), 7000)",
+        CLOCKS.join(", ")
+    );
+    run(&["--virtual", "-e", &code]).prints("true [ 7000, 7000, 7000, 7000 ]\n");
+}
+
+#[test]
+fn file_times_follow_the_virtual_clock() {
+    let code = "const ages = (name) => { const it = fs.statSync(name);
+          console.log(name, ...[it.mtimeMs, it.ctimeMs].map((time) => Math.round(Date.now() - time))) };
+        const later = (act) => timers.promises.setTimeout(1000).then(act);
+        fs.writeFileSync('lock', ''); fs.mkdirSync('folder'); ages('lock');
+        later(() => (ages('lock'), fs.appendFileSync('lock', 'x'), ages('lock'), ages('.')))
+          .then(() => later(() => (fs.renameSync('lock', 'folder/lock'), ages('folder/lock'), ages('folder'))))
+          .then(() => later(() => (fs.utimesSync('old', 0, Date.now() / 1000 - 5), ages('old'))))";
+    let ages = "lock 0 0\nlock 1000 1000\nlock 0 0\n. 1000 1000\nfolder/lock 1000 0\nfolder 0 0\nold 5000 0\n";
+    let folder = Folder::new().with("old", "");
+    for clock in ["--replay=v1,j5", "--virtual"] {
+        let ran = folder.run(&[clock, "-e", code]);
+        assert_eq!(ran.stdout.replace("-0", "0"), ages, "{clock} {ran:?}");
+    }
+    // Other programs, such as `make`, still see when it really happened.
+    let stored = folder.path().join("folder/lock").metadata().unwrap().modified().unwrap();
+    assert!(stored > SystemTime::now() - Duration::from_secs(86_400));
 }

@@ -93,9 +93,11 @@ Object.defineProperty(Console, Symbol.hasInstance, {
 });
 
 const ignore = () => {};
+/** The streams that have failed once. Only a standard one can again, and that ends `| head`. */
+const failed = new WeakSet();
 
 /**
- * Writes to a stream, whose failures do not reach the script unless it asked for them.
+ * Writes to a stream, whose first failure does not reach the script unless it asked for that.
  * @param {any} stream
  * @param {string} text
  * @param {Settings} [settings]
@@ -108,7 +110,9 @@ function write(stream, text, settings) {
   try {
     // The stream emits its error after this callback.
     stream.write(text, (/** @type {unknown} */ error) => {
-      if (error && stream.listenerCount('error') === 0) stream.once('error', ignore);
+      if (!error || failed.has(stream)) return;
+      failed.add(stream);
+      if (stream.listenerCount('error') === 0) stream.once('error', ignore);
     });
   } catch (error) {
     if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded')

@@ -4,7 +4,8 @@
 export function read(done: (status: number, bytes: Buffer) => void): void;
 /** Sets whether the read in flight keeps the loop alive. */
 export function setReadRef(referenced: boolean): void;
-export function write(descriptor: 1 | 2, bytes: string | Uint8Array): void;
+/** Gives the error, if the write fails. */
+export function write(descriptor: 1 | 2, bytes: string | Uint8Array): Error | undefined;
 /** Has the native `write` of `process.stdout` or `process.stderr` go through its stream. */
 export function divert(descriptor: 1 | 2): void;
 export function setRawMode(raw: boolean): number;

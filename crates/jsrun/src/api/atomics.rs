@@ -8,7 +8,7 @@ use jsrun_loop::Reading;
 use crate::bind::{self, Members};
 use crate::runtime::State;
 
-/// A real sleep looks for an interrupt this often.
+/// A wait with no end looks for an interrupt this often.
 const NAP: Duration = Duration::from_millis(50);
 
 pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
@@ -52,8 +52,7 @@ fn sleep(span: Option<Duration>, context: &mut Context) -> JsResult<()> {
         let now = driver.now(Reading::Peek);
         match end {
             Some(end) if end <= now => return Ok(()),
-            Some(end) if state.os.is_none() => driver.sleep_until(end),
-            Some(end) => driver.sleep_until(end.min(now + NAP)),
+            Some(end) => driver.sleep_until(end),
             None => std::thread::sleep(NAP),
         }
     }

@@ -18,7 +18,6 @@ pub(crate) mod os;
 pub(crate) mod path;
 pub(crate) mod performance;
 pub(crate) mod process;
-pub(crate) mod random;
 mod stream;
 
 pub(crate) mod timers;

@@ -1,10 +1,14 @@
 //! Node's coded errors, for built-ins in Rust and, as `internal/errors`, in JavaScript.
 
+use std::fmt::Display;
+
 use boa_engine::js_string;
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use jsrun_world::{Part, Refusal, World};
 
 use super::Members;
 use crate::api::inspect;
+use crate::runtime::State;
 
 /// Gives `error` a `code`, which also shows in its stack and string as in Node.
 pub(crate) fn coded(error: JsNativeError, code: &str, context: &mut Context) -> JsError {
@@ -82,6 +86,32 @@ pub(crate) fn errno<T>(outcome: &std::io::Result<T>) -> JsValue {
         .as_ref()
         .map_or_else(|error| -error.raw_os_error().unwrap_or(jsrun_os::posix::EINVAL), |_| 0)
         .into()
+}
+
+/// Takes a part of the world. `action` continues "Cannot" if the world refuses.
+pub(crate) fn granted<T: Clone>(
+    part: impl FnOnce(&World) -> &Part<T>,
+    action: impl Display,
+    context: &mut Context,
+) -> JsResult<T> {
+    part(&State::of(context).world).clone().map_err(|why| refused(why, action, context))
+}
+
+pub(crate) fn refused(why: Refusal, action: impl Display, context: &mut Context) -> JsError {
+    let (code, message) = match why {
+        Refusal::NotGranted(what) => (
+            "ERR_ACCESS_DENIED",
+            format!("Cannot {action}: this runtime has not been given access to {what}"),
+        ),
+        Refusal::VirtualClock(why) => (
+            "ERR_VIRTUAL_CLOCK",
+            format!("Cannot {action} on the virtual clock, {why}. Run without --virtual"),
+        ),
+        Refusal::Unmodelled(what) => {
+            return State::of(context).end(Err(crate::Error::Unmodelled(what)));
+        }
+    };
+    error(code, message, context)
 }
 
 pub(crate) fn invalid_this(class: &str, context: &mut Context) -> JsError {

@@ -43,8 +43,8 @@ impl Runtime {
     /// ```
     pub fn run_until(&mut self, time: Duration) -> Result<Outcome, Error> {
         let outcome = self.run_to(Limit::Time(time.into()))?;
-        if outcome == Outcome::Idle && self.state.os.is_none() {
-            self.state.event_loop.driver().sleep_until(time.into());
+        if outcome == Outcome::Idle {
+            self.state.event_loop.driver().skip_to(time.into());
         }
         Ok(outcome)
     }

@@ -181,7 +181,7 @@ impl Task {
         let resume = Callback::native(None, context, move |_, context| {
             woken.take().map_or(Ok(()), |task| task.poll(context))
         });
-        let request = state.event_loop.open_request("Future", resume);
+        let request = state.event_loop.open_request("Future", resume.listed_as(Some("Future")));
         self.bell.request.store(request.0, Ordering::SeqCst);
         let waker = Waker::from(Arc::clone(&self.bell));
         let Poll::Ready(result) = self.future.as_mut().poll(&mut task::Context::from_waker(&waker))

@@ -55,7 +55,7 @@ pub(super) fn run(
     let capture = Rc::new(Capture::default());
     let mut runtime =
         (explorer.builder)().replay(schedule.clone()).output(Rc::clone(&capture)).build()?;
-    let driver = runtime.state.scheduled.clone().expect("a replaying runtime has that driver");
+    let driver = runtime.scheduled.clone().expect("a replaying runtime has that driver");
     driver.record(explorer.until.map(Into::into));
     capture.run.get_or_init(|| (Rc::clone(&driver), runtime.handle()));
     let (observer, handle, callbacks) = (Rc::clone(&driver), runtime.handle(), Cell::new(0));

@@ -7,8 +7,9 @@ use boa_engine::{Context, JsError, JsResult, JsValue};
 
 use super::scope::Scope;
 use crate::api::{console, inspect};
+use crate::bind;
 use crate::runtime::{State, quote, uncaught::thrown_value};
-use crate::{Stream, bind};
+use jsrun_world::Stream;
 
 pub(super) fn result(value: &JsValue, context: &mut Context) -> JsResult<()> {
     let shown = inspected(value, context)?;

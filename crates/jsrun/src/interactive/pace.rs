@@ -10,9 +10,6 @@ use super::views::{self, Sighting};
 use super::{Evaluated, Halt, Session, Work};
 use crate::runtime::{BoaHost, Callback, State, Stop};
 
-/// How often a real `block` looks for an interrupt.
-const BLOCK_SLICE: Duration = Duration::from_millis(20);
-
 /// What ends a run, besides the loop's own limit.
 enum Goal<'a> {
     Limit,
@@ -81,12 +78,9 @@ impl Session {
         let end = self.after(duration);
         self.enter(|host| {
             let driver = host.state.event_loop.driver();
-            let slice = if host.state.os.is_some() { BLOCK_SLICE } else { duration };
-            while let now = driver.now(Reading::Peek)
-                && now < end
-            {
+            while driver.now(Reading::Peek) < end {
                 host.proceed()?;
-                driver.sleep_until(end.min(now + slice));
+                driver.sleep_until(end);
             }
             Ok(())
         })

@@ -7,10 +7,10 @@ use boa_engine::{Context, JsError, JsResult, js_string};
 use super::compile::{self, COMMONJS_NAMES, Format};
 use super::package::Package;
 use super::registry::Registry;
-use crate::Stream;
 use crate::api::process;
 use crate::bind::{self, Members, errors};
 use crate::runtime::State;
+use jsrun_world::Stream;
 
 /// For an entry script that is CommonJS by its name or package, and has `import` or `export` in it.
 pub(super) fn warn_of_module_syntax(path: &Path, context: &Context) -> JsResult<()> {
@@ -74,7 +74,7 @@ fn ambiguity(name: &str) -> String {
 /// Names the `package.json` that makes a `.js` file an ES module.
 fn package_rule(path: &Path, context: &mut Context) -> Option<String> {
     path.extension().filter(|&extension| extension == "js")?;
-    let files = State::of(context).settings.files.clone()?;
+    let files = State::of(context).world.files.clone().ok()?;
     let package = Package::around(super::folder_of(path), &*files, context).ok()??;
     Some(format!(
         "\nThis file is being treated as an ES module because it has a '.js' file extension and '{}' \

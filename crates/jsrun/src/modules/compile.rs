@@ -62,7 +62,7 @@ pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
 
 /// [`format_of`] on the runtime's own files.
 pub(super) fn stated_format(path: &Path, context: &mut Context) -> JsResult<Format> {
-    match State::of(context).settings.files.clone() {
+    match State::of(context).world.files.clone().ok() {
         Some(files) => format_of(path, &*files, context),
         None => Ok(Format::Unstated),
     }

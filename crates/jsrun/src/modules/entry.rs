@@ -35,7 +35,7 @@ pub enum Entry {
 impl Entry {
     /// Reads standard input to its end, by the rules for a script's file.
     pub fn from_stdin() -> Result<Self, Error> {
-        source::read_stream(io::stdin())
+        source::read_stream(jsrun_os::StandardInput::default())
             .map(Self::Stdin)
             .map_err(|reason| Error::Load(format!("cannot run standard input: {reason}")))
     }
@@ -51,7 +51,7 @@ pub fn read_source(path: &Path) -> Result<String, Error> {
 pub(crate) fn run_entry(entry: &Entry, context: &mut Context) -> Result<JsResult<()>, Error> {
     Ok(match entry {
         Entry::File(given) => {
-            let files = State::of(context).settings.files.clone();
+            let files = State::of(context).world.files.clone().ok();
             let files = files.unwrap_or_else(|| Arc::new(jsrun_os::Disk));
             let (path, source) = read_main(given, &*files, context).map_err(|reason| {
                 Error::Load(format!("cannot run {}: {}", given.display(), explain(&reason)))

@@ -40,7 +40,7 @@ fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {
 /// Where code that has no file finds its modules.
 pub(crate) fn working_directory(context: &Context) -> PathBuf {
     let current =
-        State::of(context).settings.files.as_ref().map(|files| files.real_path(".".as_ref()));
+        State::of(context).world.files.as_ref().ok().map(|files| files.real_path(".".as_ref()));
     current.and_then(Result::ok).unwrap_or_else(|| "/".into())
 }
 

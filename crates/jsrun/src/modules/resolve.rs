@@ -20,7 +20,8 @@ struct Found(RefCell<FxHashMap<(String, Places), PathBuf>>);
 
 /// The folders of `NODE_PATH`.
 pub(super) fn global_shelves(context: &Context) -> Vec<PathBuf> {
-    let list = std::env::var_os("NODE_PATH").filter(|_| State::of(context).settings.environment);
+    let list =
+        State::of(context).world.machine.clone().ok().and_then(|it| it.variable("NODE_PATH"));
     let folders = list.iter().flat_map(std::env::split_paths).filter(|folder| folder != "");
     folders.map(|folder| super::working_directory(context).join(folder)).collect()
 }

@@ -6,17 +6,16 @@ use std::sync::Arc;
 
 use boa_engine::Context;
 use boa_engine::context::time::JsInstant;
-use jsrun_fs::{FileSystem, Timestamp};
-use jsrun_loop::{Driver, EventLoop, Model};
-use jsrun_os::OsDriver;
-use jsrun_sim::{Overlay, Schedule, ScheduledDriver, VirtualDriver};
+use jsrun_fs::FileSystem;
+use jsrun_loop::{EventLoop, Model};
+use jsrun_sim::{Schedule, Seeded};
 
-use super::directory::OwnDirectory;
 use super::jobs::Jobs;
 use super::rejections::Rejections;
-use super::state::Settings;
-use super::{Error, MemoryLimit, NetworkUse, Output, Runtime, StandardOutput, State};
+use super::world::Grants;
+use super::{Error, MemoryLimit, NetworkUse, Output, Runtime, State};
 use crate::api;
+use crate::bind::{self, Members};
 use crate::embed::Posts;
 
 /// Where a runtime's time comes from.
@@ -56,8 +55,7 @@ pub struct Builder {
     seed: Option<u64>,
     max_call_depth: Option<usize>,
     memory_limit: Option<MemoryLimit>,
-    output: Option<Box<dyn Output>>,
-    settings: Settings,
+    grants: Grants,
 }
 
 impl Builder {
@@ -83,13 +81,14 @@ impl Builder {
     }
 
     /// Sends the script's output to `output` instead of the process's own streams.
-    pub fn output(self, output: impl Output + 'static) -> Self {
-        Self { output: Some(Box::new(output)), ..self }
+    pub fn output(mut self, output: impl Output + 'static) -> Self {
+        self.grants.output = Some(Box::new(output));
+        self
     }
 
     /// Sets `process.argv`, which in Node starts with the program and the script's path.
     pub fn argv(mut self, argv: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.argv = argv.into_iter().map(Into::into).collect();
+        self.grants.arguments = argv.into_iter().map(Into::into).collect();
         self
     }
 
@@ -100,11 +99,12 @@ impl Builder {
 
     /// Gives scripts these files in place of the disk, such as an [`Overlay`](crate::Overlay) on it.
     pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
-        self.settings.files = Some(files);
+        self.grants.files = Some(files);
         self
     }
 
-    /// Lets scripts open sockets, which needs the real clock.
+    /// Lets scripts open sockets, which needs the real clock. Listening on a Unix socket makes a
+    /// file, and so needs [`allow_files`](Self::allow_files) too.
     pub fn allow_network(self) -> Self {
         self.allow_network_if(|_| true)
     }
@@ -120,14 +120,15 @@ impl Builder {
     /// });
     /// ```
     pub fn allow_network_if(mut self, allows: impl Fn(NetworkUse<'_>) -> bool + 'static) -> Self {
-        self.settings.network.0 = Some(Rc::new(allows));
+        self.grants.network = Some(Box::new(allows));
         self
     }
 
     /// Lets scripts use the process: its environment variables, standard input and signals. With
     /// files too, `process.chdir` then moves the whole process, and otherwise only this runtime.
+    /// As Node does, it raises the process's soft limit on open files to the hard one.
     pub fn allow_environment(mut self) -> Self {
-        self.settings.environment = true;
+        self.grants.environment = true;
         self
     }
 
@@ -142,27 +143,23 @@ impl Builder {
     }
 
     /// Creates the runtime.
-    pub fn build(mut self) -> Result<Runtime, Error> {
+    pub fn build(self) -> Result<Runtime, Error> {
         let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
-        if !self.settings.environment {
-            let confined = |files| Arc::new(OwnDirectory::new(files)) as _;
-            self.settings.files = self.settings.files.map(confined);
+        if self.grants.environment {
+            jsrun_os::raise_descriptor_limit();
         }
-        let (mut os, mut scheduled) = (None, None);
-        let driver: Rc<dyn Driver> = match (self.schedule, self.clock) {
-            (None, Clock::Real) => {
-                os.insert(Rc::new(OsDriver::new().map_err(|error| failed(&error))?)).clone()
+        let seeded = Rc::new(Seeded::new(self.seed.unwrap_or(0)));
+        let is_virtual = self.schedule.is_some() || self.clock != Clock::Real;
+        let (world, scheduled) = match (self.schedule, self.clock) {
+            (None, Clock::Real) => (self.grants.real().map_err(|error| failed(&error))?, None),
+            (None, Clock::Virtual { start }) => {
+                (self.grants.virtual_from(start, seeded.clone()), None)
             }
-            (None, Clock::Virtual { start }) => Rc::new(VirtualDriver::new(start)),
             (Some(schedule), clock) => {
                 let start =
                     if let Clock::Virtual { start } = clock { start } else { DEFAULT_START };
-                let overlay = |files| {
-                    let overlay = Overlay::new(files, Timestamp(i128::from(start) * 1_000_000));
-                    Arc::new(overlay.as_user(jsrun_os::process::effective_ids().user)) as _
-                };
-                self.settings.files = self.settings.files.map(overlay);
-                scheduled.insert(Rc::new(ScheduledDriver::new(schedule, start))).clone()
+                let (world, driver) = self.grants.scheduled(schedule, start, seeded.clone());
+                (world, Some(driver))
             }
         };
         let (jobs, rejections) = (Rc::new(Jobs::default()), Rc::new(Rejections::default()));
@@ -174,20 +171,16 @@ impl Builder {
             .clock(clock.clone())
             .build()
             .map_err(|error| failed(&error))?;
-        if os.is_none() {
+        if is_virtual {
             context.pace_finalization();
         }
-        let seed = self.seed.or(os.is_none().then_some(0));
         let state = Rc::new(State {
-            event_loop: EventLoop::new(driver, self.model),
-            os,
-            scheduled,
+            event_loop: EventLoop::new(Rc::clone(&world.driver), self.model),
+            world,
             posts: Posts::default(),
             probe: Rc::clone(&jobs.probe),
             jobs,
             rejections,
-            output: self.output.unwrap_or_else(|| Box::new(StandardOutput::default())),
-            settings: self.settings,
             sources: RefCell::default(),
             survivor: Cell::new(None),
             exit_code: Cell::new(None),
@@ -199,16 +192,26 @@ impl Builder {
         context.insert_data(Rc::clone(&state));
         Posts::receive(&state, &context);
         api::globals::install(&mut context);
-        if let Some(seed) = seed {
-            api::random::seed(seed, &mut context);
+        if is_virtual || self.seed.is_some() {
+            seed_math_random(seeded, &mut context);
         }
         if let Some(depth) = self.max_call_depth {
             context.runtime_limits_mut().set_recursion_limit(depth);
         }
-        let mut runtime = Runtime { context, state, memory: None };
+        let mut runtime = Runtime { context, state, scheduled, memory: None };
         runtime.memory = self.memory_limit.map(|limit| limit.guard(runtime.handle()));
         Ok(runtime)
     }
+}
+
+fn seed_math_random(seeded: Rc<Seeded>, context: &mut Context) {
+    context.insert_data(seeded);
+    let math = context.intrinsics().objects().math();
+    Members::of(&math, context).hidden().method("random", 0, |_, _, context| {
+        Ok(bind::existing::<Seeded>(context)
+            .map(|seeded| seeded.fraction().into())
+            .unwrap_or_default())
+    });
 }
 
 /// Gives `Date` and `Temporal.Now` the loop's time.

@@ -29,6 +29,8 @@ type NativeBody = dyn FnMut(Option<Notice>, &mut Context) -> JsResult<()>;
 pub(crate) struct NativeCallback {
     /// The script's function that this stands for, which views name.
     pub function: Option<JsObject>,
+    /// What `process.getActiveResourcesInfo` calls the work that this ends.
+    resource: Option<&'static str>,
     async_context: Option<JsObject>,
     body: Box<NativeBody>,
 }
@@ -67,7 +69,21 @@ impl Callback {
         body: impl FnMut(Option<Notice>, &mut Context) -> JsResult<()> + 'static,
     ) -> Self {
         let async_context = context.async_context().cloned();
-        Self::Native(Box::new(NativeCallback { function, async_context, body: Box::new(body) }))
+        let body = Box::new(body);
+        Self::Native(Box::new(NativeCallback { function, resource: None, async_context, body }))
+    }
+
+    /// Makes a native callback's request one of the process's active resources.
+    pub fn listed_as(mut self, resource: Option<&'static str>) -> Self {
+        if let Self::Native(native) = &mut self {
+            native.resource = resource;
+        }
+        self
+    }
+
+    /// What [`Callback::listed_as`] was given.
+    pub fn resource(&self) -> Option<&'static str> {
+        if let Self::Native(native) = self { native.resource } else { None }
     }
 
     /// The script's function and what it will be given, for views to show.

@@ -97,4 +97,8 @@ impl FileSystem for OwnDirectory {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.files.real_path(&self.at(path))
     }
+
+    fn path_on_disk(&self, path: &Path) -> Option<PathBuf> {
+        self.files.path_on_disk(&self.at(path))
+    }
 }

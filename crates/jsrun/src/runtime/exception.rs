@@ -80,7 +80,7 @@ impl fmt::Display for Frame {
 impl Exception {
     pub(crate) fn new(error: &JsError, value: &JsValue, context: &mut Context) -> Self {
         let places = [Vec::from_iter(error.syntax_site()), error.frames()].concat();
-        let colors = console::wants_colour(crate::Stream::Err, context).unwrap_or_default();
+        let colors = console::wants_colour(jsrun_world::Stream::Err, context).unwrap_or_default();
         let shown = match value.as_string() {
             Some(text) => text.to_std_string_lossy(),
             None => inspect::to_styled(value, colors, context)

@@ -1,6 +1,5 @@
 //! Ending runaway programs before the system does.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::thread;
 
@@ -9,7 +8,7 @@ use jsrun_os::memory;
 use super::Handle;
 
 /// A limit on the resident memory of the whole process. When it is passed, each runtime that was
-/// built with it ends with [`Error::MemoryLimit`](crate::Error::MemoryLimit).
+/// built with it and is there at the time ends with [`Error::MemoryLimit`](crate::Error::MemoryLimit).
 ///
 /// Clones share one thread, which looks at the process only while that is busy.
 #[derive(Clone)]
@@ -18,15 +17,16 @@ pub struct MemoryLimit(Arc<Watch>);
 struct Watch {
     /// The default takes system calls to find, so it waits for the first look.
     bytes: OnceLock<u64>,
-    runtimes: Mutex<Vec<Weak<Handle>>>,
-    /// The limit in bytes once it has been passed, and zero until then.
-    passed: AtomicU64,
+    runtimes: Mutex<Vec<Weak<Guard>>>,
 }
 
 /// One runtime's place under a limit.
 pub(super) struct Guard {
-    limit: MemoryLimit,
-    _handle: Arc<Handle>,
+    /// Keeps the limit's thread watching.
+    _limit: MemoryLimit,
+    handle: Handle,
+    /// The limit in bytes, once it has been passed in this runtime's life.
+    passed: OnceLock<u64>,
 }
 
 /// What V8 allows a heap on a large machine.
@@ -57,7 +57,7 @@ impl MemoryLimit {
     /// force once that thread calls [`watch`](Self::watch).
     pub fn unwatched(bytes: Option<u64>) -> Self {
         let bytes = bytes.map(OnceLock::from).unwrap_or_default();
-        Self(Arc::new(Watch { bytes, runtimes: Mutex::default(), passed: AtomicU64::new(0) }))
+        Self(Arc::new(Watch { bytes, runtimes: Mutex::default() }))
     }
 
     /// Enforces the limit on this thread, with a `last_resort` as in [`new`](Self::new).
@@ -68,13 +68,12 @@ impl MemoryLimit {
         }
     }
 
-    pub(super) fn guard(self, handle: Handle) -> Guard {
-        let handle = Arc::new(handle);
+    pub(super) fn guard(self, handle: Handle) -> Arc<Guard> {
+        let guard = Arc::new(Guard { _limit: self.clone(), handle, passed: OnceLock::new() });
         let mut runtimes = self.0.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
         runtimes.retain(|runtime| runtime.strong_count() > 0);
-        runtimes.push(Arc::downgrade(&handle));
-        drop(runtimes);
-        Guard { limit: self, _handle: handle }
+        runtimes.push(Arc::downgrade(&guard));
+        guard
     }
 }
 
@@ -87,18 +86,20 @@ impl Watch {
         }
     }
 
-    /// Says whether they had been told before.
+    /// Says whether one of them had been told before, and is still there.
     fn stop_all(&self, limit: u64) -> bool {
-        let told = self.passed.swap(limit, Ordering::SeqCst) > 0;
         let runtimes = self.runtimes.lock().unwrap_or_else(PoisonError::into_inner);
-        runtimes.iter().filter_map(Weak::upgrade).for_each(|runtime| runtime.interrupt());
-        told
+        runtimes.iter().filter_map(Weak::upgrade).fold(false, |any_told, runtime| {
+            let told = runtime.passed.set(limit).is_err();
+            runtime.handle.interrupt();
+            any_told || told
+        })
     }
 }
 
 impl Guard {
     /// The limit in bytes, if it has been passed.
     pub fn passed(&self) -> Option<u64> {
-        Some(self.limit.0.passed.load(Ordering::SeqCst)).filter(|&limit| limit > 0)
+        self.passed.get().copied()
     }
 }

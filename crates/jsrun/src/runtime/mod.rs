@@ -14,6 +14,7 @@ mod output;
 mod rejections;
 mod state;
 pub(crate) mod uncaught;
+mod world;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +22,8 @@ use std::time::Duration;
 
 use boa_engine::Context;
 use jsrun_loop::{End, Host, Limit, Reading, Wake};
-use jsrun_os::Stream;
+use jsrun_sim::ScheduledDriver;
+use jsrun_world::Stream;
 
 use crate::api::process;
 use crate::modules::{self, Entry};
@@ -45,7 +47,9 @@ const UNSETTLED_AWAIT: i32 = 13;
 pub struct Runtime {
     pub(crate) context: Context,
     pub(crate) state: Rc<State>,
-    memory: Option<memory::Guard>,
+    /// The loop's driver, when it follows a schedule.
+    pub(crate) scheduled: Option<Rc<ScheduledDriver>>,
+    memory: Option<Arc<memory::Guard>>,
 }
 
 /// Where a program stands when the runtime returns.
@@ -114,7 +118,7 @@ impl Runtime {
             host.state.event_loop.owe_checkpoint();
             run_to_exit(host, limit)
         });
-        if let Some(driver) = &self.state.scheduled
+        if let Some(driver) = &self.scheduled
             && matches!(outcome, Ok(Outcome::Exited(_)) | Err(Error::Uncaught { .. }))
         {
             driver.check_fit()?;
@@ -127,12 +131,13 @@ impl Runtime {
         run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
     ) -> Result<Outcome, Error> {
         let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
-        if let Some(limit) = self.memory.as_ref().and_then(memory::Guard::passed) {
+        if let Some(limit) = self.memory.as_deref().and_then(memory::Guard::passed) {
             let frames = Frame::all(self.context.interrupted_at());
             self.state.end(Err(Error::MemoryLimit { limit, frames }));
         }
-        let flushed = self.state.output.flush().map_err(state::output_failure);
-        let outcome = match (self.state.ending.borrow().clone(), end) {
+        // A failure that ends the program is kept as its ending.
+        self.state.flush().ok();
+        Ok(match (self.state.ending.borrow().clone(), end) {
             (Some(ending), _) => Outcome::Exited(ending?),
             (None, Ok(End::Drained)) => Outcome::Idle,
             (None, Ok(End::Limit)) => Outcome::Pending {
@@ -147,8 +152,7 @@ impl Runtime {
                 self.context.forget_interrupt();
                 Outcome::Interrupted(frames)
             }
-        };
-        flushed.map(|()| outcome)
+        })
     }
 }
 
@@ -160,6 +164,11 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
             return Ok(End::Limit);
         }
         host.proceed()?;
+        if state.try_flush()?.is_err() {
+            let result = process::report_lost_output(host.context);
+            host.conclude_own(result)?;
+            event_loop.checkpoint(host)?;
+        }
         let code = state.exit_code.get().unwrap_or(0);
         state.probe.listeners_start("the beforeExit listeners");
         let result = process::emit("beforeExit", &[code.into()], host.context);

@@ -1,9 +1,13 @@
 //! Which sockets an embedder lets scripts have.
 
 use std::io;
+use std::net::SocketAddr;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use jsrun_os::socket::Address;
+use jsrun_world::files::{FileSystem, errno};
+use jsrun_world::network::{Address, Connection, ListenOptions, Listener, LookUp, Network};
+use jsrun_world::posix::EACCES;
 
 /// What a script asks of the network, for [`Builder::allow_network_if`](crate::Builder::allow_network_if).
 #[derive(Clone, Copy, Debug)]
@@ -17,18 +21,53 @@ pub enum NetworkUse<'a> {
     LookUp(&'a str),
 }
 
-type Rule = dyn Fn(NetworkUse<'_>) -> bool;
+pub(super) type Rule = Box<dyn Fn(NetworkUse<'_>) -> bool>;
 
-/// By default it allows nothing.
-#[derive(Clone, Default)]
-pub(crate) struct NetworkGrant(pub Option<Rc<Rule>>);
+/// A network that refuses what its rule does not allow, as the system does a socket that it forbids.
+pub(super) struct Guarded {
+    pub network: Rc<dyn Network>,
+    pub rule: Rule,
+    /// The script's files, among which its Unix sockets are.
+    pub files: Option<Arc<dyn FileSystem>>,
+}
 
-impl NetworkGrant {
-    /// Refuses as the system does a socket that it forbids.
-    pub fn check(&self, wanted: NetworkUse<'_>) -> io::Result<()> {
-        match &self.0 {
-            Some(allows) if allows(wanted) => Ok(()),
-            _ => Err(jsrun_fs::errno(jsrun_os::posix::EACCES)),
+impl Guarded {
+    fn check(&self, wanted: NetworkUse<'_>) -> io::Result<()> {
+        if (self.rule)(wanted) { Ok(()) } else { Err(errno(EACCES)) }
+    }
+
+    /// What the system calls `address`, unless that is a file out of the script's reach.
+    fn located(&self, address: &Address) -> Option<Address> {
+        match address {
+            Address::Path(path) if !path.as_os_str().as_encoded_bytes().starts_with(b"\0") => {
+                self.files.as_ref()?.path_on_disk(path).map(Address::Path)
+            }
+            other => Some(other.clone()),
         }
+    }
+}
+
+impl Network for Guarded {
+    fn listen(&self, address: &Address, options: ListenOptions) -> io::Result<Box<dyn Listener>> {
+        self.check(NetworkUse::Bind(address))?;
+        self.network.listen(&self.located(address).ok_or_else(|| errno(EACCES))?, options)
+    }
+
+    fn connect(&self, to: &Address, from: Option<SocketAddr>) -> io::Result<Box<dyn Connection>> {
+        from.map_or(Ok(()), |from| self.check(NetworkUse::Bind(&Address::Ip(from))))?;
+        self.check(NetworkUse::Connect(to))?;
+        // Connecting makes no file, so it needs no grant of them.
+        self.network.connect(self.located(to).as_ref().unwrap_or(to), from)
+    }
+
+    fn look_up(&self, host: String) -> LookUp {
+        match self.check(NetworkUse::LookUp(&host)) {
+            Ok(()) => self.network.look_up(host),
+            Err(refused) => Box::new(|| Err(refused)),
+        }
+    }
+
+    fn zone_index(&self, zone: &str) -> Option<u32> {
+        self.network.zone_index(zone)
     }
 }

@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use jsrun_os::{Stdio, Stream};
+use jsrun_world::files::File;
 
 /// A sink for a script's standard output and standard error. A closure like `write` is one.
 ///
@@ -25,7 +27,8 @@ use jsrun_os::{Stdio, Stream};
 /// # Ok::<(), jsrun::Error>(())
 /// ```
 pub trait Output {
-    /// Takes all of `bytes`. An error on [`Stream::Out`] ends the program.
+    /// Takes all of `bytes`. An error on [`Stream::Out`] ends the program, unless the sink has
+    /// a [`file`](Self::file).
     fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
 
     /// Sends on whatever is buffered.
@@ -36,6 +39,33 @@ pub trait Output {
     /// The columns and rows of the terminal behind `stream`, if there is one.
     fn terminal(&self, _stream: Stream) -> Option<(u16, u16)> {
         None
+    }
+
+    /// The file, pipe or device behind `stream`, if there is one. `fs.fstat` describes it, and a
+    /// write that fails is an `error` event for the script, as in Node.
+    fn file(&self, _stream: Stream) -> Option<Arc<dyn File>> {
+        None
+    }
+}
+
+/// An embedder's sink as part of a world.
+pub(super) struct Sink(pub Box<dyn Output>);
+
+impl jsrun_world::Output for Sink {
+    fn write(&self, stream: jsrun_world::Stream, bytes: &[u8]) -> io::Result<()> {
+        self.0.write(stream.into(), bytes)
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
+    }
+
+    fn terminal(&self, stream: jsrun_world::Stream) -> Option<(u16, u16)> {
+        self.0.terminal(stream.into())
+    }
+
+    fn file(&self, stream: jsrun_world::Stream) -> Option<Arc<dyn File>> {
+        self.0.file(stream.into())
     }
 }
 
@@ -54,6 +84,10 @@ impl Output for StandardOutput {
 
     fn terminal(&self, stream: Stream) -> Option<(u16, u16)> {
         stream.terminal_size()
+    }
+
+    fn file(&self, stream: Stream) -> Option<Arc<dyn File>> {
+        self.0.file(stream)
     }
 }
 

@@ -4,33 +4,25 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use boa_engine::{Context, InterruptHandle, JsError, JsResult};
-use jsrun_fs::FileSystem;
 use jsrun_loop::EventLoop;
-use jsrun_os::{OsDriver, Stream};
+use jsrun_world::{Stream, World};
 use rustc_hash::FxHashMap;
 
 use super::jobs::Jobs;
-use super::network::NetworkGrant;
 use super::rejections::Rejections;
-use super::{Callback, Error, Output};
+use super::{Callback, Error};
 use crate::embed::Posts;
 use crate::trace::Probe;
 
 pub(crate) struct State {
     pub event_loop: EventLoop<Callback>,
-    /// The loop's driver, when it runs on real time.
-    pub os: Option<Rc<OsDriver>>,
-    /// The loop's driver, when it follows a schedule.
-    pub scheduled: Option<Rc<jsrun_sim::ScheduledDriver>>,
+    pub world: World,
     pub jobs: Rc<Jobs>,
     pub posts: Posts,
     pub probe: Rc<Probe>,
     pub rejections: Rc<Rejections>,
-    pub output: Box<dyn Output>,
-    pub settings: Settings,
     /// The text of each script that was loaded, to quote in reports.
     pub sources: RefCell<FxHashMap<PathBuf, Rc<str>>>,
     /// `process.exitCode`.
@@ -45,16 +37,6 @@ pub(crate) struct State {
 }
 
 type Survivor = fn(JsError, &mut Context) -> JsResult<()>;
-
-/// What the embedder gives scripts.
-#[derive(Clone, Default)]
-pub(crate) struct Settings {
-    pub argv: Vec<String>,
-    /// Whether scripts see the process's environment variables, and may signal and read from it.
-    pub environment: bool,
-    pub files: Option<Arc<dyn FileSystem>>,
-    pub network: NetworkGrant,
-}
 
 impl State {
     #[inline]
@@ -74,33 +56,52 @@ impl State {
         JsError::interrupt()
     }
 
-    /// Ends a program that follows a schedule, which could not repeat what it is about to do.
-    pub fn refuse_if_scheduled(&self, action: &'static str) -> JsResult<()> {
-        self.scheduled.as_ref().map_or(Ok(()), |_| Err(self.end(Err(Error::Unmodelled(action)))))
+    /// Writes on the runtime's own behalf, where a stream that fails can be told to nobody.
+    pub fn write(&self, stream: Stream, bytes: &[u8]) -> JsResult<()> {
+        self.send(stream, bytes).map(drop)
     }
 
-    /// Writes the script's output. If standard output fails, the program ends.
-    pub fn write(&self, stream: Stream, bytes: &[u8]) -> JsResult<()> {
+    /// Writes what a line of the script asked for, and gives the outcome that is its to handle.
+    #[inline]
+    pub fn print(
+        &self,
+        stream: Stream,
+        bytes: &[u8],
+        context: &Context,
+    ) -> JsResult<io::Result<()>> {
+        self.probe.calling("", context);
+        self.send(stream, bytes)
+    }
+
+    #[inline]
+    fn send(&self, stream: Stream, bytes: &[u8]) -> JsResult<io::Result<()>> {
         self.probe.wrote(stream, bytes);
-        match self.output.write(stream, bytes) {
-            Err(error) if stream == Stream::Out => Err(self.end(Err(output_failure(error)))),
-            _ => Ok(()),
+        self.blame(stream, self.world.output.write(stream, bytes))
+    }
+
+    /// Sends any buffered output, before an effect that another program could see. If that fails,
+    /// the script learns of it from its next write.
+    pub fn flush(&self) -> JsResult<()> {
+        self.try_flush().map(drop)
+    }
+
+    /// The same, with the outcome.
+    pub fn try_flush(&self) -> JsResult<io::Result<()>> {
+        self.blame(Stream::Out, self.world.output.flush())
+    }
+
+    /// A real stream that fails is the script's affair, as in Node. A sink of the embedder's that
+    /// fails to take standard output ends the program, and so does a prompt that nobody can see.
+    #[inline]
+    fn blame(&self, stream: Stream, outcome: io::Result<()>) -> JsResult<io::Result<()>> {
+        match outcome {
+            Err(error) if self.is_interactive() || self.world.output.file(stream).is_none() => {
+                match stream {
+                    Stream::Out => Err(self.end(Err(Error::Output(error.into())))),
+                    Stream::Err => Ok(Ok(())),
+                }
+            }
+            outcome => Ok(outcome),
         }
     }
-
-    /// The same, for output that a line of the script asked for.
-    #[inline]
-    pub fn print(&self, stream: Stream, bytes: &[u8], context: &Context) -> JsResult<()> {
-        self.probe.calling("", context);
-        self.write(stream, bytes)
-    }
-
-    /// Sends any buffered output, before an effect that another program could see.
-    pub fn flush(&self) -> JsResult<()> {
-        self.output.flush().map_err(|error| self.end(Err(output_failure(error))))
-    }
-}
-
-pub(super) fn output_failure(error: io::Error) -> Error {
-    Error::Output(error.into())
 }

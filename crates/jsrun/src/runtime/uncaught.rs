@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, js_string};
 use jsrun_loop::{Completion, Model};
-use jsrun_os::Stream;
+use jsrun_world::Stream;
 
 use super::{Error, Exception, State};
 use crate::api::process;

@@ -10,8 +10,9 @@ use jsrun_loop::{Event, Kind};
 
 use super::places::users;
 use super::recorder::Recorder;
+use crate::Frame;
 use crate::runtime::Callback;
-use crate::{Frame, Stream};
+use jsrun_world::Stream;
 
 #[derive(Default)]
 pub(crate) struct Probe {
@@ -111,7 +112,7 @@ impl Probe {
 
     #[inline]
     pub fn wrote(&self, stream: Stream, bytes: &[u8]) {
-        self.record(|recorder| recorder.output(stream, bytes, self.note.take().site));
+        self.record(|recorder| recorder.output(stream.into(), bytes, self.note.take().site));
     }
 
     pub fn threw(&self, error: &JsError, value: &JsValue) {

@@ -126,7 +126,7 @@ impl File for Small {
         self.0.read(buffer, position)
     }
 
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()> {
         check_size(position.unwrap_or(self.stat()?.size).saturating_add(bytes.len() as u64))?;
         self.0.write(bytes, position)
     }

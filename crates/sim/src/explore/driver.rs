@@ -9,31 +9,21 @@ use std::time::Duration;
 use jsrun_loop::{
     Driver, Event, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake,
 };
+use jsrun_world::files::FileSystem;
+use jsrun_world::{Footprint, Races};
 
 use super::trail::{Offer, Recorder, Trail};
 use super::{Choice, Point, Schedule, ScheduleError};
-use crate::VirtualDriver;
+use crate::clock::Calendar;
+use crate::driver::VirtualDriver;
 
 /// libuv's pool takes jobs in order, so only this many can be running.
 const WORKERS: usize = 4;
 
-/// The files that an operation touches, to tell whether its order against another matters.
-#[derive(Clone, Debug, Default)]
-pub struct Footprint {
-    /// Absolute paths. With none, as for a descriptor, it may touch any file.
-    pub paths: Vec<PathBuf>,
-    /// Whether it changes anything.
-    pub writes: bool,
-}
-
-impl Footprint {
-    fn conflicts_with(&self, other: &Self) -> bool {
-        let related =
-            |a: &PathBuf| other.paths.iter().any(|b| a.starts_with(b) || b.starts_with(a));
-        let overlap =
-            self.paths.is_empty() || other.paths.is_empty() || self.paths.iter().any(related);
-        (self.writes || other.writes) && overlap
-    }
+fn conflict(one: &Footprint, other: &Footprint) -> bool {
+    let related = |a: &PathBuf| other.paths.iter().any(|b| a.starts_with(b) || b.starts_with(a));
+    let overlap = one.paths.is_empty() || other.paths.is_empty() || one.paths.iter().any(related);
+    (one.writes || other.writes) && overlap
 }
 
 /// A job that the loop has not yet heard back from.
@@ -74,6 +64,11 @@ impl ScheduledDriver {
         }
     }
 
+    /// The clock's date, for files to be stamped with.
+    pub fn calendar(&self) -> Arc<Calendar> {
+        self.clock.calendar()
+    }
+
     /// Starts to record a [`Trail`], for a run that stops at `horizon`. The caller must then pass
     /// on every event of the loop, and all output.
     pub fn record(&self, horizon: Option<Time>) {
@@ -100,33 +95,6 @@ impl ScheduledDriver {
     pub fn check_fit(&self) -> Result<(), ScheduleError> {
         let unmet = self.schedule.deviations.get(self.met.get());
         unmet.map_or(Ok(()), |&deviation| Err(ScheduleError::Misfit(deviation)))
-    }
-
-    /// Says what the job of `request` touches. By default it conflicts with nothing but writes.
-    pub fn describe_job(&self, request: Id, footprint: Footprint) {
-        if let Some(flight) =
-            self.flights.borrow_mut().iter_mut().rfind(|flight| flight.id == request)
-        {
-            flight.footprint = footprint;
-        }
-    }
-
-    /// Call before touching files: operations in flight may get there first.
-    pub fn race_to(&self, footprint: &Footprint) {
-        loop {
-            let flights = self.flights.borrow();
-            let rivals = flights.iter().take(WORKERS);
-            let rivals = rivals.filter(|flight| {
-                flight.job.is_some() && flight.footprint.conflicts_with(footprint)
-            });
-            let options: Vec<_> =
-                [None].into_iter().chain(rivals.map(|flight| Some(flight.id))).collect();
-            drop(flights);
-            match self.pick(Choice::Effect, &options) {
-                Some(rival) => self.perform(rival),
-                None => return,
-            }
-        }
     }
 
     fn perform(&self, id: Id) {
@@ -207,6 +175,38 @@ impl ScheduledDriver {
     }
 }
 
+impl Races for ScheduledDriver {
+    fn footprint(&self, paths: &[PathBuf], writes: bool, files: &dyn FileSystem) -> Footprint {
+        let here = files.real_path(".".as_ref()).unwrap_or_default();
+        let names = paths.iter().flat_map(|path| [Ok(here.join(path)), files.real_path(path)]);
+        Footprint { paths: names.flatten().collect(), writes }
+    }
+
+    fn describe_job(&self, request: Id, footprint: Footprint) {
+        if let Some(flight) =
+            self.flights.borrow_mut().iter_mut().rfind(|flight| flight.id == request)
+        {
+            flight.footprint = footprint;
+        }
+    }
+
+    fn race_to(&self, footprint: &Footprint) {
+        loop {
+            let flights = self.flights.borrow();
+            let rivals = flights.iter().take(WORKERS);
+            let rivals = rivals
+                .filter(|flight| flight.job.is_some() && conflict(&flight.footprint, footprint));
+            let options: Vec<_> =
+                [None].into_iter().chain(rivals.map(|flight| Some(flight.id))).collect();
+            drop(flights);
+            match self.pick(Choice::Effect, &options) {
+                Some(rival) => self.perform(rival),
+                None => return,
+            }
+        }
+    }
+}
+
 impl Driver for ScheduledDriver {
     fn now(&self, reading: Reading) -> Time {
         match reading {
@@ -227,6 +227,10 @@ impl Driver for ScheduledDriver {
 
     fn sleep_until(&self, time: Time) {
         self.clock.sleep_until(time);
+    }
+
+    fn skip_to(&self, time: Time) {
+        self.clock.skip_to(time);
     }
 
     /// That race is the schedule's to settle.

@@ -15,7 +15,7 @@ mod search;
 mod shadow;
 mod trail;
 
-pub use driver::{Footprint, ScheduledDriver};
+pub use driver::ScheduledDriver;
 pub use schedule::{Choice, Deviation, Point, Schedule, ScheduleError};
 pub use search::Search;
 pub use trail::{Taken, Trail};

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use jsrun_fs::{Change, File, Kind, Stat, errno};
-use jsrun_os::posix::{EBADF, EFBIG, EINVAL, EISDIR, O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY};
+use jsrun_world::posix::{EBADF, EFBIG, EINVAL, EISDIR, O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY};
 
 use super::Overlay;
 use super::tree::{MAX_FILE_SIZE, NodeId};
@@ -47,13 +47,13 @@ impl File for OverlayFile {
         Ok(count)
     }
 
-    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+    fn write(&self, bytes: &[u8], position: Option<u64>) -> io::Result<()> {
         let mut tree = self.overlay.tree();
         if self.flags & O_ACCMODE == O_RDONLY {
             return Err(errno(EBADF));
         }
         if bytes.is_empty() || tree.kind(self.node) != Kind::File {
-            return Ok(bytes.len());
+            return Ok(());
         }
         let start = if self.flags & O_APPEND == 0 {
             position.unwrap_or(self.cursor.load(Relaxed))
@@ -68,7 +68,7 @@ impl File for OverlayFile {
         if position.is_none() {
             self.cursor.store(end as u64, Relaxed);
         }
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn stat(&self) -> io::Result<Stat> {

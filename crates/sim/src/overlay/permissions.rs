@@ -3,7 +3,7 @@
 use std::io;
 
 use jsrun_fs::{Change, errno};
-use jsrun_os::posix::{EACCES, EPERM, W_OK, X_OK};
+use jsrun_world::posix::{EACCES, EPERM, W_OK, X_OK};
 
 use super::tree::{NodeId, Tree};
 use super::walk::Place;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jsrun_fs::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
-use jsrun_os::posix::{EEXIST, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
+use jsrun_world::posix::{EEXIST, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
 
 use super::walk::Place;
 

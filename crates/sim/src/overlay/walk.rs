@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use jsrun_fs::{Kind, Links, errno};
-use jsrun_os::posix::{EISDIR, ELOOP, ENOENT, ENOTDIR};
+use jsrun_world::posix::{EISDIR, ELOOP, ENOENT, ENOTDIR};
 
 use super::tree::{NodeId, ROOT, Tree};
 

@@ -22,10 +22,9 @@ function StandardOutput(descriptor) {
 }
 
 inherit(StandardOutput, Writable, {
-  /** @type {(chunk: Buffer, encoding: string, done: () => void) => void} */
+  /** @type {(chunk: Buffer, encoding: string, done: (error?: Error) => void) => void} */
   _write(chunk, _encoding, done) {
-    terminal.write(this.fd, chunk);
-    done();
+    done(terminal.write(this.fd, chunk));
   },
 
   /** @type {(error: any, done: (error: any) => void) => void} */

@@ -2,10 +2,10 @@
 
 use boa_engine::{Context, JsResult, js_string};
 
-use crate::Stream;
 use crate::api::process;
 use crate::bind;
 use crate::runtime::State;
+use jsrun_world::Stream;
 
 const FORCE: &str = "FORCE_COLOR";
 
@@ -43,8 +43,8 @@ fn surroundings(context: &mut Context) -> JsResult<std::rc::Rc<Surroundings>> {
     bind::local(context, |context| {
         let state = State::of(context);
         Ok(Surroundings {
-            out_is_terminal: state.output.terminal(Stream::Out).is_some(),
-            err_is_terminal: state.output.terminal(Stream::Err).is_some(),
+            out_is_terminal: state.world.output.terminal(Stream::Out).is_some(),
+            err_is_terminal: state.world.output.terminal(Stream::Err).is_some(),
             environment: Preference::read(|name| process::variable(name, context))?,
         })
     })

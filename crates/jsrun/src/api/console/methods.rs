@@ -7,11 +7,11 @@ use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 
 use super::target::Target;
 use super::{Console, table};
-use crate::Stream;
 use crate::api::inspect::{self, Options};
 use crate::api::process;
 use crate::bind::{self, Members, utf8};
 use crate::runtime::State;
+use jsrun_world::Stream;
 
 type Method = fn(&Console, &[JsValue], &mut Context) -> JsResult<()>;
 

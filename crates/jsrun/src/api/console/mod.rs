@@ -16,9 +16,9 @@ use boa_gc::Gc;
 use rustc_hash::FxHashMap;
 
 use super::inspect::{self, Options, text};
-use crate::Stream;
 use crate::bind::{self, Members};
 pub(crate) use colour::wants_colour;
+use jsrun_world::Stream;
 use target::Target;
 
 /// One console's state, shared by its methods.

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 
 use super::Console;
 use super::target::Target;
-use crate::Stream;
 use crate::api::inspect::{self, Options, text};
 use crate::bind::errors;
 use crate::bind::reflect::{self, Entries, Kind};
 use crate::bind::utf8;
+use jsrun_world::Stream;
 
 /// A heading and the cells under it. Cells missing at the end are blank.
 type Column = (String, Vec<String>);

@@ -3,10 +3,10 @@
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::{Console, colour};
-use crate::Stream;
-use crate::api::{export, process};
+use crate::api::export;
+use crate::api::process::{self, Fate, Writer};
 use crate::bind;
-use crate::runtime::State;
+use jsrun_world::Stream;
 
 pub(super) enum Target {
     /// The runtime's output, while no script has a stream object for it.
@@ -54,18 +54,22 @@ impl Target {
         text: &str,
         context: &mut Context,
     ) -> JsResult<()> {
-        match self {
-            Self::Direct(stream) => State::of(context).print(*stream, text.as_bytes(), context),
-            Self::Writable(stream) => {
-                if let Some(direct) = process::direct_stream(stream, context)? {
-                    return State::of(context).print(direct, text.as_bytes(), context);
-                }
-                let write = export("internal/console", "write", context)?.to_object(context)?;
-                let settings =
-                    console.settings.clone().map_or_else(JsValue::undefined, JsValue::from);
-                let arguments = [stream.clone().into(), JsString::from(text).into(), settings];
-                write.call(&JsValue::undefined(), &arguments, context).map(drop)
-            }
+        let direct = match self {
+            Self::Direct(stream) => Some(*stream),
+            Self::Writable(stream) => process::direct_stream(stream, context)?,
+        };
+        if let Some(stream) = direct
+            && process::print(stream, text.as_bytes(), Writer::Console, context)? != Fate::Failed
+        {
+            return Ok(());
         }
+        let stream = match self {
+            Self::Direct(stream) => process::standard_stream(*stream, context)?,
+            Self::Writable(stream) => stream.clone(),
+        };
+        let write = export("internal/console", "write", context)?.to_object(context)?;
+        let settings = console.settings.clone().map_or_else(JsValue::undefined, JsValue::from);
+        let arguments = [stream.into(), JsString::from(text).into(), settings];
+        write.call(&JsValue::undefined(), &arguments, context).map(drop)
     }
 }

@@ -60,13 +60,10 @@ impl<'a> Arguments<'a> {
             let reason = "must be a string, Uint8Array, or URL without null bytes";
             return Err(errors::invalid_arg_value(name, given, reason, self.context));
         }
-        let state = State::of(self.context);
-        if state.scheduled.is_some() {
-            if path.starts_with("/dev/stdin") || path.starts_with("/dev/fd/0") {
-                state.refuse_if_scheduled("reads standard input")?;
-            }
-            self.paths.push(path.clone());
+        if path.starts_with("/dev/stdin") || path.starts_with("/dev/fd/0") {
+            self.standard_input()?;
         }
+        self.paths.push(path.clone());
         Ok(path)
     }
 
@@ -75,11 +72,13 @@ impl<'a> Arguments<'a> {
         let descriptor =
             errors::expect_integer("fd", self.at(0), 0..=i32::MAX.into(), self.context)?;
         if descriptor == 0 {
-            State::of(self.context).refuse_if_scheduled("reads standard input")?;
-            // Whoever is to type the input must see the prompt first.
-            State::of(self.context).flush()?;
+            self.standard_input()?;
         }
         Ok(descriptor as usize)
+    }
+
+    fn standard_input(&mut self) -> JsResult<()> {
+        errors::granted(|world| &world.input, "read standard input", self.context).map(drop)
     }
 
     /// An integer, or `None` for null and undefined.

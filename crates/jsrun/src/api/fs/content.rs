@@ -134,7 +134,7 @@ struct Writing {
 
 impl Writing {
     fn all(self) -> Result<Step, Failure> {
-        self.file.write_all(&self.bytes).during("write", &[])?;
+        self.file.write(&self.bytes, None).during("write", &[])?;
         self.finish()
     }
 
@@ -143,7 +143,7 @@ impl Writing {
             let Some(piece) = self.bytes[start..].chunks(PIECE).next() else {
                 return self.finish();
             };
-            self.file.write_all(piece).during("write", &[])?;
+            self.file.write(piece, None).during("write", &[])?;
             let end = start + piece.len();
             Ok(self.pieces_from(end))
         }))
@@ -303,9 +303,10 @@ fn write_from(
 ) -> JsResult<Task> {
     let task = on_file(descriptor, "write", move |file| {
         // Once some bytes are out, their count is the result, or a retry would repeat them.
-        let mut done = file.write(&bytes, position)?;
+        let mut done = file.write_some(&bytes, position)?;
         while done < bytes.len()
-            && let Ok(count @ 1..) = file.write(&bytes[done..], position.map(|at| at + done as u64))
+            && let Ok(count @ 1..) =
+                file.write_some(&bytes[done..], position.map(|at| at + done as u64))
         {
             done += count;
         }

@@ -10,14 +10,10 @@ use jsrun_os::{Errno, posix};
 
 use super::work::Failure;
 use crate::bind::{Members, errors};
-use crate::runtime::State;
 
 /// The runtime's files. `purpose` continues "Cannot" if the embedder has granted none.
 pub(crate) fn granted(purpose: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {
-    State::of(context).settings.files.clone().ok_or_else(|| {
-        let message = format!("Cannot {purpose}: this runtime has not been given access to files");
-        errors::error("ERR_ACCESS_DENIED", message, context)
-    })
+    errors::granted(|world| &world.files, purpose, context)
 }
 
 /// As in `ENOENT: no such file or directory, rename 'a' -> 'b'`.

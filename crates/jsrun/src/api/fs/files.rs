@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jsrun_fs::{Change, File, FileSystem, Kind, Stat, errno};
-use jsrun_os::{Stream, posix};
+use jsrun_world::{Output, Stream, posix};
 
 /// Descriptors are the runtime's own, so that a script can reach no other file of the process and
 /// a dropped runtime closes them. They start where Node's usually do.
@@ -25,10 +25,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Files {
-    pub fn new(system: Arc<dyn FileSystem>, input: Option<Arc<dyn File>>) -> Self {
+    pub fn new(
+        system: Arc<dyn FileSystem>,
+        input: Option<Arc<dyn File>>,
+        sink: &dyn Output,
+    ) -> Self {
         let printed = Arc::<Printed>::default();
-        let output =
-            |stream| Arc::new(OutputFile { stream, printed: printed.clone() }) as Arc<dyn File>;
+        let output = |stream| {
+            Arc::new(OutputFile { stream, printed: printed.clone(), behind: sink.file(stream) })
+                as Arc<dyn File>
+        };
         let mut descriptors = vec![input, Some(output(Stream::Out)), Some(output(Stream::Err))];
         descriptors.resize(FIRST_DESCRIPTOR, None);
         Self { system, descriptors: Mutex::new(descriptors), printed }
@@ -73,10 +79,11 @@ impl Files {
     }
 }
 
-/// Standard output or error, which looks like a pipe.
+/// Standard output or error, which looks like a pipe unless there is a real file behind it.
 struct OutputFile {
     stream: Stream,
     printed: Arc<Printed>,
+    behind: Option<Arc<dyn File>>,
 }
 
 impl File for OutputFile {
@@ -84,24 +91,26 @@ impl File for OutputFile {
         Err(errno(posix::EBADF))
     }
 
-    fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<usize> {
+    fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<()> {
         lock(&self.printed).push((self.stream, bytes.to_vec()));
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn stat(&self) -> io::Result<Stat> {
-        Ok(Stat { mode: Kind::Fifo as u32 | 0o600, nlink: 1, blksize: 4096, ..Stat::default() })
+        let pipe =
+            Stat { mode: Kind::Fifo as u32 | 0o600, nlink: 1, blksize: 4096, ..Stat::default() };
+        self.behind.as_ref().map_or(Ok(pipe), |file| file.stat())
     }
 
-    fn change(&self, _: Change) -> io::Result<()> {
-        Err(errno(posix::EPERM))
+    fn change(&self, change: Change) -> io::Result<()> {
+        self.behind.as_ref().map_or(Err(errno(posix::EPERM)), |file| file.change(change))
     }
 
-    fn set_len(&self, _: u64) -> io::Result<()> {
-        Err(errno(posix::EINVAL))
+    fn set_len(&self, len: u64) -> io::Result<()> {
+        self.behind.as_ref().map_or(Err(errno(posix::EINVAL)), |file| file.set_len(len))
     }
 
     fn sync(&self) -> io::Result<()> {
-        Ok(())
+        self.behind.as_ref().map_or(Ok(()), |file| file.sync())
     }
 }

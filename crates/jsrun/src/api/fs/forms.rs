@@ -1,17 +1,16 @@
 //! Runs an operation in each of its forms: synchronously, with a callback, or for a promise.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsrun_loop::Notice;
-use jsrun_sim::Footprint;
+use jsrun_world::{Footprint, Stream};
 
 use super::arguments::Arguments;
 use super::files::Files;
-use super::work::{Failure, Outcome, Spelling, Step, Work, work};
+use super::work::{During, Failure, Outcome, Spelling, Step, Work, work};
 use super::{content, failure, outcomes};
 use crate::api::buffer::ByteView;
 use crate::api::event_target::Signal;
@@ -63,9 +62,8 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
     let files = bind::local(context, |context| {
         let system = failure::granted(&format!("use fs.{name}"), context)?;
         let state = State::of(context);
-        let may_read_input = state.settings.environment && !state.is_interactive();
-        let input = may_read_input.then(jsrun_os::Disk::standard_input).and_then(Result::ok);
-        Ok(Arc::new(Files::new(system, input)))
+        let input = state.world.input.as_ref().ok().filter(|_| !state.is_interactive());
+        Ok(Arc::new(Files::new(system, input.and_then(|input| input.file()), &*state.world.output)))
     })?;
     Ok(Arc::clone(&files))
 }
@@ -81,15 +79,16 @@ pub(super) fn call(
         let mut arguments = Arguments::new(values, form, context);
         let (task, paths) = (operation(&mut arguments)?, arguments.paths);
         let files = files(name, context)?;
-        let footprint = footprint(name, paths, &files);
+        let state = State::of(context);
+        // Even a read can show: in a FIFO, or when the file is the script's own output.
+        state.flush()?;
+        let footprint = state.world.races.footprint(&paths, writes(name), &*files.system);
         Ok((task, files, footprint))
     };
     match form {
         Form::Sync => {
             let (task, files, footprint) = prepare(values, context)?;
-            if let Some(driver) = &State::of(context).scheduled {
-                driver.race_to(&footprint);
-            }
+            State::of(context).world.races.race_to(&footprint);
             run_now(task, &files, context)
         }
         Form::Callback => {
@@ -123,13 +122,9 @@ pub(super) fn call(
     }
 }
 
-/// What an operation touches, under each name that another could know it by.
-fn footprint(name: &str, paths: Vec<PathBuf>, files: &Files) -> Footprint {
-    let names =
-        paths.iter().flat_map(|path| [std::path::absolute(path), files.system.real_path(path)]);
+fn writes(name: &str) -> bool {
     let reads = name.starts_with("read") || name.ends_with("stat");
-    let writes = !reads && !matches!(name, "access" | "exists" | "realpath" | "close");
-    Footprint { paths: names.flatten().collect(), writes }
+    !reads && !matches!(name, "access" | "exists" | "realpath" | "close")
 }
 
 /// The callback of a `close` that was given none.
@@ -156,8 +151,12 @@ fn conclude(
     files: &Files,
     context: &mut Context,
 ) -> JsResult<JsValue> {
+    let (state, mut outcome) = (State::of(context), outcome);
     for (stream, bytes) in files.take_printed() {
-        State::of(context).write(stream, &bytes)?;
+        let written = state.print(stream, &bytes, context)?;
+        // Nothing may gather, for the outcome must be this write's own.
+        let sent = if stream == Stream::Out { state.try_flush()? } else { Ok(()) };
+        outcome = written.and(sent).during("write", &[]).and(outcome);
     }
     let outcome = outcome.map_err(|failure| failure::to_error(failure, context))?;
     match (transfer, &outcome) {
@@ -196,6 +195,12 @@ impl Request {
         let (name, files) = (self.name, Arc::clone(&self.files));
         let function =
             if let Reply::Callback(function) = &self.reply { Some(function.clone()) } else { None };
+        let resource = match self.reply {
+            // Node lists none of the calls that take a whole file.
+            _ if matches!(name, "readFile" | "writeFile" | "appendFile") => None,
+            Reply::Callback(_) => Some("FSReqCallback"),
+            Reply::Promise(_) => Some("FSReqPromise"),
+        };
         let footprint = self.footprint.clone();
         let mut waiting = Some((self, transfer, signal));
         let callback = Callback::native(function, context, move |notice, context| {
@@ -215,14 +220,14 @@ impl Request {
                 Ok(Err(failure)) => request.finish(Err(failure), transfer, context),
                 Err(_) => Ok(()),
             }
-        });
+        })
+        .listed_as(resource);
         let state = State::of(context);
+        state.flush()?;
         state.probe.queuing(name, &callback, context);
         let request =
             state.event_loop.submit(name, Box::new(move || Box::new(work(&files))), callback);
-        if let Some(driver) = &state.scheduled {
-            driver.describe_job(request, footprint);
-        }
+        state.world.races.describe_job(request, footprint);
         Ok(())
     }
 

@@ -132,7 +132,7 @@ pub(super) fn copy(fs: &dyn FileSystem, from: &Path, to: &Path, flags: i32) -> i
     loop {
         match source.read(&mut buffer, None)? {
             0 => return Ok(()),
-            count => target.write_all(&buffer[..count])?,
+            count => target.write(&buffer[..count], None)?,
         }
     }
 }

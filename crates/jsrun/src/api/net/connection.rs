@@ -5,22 +5,24 @@ use std::time::Duration;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use jsrun_loop::{Id, Notice};
-use jsrun_os::Wants;
-use jsrun_os::socket::{Address, Connection, Received};
+use jsrun_world::network::{Address, Connection, READ_SIZE, Received, Wants};
 
-use super::handle::{Handle, News, Role, driver, receiver};
+use super::handle::{Handle, News, Role, receiver};
 use super::server::Accepted;
 use super::{address, describe, errno};
 use crate::api::buffer;
 use crate::bind::{Members, errors};
-use crate::runtime::{Callback, NetworkUse, State};
+use crate::runtime::{Callback, State};
 
 /// So many full reads in one poll phase, and then other sockets get their turn.
 const READS_PER_POLL: u8 = 32;
 
 /// A connection and what is under way on it.
 pub(super) struct Link {
-    pub connection: Connection,
+    pub connection: Box<dyn Connection>,
+    /// The bytes that the socket has had no room for, and how many of them have gone out since.
+    backlog: Vec<u8>,
+    sent: usize,
     reading: bool,
     /// Full reads so far in this poll phase.
     reads: u8,
@@ -35,8 +37,15 @@ enum Request {
 }
 
 impl Link {
-    fn role(connection: Connection, request: Option<Request>) -> Role {
-        Role::Link(Self { connection, reading: false, reads: 0, request })
+    fn role(connection: Box<dyn Connection>, request: Option<Request>) -> Role {
+        Role::Link(Self {
+            connection,
+            backlog: Vec::new(),
+            sent: 0,
+            reading: false,
+            reads: 0,
+            request,
+        })
     }
 
     pub fn wants(&self) -> Wants {
@@ -50,14 +59,36 @@ impl Link {
         }
     }
 
+    fn unsent(&self) -> usize {
+        self.backlog.len() - self.sent
+    }
+
+    /// Sends what fits, and keeps the rest.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let has_turn = self.unsent() == 0 && !bytes.is_empty();
+        let sent = if has_turn { self.connection.send(bytes)? } else { 0 };
+        self.backlog.extend_from_slice(&bytes[sent..]);
+        Ok(self.unsent())
+    }
+
+    /// Sends what now fits of the backlog. An error discards it.
+    fn flush(&mut self) -> io::Result<()> {
+        let sent = self.connection.send(&self.backlog[self.sent..]);
+        self.sent += *sent.as_ref().unwrap_or(&self.unsent());
+        if self.unsent() == 0 {
+            (self.backlog, self.sent) = (Vec::new(), 0);
+        }
+        sent.map(drop)
+    }
+
     /// Goes on with the request. If that ends it, its callback follows the handle's.
     fn on_writable(&mut self, state: &State) {
         let (id, outcome) = match self.request {
             Some(Request::Connect(id)) => (id, self.connection.outcome()),
-            Some(Request::Write(id)) => (id, self.connection.flush()),
+            Some(Request::Write(id)) => (id, self.flush()),
             None => return,
         };
-        if self.connection.unsent() == 0 {
+        if self.unsent() == 0 {
             self.request = None;
             state.event_loop.notify_again(id, Notice::Message(Box::new(outcome)));
         }
@@ -68,9 +99,7 @@ impl Link {
         let received = self.connection.read();
         let reads = std::mem::take(&mut self.reads) + 1;
         match &received {
-            Ok(Received::Bytes(bytes))
-                if bytes.len() == Connection::READ_SIZE && reads < READS_PER_POLL =>
-            {
+            Ok(Received::Bytes(bytes)) if bytes.len() == READ_SIZE && reads < READS_PER_POLL => {
                 self.reads = reads;
                 state
                     .event_loop
@@ -95,17 +124,19 @@ pub(super) fn advance(
         let handle = object.data_mut();
         let Role::Link(link) = &mut handle.role else { return Ok(Ok(None)) };
         let wanted = link.wants();
-        if ready.write {
-            link.on_writable(state);
-        }
+        // The system tells of a reset once, so the read must ask first or it would find a clean end.
         let received = match ready.read && link.reading {
             true => link.on_readable(handle.id, state),
             false => Ok(Received::Nothing),
         };
+        if ready.write && received.is_ok() {
+            link.on_writable(state);
+        }
+        let rearmed = link.connection.rearm();
         if link.wants() != wanted {
             handle.update(state);
         }
-        driver(state).rearm(handle.id).and(received)
+        rearmed.and(received)
     };
     Ok(match received {
         Ok(Received::Bytes(bytes)) => Ok(Some(buffer::from_bytes(&bytes, context)?)),
@@ -124,38 +155,36 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .method("awaitFlush", 1, await_flush)
         .method("shutDown", 1, shut_down)
         .method("unsent", 0, |this, _, context| {
-            Ok(on_connection(this, context, |connection| Ok(connection.unsent()))?
-                .unwrap_or(0)
-                .into())
+            Ok(on_link(this, context, |link| Ok(link.unsent()))?.unwrap_or(0).into())
         })
         .method("peerAddress", 0, |this, _, context| {
-            let address = on_connection(this, context, |connection| Ok(connection.peer_address()))?;
+            let address = on_link(this, context, |link| Ok(link.connection.peer_address()))?;
             Ok(describe(address.ok().flatten(), context))
         })
         .method("resetOnClose", 0, |this, _, context| {
-            Ok(errno(&on_connection(this, context, |connection| connection.reset_on_close())?))
+            Ok(errno(&on_link(this, context, |link| link.connection.reset_on_close())?))
         })
         .method("setNoDelay", 1, |this, arguments, context| {
             let no_delay = arguments.get_or_undefined(0).to_boolean();
-            Ok(errno(&on_connection(this, context, |connection| {
-                connection.set_no_delay(no_delay)
-            })?))
+            Ok(errno(&on_link(this, context, |link| link.connection.set_no_delay(no_delay))?))
         })
         .method("setKeepAlive", 2, |this, arguments, context| {
             let idle = Duration::from_secs(arguments.get_or_undefined(1).to_u32(context)?.into());
             let idle = arguments.get_or_undefined(0).to_boolean().then_some(idle);
-            Ok(errno(&on_connection(this, context, |connection| connection.set_keep_alive(idle))?))
+            Ok(errno(&on_link(this, context, |link| link.connection.set_keep_alive(idle))?))
         })
 }
 
-fn on_connection<T>(
+/// Whatever `act` does, the peer may be another program, which must see the output that came first.
+fn on_link<T>(
     this: &JsValue,
     context: &mut Context,
-    act: impl FnOnce(&mut Connection) -> io::Result<T>,
+    act: impl FnOnce(&mut Link) -> io::Result<T>,
 ) -> JsResult<io::Result<T>> {
+    State::of(context).flush()?;
     Ok(match &mut receiver(this, context)?.borrow_mut().data_mut().role {
-        Role::Link(link) => act(&mut link.connection),
-        _ => Err(io::Error::from_raw_os_error(jsrun_os::posix::EBADF)),
+        Role::Link(link) => act(link),
+        _ => Err(io::Error::from_raw_os_error(jsrun_world::posix::EBADF)),
     })
 }
 
@@ -197,15 +226,10 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     };
     // The peer may be another program, which must see the output that came first.
     state.flush()?;
-    let connect = |to| {
-        let grant = &state.settings.network;
-        from.map_or(Ok(()), |from| grant.check(NetworkUse::Bind(&Address::Ip(from))))?;
-        grant.check(NetworkUse::Connect(&to))?;
-        Connection::connect(&to, from)
-    };
-    let role = match to.and_then(connect) {
+    let network = super::network(context)?;
+    let role = match to.and_then(|to| network.connect(&to, from)) {
         Ok(connection) => {
-            let callback = on_outcome(function, context);
+            let callback = on_outcome(function, context).listed_as(Some("ConnectWrap"));
             state.probe.queuing("connect", &callback, context);
             let request = state.event_loop.open_request("ConnectWrap", callback);
             Link::role(connection, Some(Request::Connect(request)))
@@ -217,9 +241,7 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
             Role::None
         }
     };
-    if let Role::Link(attempt) = handle.borrow_mut().data_mut().assume(role, &state) {
-        attempt.abandon(&state);
-    }
+    handle.borrow_mut().data_mut().assume(role, &state);
     Ok(JsValue::undefined())
 }
 
@@ -241,14 +263,13 @@ fn set_reading(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
 /// Gives the number of bytes left unsent, or an errno.
 fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let bytes = buffer::ByteView::expect_uint8("bytes", arguments.get_or_undefined(0), context)?;
-    let unsent = on_connection(this, context, |connection| {
-        bytes.read(|bytes| connection.write(bytes)).map(|()| connection.unsent())
-    })?;
+    let unsent = on_link(this, context, |link| bytes.read(|bytes| link.write(bytes)))?;
     Ok(unsent.as_ref().map_or_else(|_| errno(&unsent), |&unsent| unsent.into()))
 }
 
 fn await_flush(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let callback = on_outcome(callback_argument(arguments, context)?, context);
+    let callback = on_outcome(callback_argument(arguments, context)?, context)
+        .listed_as(Some("SimpleWriteWrap"));
     State::of(context).probe.queuing("socket write", &callback, context);
     change(this, context, |link, state| {
         link.request.get_or_insert_with(|| {
@@ -261,11 +282,11 @@ fn await_flush(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
 fn shut_down(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (function, this) = (callback_argument(arguments, context)?, this.clone());
     let callback = Callback::native(Some(function.clone()), context, move |_, context| {
-        let status = errno(&on_connection(&this, context, |connection| connection.shut_down())?);
+        let status = errno(&on_link(&this, context, |link| link.connection.shut_down())?);
         function.call(&JsValue::undefined(), &[status], context).map(drop)
     });
     let state = State::of(context);
     state.probe.queuing("socket end", &callback, context);
-    state.event_loop.defer(callback);
+    state.event_loop.defer(callback.listed_as(Some("SimpleShutdownWrap")));
     Ok(JsValue::undefined())
 }

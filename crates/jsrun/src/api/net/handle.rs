@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
 use jsrun_loop::{Id, Notice};
-use jsrun_os::socket::{self, Listener};
-use jsrun_os::{OsDriver, Wants};
+use jsrun_world::network::{Listener, Wants};
 
 use super::connection::{self, Link};
 use super::{describe, errno, server};
@@ -31,7 +30,7 @@ pub(super) struct Handle {
 pub(super) enum Role {
     /// Not yet in use, or closed.
     None,
-    Server(Listener),
+    Server(Box<dyn Listener>),
     Link(Link),
 }
 
@@ -51,23 +50,8 @@ struct Class {
     prototype: JsObject,
 }
 
-/// Checks that this runtime may open sockets.
-pub(super) fn permit(context: &mut Context) -> JsResult<()> {
-    let state = State::of(context);
-    state.refuse_if_scheduled("opens a socket")?;
-    let (code, why) = match (&state.os, state.settings.network.0.is_some()) {
-        (Some(_), true) => return Ok(()),
-        (None, _) => (
-            "ERR_VIRTUAL_CLOCK",
-            "on the virtual clock, which would jump past the peer's reply. Run without --virtual",
-        ),
-        _ => ("ERR_ACCESS_DENIED", "because this runtime was not granted the network"),
-    };
-    Err(errors::error(code, format!("Cannot open a socket {why}"), context))
-}
-
 pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    permit(context)?;
+    super::network(context)?;
     let label = arguments.get_or_undefined(0).as_string().unwrap_or_default();
     let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
     let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
@@ -93,7 +77,7 @@ impl Held {
         let (handle, state) = (&self.0, State::of(context));
         let is_server = matches!(handle.borrow().data().role, Role::Server(_));
         let news = match notice {
-            Notice::Readiness { .. } if is_server => server::accept(handle, &state, context),
+            Notice::Readiness { .. } if is_server => Ok(server::accept(handle, context)),
             Notice::Readiness { readable, writable } => connection::advance(
                 handle,
                 Wants { read: readable, write: writable },
@@ -124,28 +108,24 @@ impl Handle {
             Role::None => return,
             Role::Server(listener) => {
                 let wants = Wants { read: true, write: false };
-                driver(state).watch(self.id, listener, wants);
+                listener.watch(self.id, wants);
                 wants
             }
             Role::Link(link) => {
-                driver(state).watch(self.id, &link.connection, link.wants());
+                link.connection.watch(self.id, link.wants());
                 link.wants()
             }
         };
         state.event_loop.set_handle_active(self.id, wants.read);
     }
 
-    /// Closes the socket that it has, if any, for another.
-    pub fn assume(&mut self, role: Role, state: &State) -> Role {
-        driver(state).unwatch(self.id);
-        let former = std::mem::replace(&mut self.role, role);
+    /// Closes the socket that it has, if any, for another. A request under way never calls back.
+    pub fn assume(&mut self, role: Role, state: &State) {
+        if let Role::Link(former) = std::mem::replace(&mut self.role, role) {
+            former.abandon(state);
+        }
         self.update(state);
-        former
     }
-}
-
-pub(super) fn driver(state: &State) -> &OsDriver {
-    state.os.as_deref().expect("handles are opened only on the real clock")
 }
 
 pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Handle>> {
@@ -171,9 +151,8 @@ fn local_address(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResu
 fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (handle, state) = (receiver(this, context)?, State::of(context));
     let id = handle.borrow().data().id;
-    if let Role::Link(link) = handle.borrow_mut().data_mut().assume(Role::None, &state) {
-        link.abandon(&state);
-    }
+    state.flush()?;
+    handle.borrow_mut().data_mut().assume(Role::None, &state);
     let callback = match arguments.get_or_undefined(0).as_callable() {
         Some(function) => Callback::call(function, &[], context),
         // Closing takes an iteration of the loop all the same, which `beforeExit` shows.
@@ -186,9 +165,6 @@ fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 
 fn class(context: &mut Context) -> JsResult<Rc<Class>> {
     bind::local(context, |context| {
-        if State::of(context).settings.environment {
-            socket::raise_descriptor_limit();
-        }
         let members = Members::new(context)
             .hidden()
             .method("ref", 0, |this, _, context| set_ref(this, true, context))

@@ -6,23 +6,29 @@ mod handle;
 mod server;
 
 use std::io;
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, SocketAddrV6};
+use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_loop::Notice;
-use jsrun_os::socket::{self, Address};
+use jsrun_world::network::{Address, Network};
 
 use crate::bind::Members;
 use crate::bind::errors::{self, errno};
-use crate::runtime::{Callback, NetworkUse, State};
+use crate::runtime::{Callback, State};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
     let permit = |_: &JsValue, _: &[JsValue], context: &mut Context| {
-        handle::permit(context).map(|()| JsValue::undefined())
+        network(context).map(|_| JsValue::undefined())
     };
     Ok(members.method("permit", 0, permit).method("ipVersion", 1, ip_version).finish().into())
+}
+
+/// The network, unless this runtime may open no sockets.
+fn network(context: &mut Context) -> JsResult<Rc<dyn Network>> {
+    errors::granted(|world| &world.network, "open a socket", context)
 }
 
 /// A path if there is no port.
@@ -30,14 +36,21 @@ fn address(host: &JsValue, port: &JsValue, context: &mut Context) -> JsResult<io
     let host = host.to_string(context)?.to_std_string_lossy();
     Ok(match port.is_undefined() {
         true => Ok(Address::Path(host.into())),
-        false => ip_address(&host, port.to_uint16(context)?).map(Address::Ip),
+        false => {
+            let address = ip_address(&host, port.to_uint16(context)?, &*network(context)?);
+            address.map(Address::Ip).ok_or_else(|| io::ErrorKind::InvalidInput.into())
+        }
     })
 }
 
-/// `host` is in numbers, so this asks no name server. It may end in a zone, as in `fe80::1%lo`.
-fn ip_address(host: &str, port: u16) -> io::Result<SocketAddr> {
-    let address = parse_ip(host).and_then(|_| (host, port).to_socket_addrs().ok()?.next());
-    address.ok_or_else(|| io::ErrorKind::InvalidInput.into())
+/// `host` is in numbers. It may end in a zone, as in `fe80::1%lo`.
+fn ip_address(host: &str, port: u16, network: &dyn Network) -> Option<SocketAddr> {
+    Some(match (parse_ip(host)?, host.split_once('%')) {
+        (IpAddr::V6(ip), Some((_, zone))) => {
+            SocketAddrV6::new(ip, port, 0, network.zone_index(zone)?).into()
+        }
+        (ip, _) => (ip, port).into(),
+    })
 }
 
 fn parse_ip(text: &str) -> Option<IpAddr> {
@@ -64,7 +77,7 @@ fn describe(address: Option<SocketAddr>, context: &Context) -> JsValue {
 }
 
 fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    handle::permit(context)?;
+    let network = network(context)?;
     let host = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
     let function = errors::expect_function("callback", arguments.get_or_undefined(1), context)?;
     let callback = Callback::native(Some(function.clone()), context, move |notice, context| {
@@ -75,10 +88,13 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
         function.call(&JsValue::undefined(), &[found.into()], context).map(drop)
     });
     let state = State::of(context);
-    let allowed = state.settings.network.check(NetworkUse::LookUp(&host));
-    let resolve = move || allowed.and_then(|()| socket::resolve(&host)).unwrap_or_default();
-    let job = Box::new(move || Box::new(resolve()) as _);
+    let look_up = network.look_up(host);
+    let job = Box::new(|| Box::new(look_up().unwrap_or_default()) as _);
     state.probe.queuing("DNS lookup", &callback, context);
-    state.event_loop.submit("GetAddrInfoReqWrap", job, callback);
+    state.event_loop.submit(
+        "GetAddrInfoReqWrap",
+        job,
+        callback.listed_as(Some("GetAddrInfoReqWrap")),
+    );
     Ok(JsValue::undefined())
 }

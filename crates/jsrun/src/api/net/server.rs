@@ -3,16 +3,16 @@
 use std::cell::Cell;
 
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
-use jsrun_os::socket::{Connection, ListenOptions, Listener};
+use jsrun_world::network::{Connection, ListenOptions};
 
-use super::handle::{Handle, News, Role, driver, receiver};
+use super::handle::{Handle, News, Role, receiver};
 use super::{address, errno};
-use crate::runtime::{NetworkUse, State};
+use crate::runtime::State;
 
 /// A connection on its way from the server's handle to one of its own.
 #[derive(Trace, Finalize, JsData)]
 #[boa_gc(unsafe_no_drop)]
-pub(super) struct Accepted(#[unsafe_ignore_trace] pub Cell<Option<Connection>>);
+pub(super) struct Accepted(#[unsafe_ignore_trace] pub Cell<Option<Box<dyn Connection>>>);
 
 pub(super) fn listen(
     this: &JsValue,
@@ -26,31 +26,23 @@ pub(super) fn listen(
         ipv6_only: arguments.get_or_undefined(3).to_boolean(),
         reuse_port: arguments.get_or_undefined(4).to_boolean(),
     };
-    let bind = |address| {
-        State::of(context).settings.network.check(NetworkUse::Bind(&address))?;
-        Listener::bind(&address, options)
-    };
-    let listening = address.and_then(bind).map(|listener| {
-        handle.borrow_mut().data_mut().assume(Role::Server(listener), &State::of(context))
-    });
+    let (network, state) = (super::network(context)?, State::of(context));
+    state.flush()?;
+    let listening = address.and_then(|address| network.listen(&address, options));
+    let listening = listening
+        .map(|listener| handle.borrow_mut().data_mut().assume(Role::Server(listener), &state));
     Ok(errno(&listening))
 }
 
 /// Accepts one connection a poll, as libuv does.
-pub(super) fn accept(
-    handle: &JsObject<Handle>,
-    state: &State,
-    context: &Context,
-) -> JsResult<News> {
-    let accepted = match handle.borrow_mut().data_mut() {
-        Handle { role: Role::Server(listener), id, .. } => {
-            let accepted = listener.accept();
-            driver(state).rearm(*id).and(accepted)
-        }
-        _ => Ok(None),
-    };
-    Ok(accepted.map(|connection| {
-        let accepted = Accepted(Cell::new(Some(connection?)));
-        Some(JsObject::new(context.root_shape(), None, accepted).upcast().into())
+pub(super) fn accept(handle: &JsObject<Handle>, context: &Context) -> News {
+    let mut object = handle.borrow_mut();
+    let Role::Server(listener) = &mut object.data_mut().role else { return Ok(None) };
+    let accepted = listener.accept();
+    listener.rearm()?;
+    Ok(accepted?.map(|connection| {
+        JsObject::new(context.root_shape(), None, Accepted(Cell::new(Some(connection))))
+            .upcast()
+            .into()
     }))
 }

@@ -4,34 +4,31 @@ use boa_engine::object::IntegrityLevel;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_os::signals::Signal;
-use jsrun_os::{Errno, machine};
+use jsrun_world::machine::{Cpu, Machine};
+use jsrun_world::{Errno, Signal};
 
 use crate::api::buffer::{self, Encoding};
 use crate::api::process;
 use crate::bind::{Members, Options, errors};
-use crate::runtime::State;
 
 /// Gives a fact about the machine, or `None` if this system does not tell.
-pub(super) type Fact = fn(&mut Context) -> Option<JsValue>;
+pub(super) type Fact = fn(&dyn Machine, &mut Context) -> Option<JsValue>;
 
 /// What needs the embedder's grant of the environment.
 const FACTS: &[(&str, Fact)] = &[
-    ("availableParallelism", |_| {
-        Some(std::thread::available_parallelism().map_or(1, usize::from).into())
-    }),
+    ("availableParallelism", |machine, _| Some(machine.parallelism().into())),
     ("cpus", cpus),
-    ("freemem", |_| machine::free_memory().map(JsValue::from)),
-    ("hostname", |_| Some(string(&machine::uname().nodename))),
-    ("loadavg", |context| {
-        Some(JsArray::from_iter(machine::load_average().map(JsValue::from), context).into())
+    ("freemem", |machine, _| machine.free_memory().map(JsValue::from)),
+    ("hostname", |machine, _| Some(string(&machine.uname().nodename))),
+    ("loadavg", |machine, context| {
+        Some(JsArray::from_iter(machine.load_average().map(JsValue::from), context).into())
     }),
-    ("machine", |_| Some(string(&machine::uname().machine))),
-    ("release", |_| Some(string(&machine::uname().release))),
-    ("totalmem", |_| machine::total_memory().map(JsValue::from)),
-    ("type", |_| Some(string(&machine::uname().sysname))),
-    ("uptime", |_| machine::uptime().map(JsValue::from)),
-    ("version", |_| Some(string(&machine::uname().version))),
+    ("machine", |machine, _| Some(string(&machine.uname().machine))),
+    ("release", |machine, _| Some(string(&machine.uname().release))),
+    ("totalmem", |machine, _| machine.total_memory().map(JsValue::from)),
+    ("type", |machine, _| Some(string(&machine.uname().sysname))),
+    ("uptime", |machine, _| machine.uptime().map(JsValue::from)),
+    ("version", |machine, _| Some(string(&machine.uname().version))),
 ];
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
@@ -47,7 +44,9 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("homedir", 0, |_, _, context| match variable(&["HOME"], context)? {
             Some(home) => Ok(string(&home)),
-            None => look_up("os.homedir", |_| Some(string(&machine::user()?.home)), context),
+            None => {
+                look_up("os.homedir", |machine, _| Some(string(&machine.user()?.home)), context)
+            }
         })
         .method("tmpdir", 0, |_, _, context| {
             let folder =
@@ -63,12 +62,9 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
 
 /// A fact that needs the grant of the environment. `name` is the function that gives it.
 pub(super) fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
-    if !State::of(context).settings.environment {
-        let message =
-            format!("Cannot use {name}: this runtime has not been given access to the environment");
-        return Err(errors::error("ERR_ACCESS_DENIED", message, context));
-    }
-    fact(context).ok_or_else(|| errors::unsupported(&format!("{name} on this system"), context))
+    let machine = errors::granted(|world| &world.machine, format_args!("use {name}"), context)?;
+    fact(&*machine, context)
+        .ok_or_else(|| errors::unsupported(&format!("{name} on this system"), context))
 }
 
 fn string(text: &str) -> JsValue {
@@ -85,15 +81,15 @@ fn variable(names: &[&str], context: &mut Context) -> JsResult<Option<String>> {
     Ok(None)
 }
 
-fn cpus(context: &mut Context) -> Option<JsValue> {
-    let describe = |cpu: machine::Cpu| {
+fn cpus(machine: &dyn Machine, context: &mut Context) -> Option<JsValue> {
+    let describe = |cpu: Cpu| {
         let times = ["user", "nice", "sys", "idle", "irq"].into_iter().zip(cpu.times);
         let times = times.fold(Members::new(context), |all, (name, time)| all.value(name, time));
         let members =
             Members::new(context).value("model", string(&cpu.model)).value("speed", cpu.speed);
         JsValue::from(members.value("times", times.finish()).finish())
     };
-    let cpus: Vec<_> = machine::cpus()?.into_iter().map(describe).collect();
+    let cpus: Vec<_> = machine.cpus()?.into_iter().map(describe).collect();
     Some(JsArray::from_iter(cpus, context).into())
 }
 
@@ -116,8 +112,8 @@ fn user_info(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     Ok(info.into())
 }
 
-fn user(context: &mut Context) -> Option<JsValue> {
-    let user = machine::user()?;
+fn user(machine: &dyn Machine, context: &mut Context) -> Option<JsValue> {
+    let user = machine.user()?;
     let members = Members::of(&JsObject::with_null_proto(), context)
         .value("uid", user.uid)
         .value("gid", user.gid)

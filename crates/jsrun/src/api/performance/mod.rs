@@ -2,6 +2,7 @@
 
 use boa_engine::{Context, JsResult, JsSymbol, JsValue, js_string};
 
+use crate::api::process::age;
 use crate::bind::{self, Members};
 use crate::modules::builtin;
 use crate::runtime::State;
@@ -54,7 +55,7 @@ fn scripted_members(context: &mut Context) -> JsResult<boa_engine::JsObject> {
 /// Milliseconds since the program began, on the loop's clock.
 #[inline]
 pub(crate) fn now(context: &Context) -> f64 {
-    State::of(context).event_loop.uptime().as_nanos() as f64 / 1e6
+    age(context).as_nanos() as f64 / 1e6
 }
 
 fn time_origin(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -9,7 +9,8 @@ use crate::runtime::State;
 /// An environment variable as the script sees it, without making `process.env` for its sake.
 pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<String>> {
     let Some(env) = settled(js_string!("env"), context)?.and_then(|env| env.as_object()) else {
-        return Ok(std::env::var(name).ok().filter(|_| State::of(context).settings.environment));
+        let machine = &State::of(context).world.machine;
+        return Ok(machine.as_ref().ok().and_then(|machine| machine.variable(name)));
     };
     bind::text_property(&env, name, context)
 }
@@ -17,10 +18,9 @@ pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<Str
 pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
     let prototype = context.intrinsics().constructors().object().prototype();
     let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
-    if State::of(context).settings.environment {
-        for (name, value) in std::env::vars_os() {
-            let [name, value] = [name, value].map(|text| js_string!(&*text.to_string_lossy()));
-            variables.create_data_property(name, value, context)?;
+    if let Ok(machine) = &State::of(context).world.machine {
+        for (name, value) in machine.variables() {
+            variables.create_data_property(js_string!(name), js_string!(value), context)?;
         }
     }
     let traps = Members::new(context)

@@ -2,7 +2,6 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
-use jsrun_os::process;
 
 use crate::api::{fs, os};
 use crate::bind::{Members, errors};
@@ -13,10 +12,10 @@ use crate::runtime::State;
 const NODE_VERSION: &str = "26.10.0";
 
 const IDS: &[(&str, os::Fact)] = &[
-    ("getuid", |_| Some(process::real_ids().user.into())),
-    ("getgid", |_| Some(process::real_ids().group.into())),
-    ("geteuid", |_| Some(process::effective_ids().user.into())),
-    ("getegid", |_| Some(process::effective_ids().group.into())),
+    ("getuid", |machine, _| Some(machine.real_ids().user.into())),
+    ("getgid", |machine, _| Some(machine.real_ids().group.into())),
+    ("geteuid", |machine, _| Some(machine.effective_ids().user.into())),
+    ("getegid", |machine, _| Some(machine.effective_ids().group.into())),
 ];
 
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
@@ -38,14 +37,13 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .value("platform", js_string!(platform()))
         .value("arch", js_string!(arch()))
         .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
-        .lazy("ppid", |context| {
-            Ok(if State::of(context).os.is_some() { process::parent_id() } else { 0 }.into())
-        })
+        .lazy("ppid", |context| Ok(State::of(context).world.process.identity.parent.into()))
         .lazy("features", features)
         .lazy("mainModule", crate::modules::require_main)
         .lazy("argv", |context| {
             let state = State::of(context);
-            let argv = state.settings.argv.iter().map(|text| js_string!(text.as_str()).into());
+            let argv =
+                state.world.process.arguments.iter().map(|text| js_string!(text.as_str()).into());
             Ok(JsArray::from_iter(argv, context).into())
         })
         .lazy("execArgv", |context| Ok(JsArray::from_iter([], context).into()))
@@ -68,7 +66,7 @@ fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
     if !arguments.get_or_undefined(0).is_undefined() {
         return Err(errors::unsupported("setting process.umask", context));
     }
-    os::look_up("process.umask", |_| process::umask().map(JsValue::from), context)
+    os::look_up("process.umask", |machine, _| machine.umask().map(JsValue::from), context)
 }
 
 pub(crate) fn platform() -> &'static str {
@@ -86,13 +84,15 @@ pub(crate) fn arch() -> &'static str {
     }
 }
 
-/// Fixed on the virtual clock, where every run must give the same bytes.
-pub(crate) fn pid(state: &State) -> u32 {
-    if state.os.is_some() { std::process::id() } else { 1 }
+pub(crate) fn pid(state: &State) -> i32 {
+    state.world.process.identity.id
 }
 
 fn program(context: &mut Context) -> JsResult<JsValue> {
-    Ok(js_string!(State::of(context).settings.argv.first().map_or("jsrun", String::as_str)).into())
+    Ok(js_string!(
+        State::of(context).world.process.arguments.first().map_or("jsrun", String::as_str)
+    )
+    .into())
 }
 
 fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -4,6 +4,7 @@ mod clocks;
 mod env;
 mod exit;
 mod facts;
+mod outage;
 mod signals;
 mod stdio;
 pub(super) mod terminal;
@@ -19,10 +20,12 @@ use jsrun_loop::Kind;
 
 use crate::bind::{self, Members, errors};
 use crate::runtime::{Callback, State};
+pub(crate) use clocks::age;
 pub(crate) use env::variable;
 pub(crate) use exit::{capture_callback, emit_exit};
 pub(crate) use facts::{arch, pid, platform};
-pub(crate) use stdio::direct_stream;
+pub(crate) use outage::{Fate, Writer, print, report_lost_output};
+pub(crate) use stdio::{direct_stream, object as standard_stream};
 pub(crate) use warnings::warn;
 
 const UNSUPPORTED: &[&str] = &[
@@ -116,7 +119,9 @@ fn active_resources(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResu
     let (mut requests, mut handles, mut immediates) = (Vec::new(), Vec::new(), 0);
     event_loop.visit_pending(|work| match work.kind {
         _ if !work.referenced && !work.idle => {}
-        Kind::Request => requests.extend(work.label),
+        Kind::Request | Kind::Deferred => {
+            requests.extend(work.callback.and_then(Callback::resource))
+        }
         Kind::Handle => handles.extend(work.label),
         Kind::Immediate => immediates += 1,
         _ => {}

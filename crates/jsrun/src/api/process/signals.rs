@@ -1,11 +1,11 @@
 //! Signals as events of `process`, and `process.kill`.
 
+use std::any::Any;
 use std::cell::RefCell;
 
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
 use jsrun_loop::{Id, Notice};
-use jsrun_os::signals::{self, Catcher, Signal};
-use jsrun_os::terminal;
+use jsrun_world::Signal;
 use rustc_hash::FxHashMap;
 
 use super::facts;
@@ -20,7 +20,7 @@ struct Listened(RefCell<FxHashMap<&'static str, Subscription>>);
 struct Subscription {
     handle: Id,
     /// Absent where the process is not the script's, which then hears only its own `kill`.
-    _catcher: Option<Catcher>,
+    _catcher: Option<Box<dyn Any>>,
 }
 
 /// Has a signal caught while `process` has listeners for it.
@@ -58,8 +58,8 @@ fn subscribe(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     let handle = state.event_loop.open_handle("SignalWrap", callback);
     state.event_loop.set_io_ref(handle, false);
     let remote = state.event_loop.driver().remote();
-    let hears_signals = state.settings.environment && state.scheduled.is_none();
-    match hears_signals.then(|| Catcher::start(number, handle, remote)).transpose() {
+    let signals = state.world.signals.as_ref().ok();
+    match signals.map(|signals| signals.catch(number, handle, remote)).transpose() {
         Ok(_catcher) => listened.0.borrow_mut().insert(name, Subscription { handle, _catcher }),
         Err(error) => {
             state.event_loop.cancel_io(handle);
@@ -95,21 +95,17 @@ pub(super) fn kill(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     }
     let number = signal_number(arguments.get_or_undefined(1), context)?;
     let state = State::of(context);
-    let is_self = u32::try_from(pid) == Ok(facts::pid(&state));
+    let is_self = pid == facts::pid(&state);
     // Going round by the system would race the loop, and make the order of events uncertain.
     if is_self && (number == 0 || deliver(number, context)?) {
         return Ok(true.into());
     }
-    state.refuse_if_scheduled("sends a signal")?;
-    if !state.settings.environment {
-        let message = "Cannot send a signal because this runtime was not granted the process";
-        return Err(errors::error("ERR_ACCESS_DENIED", message.into(), context));
-    }
+    let signals = errors::granted(|world| &world.signals, "send a signal", context)?;
     state.flush()?;
-    if is_self && [Signal::INTERRUPT.number, Signal::TERMINATE.number].contains(&number) {
-        terminal::restore().ok();
-    }
-    match signals::send(if is_self { std::process::id().cast_signed() } else { pid }, number) {
+    match signals
+        .send(pid, number)
+        .map_err(|why| errors::refused(why, "send that signal", context))?
+    {
         Ok(()) => Ok(true.into()),
         Err(error) => Err(system_error(error, "kill", context)?),
     }

@@ -8,12 +8,13 @@ use std::cell::Cell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
+use super::outage::{self, Fate, Writer};
 use super::queue_tick;
-use crate::Stream;
 use crate::api::buffer::ByteView;
 use crate::api::export;
 use crate::bind::{self, Members, Native, utf8};
 use crate::runtime::{Callback, State};
+use jsrun_world::Stream;
 
 /// The objects for the two streams, and their native `write` methods.
 struct Outputs([Standard; 2]);
@@ -93,7 +94,7 @@ fn create<const INDEX: usize>(context: &mut Context) -> JsResult<Standard> {
 }
 
 fn size(index: usize, context: &Context) -> Option<(u16, u16)> {
-    State::of(context).output.terminal(STREAMS[index])
+    State::of(context).world.output.terminal(STREAMS[index])
 }
 
 fn shadow(
@@ -121,43 +122,47 @@ fn write<const INDEX: usize>(
 ) -> JsResult<JsValue> {
     let (chunk, second) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
     let has_encoding = !second.is_undefined() && !second.is_callable();
-    if has_encoding
-        || outputs(context)?.0[INDEX].diverted.get()
-        || !send(STREAMS[INDEX], chunk, context)?
-    {
-        let write = class_prototype(INDEX, context)?.get(js_string!("write"), context)?;
-        return write.to_object(context)?.call(this, arguments, context);
+    let callback = arguments.iter().skip(1).take(2).find_map(JsValue::as_callable);
+    let fate = if has_encoding || outputs(context)?.0[INDEX].diverted.get() {
+        outage::note_dropped(STREAMS[INDEX], context).map(|()| None)
+    } else {
+        send(STREAMS[INDEX], chunk, context)
+    };
+    match (fate?, callback) {
+        (Some(Fate::Written), Some(callback)) => {
+            queue_tick(Callback::call(callback, &[JsValue::null()], context), context);
+            Ok(true.into())
+        }
+        (Some(Fate::Written), None) => Ok(true.into()),
+        (Some(Fate::Dropped), None) => Ok(false.into()),
+        _ => {
+            let write = class_prototype(INDEX, context)?.get(js_string!("write"), context)?;
+            write.to_object(context)?.call(this, arguments, context)
+        }
     }
-    if let Some(callback) = arguments.iter().skip(1).take(2).find_map(JsValue::as_callable) {
-        queue_tick(Callback::call(callback, &[JsValue::null()], context), context);
-    }
-    Ok(true.into())
 }
 
 /// Writes `chunk`, if it is text or bytes.
-fn send(stream: Stream, chunk: &JsValue, context: &mut Context) -> JsResult<bool> {
-    let state = State::of(context);
-    if let Some(text) = chunk.as_string() {
-        state.print(stream, utf8(&text).as_bytes(), context)?;
-    } else if let Some(view) = ByteView::of(chunk, context) {
-        view.read(|bytes| state.print(stream, bytes, context))?;
-    } else {
-        return Ok(false);
-    }
-    Ok(true)
-}
-
-fn index_of(descriptor: &JsValue) -> usize {
-    if descriptor.as_i32() == Some(2) { ERR } else { OUT }
-}
-
-pub(super) fn write_to(
-    _: &JsValue,
-    arguments: &[JsValue],
+pub(super) fn send(
+    stream: Stream,
+    chunk: &JsValue,
     context: &mut Context,
-) -> JsResult<JsValue> {
-    let stream = STREAMS[index_of(arguments.get_or_undefined(0))];
-    Ok(send(stream, arguments.get_or_undefined(1), context)?.into())
+) -> JsResult<Option<Fate>> {
+    let bytes = match chunk.as_string() {
+        Some(text) => utf8(&text).into_bytes(),
+        None if let Some(view) = ByteView::of(chunk, context) => view.read(<[u8]>::to_vec),
+        None => return Ok(None),
+    };
+    outage::print(stream, &bytes, Writer::Stream, context).map(Some)
+}
+
+/// `process.stdout` or `process.stderr`, as it first was.
+pub(crate) fn object(stream: Stream, context: &mut Context) -> JsResult<JsObject> {
+    Ok(outputs(context)?.0[stream as usize].object.clone())
+}
+
+pub(super) fn stream_of(descriptor: &JsValue) -> Stream {
+    if descriptor.as_i32() == Some(2) { Stream::Err } else { Stream::Out }
 }
 
 pub(super) fn divert(
@@ -165,6 +170,6 @@ pub(super) fn divert(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    outputs(context)?.0[index_of(arguments.get_or_undefined(0))].diverted.set(true);
+    outputs(context)?.0[stream_of(arguments.get_or_undefined(0)) as usize].diverted.set(true);
     Ok(JsValue::undefined())
 }

@@ -1,44 +1,30 @@
 //! Standard input and terminals, typed in `js/internal/terminal.d.ts`.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io;
 use std::ops::Range;
+use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsrun_loop::{Id, Notice};
-use jsrun_os::stdin::{self, Input, Reader};
-use jsrun_os::terminal;
 
 use super::stdio;
-use crate::Stream;
 use crate::api::{buffer, inspect};
 use crate::bind::{self, Members, errors, utf8};
 use crate::runtime::{Callback, State};
+use jsrun_world::Stream;
 
+/// The latest read.
 #[derive(Default)]
-struct Keyboard {
-    /// Started when a read first has to wait.
-    reader: OnceCell<Reader>,
-    /// The latest read.
-    request: Cell<Option<Id>>,
-    is_raw: Cell<bool>,
-}
-
-impl Drop for Keyboard {
-    fn drop(&mut self) {
-        if self.is_raw.get() {
-            terminal::restore().ok();
-        }
-    }
-}
+struct Reading(Cell<Option<Id>>);
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context)
         .method("read", 1, read)
         .method("setReadRef", 1, set_read_ref)
-        .method("write", 2, stdio::write_to)
+        .method("write", 2, super::outage::write_to)
         .method("divert", 1, stdio::divert)
         .method("splitLines", 1, split_lines)
         .method("setRawMode", 1, set_raw_mode)
@@ -53,15 +39,16 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Ok(members.finish().into())
 }
 
-fn keyboard(context: &mut Context) -> JsResult<std::rc::Rc<Keyboard>> {
-    bind::local(context, |_| Ok(Keyboard::default()))
+fn reading(context: &mut Context) -> JsResult<Rc<Reading>> {
+    bind::local(context, |_| Ok(Reading::default()))
 }
 
 fn is_terminal(descriptor: i32, state: &State) -> bool {
     match descriptor {
-        1 => state.output.terminal(Stream::Out).is_some(),
-        2 => state.output.terminal(Stream::Err).is_some(),
-        _ => state.settings.environment && terminal::is_terminal(descriptor),
+        0 => state.world.input.as_ref().is_ok_and(|input| input.is_terminal()),
+        1 => state.world.output.terminal(Stream::Out).is_some(),
+        2 => state.world.output.terminal(Stream::Err).is_some(),
+        _ => false,
     }
 }
 
@@ -69,12 +56,12 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let callback = Callback::native(Some(function.clone()), context, move |notice, context| {
         let Some(Notice::Message(message)) = notice else { return Ok(()) };
-        let Ok(input) = message.downcast::<Input>() else { return Ok(()) };
+        let Ok(input) = message.downcast::<io::Result<Vec<u8>>>() else { return Ok(()) };
         let bytes = buffer::from_bytes(input.as_deref().unwrap_or_default(), context)?;
         function.call(&JsValue::undefined(), &[errors::errno(&input), bytes], context).map(drop)
     });
-    let (state, keyboard) = (State::of(context), keyboard(context)?);
-    state.refuse_if_scheduled("reads standard input")?;
+    let state = State::of(context);
+    let input = errors::granted(|world| &world.input, "read standard input", context)?;
     if state.is_interactive() {
         return Err(errors::unsupported("reading standard input in the REPL", context));
     }
@@ -82,34 +69,16 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     state.flush()?;
     let label = if is_terminal(0, &state) { "TTYWrap" } else { "PipeWrap" };
     state.probe.queuing("stdin", &callback, context);
-    let request = state.event_loop.open_request(label, callback);
-    keyboard.request.set(Some(request));
-    let ready = match state.settings.environment {
-        true => stdin::read_if_ready().or_else(|| keyboard.wait(request, &state).err().map(Err)),
-        false => Some(Ok(Vec::new())),
-    };
-    if let Some(input) = ready {
+    let request = state.event_loop.open_request(label, callback.listed_as(Some(label)));
+    reading(context)?.0.set(Some(request));
+    if let Some(input) = input.read(request, state.world.driver.remote()) {
         state.event_loop.notify(request, Notice::Message(Box::new(input)));
     }
     Ok(JsValue::undefined())
 }
 
-impl Keyboard {
-    fn wait(&self, request: Id, state: &State) -> io::Result<()> {
-        let reader = match self.reader.get() {
-            Some(reader) => reader,
-            None => {
-                let reader = Reader::start(state.event_loop.driver().remote())?;
-                self.reader.get_or_init(|| reader)
-            }
-        };
-        reader.read(request);
-        Ok(())
-    }
-}
-
 fn set_read_ref(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if let Some(request) = keyboard(context)?.request.get() {
+    if let Some(request) = reading(context)?.0.get() {
         let referenced = arguments.get_or_undefined(0).to_boolean();
         State::of(context).event_loop.set_io_ref(request, referenced);
     }
@@ -118,15 +87,10 @@ fn set_read_ref(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
 
 fn set_raw_mode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let raw = arguments.get_or_undefined(0).to_boolean();
-    let changed = match raw {
-        _ if !is_terminal(0, &State::of(context)) => {
-            Err(io::Error::from_raw_os_error(jsrun_os::posix::ENOTTY))
-        }
-        true => terminal::make_raw(),
-        false => terminal::restore(),
-    };
-    keyboard(context)?.is_raw.set(raw && changed.is_ok());
-    Ok(errors::errno(&changed))
+    let state = State::of(context);
+    let input = errors::granted(|world| &world.input, "set up the terminal", context)?;
+    state.flush()?;
+    Ok(errors::errno(&input.set_raw(raw)))
 }
 
 fn split_lines(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

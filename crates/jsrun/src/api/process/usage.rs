@@ -1,31 +1,36 @@
 //! The memory and CPU time that the process uses. These are real on either clock.
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, heap, js_string};
-use jsrun_os::{machine, memory, process};
 
 use crate::api::os;
 use crate::bind::{self, Members, errors};
+use crate::runtime::State;
 
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
         .method("cpuUsage", 1, cpu_usage)
         .method("availableMemory", 0, |_, _, context| {
-            let free = |_: &mut Context| machine::free_memory().map(JsValue::from);
+            let free: os::Fact = |machine, _| machine.free_memory().map(JsValue::from);
             os::look_up("process.availableMemory", free, context)
         })
         .method("constrainedMemory", 0, |_, _, context| {
-            os::look_up("process.constrainedMemory", |_| Some(memory::allowed().into()), context)
+            let allowed: os::Fact = |machine, _| Some(machine.allowed_memory().into());
+            os::look_up("process.constrainedMemory", allowed, context)
         })
         .lazy("memoryUsage", |context| {
             let function = bind::function("memoryUsage", 0, memory_usage, context);
-            let rss: bind::Native = |_, _, _| Ok(memory::resident().into());
+            let rss: bind::Native = |_, _, context| Ok(resident(context).into());
             Ok(Members::of(&function, context).method("rss", 0, rss).finish().into())
         })
 }
 
+fn resident(context: &Context) -> u64 {
+    State::of(context).world.process.usage.resident_memory()
+}
+
 /// The engine has one count, with buffers in it, and keeps no spare heap.
 fn memory_usage(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let usage = Members::new(context).value("rss", memory::resident());
+    let usage = Members::new(context).value("rss", resident(context));
     let used = heap::in_use();
     let usage = usage.value("heapTotal", used).value("heapUsed", used);
     Ok(usage.value("external", 0).value("arrayBuffers", 0).finish().into())
@@ -33,7 +38,9 @@ fn memory_usage(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
 
 fn cpu_usage(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (previous, usage) = (arguments.get_or_undefined(0), bind::object(context));
-    for (name, mut micros) in ["user", "system"].into_iter().zip(process::cpu_micros()) {
+    for (name, mut micros) in
+        ["user", "system"].into_iter().zip(State::of(context).world.process.usage.cpu_micros())
+    {
         if let Some(previous) = previous.as_object() {
             let before = previous.get(js_string!(name), context)?;
             micros -= errors::expect_number(&format!("prevValue.{name}"), &before, context)?;

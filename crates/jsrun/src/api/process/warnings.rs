@@ -3,9 +3,9 @@
 use boa_engine::builtins::error::Error;
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsValue, js_string};
 
-use crate::Stream;
 use crate::bind::{Members, errors, text_property};
 use crate::runtime::{Callback, State};
+use jsrun_world::Stream;
 
 /// `process.emitWarning(message, name, code)`.
 pub(crate) fn warn(

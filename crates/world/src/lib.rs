@@ -1,0 +1,88 @@
+//! All that lies outside a script, as traits. A built-in asks its [`World`] to do a thing and never
+//! asks which kind it is, so the same code runs on the real system, in a simulation, or on a mix.
+//!
+//! This crate knows nothing of JavaScript, and calls no system.
+
+#![forbid(unsafe_code)]
+
+mod errno;
+pub mod machine;
+pub mod network;
+pub mod posix;
+mod races;
+mod signals;
+mod streams;
+
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use jsrun_loop::Driver;
+
+pub use errno::Errno;
+pub use jsrun_fs as files;
+pub use races::{Footprint, Races, Unwatched};
+pub use signals::{Signal, Signals};
+pub use streams::{Input, NoInput, Output, Stream};
+
+/// What one runtime can reach.
+pub struct World {
+    /// Time, and waiting.
+    pub driver: Rc<dyn Driver>,
+    /// Files and folders.
+    pub files: Part<Arc<dyn files::FileSystem>>,
+    /// Who decides the order of file operations that overlap.
+    pub races: Rc<dyn Races>,
+    /// Sockets and names.
+    pub network: Part<Rc<dyn network::Network>>,
+    /// Random bytes.
+    pub entropy: Rc<dyn Entropy>,
+    /// What a script is told of its own process.
+    pub process: Process,
+    /// Environment variables, and facts about the machine and its user.
+    pub machine: Part<Rc<dyn machine::Machine>>,
+    /// Signals to and from other processes.
+    pub signals: Part<Rc<dyn Signals>>,
+    /// Standard input.
+    pub input: Part<Rc<dyn Input>>,
+    /// Standard output and error.
+    pub output: Box<dyn Output>,
+}
+
+/// A part that a world may refuse to give.
+pub type Part<T> = Result<T, Refusal>;
+
+/// Why a world does not do what it is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The embedder has not given access to this, such as "files".
+    NotGranted(&'static str),
+    /// It cannot be done on the virtual clock, for this reason.
+    VirtualClock(&'static str),
+    /// A run that must be repeatable cannot go on once it does this, such as "opens a socket".
+    Unmodelled(&'static str),
+}
+
+/// A source of random bytes.
+pub trait Entropy {
+    /// Overwrites all of `bytes`.
+    fn fill(&self, bytes: &mut [u8]) -> io::Result<()>;
+}
+
+/// The process that a script runs in.
+pub struct Process {
+    /// Its id, and its parent's.
+    pub identity: Identity,
+    /// The program, the script and its arguments.
+    pub arguments: Vec<String>,
+    /// What it has used.
+    pub usage: Rc<dyn machine::Usage>,
+}
+
+/// The ids of a process and of the one that started it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Identity {
+    pub id: i32,
+    pub parent: i32,
+}

@@ -1,0 +1,115 @@
+//! TCP and Unix sockets that never block. Each closes when it is dropped.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jsrun_loop::Id;
+
+/// The most that one read gives.
+pub const READ_SIZE: usize = 64 * 1024;
+
+/// Where sockets come from.
+pub trait Network {
+    /// Starts to listen.
+    fn listen(&self, address: &Address, options: ListenOptions) -> io::Result<Box<dyn Listener>>;
+
+    /// Starts to connect. Once the socket is writable, [`Connection::outcome`] tells how it went.
+    fn connect(&self, to: &Address, from: Option<SocketAddr>) -> io::Result<Box<dyn Connection>>;
+
+    /// The work of finding a host's addresses, for the loop's pool.
+    fn look_up(&self, host: String) -> LookUp;
+
+    /// The index of the interface that the zone of an IPv6 address names, as in `fe80::1%lo`.
+    fn zone_index(&self, zone: &str) -> Option<u32>;
+}
+
+/// Blocks, and gives addresses in the resolver's order.
+pub type LookUp = Box<dyn FnOnce() -> io::Result<Vec<IpAddr>> + Send>;
+
+/// What listeners and connections share.
+pub trait Socket {
+    /// Has the loop tell `handle` when the socket is ready for what it wants: once, until `rearm`.
+    /// If that cannot be arranged, the handle gets the `io::Error` as a message.
+    fn watch(&self, handle: Id, wants: Wants);
+
+    /// Has the handle told again, even if the socket has stayed ready.
+    fn rearm(&self) -> io::Result<()>;
+
+    /// This end's address, if it is a TCP one.
+    fn local_address(&self) -> Option<SocketAddr>;
+}
+
+/// A listening socket.
+pub trait Listener: Socket {
+    /// The next connection, if one waits.
+    fn accept(&mut self) -> io::Result<Option<Box<dyn Connection>>>;
+}
+
+/// One end of a connection.
+pub trait Connection: Socket {
+    /// Whether connecting succeeded.
+    fn outcome(&self) -> io::Result<()>;
+
+    /// Reads once.
+    fn read(&self) -> io::Result<Received>;
+
+    /// Sends as many of `bytes` as there is room for, which may be none, and gives their number.
+    fn send(&self, bytes: &[u8]) -> io::Result<usize>;
+
+    /// Tells the peer that nothing more will be written.
+    fn shut_down(&self) -> io::Result<()>;
+
+    /// Has the peer get a reset when this is dropped.
+    fn reset_on_close(&self) -> io::Result<()>;
+
+    /// Sets whether small writes go out at once.
+    fn set_no_delay(&self, no_delay: bool) -> io::Result<()>;
+
+    /// Probes a peer that has been silent for `idle`, or never. Zero leaves the system's default.
+    fn set_keep_alive(&self, idle: Option<Duration>) -> io::Result<()>;
+
+    /// The other end's address, if it is a TCP one.
+    fn peer_address(&self) -> Option<SocketAddr>;
+}
+
+/// Where a socket listens or connects.
+#[derive(Clone, Debug)]
+pub enum Address {
+    /// A TCP address.
+    Ip(SocketAddr),
+    /// A Unix socket's file, or after a NUL byte its name in Linux's abstract space.
+    Path(PathBuf),
+}
+
+/// How a server listens.
+#[derive(Clone, Copy, Debug)]
+pub struct ListenOptions {
+    /// How many connections may wait to be accepted.
+    pub backlog: i32,
+    /// Whether an IPv6 address turns IPv4 peers away.
+    pub ipv6_only: bool,
+    /// Whether other sockets may listen on the same port.
+    pub reuse_port: bool,
+}
+
+/// What a socket waits for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wants {
+    /// Bytes, a connection or the end.
+    pub read: bool,
+    /// Room to write, or the outcome of connecting.
+    pub write: bool,
+}
+
+/// What a read found.
+#[derive(Debug)]
+pub enum Received {
+    /// At least one byte.
+    Bytes(Vec<u8>),
+    /// Nothing yet.
+    Nothing,
+    /// The peer will send no more.
+    End,
+}
