@@ -36,12 +36,12 @@ export default [
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },
   {
-    files: ['crates/jsrun/js/**', 'crates/cli/src/**'],
+    files: ['crates/node/src/**', 'crates/cli/src/**'],
     rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
     // The browser model lacks these globals, and scripts may replace them.
-    files: ['crates/jsrun/js/**'],
+    files: ['crates/node/src/**'],
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'setImmediate', 'clearImmediate', 'global'] },
   },
   {

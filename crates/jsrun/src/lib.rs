@@ -23,29 +23,27 @@
 //! | Find every order | [`Explorer`] |
 //! | Use Boa itself | [`Runtime::enter`] |
 
-mod api;
-mod bind;
+mod builder;
 mod embed;
 mod explore;
 pub mod interactive;
-mod modules;
 mod runtime;
 pub mod system;
 pub mod trace;
+mod world;
 
 pub use boa_engine;
+pub use builder::{Builder, Clock};
 pub use embed::{FromValue, Mailbox, Value};
 pub use explore::{Explorer, Found, Report};
-pub use jsrun_fs as fs;
+pub use jsrun_host::{Exception, Frame};
 pub use jsrun_loop::Model;
 pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
+pub use jsrun_world::files as fs;
 pub use jsrun_world::network::Address;
-pub use modules::Entry;
-pub use runtime::{
-    Builder, CapturedOutput, Clock, Error, Exception, Frame, Handle, MemoryLimit, NetworkUse,
-    Outcome, Output, Runtime, StandardOutput,
-};
+pub use runtime::{Entry, Error, Handle, MemoryLimit, Outcome, Runtime};
+pub use world::{CapturedOutput, NetworkUse, Output, StandardOutput};
 
 /// So that an embedder's own types can hold these and derive `Debug`.
 macro_rules! opaque_debug {

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 pub(crate) use exact::Alarm;
+
 #[cfg(not(target_os = "linux"))]
 pub(crate) use rounded::Alarm;
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp};
+use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat, Timestamp};
 use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 

@@ -20,7 +20,6 @@ mod watches;
 pub use allocator::MapLargeBlocks;
 pub use disk::{Disk, raise_descriptor_limit};
 pub use driver::OsDriver;
-pub use jsrun_world::{Errno, posix};
 pub use machine::ThisMachine;
 pub use signals::{LastChore, ThisProcess, exit_at_once};
 pub use socket::OsNetwork;

@@ -8,10 +8,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use jsrun_fs::{Change, FileSystem, Kind, Links, Timestamp};
-use jsrun_os::posix::{O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
 use jsrun_os::{Disk, Errno};
 use jsrun_sim::Overlay;
+use jsrun_world::files::{Change, FileSystem, Kind, Links, Timestamp};
+use jsrun_world::posix::{
+    O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY,
+};
 
 const NAMES: &[&str] =
     &["a", "b", "c", "a/a", "a/b", "b/a", "a/a/b", "a/../b", "a/", "b/", "a/.", "a/a/..", "./c"];

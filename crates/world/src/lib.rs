@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod errno;
+pub mod files;
 pub mod machine;
 pub mod network;
 pub mod posix;
@@ -20,7 +21,6 @@ use std::sync::Arc;
 use jsrun_loop::Driver;
 
 pub use errno::Errno;
-pub use jsrun_fs as files;
 pub use races::{Footprint, Races, Unwatched};
 pub use signals::{Signal, Signals};
 pub use streams::{Input, NoInput, Output, Stream};

@@ -94,3 +94,20 @@ pub struct Cpu {
     /// Milliseconds spent in user code, niced user code, the kernel, idling and interrupts.
     pub times: [f64; 5],
 }
+
+/// What Node calls the system that this was built for.
+pub fn platform() -> &'static str {
+    match std::env::consts::OS {
+        "macos" => "darwin",
+        other => other,
+    }
+}
+
+/// What Node calls the processor that this was built for.
+pub fn arch() -> &'static str {
+    match std::env::consts::ARCH {
+        "x86_64" => "x64",
+        "aarch64" => "arm64",
+        other => other,
+    }
+}

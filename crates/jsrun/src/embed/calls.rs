@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Source};
+use jsrun_host::bind::errors::expect_function;
+use jsrun_host::modules;
+use jsrun_host::uncaught::{describe, thrown_value};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{FromValue, Value};
-use crate::bind::errors::expect_function;
-use crate::runtime::uncaught::thrown_value;
-use crate::{Error, Exception, Runtime, modules};
+use crate::{Error, Runtime};
 
 impl Runtime {
     /// Evaluates a classic script and gives its last value. Its declarations become globals.
@@ -116,7 +117,7 @@ impl Runtime {
         self.state.event_loop.owe_checkpoint();
         let result = result.map_err(|error| {
             let value = thrown_value(&error, &mut self.context);
-            Error::Thrown(Box::new(Exception::new(&error, &value, &mut self.context)))
+            Error::Thrown(Box::new(describe(&error, &value, &mut self.context)))
         });
         self.drive(|host| jsrun_loop::Host::proceed(host).map(|()| jsrun_loop::End::Drained))?
             .go_on()?;

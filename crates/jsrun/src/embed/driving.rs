@@ -7,11 +7,11 @@ use std::time::Duration;
 use boa_engine::JsError;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
+use jsrun_host::{BoaHost, Callback, Stop, bind};
 use jsrun_loop::{Cause, Completion, End, Host, Limit};
 
 use super::{FromValue, Value};
-use crate::runtime::{BoaHost, Callback, Stop};
-use crate::{Error, Outcome, Runtime, bind};
+use crate::{Error, Outcome, Runtime};
 
 impl Runtime {
     /// Runs the loop until nothing keeps it alive.
@@ -76,9 +76,11 @@ impl Runtime {
             bind::claim_rejection(&promise, context)?;
             Ok(promise)
         })?;
+        let posts = self.posts.clone();
         let outcome = self.drive(|host| {
             let state = host.state;
-            match state.run_loop(&mut UntilSettled { host, promise: &promise }, Limit::None) {
+            match posts.run_loop(state, &mut UntilSettled { host, promise: &promise }, Limit::None)
+            {
                 Ok(end) => Ok(end),
                 Err(Some(stop)) => Err(stop),
                 Err(None) => state.event_loop.checkpoint(host).map(|()| End::Limit),
@@ -119,9 +121,10 @@ impl Runtime {
     }
 
     fn run_to(&mut self, limit: Limit) -> Result<Outcome, Error> {
+        let posts = self.posts.clone();
         self.drive(|host| {
             host.proceed()?;
-            host.state.run_loop(host, limit)
+            posts.run_loop(host.state, host, limit)
         })
     }
 }

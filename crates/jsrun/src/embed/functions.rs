@@ -13,14 +13,14 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::{
     Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_error,
 };
+use jsrun_host::bind::{self, Members};
+use jsrun_host::{Callback, State};
 use jsrun_loop::{Id, Remote};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::reader::read_arguments;
-use crate::bind::{self, Members};
-use crate::runtime::{Callback, State};
 use crate::{Error, Runtime};
 
 type Body = Rc<dyn Fn(&[JsValue], &mut Context) -> JsResult<JsValue>>;

@@ -8,5 +8,4 @@ mod reader;
 mod value;
 
 pub use posts::Mailbox;
-pub(crate) use posts::Posts;
 pub use value::{FromValue, Value};

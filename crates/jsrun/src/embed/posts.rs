@@ -1,15 +1,15 @@
 //! Calls into a runtime from other threads.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use boa_engine::{Context, JsResult};
-use jsrun_loop::{DOOR, End, Host, Id, Limit, Notice};
+use jsrun_host::{Callback, State};
+use jsrun_loop::{DOOR, Id, Notice};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::calls::call_member;
-use crate::runtime::{Callback, State};
+use crate::runtime::Posts;
 use crate::{Error, Handle, Runtime};
 
 /// A call of a global function, on its way to the loop's poll phase.
@@ -18,45 +18,23 @@ struct Post {
     arguments: Json,
 }
 
-/// Counts the posts that have been sent and not yet delivered, which keep the loop alive.
-#[derive(Default)]
-pub(crate) struct Posts(pub Arc<AtomicUsize>);
-
-impl Posts {
+impl Runtime {
     /// Has the loop take posts.
-    pub fn receive(state: &State, context: &Context) {
-        state.event_loop.open_door(Callback::native(None, context, deliver));
-    }
-
-    fn any(&self) -> bool {
-        self.0.load(Ordering::SeqCst) > 0
+    pub(crate) fn open_door(&self) {
+        let posts = self.posts.clone();
+        let deliver = move |notice, context: &mut Context| deliver(notice, &posts, context);
+        self.state.event_loop.open_door(Callback::native(None, &self.context, deliver));
     }
 }
 
-fn deliver(notice: Option<Notice>, context: &mut Context) -> JsResult<()> {
+fn deliver(notice: Option<Notice>, posts: &Posts, context: &mut Context) -> JsResult<()> {
     let Some(Notice::Message(message)) = notice else { return Ok(()) };
     let Ok(post) = message.downcast::<Post>() else { return Ok(()) };
     let state = State::of(context);
-    state.posts.0.fetch_sub(1, Ordering::SeqCst);
-    state.event_loop.set_io_ref(DOOR, state.posts.any());
+    posts.0.fetch_sub(1, Ordering::SeqCst);
+    state.event_loop.set_io_ref(DOOR, posts.any());
     state.probe.script_starts("a post");
     call_member(&context.global_object(), &post.function, post.arguments, context).map(drop)
-}
-
-impl State {
-    /// Runs the loop, which does not drain while a post is on its way.
-    pub fn run_loop<H>(&self, host: &mut H, limit: Limit) -> Result<End, H::Stop>
-    where
-        H: Host<Callback = Callback>,
-    {
-        loop {
-            let end = self.event_loop.run(host, limit)?;
-            if end == End::Limit || !self.posts.any() {
-                return Ok(end);
-            }
-            self.event_loop.set_io_ref(DOOR, true);
-        }
-    }
 }
 
 impl Handle {

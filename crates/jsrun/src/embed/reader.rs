@@ -3,10 +3,9 @@
 use std::fmt::Display;
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, JsVariant, js_error, js_string};
+use jsrun_host::bind::reflect::{self, Entries, Kind};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
-
-use crate::bind::reflect::{self, Entries, Kind};
 
 /// Rust code recurses over what is read, if only to drop it, and has no guard on its stack.
 const MAX_DEPTH: usize = 128;

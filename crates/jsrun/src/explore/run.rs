@@ -61,7 +61,7 @@ pub(super) fn run(
     let (observer, handle, callbacks) = (Rc::clone(&driver), runtime.handle(), Cell::new(0));
     let origins = Rc::new(RefCell::new(FxHashMap::default()));
     let (noted, probe) = (Rc::clone(&origins), Rc::clone(&runtime.state.probe));
-    probe.note_origins();
+    runtime.state.watch(true, None);
     runtime.state.event_loop.observe(Some(Box::new(move |event| {
         observer.observe(event);
         if let Event::Queued { id, kind } = event

@@ -6,10 +6,10 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsString, JsValue, js_string};
+use jsrun_host::bind::reflect::{self, own_property};
 
 use super::Session;
 use super::scope::own;
-use crate::bind::reflect::{self, own_property};
 
 const KEYWORDS: &[&str] = &[
     "async",

@@ -4,12 +4,10 @@ use std::path::Path;
 
 use boa_engine::ast::Position;
 use boa_engine::{Context, JsError, JsResult, JsValue};
+use jsrun_host::{State, bind, quote, uncaught::thrown_value};
+use jsrun_world::Stream;
 
 use super::scope::Scope;
-use crate::api::{console, inspect};
-use crate::bind;
-use crate::runtime::{State, quote, uncaught::thrown_value};
-use jsrun_world::Stream;
 
 pub(super) fn result(value: &JsValue, context: &mut Context) -> JsResult<()> {
     let shown = inspected(value, context)?;
@@ -33,8 +31,7 @@ pub(super) fn caret(name: &Path, position: Position, state: &State) -> JsResult<
 }
 
 fn inspected(value: &JsValue, context: &mut Context) -> JsResult<String> {
-    let colors = console::wants_colour(Stream::Out, context).unwrap_or_default();
-    let shown = inspect::to_styled(value, colors, context)?;
+    let shown = (State::of(context).library.inspect)(value, Some(Stream::Out), context)?;
     let is_error =
         value.as_object().is_some_and(|object| object.is::<boa_engine::builtins::error::Error>());
     Ok(if is_error { without_noise(&without_brackets(&shown)) } else { shown })

@@ -8,11 +8,11 @@ use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, Finalize, JsArgs, JsError, JsResult, JsValue, NativeFunction, Trace};
 use boa_engine::{Script, Source};
+use jsrun_host::State;
 
 use super::input::{self, Form, Refusal};
 use super::scope::{Declaration, Scope};
 use super::{Halt, Session, display};
-use crate::runtime::State;
 
 /// How far an input has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

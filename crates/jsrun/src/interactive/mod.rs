@@ -18,12 +18,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::{Context, JsResult};
+use jsrun_host::{BoaHost, Callback, Stop, bind, modules, uncaught};
 use jsrun_loop::{End, Id, Remote};
 
-use crate::api::process;
-pub use crate::modules::read_source;
-use crate::runtime::{BoaHost, Callback, Stop};
-use crate::{Error, Frame, Outcome, Runtime, bind, modules};
+pub use crate::runtime::read_source;
+use crate::{Error, Frame, Outcome, Runtime};
 pub use completion::Completions;
 pub use evaluation::Evaluated;
 pub use input::is_incomplete;
@@ -107,7 +106,7 @@ impl Session {
     /// Ends the program at once, as `process.exit()` does, and gives its exit code.
     pub fn exit(&mut self) -> Result<i32, Error> {
         let emitted = self.enter(|host| {
-            let result = process::emit_exit(host.context);
+            let result = uncaught::emit_exit(host.context);
             host.conclude_own(result)
         });
         match emitted {

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use jsrun_host::{BoaHost, Callback, State, Stop};
 use jsrun_loop::{Cause, Completion, Host, Id, Kind, Limit, Phase, Reading, Time};
 
 use super::evaluation::Evaluation;
 use super::views::{self, Sighting};
 use super::{Evaluated, Halt, Session, Work};
-use crate::runtime::{BoaHost, Callback, State, Stop};
 
 /// What ends a run, besides the loop's own limit.
 enum Goal<'a> {

@@ -11,9 +11,8 @@ use std::cell::RefCell;
 
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, Source};
+use jsrun_host::bind::{self, Members};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::bind::{self, Members};
 
 /// Global variables, which are no properties of `globalThis`.
 const SHADOWS: &str = "__jsrun_shadows";

@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, JsValue};
+use jsrun_host::{Callback, State};
 use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
-use crate::api::timers::Timeout;
-use crate::runtime::{Callback, State};
 use crate::trace::names;
 
 /// Where work waits.
@@ -117,8 +116,8 @@ impl Session {
             );
         });
         for &key in &keys {
-            if let Some(Callback::Timeout(timeout)) = event_loop.clear_timer(key) {
-                Timeout::cancel(&timeout, &self.runtime.context);
+            if let Some(Callback::Timer(timeout)) = event_loop.clear_timer(key) {
+                jsrun_node::cancel_timeout(timeout, &self.runtime.context);
             }
         }
         keys.len()
@@ -153,7 +152,7 @@ pub(super) fn sightings(state: &State) -> Vec<Sighting> {
             Kind::Deferred => Some("deferred"),
             _ => None,
         });
-        let call = callback.and_then(Callback::function_and_arguments);
+        let call = callback.and_then(|it| it.function_and_arguments(state.library));
         sightings.push(Sighting { id, queue, referenced, repeats, timer, label, call });
     });
     sightings

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{Exception, Frame};
+use jsrun_host::{Ending, Exception, Frame};
 
 /// Why a runtime could not do what was asked.
 ///
@@ -69,6 +69,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// The exit code of a program that ended well.
+    pub(super) fn unless_exited(ending: Ending) -> Result<i32, Self> {
+        Err(match ending {
+            Ending::Exited(code) => return Ok(code),
+            Ending::Uncaught { exception, exit_code } => Self::Uncaught { exception, exit_code },
+            Ending::Output(error) => Self::Output(error),
+            Ending::Unmodelled(action) => Self::Unmodelled(action),
+            Ending::OutOfMemory(limit, frames) => Self::MemoryLimit { limit, frames },
+        })
+    }
+
     /// What a script threw, if that is the cause.
     pub fn exception(&self) -> Option<&Exception> {
         match self {

@@ -1,44 +1,26 @@
 //! The runtime: one Boa context bound to one loop.
 
-mod builder;
-mod callback;
-mod directory;
+mod entry;
 mod error;
-mod exception;
 mod handle;
-mod host;
-mod jobs;
 mod memory;
-mod network;
-mod output;
-mod rejections;
-mod state;
-pub(crate) mod uncaught;
-mod world;
+mod posts;
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use boa_engine::Context;
+use jsrun_host::{BoaHost, Ending, Frame, State, Stop, modules, uncaught};
 use jsrun_loop::{End, Host, Limit, Reading, Wake};
 use jsrun_sim::ScheduledDriver;
 use jsrun_world::Stream;
 
-use crate::api::process;
-use crate::modules::{self, Entry};
-pub use builder::{Builder, Clock};
-pub(crate) use callback::{Call, Callback};
+pub use entry::{Entry, read_source};
 pub use error::Error;
-pub(crate) use exception::quote;
-pub use exception::{Exception, Frame};
 pub use handle::Handle;
-pub(crate) use host::{BoaHost, Stop};
-pub(crate) use jobs::Jobs;
 pub use memory::MemoryLimit;
-pub use network::NetworkUse;
-pub use output::{CapturedOutput, Output, StandardOutput};
-pub(crate) use state::State;
+pub(crate) use posts::Posts;
 
 /// Node's exit code for a top-level `await` that can never settle.
 const UNSETTLED_AWAIT: i32 = 13;
@@ -47,6 +29,7 @@ const UNSETTLED_AWAIT: i32 = 13;
 pub struct Runtime {
     pub(crate) context: Context,
     pub(crate) state: Rc<State>,
+    pub(crate) posts: Posts,
     /// The loop's driver, when it follows a schedule.
     pub(crate) scheduled: Option<Rc<ScheduledDriver>>,
     memory: Option<Arc<memory::Guard>>,
@@ -81,15 +64,21 @@ impl Outcome {
 }
 
 impl Runtime {
-    /// Starts to set up a runtime.
-    pub fn builder() -> Builder {
-        Builder::default()
+    pub(crate) fn new(
+        context: Context,
+        scheduled: Option<Rc<ScheduledDriver>>,
+        memory_limit: Option<MemoryLimit>,
+    ) -> Self {
+        let (state, posts) = (State::of(&context), Posts::default());
+        let mut runtime = Self { context, state, posts, scheduled, memory: None };
+        runtime.memory = memory_limit.map(|limit| limit.guard(runtime.handle()));
+        runtime
     }
 
     /// A way to reach this runtime from other threads.
     pub fn handle(&self) -> Handle {
         let remote = self.state.event_loop.driver().remote();
-        let posts = Arc::downgrade(&self.state.posts.0);
+        let posts = Arc::downgrade(&self.posts.0);
         Handle { interrupt: self.state.interrupt.clone(), remote, posts }
     }
 
@@ -110,13 +99,14 @@ impl Runtime {
     /// ```
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
         self.state.probe.script_starts("the entry script");
-        let result = modules::run_entry(entry, &mut self.context);
+        let result = entry.run(&mut self.context);
         let result = result.inspect_err(|_| self.state.probe.ended())?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
+        let posts = self.posts.clone();
         let outcome = self.drive(|host| {
             host.conclude_traced(result)?;
             host.state.event_loop.owe_checkpoint();
-            run_to_exit(host, limit)
+            run_to_exit(host, &posts, limit)
         });
         if let Some(driver) = &self.scheduled
             && matches!(outcome, Ok(Outcome::Exited(_)) | Err(Error::Uncaught { .. }))
@@ -133,12 +123,12 @@ impl Runtime {
         let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
         if let Some(limit) = self.memory.as_deref().and_then(memory::Guard::passed) {
             let frames = Frame::all(self.context.interrupted_at());
-            self.state.end(Err(Error::MemoryLimit { limit, frames }));
+            self.state.end(Ending::OutOfMemory(limit, frames));
         }
         // A failure that ends the program is kept as its ending.
         self.state.flush().ok();
         Ok(match (self.state.ending.borrow().clone(), end) {
-            (Some(ending), _) => Outcome::Exited(ending?),
+            (Some(ending), _) => Outcome::Exited(Error::unless_exited(ending)?),
             (None, Ok(End::Drained)) => Outcome::Idle,
             (None, Ok(End::Limit)) => Outcome::Pending {
                 next: match self.state.event_loop.next_wake() {
@@ -157,21 +147,21 @@ impl Runtime {
 }
 
 /// Rule 27.
-fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
+fn run_to_exit(host: &mut BoaHost<'_>, posts: &Posts, limit: Limit) -> Result<End, Stop> {
     let (state, event_loop) = (host.state, &host.state.event_loop);
     loop {
-        if state.run_loop(host, limit)? == End::Limit {
+        if posts.run_loop(state, host, limit)? == End::Limit {
             return Ok(End::Limit);
         }
         host.proceed()?;
         if state.try_flush()?.is_err() {
-            let result = process::report_lost_output(host.context);
+            let result = jsrun_node::report_lost_output(host.context);
             host.conclude_own(result)?;
             event_loop.checkpoint(host)?;
         }
         let code = state.exit_code.get().unwrap_or(0);
         state.probe.listeners_start("the beforeExit listeners");
-        let result = process::emit("beforeExit", &[code.into()], host.context);
+        let result = (state.library.emit)("beforeExit", &[code.into()], host.context);
         host.conclude_traced(result.map(drop))?;
         event_loop.checkpoint(host)?;
         if !event_loop.is_alive() {
@@ -185,8 +175,8 @@ fn run_to_exit(host: &mut BoaHost<'_>, limit: Limit) -> Result<End, Stop> {
         state.exit_code.set(Some(UNSETTLED_AWAIT));
     }
     state.probe.listeners_start("the exit listeners");
-    let result = process::emit_exit(host.context);
+    let result = uncaught::emit_exit(host.context);
     host.conclude_traced(result)?;
     event_loop.checkpoint(host)?;
-    Err(state.end(Ok(state.exit_code.get().unwrap_or(0))).into())
+    Err(state.end(Ending::Exited(state.exit_code.get().unwrap_or(0))).into())
 }

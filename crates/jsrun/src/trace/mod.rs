@@ -23,7 +23,6 @@ mod event;
 mod history;
 pub(crate) mod names;
 mod places;
-mod probe;
 mod recorder;
 mod unfinished;
 
@@ -31,7 +30,6 @@ use std::rc::Rc;
 
 use crate::Runtime;
 pub use event::{Blocker, Event, Id, Kind, Lateness, Place, Record, Work};
-pub(crate) use probe::Probe;
 use recorder::Recorder;
 pub use unfinished::{Await, Starvation, Unfinished, Waiting};
 
@@ -39,13 +37,13 @@ impl Runtime {
     /// Shows `sink` all that happens from now on, in place of any earlier sink.
     pub fn trace(&self, sink: impl FnMut(&Record<'_>) + 'static) {
         let probe = Rc::clone(&self.state.probe);
-        probe.attach(Some(Recorder::new(&self.state, Box::new(sink))));
+        self.state.watch(true, Some(Box::new(Recorder::new(&self.state, Box::new(sink)))));
         self.state.event_loop.observe(Some(Box::new(move |event| probe.observe(event))));
     }
 
     /// Drops the sink that [`Runtime::trace`] was given.
     pub fn stop_tracing(&self) {
         self.state.event_loop.observe(None);
-        self.state.probe.attach(None);
+        self.state.watch(false, None);
     }
 }

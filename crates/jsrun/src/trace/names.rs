@@ -15,9 +15,7 @@ fn stated_name(function: &JsObject) -> Option<String> {
 
 /// Whether a built-in module defines it, so that its name would only look like one of the user's.
 fn is_ours(function: &JsObject) -> bool {
-    function
-        .definition_site()
-        .is_some_and(|site| site.path().is_some_and(crate::modules::builtin::is_builtin))
+    function.definition_site().is_some_and(|site| site.path().is_some_and(jsrun_host::is_builtin))
 }
 
 /// The arguments that tell the calls of a named function apart. Inspecting an object could run its

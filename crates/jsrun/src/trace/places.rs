@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use boa_engine::StackFrame;
 use boa_engine::vm::{CallFrameLocation, SourcePath};
+use jsrun_host::is_builtin;
 use rustc_hash::FxHashMap;
 
 use super::Place;
-use crate::modules::builtin::is_builtin;
 
 pub(super) struct Places {
     /// The working directory when the trace began.
@@ -15,11 +15,6 @@ pub(super) struct Places {
     shown: FxHashMap<PathBuf, String>,
     /// The files that no event has named yet, and what to call them.
     pub fresh: Vec<(PathBuf, String)>,
-}
-
-/// The innermost frame in the user's code.
-pub(super) fn users(frames: impl IntoIterator<Item = StackFrame>) -> Option<StackFrame> {
-    frames.into_iter().find(|frame| frame.path().is_some_and(|path| !is_builtin(path)))
 }
 
 impl Places {

@@ -6,16 +6,15 @@ use std::time::Duration;
 
 use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, StackFrame};
+use jsrun_host::{Note, Observer, State};
 use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
+use jsrun_world::Stream;
 use rustc_hash::FxHashMap;
 
 use super::event::millis;
 use super::history::History;
 use super::places::Places;
-use super::probe::Note;
 use super::{Event, Id, Kind, Place, Record, Work, names};
-use crate::Stream;
-use crate::runtime::{Callback, State};
 
 type Sink = Box<dyn FnMut(&Record<'_>)>;
 
@@ -70,7 +69,7 @@ impl Recorder {
     /// Work from before the trace has a name, but no origin.
     fn adopt_waiting(&mut self, state: &State) {
         state.event_loop.visit_pending(|pending| {
-            let call = pending.callback.and_then(Callback::function_and_arguments);
+            let call = pending.callback.and_then(|it| it.function_and_arguments(state.library));
             let api = pending.label.unwrap_or(if pending.repeats { "setInterval" } else { "" });
             let note = Note { api, call, site: None };
             let work = self.loop_work(pending.id, pending.kind, note);
@@ -81,128 +80,6 @@ impl Recorder {
             let work = self.microtask(&job.describe(), Note::default());
             self.microtasks.push_back(work);
         }
-    }
-
-    pub fn observe(&mut self, event: looping::Event, note: Note) {
-        use looping::Event as Loop;
-        match event {
-            Loop::Iteration => {
-                self.iterations += 1;
-                self.emit(Event::Iteration { number: self.iterations });
-            }
-            Loop::Phase(phase) => {
-                self.history.checkpoint.clear();
-                self.emit(Event::Phase { phase: phase_name(phase) });
-            }
-            Loop::Waiting { wake: Wake::Now, .. } => {}
-            Loop::Waiting { wake, .. } => {
-                self.history.end_stretch();
-                let until = if let Wake::At(time) = wake { Some(time.since_zero()) } else { None };
-                self.emit(Event::Wait { until: until.map(millis) });
-            }
-            Loop::Drained => {
-                self.history.checkpoint.clear();
-                self.emit(Event::Drained);
-            }
-            Loop::CheckpointSkipped => self.emit(Event::CheckpointSkipped),
-            Loop::Pass { now } => self.emit(Event::Pass { now }),
-            Loop::Queued { id, kind } => {
-                self.reveal_script();
-                let work = self.loop_work(id, kind, note);
-                self.emit(Event::Queue(&work));
-                self.live.insert(id, Live { work, due: None });
-            }
-            Loop::Armed { id, start, duration } => {
-                let known = self.live.remove(&id).map(|live| live.work);
-                let Some(work) = known.or_else(|| self.spent.take()) else { return };
-                let due = start.after_millis(duration).since_zero();
-                self.emit(Event::Arm { work: &work, duration, due: millis(due) });
-                self.live.insert(id, Live { work, due: Some(due) });
-            }
-            Loop::Referenced { id, referenced } => {
-                if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
-                    self.emit(Event::Ref { work: &work, referenced });
-                }
-            }
-            Loop::Started { id, .. } => {
-                if let Some(live) = self.live.get_mut(&id) {
-                    let (work, due) = (Rc::clone(&live.work), live.due.take());
-                    self.start(work, due, self.now());
-                }
-            }
-            Loop::Finished { id, kind } => {
-                self.finish();
-                let is_over = |live: &Live| kind != looping::Kind::Handle && live.due.is_none();
-                if self.live.get(&id).is_some_and(is_over) {
-                    self.spent = self.live.remove(&id).map(|live| live.work);
-                }
-            }
-            Loop::Cancelled { id, .. } => {
-                if let Some(live) = self.live.remove(&id) {
-                    let site = note.site.and_then(|site| self.places.of_frame(&site));
-                    self.emit(Event::Cancel { work: &live.work, site: site.as_ref() });
-                }
-            }
-            Loop::ListCreated { duration, expiry, order } => {
-                self.emit(Event::ListCreate { duration, expiry, order });
-            }
-            Loop::ListRekeyed { duration, expiry, order } => {
-                self.emit(Event::ListRekey { duration, expiry, order });
-            }
-            Loop::ListDropped { duration } => self.emit(Event::ListDrop { duration }),
-        }
-    }
-
-    pub fn queue_microtask(&mut self, job: &JobDescription, note: Note) {
-        self.reveal_script();
-        let work = self.microtask(job, note);
-        self.emit(Event::Queue(&work));
-        self.microtasks.push_back(work);
-    }
-
-    pub fn start_microtask(&mut self) {
-        if let Some(work) = self.microtasks.pop_front() {
-            self.start(work, None, self.now());
-        }
-    }
-
-    pub fn drop_microtasks(&mut self) {
-        for work in std::mem::take(&mut self.microtasks) {
-            self.emit(Event::Cancel { work: &work, site: None });
-        }
-    }
-
-    pub fn expect_script(&mut self, name: &'static str) {
-        self.unrevealed = Some((name, self.now()));
-    }
-
-    pub fn reveal_script(&mut self) {
-        let Some((name, since)) = self.unrevealed.take() else { return };
-        self.scripts_made += 1;
-        let id = Id::Script(self.scripts_made);
-        let work = self.work(id, Kind::Script, name.into(), None, &Note::default());
-        self.start(work, None, since);
-    }
-
-    pub fn finish(&mut self) {
-        if self.unrevealed.take().is_none()
-            && let Some((work, since)) = self.running.pop()
-        {
-            let now = self.now();
-            self.history.ran(&work, since, now);
-            self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
-        }
-    }
-
-    pub fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>) {
-        let site = site.and_then(|site| self.places.of_frame(&site));
-        let text = &String::from_utf8_lossy(bytes);
-        self.emit(Event::Output { stream, text, site: site.as_ref() });
-    }
-
-    pub fn throw(&mut self, message: &str, site: Option<StackFrame>) {
-        let site = site.and_then(|site| self.places.of_frame(&site));
-        self.emit(Event::Throw { message, site: site.as_ref() });
     }
 
     fn start(&mut self, work: Rc<Work>, due: Option<Duration>, now: Duration) {
@@ -277,6 +154,130 @@ impl Recorder {
             }
         }
         (self.sink)(&Record { event, time });
+    }
+}
+
+impl Observer for Recorder {
+    fn observe(&mut self, event: looping::Event, note: Note) {
+        use looping::Event as Loop;
+        match event {
+            Loop::Iteration => {
+                self.iterations += 1;
+                self.emit(Event::Iteration { number: self.iterations });
+            }
+            Loop::Phase(phase) => {
+                self.history.checkpoint.clear();
+                self.emit(Event::Phase { phase: phase_name(phase) });
+            }
+            Loop::Waiting { wake: Wake::Now, .. } => {}
+            Loop::Waiting { wake, .. } => {
+                self.history.end_stretch();
+                let until = if let Wake::At(time) = wake { Some(time.since_zero()) } else { None };
+                self.emit(Event::Wait { until: until.map(millis) });
+            }
+            Loop::Drained => {
+                self.history.checkpoint.clear();
+                self.emit(Event::Drained);
+            }
+            Loop::CheckpointSkipped => self.emit(Event::CheckpointSkipped),
+            Loop::Pass { now } => self.emit(Event::Pass { now }),
+            Loop::Queued { id, kind } => {
+                self.reveal_script();
+                let work = self.loop_work(id, kind, note);
+                self.emit(Event::Queue(&work));
+                self.live.insert(id, Live { work, due: None });
+            }
+            Loop::Armed { id, start, duration } => {
+                let known = self.live.remove(&id).map(|live| live.work);
+                let Some(work) = known.or_else(|| self.spent.take()) else { return };
+                let due = start.after_millis(duration).since_zero();
+                self.emit(Event::Arm { work: &work, duration, due: millis(due) });
+                self.live.insert(id, Live { work, due: Some(due) });
+            }
+            Loop::Referenced { id, referenced } => {
+                if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
+                    self.emit(Event::Ref { work: &work, referenced });
+                }
+            }
+            Loop::Started { id, .. } => {
+                if let Some(live) = self.live.get_mut(&id) {
+                    let (work, due) = (Rc::clone(&live.work), live.due.take());
+                    self.start(work, due, self.now());
+                }
+            }
+            Loop::Finished { id, kind } => {
+                self.finish();
+                let is_over = |live: &Live| kind != looping::Kind::Handle && live.due.is_none();
+                if self.live.get(&id).is_some_and(is_over) {
+                    self.spent = self.live.remove(&id).map(|live| live.work);
+                }
+            }
+            Loop::Cancelled { id, .. } => {
+                if let Some(live) = self.live.remove(&id) {
+                    let site = note.site.and_then(|site| self.places.of_frame(&site));
+                    self.emit(Event::Cancel { work: &live.work, site: site.as_ref() });
+                }
+            }
+            Loop::ListCreated { duration, expiry, order } => {
+                self.emit(Event::ListCreate { duration, expiry, order });
+            }
+            Loop::ListRekeyed { duration, expiry, order } => {
+                self.emit(Event::ListRekey { duration, expiry, order });
+            }
+            Loop::ListDropped { duration } => self.emit(Event::ListDrop { duration }),
+        }
+    }
+
+    fn queue_microtask(&mut self, job: &JobDescription, note: Note) {
+        self.reveal_script();
+        let work = self.microtask(job, note);
+        self.emit(Event::Queue(&work));
+        self.microtasks.push_back(work);
+    }
+
+    fn start_microtask(&mut self) {
+        if let Some(work) = self.microtasks.pop_front() {
+            self.start(work, None, self.now());
+        }
+    }
+
+    fn drop_microtasks(&mut self) {
+        for work in std::mem::take(&mut self.microtasks) {
+            self.emit(Event::Cancel { work: &work, site: None });
+        }
+    }
+
+    fn expect_script(&mut self, name: &'static str) {
+        self.unrevealed = Some((name, self.now()));
+    }
+
+    fn reveal_script(&mut self) {
+        let Some((name, since)) = self.unrevealed.take() else { return };
+        self.scripts_made += 1;
+        let id = Id::Script(self.scripts_made);
+        let work = self.work(id, Kind::Script, name.into(), None, &Note::default());
+        self.start(work, None, since);
+    }
+
+    fn finish(&mut self) {
+        if self.unrevealed.take().is_none()
+            && let Some((work, since)) = self.running.pop()
+        {
+            let now = self.now();
+            self.history.ran(&work, since, now);
+            self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
+        }
+    }
+
+    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>) {
+        let site = site.and_then(|site| self.places.of_frame(&site));
+        let text = &String::from_utf8_lossy(bytes);
+        self.emit(Event::Output { stream: stream.into(), text, site: site.as_ref() });
+    }
+
+    fn throw(&mut self, message: &str, site: Option<StackFrame>) {
+        let site = site.and_then(|site| self.places.of_frame(&site));
+        self.emit(Event::Throw { message, site: site.as_ref() });
     }
 }
 

@@ -63,7 +63,7 @@ impl Runtime {
     /// Starts to keep what [`Runtime::unfinished`] tells. It may follow [`Runtime::trace`].
     pub fn track_unfinished(&mut self) {
         self.context.track_suspended_awaits();
-        if self.state.probe.recorder.borrow().is_none() {
+        if self.state.probe.observer::<Recorder>().is_none() {
             self.trace(|_| {});
         }
     }
@@ -71,7 +71,7 @@ impl Runtime {
     /// What is left of the work created since [`Runtime::track_unfinished`]. `interrupted` is the
     /// stack of an [`Outcome::Interrupted`](crate::Outcome::Interrupted), or else empty.
     pub fn unfinished(&self, interrupted: &[Frame]) -> Unfinished {
-        let Some(recorder) = &mut *self.state.probe.recorder.borrow_mut() else {
+        let Some(recorder) = &mut self.state.probe.observer::<Recorder>() else {
             return Unfinished::default();
         };
         let running = interrupted.iter().find_map(|frame| {

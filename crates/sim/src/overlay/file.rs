@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use jsrun_fs::{Change, File, Kind, Stat, errno};
+use jsrun_world::files::{Change, File, Kind, Stat, errno};
 use jsrun_world::posix::{EBADF, EFBIG, EINVAL, EISDIR, O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY};
 
 use super::Overlay;

@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jsrun_fs::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
 use jsrun_world::posix::{EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM};
 use jsrun_world::posix::{
     O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, O_WRONLY, R_OK, W_OK,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jsrun_fs::{Change, errno};
+use jsrun_world::files::{Change, errno};
 use jsrun_world::posix::{EACCES, EPERM, W_OK, X_OK};
 
 use super::tree::{NodeId, Tree};
@@ -15,7 +15,9 @@ impl Tree {
     pub fn permit(&mut self, id: NodeId, wanted: i32) -> io::Result<()> {
         let (stat, wanted_bits) = (self.node(id).stat, wanted.cast_unsigned());
         let allowed = if self.user == 0 {
-            wanted & X_OK == 0 || stat.mode & 0o111 != 0 || stat.kind() == jsrun_fs::Kind::Directory
+            wanted & X_OK == 0
+                || stat.mode & 0o111 != 0
+                || stat.kind() == jsrun_world::files::Kind::Directory
         } else if stat.uid == self.user {
             (stat.mode >> 6) & wanted_bits == wanted_bits
         } else if let Some(origin) = self.node(id).origin.clone() {

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jsrun_fs::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use jsrun_world::files::{Change, FileSystem, Kind, Links, Stat, Timestamp, errno};
 use jsrun_world::posix::{EEXIST, ENAMETOOLONG, ENOENT, ENOTDIR, O_RDONLY, path_from_bytes};
 
 use super::walk::Place;

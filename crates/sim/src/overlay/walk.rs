@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use jsrun_fs::{Kind, Links, errno};
+use jsrun_world::files::{Kind, Links, errno};
 use jsrun_world::posix::{EISDIR, ELOOP, ENOENT, ENOTDIR};
 
 use super::tree::{NodeId, ROOT, Tree};

@@ -1,0 +1,18 @@
+//! Boa bound to the loop. It knows no built-in by name, for those come to it as a [`Library`], and
+//! it reaches the outside only through a [`World`](jsrun_world::World).
+//!
+//! Each folder uses only those before it: `state`, `bind`, `running`, `modules`.
+
+pub mod bind;
+pub mod modules;
+mod running;
+mod start;
+mod state;
+
+pub use modules::builtin::export;
+pub use running::{BoaHost, Stop, uncaught};
+pub use start::start;
+pub use state::{
+    Builtin, Call, Callback, Definition, Ending, Exception, Frame, Holder, Jobs, Library, Note,
+    Observer, State, is_builtin, quote, users,
+};

@@ -1,0 +1,148 @@
+//! Decides what kind of module a file is, and compiles it.
+
+use std::path::Path;
+
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Module, Script, Source, js_string};
+use jsrun_world::files::FileSystem;
+
+use super::package::Package;
+use super::source::{self, Unreadable};
+use crate::bind::{self, errors};
+use crate::state::State;
+
+/// What a CommonJS module is given.
+pub(super) const COMMONJS_NAMES: &[&str] =
+    &["exports", "require", "module", "__filename", "__dirname"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    CommonJs,
+    Module,
+    /// Its syntax will tell.
+    Unstated,
+}
+
+pub(super) enum Compiled {
+    /// A function of the [`COMMONJS_NAMES`].
+    CommonJs(JsObject),
+    Module(Module),
+}
+
+pub(super) fn format_of(
+    path: &Path,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> JsResult<Format> {
+    match path.extension().map(|extension| extension.as_encoded_bytes()) {
+        Some(b"cjs") => return Ok(Format::CommonJs),
+        Some(b"mjs") => return Ok(Format::Module),
+        Some(b"js") | None => {}
+        Some(_) => return Ok(Format::Unstated),
+    }
+    let package = Package::around(super::folder_of(path), files, context)?;
+    Ok(match package.as_ref().and_then(|package| package.r#type.as_str()) {
+        Some("module") => Format::Module,
+        Some("commonjs") => Format::CommonJs,
+        _ => Format::Unstated,
+    })
+}
+
+/// The text of a module that a script asked for.
+pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
+    let files = super::files(&path.to_string_lossy(), context)?;
+    source::read(&*files, path).map_err(|reason| match reason {
+        Unreadable::Io(error) => {
+            crate::bind::system::system_error(&error, "open", &[path], context)
+        }
+        _ => {
+            let message = format!("Cannot load {}: {reason}", path.display());
+            errors::error("ERR_JSRUN_UNREADABLE_SOURCE", message, context)
+        }
+    })
+}
+
+/// [`format_of`] on the runtime's own files.
+pub(super) fn stated_format(path: &Path, context: &mut Context) -> JsResult<Format> {
+    match State::of(context).world.files.clone().ok() {
+        Some(files) => format_of(path, &*files, context),
+        None => Ok(Format::Unstated),
+    }
+}
+
+pub(super) fn file(path: &Path, source: &str, context: &mut Context) -> JsResult<Compiled> {
+    as_format(stated_format(path, context)?, path, source, context)
+}
+
+pub(super) fn as_format(
+    format: Format,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Compiled> {
+    let source = remember(path, source, context);
+    match format {
+        Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
+        Format::Module => module(path, source, context).map(Compiled::Module),
+        Format::Unstated => match commonjs(path, source, context) {
+            Ok(body) => Ok(Compiled::CommonJs(body)),
+            Err(error) => module_instead(error, path, source, context).map(Compiled::Module),
+        },
+    }
+}
+
+/// Keeps a source to quote in reports, and gives it without any byte-order mark.
+pub(super) fn remember<'a>(path: &Path, source: &'a str, context: &Context) -> &'a str {
+    let source = source.strip_prefix('\u{FEFF}').unwrap_or(source);
+    State::of(context).sources.borrow_mut().insert(path.to_owned(), source.into());
+    source
+}
+
+/// Compiles a classic script.
+pub(super) fn script(path: &Path, source: &str, context: &mut Context) -> JsResult<Script> {
+    let source = remember(path, source, context);
+    Script::parse(Source::from_bytes(source).with_path(path), None, context)
+}
+
+/// Whether a script failed to compile for what only an ES module may contain.
+pub(super) fn is_module_syntax(error: &JsError) -> bool {
+    let message = error.as_native().map_or("", |error| error.message());
+    let starts = ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
+    starts.iter().any(|start| message.starts_with(start))
+}
+
+/// Tries as an ES module a source that failed as a script with `error`.
+pub(super) fn module_instead(
+    error: JsError,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Module> {
+    module(path, source, context)
+        .map_err(|module_error| if is_module_syntax(&error) { module_error } else { error })
+}
+
+pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
+    Module::parse(Source::from_bytes(source).with_path(path), None, context)
+}
+
+pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
+    context
+        .compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
+        .map(Into::into)
+}
+
+/// Parses a JSON module. `name` goes into the message of a syntax error.
+pub(super) fn json(name: &Path, source: &str, context: &mut Context) -> JsResult<JsValue> {
+    let json = context.intrinsics().objects().json();
+    let text = JsString::from(source).into();
+    bind::invoke(&json, js_string!("parse"), &[text], context).map_err(|error| {
+        match error.as_native().filter(|error| error.is_syntax()) {
+            Some(error) => {
+                let message = format!("{}: {}", name.display(), error.message());
+                JsNativeError::syntax().with_message(message).into()
+            }
+            None => error,
+        }
+    })
+}

@@ -1,0 +1,110 @@
+//! The program's main script.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use boa_engine::{Context, JsResult, JsValue};
+use jsrun_world::files::{FileSystem, Kind, Links};
+
+use super::commonjs::{CommonJs, Role};
+use super::compile::{self, Compiled, Format};
+use super::fileless::{install_builtin_globals, install_eval_globals};
+use super::registry::Registry;
+use super::resolve;
+use super::search::Required;
+use super::source::{self, Unreadable};
+use super::{advice, is_browser, main_module, path_value};
+use crate::bind::errors;
+
+/// Runs the file at an absolute path. The outer error says why it cannot be read.
+pub fn run_file(
+    path: &Path,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> Result<JsResult<()>, String> {
+    let (path, source) = read_main(path.into(), files, context).map_err(|it| explain(&it))?;
+    Ok(if is_browser(context) && path.extension().is_none_or(|extension| extension != "mjs") {
+        run_code(&path.to_string_lossy(), &source, None, context)
+    } else {
+        run_module(&path, &source, files, context)
+    })
+}
+
+fn read_main(
+    mut path: PathBuf,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> Result<(PathBuf, String), Unreadable> {
+    // As with `require`, the extension or a folder's main file may be left out.
+    if !files.stat(&path, Links::Follow).is_ok_and(|stat| stat.kind() != Kind::Directory)
+        && let Ok(Some(Required::File(found))) =
+            resolve::require(&path.to_string_lossy(), Path::new("/"), context)
+    {
+        path = found;
+    }
+    let source = source::read(files, &path)?;
+    // A pipe, as in `<(command)`, has no real path.
+    Ok((files.real_path(&path).unwrap_or(path), source))
+}
+
+fn explain(reason: &Unreadable) -> String {
+    let Unreadable::Io(error) = reason else { return reason.to_string() };
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        io::ErrorKind::IsADirectory => "it is a folder with no index.js".into(),
+        io::ErrorKind::PermissionDenied => "permission to read it is denied".into(),
+        _ => error.to_string(),
+    }
+}
+
+fn run_module(
+    path: &Path,
+    source: &str,
+    files: &dyn FileSystem,
+    context: &mut Context,
+) -> JsResult<()> {
+    let commonjs = CommonJs::of(context)?;
+    if path.extension().is_none_or(|extension| extension != "json") {
+        let format = compile::format_of(path, files, context)?;
+        let compiled = compile::as_format(format, path, source, context);
+        if format == Format::CommonJs && compiled.as_ref().is_err_and(compile::is_module_syntax) {
+            advice::warn_of_module_syntax(path, context)?;
+        }
+        match compiled? {
+            Compiled::CommonJs(body) => {
+                commonjs.compiled.borrow_mut().insert(path.to_owned(), body)
+            }
+            Compiled::Module(module) => {
+                Registry::of(context)?.main.replace(Some(module.clone()));
+                return main_module::start(module, path, context);
+            }
+        };
+    }
+    commonjs.load(&path_value(path), &JsValue::null(), Role::Main, context).map(drop)
+}
+
+/// Runs code that has no file, and gives its value to `print` if there is one.
+pub fn run_code(
+    name: &str,
+    code: &str,
+    print: Option<fn(JsValue, &mut Context) -> JsResult<()>>,
+    context: &mut Context,
+) -> JsResult<()> {
+    let error = match compile::script(name.as_ref(), code, context) {
+        Ok(script) => {
+            install_eval_globals(name, context)?;
+            let value = script.evaluate(context)?;
+            return print.map_or(Ok(()), |print| print(value, context));
+        }
+        Err(error) => error,
+    };
+    let path = super::working_directory(context).join(name);
+    let code = compile::remember(&path, code, context);
+    let module = compile::module_instead(error, &path, code, context)?;
+    if print.is_some() {
+        let message = "--print cannot be used with ESM input".into();
+        return Err(errors::error("ERR_EVAL_ESM_CANNOT_PRINT", message, context));
+    }
+    install_builtin_globals(context)?;
+    main_module::start(module, &path, context)
+}

@@ -1,0 +1,166 @@
+//! Where the runtime tells an observer what the loop cannot know. While nothing listens, each hook is
+//! one flag test.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell, RefMut};
+
+use boa_engine::job::{JobDescription, PromiseJob};
+use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
+use jsrun_loop::{Event, Kind};
+use jsrun_world::Stream;
+
+use super::{Callback, Frame, State, is_builtin};
+
+#[derive(Default)]
+pub struct Probe {
+    is_on: Cell<bool>,
+    note: Cell<Note>,
+    observer: RefCell<Option<Box<dyn Observer>>>,
+}
+
+/// Hears all that happens in a runtime.
+pub trait Observer: Any {
+    fn observe(&mut self, event: Event, note: Note);
+    fn queue_microtask(&mut self, job: &JobDescription, note: Note);
+    fn start_microtask(&mut self);
+    fn drop_microtasks(&mut self);
+    /// Code that runs from no queue may be about to.
+    fn expect_script(&mut self, name: &'static str);
+    /// It really does.
+    fn reveal_script(&mut self);
+    /// The microtask or script that started last has ended.
+    fn finish(&mut self);
+    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>);
+    fn throw(&mut self, message: &str, site: Option<StackFrame>);
+}
+
+/// The innermost frame in the user's code.
+pub fn users(frames: impl IntoIterator<Item = StackFrame>) -> Option<StackFrame> {
+    frames.into_iter().find(|frame| frame.path().is_some_and(|path| !is_builtin(path)))
+}
+
+/// What the engine knows about the work that is queued next, or the output that is written next.
+#[derive(Clone, Default)]
+pub struct Note {
+    pub api: &'static str,
+    pub call: Option<(JsObject, Vec<JsValue>)>,
+    pub site: Option<StackFrame>,
+}
+
+impl State {
+    /// Turns the probe on or off. With no observer it still takes notes, for [`Probe::take_origin`].
+    pub fn watch(&self, is_on: bool, observer: Option<Box<dyn Observer>>) {
+        // The engine must then skip no job.
+        self.jobs.queue.is_watched.set(is_on);
+        self.probe.is_on.set(is_on);
+        self.probe.note.take();
+        self.probe.observer.replace(observer);
+    }
+}
+
+impl Probe {
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.is_on.get()
+    }
+
+    /// The observer, if there is one of this type.
+    pub fn observer<T: Observer>(&self) -> Option<RefMut<'_, T>> {
+        let observer = self.observer.borrow_mut();
+        RefMut::filter_map(observer, |it| (it.as_deref_mut()? as &mut dyn Any).downcast_mut()).ok()
+    }
+
+    /// The line that created the work which the loop has just announced.
+    pub fn take_origin(&self) -> Option<Frame> {
+        Frame::all(self.note.take().site.as_slice()).pop()
+    }
+
+    /// Comes right before `callback` is given to the loop.
+    #[inline]
+    pub fn queuing(&self, api: &'static str, callback: &Callback, context: &Context) {
+        if self.is_on() {
+            self.take_note(api, Some(callback), context);
+        }
+    }
+
+    /// Comes right before output is written, work is cancelled, or a job with no function is queued.
+    #[inline]
+    pub fn calling(&self, api: &'static str, context: &Context) {
+        if self.is_on() {
+            self.take_note(api, None, context);
+        }
+    }
+
+    #[cold]
+    fn take_note(&self, api: &'static str, callback: Option<&Callback>, context: &Context) {
+        let call = callback.and_then(|it| it.function_and_arguments(State::of(context).library));
+        self.note.set(Note { api, call, site: users(context.call_sites()) });
+    }
+
+    #[inline]
+    pub fn microtask_queued(&self, job: &PromiseJob, context: &Context) {
+        self.record(|observer| {
+            let note = Note { site: users(context.call_sites()), ..self.note.take() };
+            observer.queue_microtask(&job.describe(), note);
+        });
+    }
+
+    #[inline]
+    pub fn microtask_starts(&self) {
+        self.record(|observer| observer.start_microtask());
+    }
+
+    pub fn microtasks_dropped(&self) {
+        self.record(|observer| observer.drop_microtasks());
+    }
+
+    /// Code that runs from no queue is about to.
+    pub fn script_starts(&self, name: &'static str) {
+        self.record(|observer| {
+            observer.expect_script(name);
+            observer.reveal_script();
+        });
+    }
+
+    /// The same, for code that may not exist. The trace shows it only if it does something.
+    pub fn listeners_start(&self, name: &'static str) {
+        self.record(|observer| observer.expect_script(name));
+    }
+
+    /// The microtask, script or listeners that started last have ended.
+    #[inline]
+    pub fn ended(&self) {
+        self.record(|observer| observer.finish());
+    }
+
+    #[inline]
+    pub fn wrote(&self, stream: Stream, bytes: &[u8]) {
+        self.record(|observer| observer.output(stream, bytes, self.note.take().site));
+    }
+
+    pub fn threw(&self, error: &JsError, value: &JsValue) {
+        self.record(|observer| observer.throw(&value.describe(), users(error.frames())));
+    }
+
+    pub fn observe(&self, event: Event) {
+        let note = self.note.take();
+        // Closing a handle cancels it first, and then queues the callback that the note is for.
+        if matches!(event, Event::Cancelled { kind: Kind::Handle, .. }) {
+            self.note.set(note.clone());
+        }
+        self.record(|observer| observer.observe(event, note));
+    }
+
+    #[inline]
+    fn record(&self, record: impl FnOnce(&mut dyn Observer)) {
+        #[cold]
+        fn deliver(probe: &Probe, record: impl FnOnce(&mut dyn Observer)) {
+            if let Some(observer) = &mut *probe.observer.borrow_mut() {
+                record(&mut **observer);
+            }
+        }
+        if self.is_on() {
+            deliver(self, record);
+        }
+    }
+}

@@ -1,8 +1,0 @@
-// Implemented in src/api/inspect/.
-
-export { format, formatWithOptions } from 'node:util';
-
-export const inspect: {
-  (value: unknown, options?: object): string;
-  colors: Record<string, [number, number]>;
-};

@@ -1,5 +1,0 @@
-// Implemented in src/api/performance.
-
-export const performance: { now(): number; timeOrigin: number };
-/** `performance.now`, whatever a script has done to that. */
-export function now(): number;

@@ -1,5 +1,0 @@
-// Implemented in src/api/buffer/decoder.rs.
-
-/** Does the work of the StringDecoder constructor. */
-export function init(decoder: object, encoding: unknown): void;
-export const prototype: object;

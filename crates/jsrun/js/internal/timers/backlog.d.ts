@@ -1,4 +1,0 @@
-// Implemented in src/api/timers/backlog.rs.
-
-/** The milliseconds within which all waiting work, unreferenced too, gets a turn; if there is any. */
-export function longestWait(): number | undefined;

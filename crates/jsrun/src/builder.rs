@@ -1,0 +1,191 @@
+//! Setting up a runtime.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use boa_engine::Context;
+use jsrun_host::bind::{self, Members};
+use jsrun_loop::Model;
+use jsrun_sim::{Schedule, Seeded};
+use jsrun_world::files::FileSystem;
+
+use crate::runtime::{Error, MemoryLimit, Runtime};
+use crate::world::{Grants, NetworkUse, Output};
+
+/// Where a runtime's time comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    /// The system's clock.
+    #[default]
+    Real,
+    /// A clock that jumps whenever the loop would sleep.
+    Virtual {
+        /// The date at which it starts, in milliseconds since the Unix epoch.
+        start: i64,
+    },
+}
+
+impl Clock {
+    /// The virtual clock from its default date, 2025-01-01T00:00:00Z.
+    pub const VIRTUAL: Self = Self::Virtual { start: DEFAULT_START };
+}
+
+const DEFAULT_START: i64 = 1_735_689_600_000;
+
+/// Sets up a [`Runtime`]. Scripts get no files, sockets or environment unless granted here.
+///
+/// ```
+/// use jsrun::{Clock, Runtime};
+///
+/// let mut runtime = Runtime::builder().clock(Clock::Virtual { start: 0 }).argv(["app", "-v"]).build()?;
+/// assert_eq!(runtime.eval::<String>("`${Date.now()} ${process.argv}`")?, "0 app,-v");
+/// # Ok::<(), jsrun::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Builder {
+    clock: Clock,
+    model: Model,
+    schedule: Option<Schedule>,
+    seed: Option<u64>,
+    max_call_depth: Option<usize>,
+    memory_limit: Option<MemoryLimit>,
+    grants: Grants,
+}
+
+impl Runtime {
+    /// Starts to set up a runtime.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
+
+impl Builder {
+    /// Chooses the clock. The default is the real one.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Chooses whose rules of order apply, and so which globals there are. The default is Node's.
+    pub fn model(self, model: Model) -> Self {
+        Self { model, ..self }
+    }
+
+    /// Repeats a run that an [`Explorer`](crate::Explorer) found. The clock is then virtual, and
+    /// writes to files stay in memory.
+    pub fn replay(self, schedule: Schedule) -> Self {
+        Self { schedule: Some(schedule), ..self }
+    }
+
+    /// Seeds `Math.random`. On the virtual clock the default seed is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Sends the script's output to `output` instead of the process's own streams.
+    pub fn output(mut self, output: impl Output + 'static) -> Self {
+        self.grants.output = Some(Box::new(output));
+        self
+    }
+
+    /// Sets `process.argv`, which in Node starts with the program and the script's path.
+    pub fn argv(mut self, argv: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.grants.arguments = argv.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Lets scripts read and write files, and load modules from them.
+    pub fn allow_files(self) -> Self {
+        self.file_system(Arc::new(jsrun_os::Disk))
+    }
+
+    /// Gives scripts these files in place of the disk, such as an [`Overlay`](crate::Overlay) on it.
+    pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
+        self.grants.files = Some(files);
+        self
+    }
+
+    /// Lets scripts open sockets, which needs the real clock. Listening on a Unix socket makes a
+    /// file, and so needs [`allow_files`](Self::allow_files) too.
+    pub fn allow_network(self) -> Self {
+        self.allow_network_if(|_| true)
+    }
+
+    /// The same, for only what `allows` accepts. Any other socket fails with `EACCES`, and any other
+    /// look-up with `ENOTFOUND`.
+    ///
+    /// ```
+    /// use jsrun::{Address, NetworkUse, Runtime};
+    ///
+    /// let local_clients_only = Runtime::builder().allow_network_if(|wanted| {
+    ///     matches!(wanted, NetworkUse::Connect(Address::Ip(to)) if to.ip().is_loopback())
+    /// });
+    /// ```
+    pub fn allow_network_if(mut self, allows: impl Fn(NetworkUse<'_>) -> bool + 'static) -> Self {
+        self.grants.network = Some(Box::new(allows));
+        self
+    }
+
+    /// Lets scripts use the process: its environment variables, standard input and signals. With
+    /// files too, `process.chdir` then moves the whole process, and otherwise only this runtime.
+    /// As Node does, it raises the process's soft limit on open files to the hard one.
+    pub fn allow_environment(mut self) -> Self {
+        self.grants.environment = true;
+        self
+    }
+
+    /// Limits how deep calls may nest before a `RangeError`. The default is about 10,000.
+    pub fn max_call_depth(self, depth: usize) -> Self {
+        Self { max_call_depth: Some(depth), ..self }
+    }
+
+    /// Ends the program if the process passes `limit`. By default there is none.
+    pub fn memory_limit(self, limit: MemoryLimit) -> Self {
+        Self { memory_limit: Some(limit), ..self }
+    }
+
+    /// Creates the runtime.
+    pub fn build(self) -> Result<Runtime, Error> {
+        let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
+        if self.grants.environment {
+            jsrun_os::raise_descriptor_limit();
+        }
+        let seeded = Rc::new(Seeded::new(self.seed.unwrap_or(0)));
+        let is_virtual = self.schedule.is_some() || self.clock != Clock::Real;
+        let (world, scheduled) = match (self.schedule, self.clock) {
+            (None, Clock::Real) => (self.grants.real().map_err(|error| failed(&error))?, None),
+            (None, Clock::Virtual { start }) => {
+                (self.grants.virtual_from(start, seeded.clone()), None)
+            }
+            (Some(schedule), clock) => {
+                let start =
+                    if let Clock::Virtual { start } = clock { start } else { DEFAULT_START };
+                let (world, driver) = self.grants.scheduled(schedule, start, seeded.clone());
+                (world, Some(driver))
+            }
+        };
+        let context = jsrun_host::start(world, self.model, &jsrun_node::LIBRARY);
+        let mut context = context.map_err(|error| failed(&error))?;
+        if is_virtual {
+            context.pace_finalization();
+        }
+        if is_virtual || self.seed.is_some() {
+            seed_math_random(seeded, &mut context);
+        }
+        if let Some(depth) = self.max_call_depth {
+            context.runtime_limits_mut().set_recursion_limit(depth);
+        }
+        let runtime = Runtime::new(context, scheduled, self.memory_limit);
+        runtime.open_door();
+        Ok(runtime)
+    }
+}
+
+fn seed_math_random(seeded: Rc<Seeded>, context: &mut Context) {
+    context.insert_data(seeded);
+    let math = context.intrinsics().objects().math();
+    Members::of(&math, context).hidden().method("random", 0, |_, _, context| {
+        Ok(bind::existing::<Seeded>(context)
+            .map(|seeded| seeded.fraction().into())
+            .unwrap_or_default())
+    });
+}

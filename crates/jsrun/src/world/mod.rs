@@ -1,0 +1,114 @@
+//! Puts a runtime's world together, from real parts, simulated ones and refusals.
+
+mod directory;
+mod network;
+mod output;
+
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use jsrun_os::{OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
+use jsrun_sim::{
+    Calendar, Dated, MadeUpProcess, Overlay, Schedule, ScheduledDriver, Seeded, VirtualDriver,
+};
+use jsrun_world::files::FileSystem;
+use jsrun_world::machine::Machine;
+use jsrun_world::{NoInput, Process, Refusal, Unwatched, World};
+
+use directory::OwnDirectory;
+pub use network::NetworkUse;
+use network::{Guarded, Rule};
+use output::Sink;
+pub use output::{CapturedOutput, Output, StandardOutput};
+
+/// What the embedder gives scripts.
+#[derive(Default)]
+pub(crate) struct Grants {
+    pub arguments: Vec<String>,
+    pub output: Option<Box<dyn Output>>,
+    pub files: Option<Arc<dyn FileSystem>>,
+    pub network: Option<Rule>,
+    /// The process's environment variables, standard input and signals, and the machine's facts.
+    pub environment: bool,
+}
+
+impl Grants {
+    /// The real system, as far as it is granted.
+    pub fn real(mut self) -> io::Result<World> {
+        let (driver, rule) = (Rc::new(OsDriver::new()?), self.network.take());
+        let world = self.on(driver.clone());
+        let Some(rule) = rule else { return Ok(world) };
+        let (network, files) = (Rc::new(OsNetwork(driver)), world.files.clone().ok());
+        Ok(World { network: Ok(Rc::new(Guarded { network, rule, files })), ..world })
+    }
+
+    /// Real files and input, on a clock that starts at `date` and jumps.
+    pub fn virtual_from(self, date: i64, entropy: Rc<Seeded>) -> World {
+        let driver = Rc::new(VirtualDriver::new(date));
+        let why = "which would jump past the peer's reply";
+        World {
+            network: Err(Refusal::VirtualClock(why)),
+            ..simulate(self.on(driver.clone()), driver.calendar(), entropy)
+        }
+    }
+
+    /// A run that `schedule` decides, which changes nothing outside itself.
+    pub fn scheduled(
+        self,
+        schedule: Schedule,
+        date: i64,
+        entropy: Rc<Seeded>,
+    ) -> (World, Rc<ScheduledDriver>) {
+        let driver = Rc::new(ScheduledDriver::new(schedule, date));
+        let (real, calendar) = (self.on(driver.clone()), driver.calendar());
+        let user = ThisMachine.effective_ids().user;
+        let overlay = |files| Arc::new(Overlay::new(files, calendar.now()).as_user(user)) as _;
+        let world = World {
+            files: real.files.map(overlay),
+            races: driver.clone(),
+            network: Err(Refusal::Unmodelled("opens a socket")),
+            signals: Err(Refusal::Unmodelled("sends a signal")),
+            input: Err(Refusal::Unmodelled("reads standard input")),
+            ..real
+        };
+        (simulate(world, calendar, entropy), driver)
+    }
+
+    /// The real parts other than the network, around `driver`.
+    fn on(self, driver: Rc<dyn jsrun_loop::Driver>) -> World {
+        let Self { arguments, output, files, environment, .. } = self;
+        let confined =
+            |files| if environment { files } else { Arc::new(OwnDirectory::new(files)) as _ };
+        let granted =
+            if environment { Ok(()) } else { Err(Refusal::NotGranted("the environment")) };
+        let usage = Rc::new(ThisMachine);
+        World {
+            driver,
+            files: files.map(confined).ok_or(Refusal::NotGranted("files")),
+            races: Rc::new(Unwatched),
+            network: Err(Refusal::NotGranted("the network")),
+            entropy: Rc::new(ThisMachine),
+            process: Process { identity: ThisProcess::identity(), arguments, usage },
+            machine: granted.map(|()| Rc::new(ThisMachine) as _),
+            signals: granted.map(|()| Rc::new(ThisProcess) as _),
+            input: Ok(if environment {
+                Rc::new(StandardInput::default())
+            } else {
+                Rc::new(NoInput)
+            }),
+            output: Box::new(Sink(output.unwrap_or_else(|| Box::new(StandardOutput::default())))),
+        }
+    }
+}
+
+/// Makes up what would otherwise differ from run to run.
+fn simulate(world: World, calendar: Arc<Calendar>, entropy: Rc<Seeded>) -> World {
+    World {
+        files: world.files.map(|files| Arc::new(Dated::new(files, calendar)) as _),
+        entropy,
+        process: Process { identity: MadeUpProcess::IDENTITY, ..world.process },
+        signals: world.signals.map(|signals| Rc::new(MadeUpProcess(signals)) as _),
+        ..world
+    }
+}

@@ -1,0 +1,161 @@
+//! `Buffer` and `node:buffer`. It is all native, since the first `readFile` pays for loading it.
+
+mod arguments;
+mod create;
+pub(super) mod decoder;
+mod encoding;
+mod methods;
+mod numbers;
+mod view;
+mod web;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
+use jsrun_host::bind::{self, Members, errors, utf8};
+
+use arguments::MAX_LENGTH;
+pub(crate) use arguments::{decoded, join_text};
+pub(crate) use create::{from_bytes, from_text, from_view, join, over};
+pub(crate) use encoding::Encoding;
+use encoding::MAX_STRING_LENGTH;
+pub(crate) use view::ByteView;
+pub(crate) use web::text_module;
+
+struct Buffers {
+    /// `Buffer`.
+    class: JsObject,
+    prototype: JsObject,
+    inspect_max_bytes: Cell<f64>,
+}
+
+impl Buffers {
+    fn of(context: &mut Context) -> JsResult<Rc<Self>> {
+        bind::local(context, |context| {
+            let (class, prototype) = bind::class("Buffer", 3, create::call, context);
+            let base = context.intrinsics().constructors().typed_uint8_array();
+            class.set_prototype(Some(base.constructor()));
+            prototype.set_prototype(Some(base.prototype()));
+            numbers::add(Members::of(&prototype, context));
+            methods::add(&prototype, context)?;
+            create::add(Members::of(&class, context).value("poolSize", 64 * 1024))
+                .method("isBuffer", 1, is_buffer)
+                .method("compare", 2, compare)
+                .method("isEncoding", 1, |_, arguments, _| {
+                    Ok(named(arguments.get_or_undefined(0)).is_some().into())
+                })
+                .method("byteLength", 2, byte_length);
+            Ok(Self { class, prototype, inspect_max_bytes: Cell::new(50.0) })
+        })
+    }
+}
+
+pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
+    let class = Buffers::of(context)?.class.clone();
+    let constants = Members::new(context)
+        .value("MAX_LENGTH", MAX_LENGTH)
+        .value("MAX_STRING_LENGTH", MAX_STRING_LENGTH);
+    let exports = Members::new(context)
+        .value("Buffer", class)
+        .method("transcode", 3, transcode)
+        .method("isUtf8", 1, |_, arguments, context| {
+            check(arguments, |bytes| str::from_utf8(bytes).is_ok(), context)
+        })
+        .method("isAscii", 1, |_, arguments, context| check(arguments, <[u8]>::is_ascii, context))
+        .value("kMaxLength", MAX_LENGTH)
+        .value("kStringMaxLength", MAX_STRING_LENGTH)
+        .method("btoa", 1, web::btoa)
+        .method("atob", 1, web::atob)
+        .value("constants", constants.finish())
+        .accessor(
+            "INSPECT_MAX_BYTES",
+            |_, _, context| Ok(Buffers::of(context)?.inspect_max_bytes.get().into()),
+            Some(set_inspect_max_bytes),
+        );
+    Ok(exports.finish().into())
+}
+
+fn named(name: &JsValue) -> Option<Encoding> {
+    Encoding::from_name(&name.as_string()?)
+}
+
+fn is_buffer(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let class = Buffers::of(context)?.class.clone();
+    Ok(arguments.get_or_undefined(0).instance_of(&class.into(), context)?.into())
+}
+
+fn compare(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let first = ByteView::expect_uint8("buf1", arguments.get_or_undefined(0), context)?;
+    let second = ByteView::expect_uint8("buf2", arguments.get_or_undefined(1), context)?;
+    Ok(methods::order(&first, &second).into())
+}
+
+fn byte_length(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let given = arguments.get_or_undefined(0);
+    if let Some(text) = given.as_string() {
+        return Ok(named(arguments.get_or_undefined(1))
+            .unwrap_or(Encoding::Utf8)
+            .byte_length(&text)
+            .into());
+    }
+    let expected = "of type string or an instance of Buffer or ArrayBuffer";
+    let view = ByteView::of_source(given, context);
+    Ok(view
+        .ok_or_else(|| errors::invalid_arg_type("string", expected, given, context))?
+        .len()
+        .into())
+}
+
+fn check(
+    arguments: &[JsValue],
+    test: fn(&[u8]) -> bool,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (given, expected) =
+        (arguments.get_or_undefined(0), "an instance of ArrayBuffer, Buffer, or TypedArray");
+    let view = ByteView::of_source(given, context);
+    Ok(view
+        .ok_or_else(|| errors::invalid_arg_type("input", expected, given, context))?
+        .read(test)
+        .into())
+}
+
+fn set_inspect_max_bytes(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let given = arguments.get_or_undefined(0);
+    match errors::expect_number("INSPECT_MAX_BYTES", given, context)? {
+        count @ 0.0.. => Buffers::of(context)?.inspect_max_bytes.set(count),
+        _ => return Err(errors::out_of_range("INSPECT_MAX_BYTES", ">= 0", given, context)),
+    }
+    Ok(JsValue::undefined())
+}
+
+fn transcode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let source = ByteView::expect_uint8("source", arguments.get_or_undefined(0), context)?;
+    let is_charset =
+        |it: &Encoding| !matches!(it, Encoding::Base64 | Encoding::Base64Url | Encoding::Hex);
+    let [Some(from), Some(to)] =
+        [1, 2].map(|at| named(arguments.get_or_undefined(at)).filter(is_charset))
+    else {
+        let code = "U_ILLEGAL_ARGUMENT_ERROR";
+        let error =
+            JsNativeError::error().with_message(format!("Unable to transcode Buffer [{code}]"));
+        let error = errors::with_property(error.into(), "code", js_string!(code), context);
+        return Err(errors::with_property(error, "errno", 1, context));
+    };
+    let text = decoded(source.read(|bytes| from.decode(bytes)), context)?.to_string(context)?;
+    let narrowed = |last: u8| {
+        let narrow = |c| u8::try_from(c).ok().filter(|&byte| byte <= last).unwrap_or(b'?');
+        utf8(&text).chars().map(narrow).collect()
+    };
+    let bytes = match to {
+        Encoding::Ascii => narrowed(0x7F),
+        Encoding::Latin1 => narrowed(0xFF),
+        _ => to.encode(&text),
+    };
+    from_bytes(&bytes, context)
+}

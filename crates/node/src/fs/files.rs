@@ -1,0 +1,116 @@
+//! A runtime's files, and the descriptors by which its script knows the open ones.
+
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jsrun_world::files::{Change, File, FileSystem, Kind, Stat, errno};
+use jsrun_world::{Output, Stream, posix};
+
+/// Descriptors are the runtime's own, so that a script can reach no other file of the process and
+/// a dropped runtime closes them. They start where Node's usually do.
+const FIRST_DESCRIPTOR: usize = 17;
+
+pub(super) struct Files {
+    pub system: Arc<dyn FileSystem>,
+    descriptors: Mutex<Vec<Option<Arc<dyn File>>>>,
+    printed: Arc<Printed>,
+}
+
+/// What has been written to descriptors 1 and 2, until the script's thread sends it on.
+type Printed = Mutex<Vec<(Stream, Vec<u8>)>>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Files {
+    pub fn new(
+        system: Arc<dyn FileSystem>,
+        input: Option<Arc<dyn File>>,
+        sink: &dyn Output,
+    ) -> Self {
+        let printed = Arc::<Printed>::default();
+        let output = |stream| {
+            Arc::new(OutputFile { stream, printed: printed.clone(), behind: sink.file(stream) })
+                as Arc<dyn File>
+        };
+        let mut descriptors = vec![input, Some(output(Stream::Out)), Some(output(Stream::Err))];
+        descriptors.resize(FIRST_DESCRIPTOR, None);
+        Self { system, descriptors: Mutex::new(descriptors), printed }
+    }
+
+    pub fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Arc<dyn File>> {
+        match path.as_os_str().as_encoded_bytes() {
+            b"/dev/stdin" | b"/dev/fd/0" => self.get(0),
+            b"/dev/stdout" | b"/dev/fd/1" => self.get(1),
+            b"/dev/stderr" | b"/dev/fd/2" => self.get(2),
+            _ => self.system.open(path, flags, mode),
+        }
+    }
+
+    /// Gives `file` the lowest free descriptor.
+    pub fn register(&self, file: Arc<dyn File>) -> usize {
+        let mut descriptors = lock(&self.descriptors);
+        let taken = descriptors[FIRST_DESCRIPTOR..].iter().take_while(|slot| slot.is_some());
+        let free = FIRST_DESCRIPTOR + taken.count();
+        if free == descriptors.len() {
+            descriptors.push(None);
+        }
+        descriptors[free] = Some(file);
+        free
+    }
+
+    pub fn get(&self, descriptor: usize) -> io::Result<Arc<dyn File>> {
+        lock(&self.descriptors)
+            .get(descriptor)
+            .cloned()
+            .flatten()
+            .ok_or_else(|| errno(posix::EBADF))
+    }
+
+    pub fn close(&self, descriptor: usize) -> io::Result<()> {
+        let file = lock(&self.descriptors).get_mut(descriptor).and_then(Option::take);
+        file.map(drop).ok_or_else(|| errno(posix::EBADF))
+    }
+
+    pub fn take_printed(&self) -> Vec<(Stream, Vec<u8>)> {
+        std::mem::take(&mut lock(&self.printed))
+    }
+}
+
+/// Standard output or error, which looks like a pipe unless there is a real file behind it.
+struct OutputFile {
+    stream: Stream,
+    printed: Arc<Printed>,
+    behind: Option<Arc<dyn File>>,
+}
+
+impl File for OutputFile {
+    fn read(&self, _: &mut [u8], _: Option<u64>) -> io::Result<usize> {
+        Err(errno(posix::EBADF))
+    }
+
+    fn write(&self, bytes: &[u8], _: Option<u64>) -> io::Result<()> {
+        lock(&self.printed).push((self.stream, bytes.to_vec()));
+        Ok(())
+    }
+
+    fn stat(&self) -> io::Result<Stat> {
+        let pipe =
+            Stat { mode: Kind::Fifo as u32 | 0o600, nlink: 1, blksize: 4096, ..Stat::default() };
+        self.behind.as_ref().map_or(Ok(pipe), |file| file.stat())
+    }
+
+    fn change(&self, change: Change) -> io::Result<()> {
+        self.behind.as_ref().map_or(Err(errno(posix::EPERM)), |file| file.change(change))
+    }
+
+    fn set_len(&self, len: u64) -> io::Result<()> {
+        self.behind.as_ref().map_or(Err(errno(posix::EINVAL)), |file| file.set_len(len))
+    }
+
+    fn sync(&self) -> io::Result<()> {
+        self.behind.as_ref().map_or(Ok(()), |file| file.sync())
+    }
+}

@@ -1,0 +1,216 @@
+//! Results as scripts see them, with the classes `Stats` and `Dirent`.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{
+    Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string,
+};
+use jsrun_host::bind::{self, Members};
+use jsrun_world::files::{Kind, Stat};
+
+use super::work::{Entry, Outcome, Precision, Spelling};
+use crate::buffer::{self, ByteView};
+
+/// Each kind of file: the method that asks for it, and its `UV_DIRENT_*` number less one.
+const KINDS: [(Kind, &str); 7] = [
+    (Kind::File, "isFile"),
+    (Kind::Directory, "isDirectory"),
+    (Kind::Symlink, "isSymbolicLink"),
+    (Kind::Fifo, "isFIFO"),
+    (Kind::Socket, "isSocket"),
+    (Kind::CharacterDevice, "isCharacterDevice"),
+    (Kind::BlockDevice, "isBlockDevice"),
+];
+
+const TIMES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
+
+/// Each class as its constructor and its prototype.
+pub(super) struct Classes {
+    pub stats: (JsObject, JsObject),
+    big_stats: (JsObject, JsObject),
+    pub dirent: (JsObject, JsObject),
+    dirent_type: JsSymbol,
+    /// The names of the fields of `Stats`, made once.
+    fields: Vec<JsString>,
+}
+
+impl Classes {
+    pub fn of(context: &mut Context) -> JsResult<Rc<Self>> {
+        bind::local(context, |context| {
+            let dirent = bind::class("Dirent", 3, construct_dirent, context);
+            for (number, (_, name)) in (1..).zip(KINDS) {
+                Members::of(&dirent.1, context).hidden().closure(
+                    name,
+                    0,
+                    move |this, _, context| {
+                        let found = this
+                            .to_object(context)?
+                            .get(Self::of(context)?.dirent_type.clone(), context)?;
+                        Ok((found.as_i32() == Some(number)).into())
+                    },
+                );
+            }
+            let counts =
+                ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
+            let times = ["Ms", "Ns"]
+                .into_iter()
+                .flat_map(|unit| TIMES.map(|time| js_string!(format!("{time}{unit}"))));
+            Ok(Self {
+                stats: stats_class("Stats", context),
+                big_stats: stats_class("BigIntStats", context),
+                dirent,
+                dirent_type: bind::symbol("type")?,
+                fields: counts.map(JsString::from).into_iter().chain(times).collect(),
+            })
+        })
+    }
+
+    fn dirent(&self, [name, kind, parent]: [JsValue; 3], context: &Context) -> JsValue {
+        let members = Members::of(&bind::instance(&self.dirent.1, context), context);
+        members
+            .value("name", name)
+            .value("parentPath", parent)
+            .keyed(self.dirent_type.clone(), kind)
+            .finish()
+            .into()
+    }
+
+    fn stats(&self, stat: &Stat, precision: Precision, context: &Context) -> JsValue {
+        let Stat { dev, mode, nlink, uid, gid, rdev, blksize, ino, size, blocks, .. } = *stat;
+        let counts =
+            [dev, mode.into(), nlink, uid.into(), gid.into(), rdev, blksize, ino, size, blocks];
+        let times = [stat.atime, stat.mtime, stat.ctime, stat.birthtime];
+        let (prototype, values): (_, Vec<JsValue>) = match precision {
+            Precision::Number => {
+                let times =
+                    times.map(|time| time.split()).map(|(s, ns)| s as f64 * 1e3 + ns as f64 / 1e6);
+                (
+                    &self.stats.1,
+                    counts.map(JsValue::from).into_iter().chain(times.map(JsValue::from)).collect(),
+                )
+            }
+            Precision::BigInt => {
+                let times = times
+                    .map(|time| time.0 / 1_000_000)
+                    .into_iter()
+                    .chain(times.map(|time| time.0));
+                let all = counts.map(i128::from).into_iter().chain(times);
+                (&self.big_stats.1, all.map(|value| JsBigInt::from(value).into()).collect())
+            }
+        };
+        let members = Members::of(&bind::instance(prototype, context), context);
+        self.fields
+            .iter()
+            .zip(values)
+            .fold(members, |all, (name, value)| all.keyed(name.clone(), value))
+            .finish()
+            .into()
+    }
+}
+
+fn construct_dirent(
+    _: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let fields = [0, 1, 2].map(|index| arguments.get_or_undefined(index).clone());
+    Ok(Classes::of(context)?.dirent(fields, context))
+}
+
+/// Stand-ins for the file system make their own `Stats`, and then fill in the fields.
+fn construct_blank(class: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let prototype = class.to_object(context)?.get(js_string!("prototype"), context)?;
+    Ok(bind::instance(&prototype.to_object(context)?, context).into())
+}
+
+fn stats_class(name: &str, context: &mut Context) -> (JsObject, JsObject) {
+    let class = bind::class(name, 0, construct_blank, context);
+    let field = |this: &JsValue, name: &str, context: &mut Context| {
+        let value = this.to_object(context)?.get(js_string!(name), context)?;
+        value.as_bigint().map_or_else(|| value.to_number(context), |big| Ok(big.to_f64()))
+    };
+    for (kind, name) in KINDS {
+        Members::of(&class.1, context).closure(name, 0, move |this, _, context| {
+            Ok((Kind::of_mode(field(this, "mode", context)? as u32) == kind).into())
+        });
+    }
+    // Each date is made on first use, and then is the object's own.
+    for name in TIMES {
+        let keep = move |this: &JsValue, arguments: &[JsValue], context: &mut Context| {
+            let date = arguments.get_or_undefined(0);
+            this.to_object(context)?.create_data_property(
+                js_string!(name),
+                date.clone(),
+                context,
+            )?;
+            Ok(date.clone())
+        };
+        let make = move |this: &JsValue, _: &[JsValue], context: &mut Context| {
+            let time = field(this, &format!("{name}Ms"), context)?.round();
+            let date = context.intrinsics().constructors().date().constructor();
+            keep(this, &[date.construct(&[time.into()], None, context)?.into()], context)
+        };
+        Members::of(&class.1, context).closure_accessor(name, make, keep);
+    }
+    class
+}
+
+/// `targets` take the bytes of a `read`.
+pub(super) fn to_value(
+    outcome: Outcome,
+    targets: &[ByteView],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let spell_path = |path: &Path, spelling, context: &mut Context| {
+        spell(path.as_os_str().as_encoded_bytes(), spelling, context)
+    };
+    let list = |items: JsResult<Vec<_>>, context: &mut Context| {
+        Ok(JsArray::from_iter(items?, context).into())
+    };
+    match outcome {
+        Outcome::Nothing => Ok(JsValue::undefined()),
+        Outcome::Answer(answer) => Ok(answer.into()),
+        Outcome::Number(number) => Ok(number.into()),
+        Outcome::Data(bytes, spelling) => spell(&bytes, spelling, context),
+        Outcome::Read(bytes) => {
+            let write =
+                |done: usize, target: &ByteView| Ok(done + target.write(&bytes[done..], context)?);
+            targets.iter().try_fold(0, write).map(JsValue::from)
+        }
+        Outcome::Stat(stat, precision) => {
+            Ok(Classes::of(context)?.stats(&stat, precision, context))
+        }
+        Outcome::Names(entries, spelling) => list(
+            entries.iter().map(|entry| spell_path(&entry.path, spelling, context)).collect(),
+            context,
+        ),
+        Outcome::Entries(root, entries, spelling) => {
+            let classes = Classes::of(context)?;
+            let dirent = |Entry { path, kind }: &Entry| {
+                let name =
+                    spell_path(path.file_name().unwrap_or_default().as_ref(), spelling, context)?;
+                let inner = path.parent().filter(|parent| *parent != "");
+                let parent = inner.map_or_else(
+                    || root.clone(),
+                    |inner| jsrun_host::bind::paths::joined(&root, inner),
+                );
+                let number =
+                    KINDS.iter().position(|(known, _)| known == kind).map_or(0, |index| index + 1);
+                Ok(classes.dirent(
+                    [name, number.into(), spell_path(&parent, Spelling::UTF8, context)?],
+                    context,
+                ))
+            };
+            list(entries.iter().map(dirent).collect(), context)
+        }
+    }
+}
+
+fn spell(bytes: &[u8], spelling: Spelling, context: &mut Context) -> JsResult<JsValue> {
+    match spelling {
+        Spelling::Buffer => buffer::from_bytes(bytes, context),
+        Spelling::Text(encoding) => buffer::decoded(encoding.decode(bytes), context),
+    }
+}

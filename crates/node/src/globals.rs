@@ -1,0 +1,57 @@
+//! The global variables that a runtime starts with.
+
+use boa_engine::property::Attribute;
+use boa_engine::{Context, JsSymbol, js_string};
+use jsrun_host::bind::Members;
+use jsrun_host::modules::builtin;
+use jsrun_host::{State, export};
+use jsrun_loop::Model;
+
+use crate::{atomics, process, timers};
+
+/// Globals that are a module's export of the same name: the module, then the names.
+const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
+    // Showing and comparing values.
+    ("internal/util/clone", &["structuredClone"]),
+    // Events, signals and measuring.
+    ("internal/event_target/native", &["Event", "CustomEvent", "EventTarget"]),
+    ("internal/event_target/native", &["AbortController", "AbortSignal"]),
+    ("internal/event_target/dom_exception", &["DOMException"]),
+    ("internal/perf_hooks/clock", &["performance"]),
+    ("perf_hooks", &["Performance", "PerformanceEntry", "PerformanceMark", "PerformanceMeasure"]),
+    ("perf_hooks", &["PerformanceObserver", "PerformanceObserverEntryList"]),
+    // Files, bytes and names.
+    ("buffer", &["Buffer", "atob", "btoa"]),
+    ("internal/buffer/codecs", &["TextEncoder", "TextDecoder"]),
+    ("internal/url/whatwg", &["URL", "URLSearchParams"]),
+];
+
+pub(crate) fn install(context: &mut Context) {
+    let global = context.global_object();
+    let is_browser = State::of(context).event_loop.model() == Model::Browser;
+    let attributes = Attribute::WRITABLE | Attribute::CONFIGURABLE;
+    global.define_lazy(js_string!("Atomics"), attributes, atomics::object, context);
+    let globals = Members::of(&global, context);
+    let globals = if is_browser {
+        timers::browser::install(
+            globals.value("window", global.clone()).value("self", global.clone()),
+        )
+        .hidden()
+    } else {
+        timers::install(globals.value("global", global.clone()))
+            .hidden()
+            .keyed(JsSymbol::to_string_tag(), js_string!("global"))
+            .lazy("process", process::module)
+    };
+    globals.lazy("console", |context| builtin::require("console", context));
+    Members::of(&global, context).lazy("crypto", |context| export("crypto", "webcrypto", context));
+    for &(module, names) in EXPORTED_GLOBALS {
+        for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
+            // As on the web, classes are not enumerable.
+            let is_class = name.starts_with(char::is_uppercase);
+            let globals = Members::of(&global, context);
+            let globals = if is_class { globals.hidden() } else { globals };
+            globals.lazy(name, move |context| export(module, name, context));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Node's built-ins: one folder each, with its Rust and its JavaScript side by side. Nothing is built
+//! until a script first uses it. `internal/` has the JavaScript that several of them share.
+
+mod absent;
+mod assert;
+mod async_hooks;
+mod atomics;
+mod buffer;
+mod console;
+mod crypto;
+mod event_target;
+mod events;
+mod fs;
+mod globals;
+mod inspect;
+mod module;
+mod net;
+mod os;
+mod path;
+mod perf_hooks;
+mod process;
+mod stream;
+mod table;
+mod timers;
+mod timers_promises;
+mod url;
+mod util;
+
+use boa_engine::{Context, JsResult, JsValue, js_string};
+use jsrun_host::modules::builtin;
+use jsrun_host::{Library, bind};
+
+pub use process::report_lost_output;
+pub use timers::cancel_timeout;
+
+/// All of them, for a host.
+pub static LIBRARY: Library = Library {
+    modules: table::MODULES,
+    install_globals: globals::install,
+    inspect: |value, stream, context| match stream {
+        None => inspect::to_string(value, context),
+        Some(stream) => {
+            let colors = console::wants_colour(stream, context).unwrap_or_default();
+            inspect::to_styled(value, colors, context)
+        }
+    },
+    emit: process::emit,
+    offer_uncaught: process::offer_uncaught,
+    warn: |name, message, context| process::warn(name, message, None, context),
+    lacks: absent::named_in,
+    timer: timers::TIMEOUT,
+    immediate: timers::IMMEDIATE,
+};
+
+/// Has `console.log` show `value` as the program exits, for `-p`.
+pub fn print_at_exit(value: JsValue, context: &mut Context) -> JsResult<()> {
+    let print = |_: &JsValue, _: &[JsValue], value: &JsValue, context: &mut Context| {
+        let console = builtin::require("console", context)?.to_object(context)?;
+        bind::invoke(&console, js_string!("log"), std::slice::from_ref(value), context)
+    };
+    let listener = bind::closure("print", value, print, context);
+    let process = process::module(context)?.to_object(context)?;
+    bind::invoke(&process, js_string!("on"), &[js_string!("exit").into(), listener.into()], context)
+        .map(drop)
+}

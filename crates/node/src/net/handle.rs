@@ -1,0 +1,177 @@
+//! A socket's place in the loop, from before it connects or listens until it is closed.
+
+use std::io;
+use std::rc::Rc;
+
+use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
+use jsrun_host::bind::{self, Members, errors};
+use jsrun_host::{Callback, State};
+use jsrun_loop::{Id, Notice};
+use jsrun_world::network::{Listener, Wants};
+
+use super::connection::{self, Link};
+use super::{describe, errno, server};
+
+/// What `process.getActiveResourcesInfo` calls each kind.
+const LABELS: [&str; 3] = ["TCPSocketWrap", "TCPServerWrap", "PipeWrap"];
+
+#[derive(Trace, Finalize, JsData)]
+#[boa_gc(unsafe_no_drop)]
+pub(super) struct Handle {
+    /// The script's socket or server, which is the `this` of `listener`.
+    owner: JsValue,
+    listener: JsObject,
+    #[unsafe_ignore_trace]
+    pub id: Id,
+    #[unsafe_ignore_trace]
+    pub role: Role,
+}
+
+pub(super) enum Role {
+    /// Not yet in use, or closed.
+    None,
+    Server(Box<dyn Listener>),
+    Link(Link),
+}
+
+/// The loop's hold on a handle. A runtime that is dropped closes its sockets through this, without
+/// waiting for the collector.
+struct Held(JsObject<Handle>);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Ok(mut object) = self.0.try_borrow_mut() {
+            object.data_mut().role = Role::None;
+        }
+    }
+}
+
+struct Class {
+    prototype: JsObject,
+}
+
+pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    super::network(context)?;
+    let label = arguments.get_or_undefined(0).as_string().unwrap_or_default();
+    let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
+    let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
+    let owner = arguments.get_or_undefined(1).clone();
+    let data = Handle { owner, listener, id: Id(0), role: Role::None };
+    let prototype = class(context)?.prototype.clone();
+    let handle = JsObject::new(context.root_shape(), prototype, data);
+    let notified = Held(handle.clone());
+    let callback = Callback::native(None, context, move |notice, context| {
+        notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
+    });
+    let state = State::of(context);
+    let api = if label == "TCPServerWrap" { "server" } else { "socket" };
+    state.probe.queuing(api, &callback, context);
+    let id = state.event_loop.open_handle(label, callback);
+    state.event_loop.set_handle_active(id, false);
+    handle.borrow_mut().data_mut().id = id;
+    Ok(handle.upcast().into())
+}
+
+impl Held {
+    fn on_notice(&self, notice: Notice, context: &mut Context) -> JsResult<()> {
+        let (handle, state) = (&self.0, State::of(context));
+        let is_server = matches!(handle.borrow().data().role, Role::Server(_));
+        let news = match notice {
+            Notice::Readiness { .. } if is_server => Ok(server::accept(handle, context)),
+            Notice::Readiness { readable, writable } => connection::advance(
+                handle,
+                Wants { read: readable, write: writable },
+                &state,
+                context,
+            ),
+            Notice::Message(error) => {
+                error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error)))
+            }
+        }?;
+        let status = errno(&news);
+        let Some(value) = news.unwrap_or(Some(JsValue::undefined())) else { return Ok(()) };
+        let (owner, listener) = {
+            let object = handle.borrow();
+            (object.data().owner.clone(), object.data().listener.clone())
+        };
+        listener.call(&owner, &[status, value], context).map(drop)
+    }
+}
+
+/// What a handle has for its listener, if anything.
+pub(super) type News = io::Result<Option<JsValue>>;
+
+impl Handle {
+    /// Tells the poll and the loop what the handle now waits for.
+    pub fn update(&self, state: &State) {
+        let wants = match &self.role {
+            Role::None => return,
+            Role::Server(listener) => {
+                let wants = Wants { read: true, write: false };
+                listener.watch(self.id, wants);
+                wants
+            }
+            Role::Link(link) => {
+                link.connection.watch(self.id, link.wants());
+                link.wants()
+            }
+        };
+        state.event_loop.set_handle_active(self.id, wants.read);
+    }
+
+    /// Closes the socket that it has, if any, for another. A request under way never calls back.
+    pub fn assume(&mut self, role: Role, state: &State) {
+        if let Role::Link(former) = std::mem::replace(&mut self.role, role) {
+            former.abandon(state);
+        }
+        self.update(state);
+    }
+}
+
+pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Handle>> {
+    let handle = this.as_object().and_then(|object| object.downcast().ok());
+    handle.ok_or_else(|| errors::invalid_this("socket handle", context))
+}
+
+fn set_ref(this: &JsValue, referenced: bool, context: &mut Context) -> JsResult<JsValue> {
+    let id = receiver(this, context)?.borrow().data().id;
+    State::of(context).event_loop.set_io_ref(id, referenced);
+    Ok(JsValue::undefined())
+}
+
+fn local_address(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let address = match &receiver(this, context)?.borrow().data().role {
+        Role::None => None,
+        Role::Server(listener) => listener.local_address(),
+        Role::Link(link) => link.connection.local_address(),
+    };
+    Ok(describe(address, context))
+}
+
+fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (handle, state) = (receiver(this, context)?, State::of(context));
+    let id = handle.borrow().data().id;
+    state.flush()?;
+    handle.borrow_mut().data_mut().assume(Role::None, &state);
+    let callback = match arguments.get_or_undefined(0).as_callable() {
+        Some(function) => Callback::call(function, &[], context),
+        // Closing takes an iteration of the loop all the same, which `beforeExit` shows.
+        None => Callback::native(None, context, |_, _| Ok(())),
+    };
+    state.probe.queuing("close", &callback, context);
+    state.event_loop.close_handle(id, callback);
+    Ok(JsValue::undefined())
+}
+
+fn class(context: &mut Context) -> JsResult<Rc<Class>> {
+    bind::local(context, |context| {
+        let members = Members::new(context)
+            .hidden()
+            .method("ref", 0, |this, _, context| set_ref(this, true, context))
+            .method("unref", 0, |this, _, context| set_ref(this, false, context))
+            .method("localAddress", 0, local_address)
+            .method("listen", 5, server::listen)
+            .method("close", 1, close);
+        Ok(Class { prototype: connection::add(members).finish() })
+    })
+}

@@ -1,0 +1,99 @@
+//! The native half of `net`, typed in `net/native.d.ts`. A failure of the system reaches
+//! JavaScript as a negative errno, and becomes an error there.
+
+mod connection;
+mod handle;
+mod server;
+
+use std::io;
+use std::net::{IpAddr, SocketAddr, SocketAddrV6};
+use std::rc::Rc;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+use jsrun_host::bind::system::{self, errno};
+use jsrun_host::bind::{Members, errors};
+use jsrun_host::{Callback, State};
+use jsrun_loop::Notice;
+use jsrun_world::network::{Address, Network};
+
+pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
+    let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
+    let permit = |_: &JsValue, _: &[JsValue], context: &mut Context| {
+        network(context).map(|_| JsValue::undefined())
+    };
+    Ok(members.method("permit", 0, permit).method("ipVersion", 1, ip_version).finish().into())
+}
+
+/// The network, unless this runtime may open no sockets.
+fn network(context: &mut Context) -> JsResult<Rc<dyn Network>> {
+    system::granted(|world| &world.network, "open a socket", context)
+}
+
+/// A path if there is no port.
+fn address(host: &JsValue, port: &JsValue, context: &mut Context) -> JsResult<io::Result<Address>> {
+    let host = host.to_string(context)?.to_std_string_lossy();
+    Ok(match port.is_undefined() {
+        true => Ok(Address::Path(host.into())),
+        false => {
+            let address = ip_address(&host, port.to_uint16(context)?, &*network(context)?);
+            address.map(Address::Ip).ok_or_else(|| io::ErrorKind::InvalidInput.into())
+        }
+    })
+}
+
+/// `host` is in numbers. It may end in a zone, as in `fe80::1%lo`.
+fn ip_address(host: &str, port: u16, network: &dyn Network) -> Option<SocketAddr> {
+    Some(match (parse_ip(host)?, host.split_once('%')) {
+        (IpAddr::V6(ip), Some((_, zone))) => {
+            SocketAddrV6::new(ip, port, 0, network.zone_index(zone)?).into()
+        }
+        (ip, _) => (ip, port).into(),
+    })
+}
+
+fn parse_ip(text: &str) -> Option<IpAddr> {
+    let is_zone = |zone: &str| {
+        !zone.is_empty() && zone.chars().all(|c| c.is_ascii_alphanumeric() || "-.:".contains(c))
+    };
+    match text.split_once('%') {
+        Some((ip, zone)) => ip.parse().ok().filter(|ip: &IpAddr| ip.is_ipv6() && is_zone(zone)),
+        None => text.parse().ok(),
+    }
+}
+
+fn ip_version(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let text = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    Ok(parse_ip(&text).map_or(0, |ip| if ip.is_ipv4() { 4 } else { 6 }).into())
+}
+
+fn describe(address: Option<SocketAddr>, context: &Context) -> JsValue {
+    let Some(address) = address else { return JsValue::undefined() };
+    let members = Members::new(context)
+        .value("address", js_string!(address.ip().to_string()))
+        .value("family", js_string!(if address.is_ipv4() { "IPv4" } else { "IPv6" }));
+    members.value("port", address.port()).finish().into()
+}
+
+fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let network = network(context)?;
+    let host = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let function = errors::expect_function("callback", arguments.get_or_undefined(1), context)?;
+    let callback = Callback::native(Some(function.clone()), context, move |notice, context| {
+        let Some(Notice::Message(message)) = notice else { return Ok(()) };
+        let found = message.downcast::<Vec<IpAddr>>().unwrap_or_default();
+        let found = found.iter().map(|ip| js_string!(ip.to_string()).into());
+        let found = JsArray::from_iter(found, context);
+        function.call(&JsValue::undefined(), &[found.into()], context).map(drop)
+    });
+    let state = State::of(context);
+    let look_up = network.look_up(host);
+    let job = Box::new(|| Box::new(look_up().unwrap_or_default()) as _);
+    state.probe.queuing("DNS lookup", &callback, context);
+    state.event_loop.submit(
+        "GetAddrInfoReqWrap",
+        job,
+        callback.listed_as(Some("GetAddrInfoReqWrap")),
+    );
+    Ok(JsValue::undefined())
+}

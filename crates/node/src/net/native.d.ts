@@ -1,0 +1,45 @@
+// Implemented by the Rust of this folder. A status is 0, or a negative errno.
+
+export type Address = { address: string; family: string; port: number };
+export type Done = (status: number) => void;
+/** A connection that a server has accepted, for `adopt`. */
+export type Accepted = object;
+
+export interface Handle {
+  /** Without a port, `host` is a path. */
+  listen(host: string, port: number | undefined, backlog: number, ipv6Only: boolean, reusePort: boolean): number;
+  /** Gives up any earlier attempt. Without a port, `host` is a path. */
+  connect(done: Done, host: string, port?: number, localHost?: string, localPort?: number): void;
+  adopt(connection: Accepted): void;
+  setReading(reading: boolean): void;
+  /** Gives the number of bytes that must wait, or a negative errno. */
+  write(bytes: Uint8Array): number;
+  awaitFlush(done: Done): void;
+  unsent(): number;
+  shutDown(done: Done): void;
+  resetOnClose(): number;
+  setNoDelay(noDelay: boolean): number;
+  setKeepAlive(enable: boolean, idleSeconds: number): number;
+  localAddress(): Address | undefined;
+  peerAddress(): Address | undefined;
+  ref(): void;
+  unref(): void;
+  /** Calls back in the close phase. A connect or flush under way never does. */
+  close(done?: () => void): void;
+}
+
+/** Throws where sockets are not allowed, as `open` and `lookup` do. */
+export function permit(): void;
+/**
+ * `listener` is called on `owner` with a status, and then a
+ * server's connection, or a connection's Buffer, or null at its end.
+ */
+export function open(
+  kind: 'TCPSocketWrap' | 'TCPServerWrap' | 'PipeWrap',
+  owner: object,
+  listener: (status: number, value: any) => void,
+): Handle;
+/** Asks the system's resolver. No addresses means that it failed. */
+export function lookup(host: string, done: (addresses: string[]) => void): void;
+/** 4, 6, or 0 for anything else. */
+export function ipVersion(text: unknown): number;

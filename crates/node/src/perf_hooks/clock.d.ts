@@ -1,0 +1,5 @@
+// Implemented by the Rust of this folder.
+
+export const performance: { now(): number; timeOrigin: number };
+/** `performance.now`, whatever a script has done to that. */
+export function now(): number;

@@ -1,0 +1,36 @@
+'use strict';
+// Most scripts want only `performance.now`, so the other exports load when first read.
+
+const { unsupported } = require('internal/errors');
+
+const SOURCES = {
+  entries: ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
+  observer: ['PerformanceObserver', 'PerformanceObserverEntryList'],
+  histogram: ['createHistogram', 'monitorEventLoopDelay'],
+  members: ['timerify'],
+};
+
+const hooks = {
+  performance: require('internal/perf_hooks/clock').performance,
+  get Performance() {
+    return hooks.performance.constructor;
+  },
+  eventLoopUtilization() {
+    throw unsupported('perf_hooks.eventLoopUtilization');
+  },
+};
+
+for (const [file, names] of Object.entries(SOURCES)) {
+  for (const name of names) {
+    Object.defineProperty(hooks, name, {
+      enumerable: true,
+      configurable: true,
+      get: () => require(`internal/perf_hooks/${file}`)[name],
+      set(value) {
+        Object.defineProperty(hooks, name, { value, writable: true });
+      },
+    });
+  }
+}
+
+module.exports = hooks;

@@ -1,0 +1,102 @@
+//! What a script can learn about its process.
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+use jsrun_host::State;
+use jsrun_host::bind::{Members, errors, system};
+use jsrun_host::modules::working_directory;
+use jsrun_world::machine::{Machine, arch, platform};
+
+/// The Node release whose behaviour jsrun follows, for packages that check.
+const NODE_VERSION: &str = "26.10.0";
+
+const IDS: &[(&str, Fact)] = &[
+    ("getuid", |machine, _| Some(machine.real_ids().user.into())),
+    ("getgid", |machine, _| Some(machine.real_ids().group.into())),
+    ("geteuid", |machine, _| Some(machine.effective_ids().user.into())),
+    ("getegid", |machine, _| Some(machine.effective_ids().group.into())),
+];
+
+/// Gives a fact about the machine, or `None` if this system does not tell.
+pub(crate) type Fact = fn(&dyn Machine, &mut Context) -> Option<JsValue>;
+
+/// A fact that needs the grant of the environment. `name` is the function that gives it.
+pub(crate) fn look_up(name: &str, fact: Fact, context: &mut Context) -> JsResult<JsValue> {
+    let machine = system::granted(|world| &world.machine, format_args!("use {name}"), context)?;
+    fact(&*machine, context)
+        .ok_or_else(|| errors::unsupported(&format!("{name} on this system"), context))
+}
+
+pub(super) fn add(members: Members<'_>) -> Members<'_> {
+    let members = IDS.iter().fold(members, |members, &(name, id)| {
+        members
+            .closure(name, 0, move |_, _, context| look_up(&format!("process.{name}"), id, context))
+    });
+    members
+        .value("title", js_string!("jsrun"))
+        .lazy("version", |_| Ok(js_string!(format!("v{NODE_VERSION}")).into()))
+        .lazy("versions", |context| {
+            let versions = Members::new(context).value("node", js_string!(NODE_VERSION));
+            Ok(versions.value("jsrun", js_string!(env!("CARGO_PKG_VERSION"))).finish().into())
+        })
+        .lazy("release", |context| {
+            Ok(Members::new(context).value("name", js_string!("node")).finish().into())
+        })
+        .value("platform", js_string!(platform()))
+        .value("arch", js_string!(arch()))
+        .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
+        .lazy("ppid", |context| Ok(State::of(context).world.process.identity.parent.into()))
+        .lazy("features", features)
+        .lazy("mainModule", jsrun_host::modules::require_main)
+        .lazy("argv", |context| {
+            let state = State::of(context);
+            let argv =
+                state.world.process.arguments.iter().map(|text| js_string!(text.as_str()).into());
+            Ok(JsArray::from_iter(argv, context).into())
+        })
+        .lazy("execArgv", |context| Ok(JsArray::from_iter([], context).into()))
+        .lazy("execPath", program)
+        .lazy("argv0", program)
+        .lazy("env", super::env::object)
+        .method("cwd", 0, cwd)
+        .method("chdir", 1, chdir)
+        .method("umask", 1, umask)
+}
+
+fn features(context: &mut Context) -> JsResult<JsValue> {
+    let has = Members::new(context).value("ipv6", true).value("require_module", true);
+    let lacks = ["debug", "inspector", "tls", "typescript", "uv"];
+    Ok(lacks.into_iter().fold(has, |members, name| members.value(name, false)).finish().into())
+}
+
+/// Only reads, since the mask is shared by every runtime in the process.
+fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !arguments.get_or_undefined(0).is_undefined() {
+        return Err(errors::unsupported("setting process.umask", context));
+    }
+    look_up("process.umask", |machine, _| machine.umask().map(JsValue::from), context)
+}
+
+pub(super) fn pid(state: &State) -> i32 {
+    state.world.process.identity.id
+}
+
+fn program(context: &mut Context) -> JsResult<JsValue> {
+    Ok(js_string!(
+        State::of(context).world.process.arguments.first().map_or("jsrun", String::as_str)
+    )
+    .into())
+}
+
+fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    Ok(js_string!(&*working_directory(context).to_string_lossy()).into())
+}
+
+fn chdir(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let to = errors::expect_string("directory", arguments.get_or_undefined(0), context)?;
+    let paths = [working_directory(context), to.to_std_string_lossy().into()];
+    let changed =
+        system::granted(|world| &world.files, "use process.chdir", context)?.change_dir(&paths[1]);
+    changed.map_err(|error| system::system_error(&error, "chdir", &paths, context))?;
+    Ok(JsValue::undefined())
+}

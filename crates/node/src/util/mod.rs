@@ -1,0 +1,51 @@
+//! The native parts of `node:util`, and `structuredClone`.
+
+pub(crate) mod clone;
+pub(crate) mod types;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use jsrun_host::bind::{Members, errors};
+use jsrun_world::Errno;
+
+pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
+    let exports = Members::new(context)
+        .method("callSites", 1, call_sites)
+        .method("systemErrors", 0, system_errors)
+        .method("markPromiseAsHandled", 1, |_, arguments, context| {
+            let given = arguments.get_or_undefined(0);
+            let promise = given.as_promise().ok_or_else(|| {
+                errors::invalid_arg_type("promise", "an instance of Promise", given, context)
+            })?;
+            promise.mark_handled();
+            Ok(JsValue::undefined())
+        });
+    Ok(exports.finish().into())
+}
+
+/// The entries of `util.getSystemErrorMap()`.
+fn system_errors(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let entries = Errno::ALL.iter().map(|errno| {
+        let words = [errno.name, errno.message].map(|word| JsString::from(word).into());
+        let words = JsArray::from_iter(words, context);
+        JsArray::from_iter([(-errno.number).into(), words.into()], context).into()
+    });
+    Ok(JsArray::from_iter(entries.collect::<Vec<_>>(), context).into())
+}
+
+/// The frames below the JavaScript function that calls this, as `util.getCallSites` gives them.
+fn call_sites(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let count = arguments.get_or_undefined(0).to_u32(context)? as usize;
+    let sites = context.call_sites().skip(1).take(count).map(|frame| {
+        let path = frame.path().map(|path| JsString::from(&*path.to_string_lossy()));
+        let column = frame.column().unwrap_or_default();
+        let site = Members::of(&JsObject::with_null_proto(), context)
+            .value("functionName", frame.function_name())
+            .value("scriptName", path.unwrap_or_default())
+            .value("lineNumber", frame.line().unwrap_or_default())
+            .value("columnNumber", column)
+            .value("column", column);
+        site.finish().into()
+    });
+    Ok(JsArray::from_iter(sites.collect::<Vec<_>>(), context).into())
+}
