@@ -104,13 +104,6 @@ pub(super) fn script(path: &Path, source: &str, context: &mut Context) -> JsResu
     Script::parse(Source::from_bytes(source).with_path(path), None, context)
 }
 
-/// Whether a script failed to compile for what only an ES module may contain.
-pub(super) fn is_module_syntax(error: &JsError) -> bool {
-    let message = error.as_native().map_or("", |error| error.message());
-    let starts = ["Cannot use import", "Cannot use 'import.meta'", "Unexpected token 'export'"];
-    starts.iter().any(|start| message.starts_with(start))
-}
-
 /// Tries as an ES module a source that failed as a script with `error`.
 pub(super) fn module_instead(
     error: JsError,
@@ -119,7 +112,7 @@ pub(super) fn module_instead(
     context: &mut Context,
 ) -> JsResult<Module> {
     module(path, source, context)
-        .map_err(|module_error| if is_module_syntax(&error) { module_error } else { error })
+        .map_err(|module_error| if error.is_module_syntax() { module_error } else { error })
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {

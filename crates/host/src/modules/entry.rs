@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use boa_engine::{Context, JsResult, JsValue};
+use boa_engine::{Context, JsError, JsResult, JsValue};
 use jsrun_world::files::{FileSystem, Kind, Links};
 
 use super::commonjs::{CommonJs, Role};
@@ -67,7 +67,7 @@ fn run_module(
     if path.extension().is_none_or(|extension| extension != "json") {
         let format = compile::format_of(path, files, context)?;
         let compiled = compile::as_format(format, path, source, context);
-        if format == Format::CommonJs && compiled.as_ref().is_err_and(compile::is_module_syntax) {
+        if format == Format::CommonJs && compiled.as_ref().is_err_and(JsError::is_module_syntax) {
             advice::warn_of_module_syntax(path, context)?;
         }
         match compiled? {

@@ -1,7 +1,6 @@
 //! Reads one input, and wraps it so that it can `await` and its declarations outlive it.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
 
 use boa_engine::ast::function::FunctionBody;
 use boa_engine::ast::operations::{
@@ -10,20 +9,14 @@ use boa_engine::ast::operations::{
 use boa_engine::ast::{Position, StatementListItem};
 use boa_engine::interner::{Interner, Sym};
 use boa_engine::parser::lexer::Error as LexError;
-use boa_engine::parser::{Error, Parser, Source};
+use boa_engine::parser::{Error, Parser, Room, Source};
 
 use super::imports::{self, Import};
 use super::scope::EXPOSE;
-use super::syntax::{assigned_names, awaits_in_loop, last_value};
+use super::syntax::{assigned_names, last_value};
 
 /// Holds the value of the last expression where a function has no completion value to give.
 const VALUE: &str = "__jsrun_value";
-
-/// The stack that nesting may use. The parser does not watch its own depth.
-const NESTING_STACK: usize = 32 << 20;
-/// A chain such as `a + b + c` makes a tree as deep as it is long.
-const CHAIN_STACK_PER_BYTE: usize = 1 << 10;
-const LONGEST_CHAIN_STACK: usize = 512 << 20;
 
 /// What runs for one input.
 pub(super) struct Wrapped {
@@ -63,8 +56,7 @@ pub fn is_incomplete(source: &str) -> bool {
 }
 
 pub(super) fn wrap(source: &str) -> Result<Wrapped, Refusal> {
-    let chains = source.len().saturating_mul(CHAIN_STACK_PER_BYTE).min(LONGEST_CHAIN_STACK);
-    stacker::grow(2 * NESTING_STACK + chains, || {
+    Room::for_length(source.len()).run(|| {
         // At a prompt, `{ a: 1 }` is more likely an object than a block with a label.
         let trimmed = source.trim();
         if trimmed.starts_with('{') && !trimmed.ends_with(';') {
@@ -87,9 +79,9 @@ fn wrap_with_imports(source: &str) -> Result<Wrapped, Refusal> {
             Err(Refusal::Syntax(Some(position))) => position,
             result => return result,
         };
-        let before = offset(&source, refusal).map(|offset| source[..offset].trim_end());
-        let before = before.and_then(|before| before.strip_suffix("import"));
-        match before.map(|before| (before, imports::rewrite(&source[before.len()..]))) {
+        let parts = offset(&source, refusal).map(|offset| source.split_at(offset));
+        let parts = parts.filter(|(_, rest)| rest.starts_with("import"));
+        match parts.map(|(before, rest)| (before, imports::rewrite(rest))) {
             Some((before, Import::Rewritten(rest))) => source = format!("{before}{rest}").into(),
             Some((_, Import::Unfinished)) => return Err(Refusal::Unfinished),
             _ => return Err(Refusal::Syntax(Some(refusal))),
@@ -102,9 +94,7 @@ fn wrap_statements(source: &str) -> Result<Wrapped, Refusal> {
     let mut interner = Interner::new();
     let body = parse(source, &mut interner)?;
     let form = match body.strict() {
-        _ if contains(&body, ContainsSymbol::AwaitExpression) || awaits_in_loop(&body) => {
-            Form::Async
-        }
+        _ if contains(&body, ContainsSymbol::AwaitExpression) => Form::Async,
         true => Form::Strict,
         false => Form::Block,
     };
@@ -153,47 +143,22 @@ fn offset(source: &str, position: Position) -> Option<usize> {
 }
 
 fn parse(source: &str, interner: &mut Interner) -> Result<FunctionBody, Refusal> {
-    let floor = stacker::remaining_stack().unwrap_or(0).saturating_sub(NESTING_STACK);
-    let mut parser = Parser::new(Source::from_reader(Shallow(source.as_bytes(), floor), None));
-    let body = parser.parse_function_body(interner, false, true).map_err(Refusal::from)?;
-    // The parser stops in silence at a closing brace, which asking for more brings to light.
-    match parser.parse_formal_parameters(interner, false, false) {
-        Ok(_) | Err(Error::AbruptEnd) => Ok(body),
-        Err(error) => Err(error.into()),
-    }
+    Ok(Parser::new(Source::from_bytes(source)).parse_function_body(interner, false, true)?)
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         match error {
-            Error::AbruptEnd => Self::Unfinished,
-            Error::Lex { err: LexError::IO(error) } => match error.kind() {
-                io::ErrorKind::OutOfMemory => Self::TooDeep,
-                _ if error.to_string().contains("template") => Self::Unfinished,
-                _ => Self::Syntax(None),
-            },
-            Error::Lex { err: LexError::Syntax(message, _) } if message.contains("multiline") => {
-                Self::Unfinished
-            }
-            Error::Lex { err: LexError::Syntax(_, position) } | Error::General { position, .. } => {
-                Self::Syntax(Some(position))
-            }
+            Error::TooDeep => Self::TooDeep,
+            Error::AbruptEnd | Error::Lex { err: LexError::Unfinished(..) } => Self::Unfinished,
+
+            Error::Lex { err: LexError::Syntax(_, position) }
+            | Error::General { position, .. }
+            | Error::ModuleSyntax { position, .. } => Self::Syntax(Some(position)),
             Error::Expected { span, .. } | Error::Unexpected { span, .. } => {
                 Self::Syntax(Some(span.start()))
             }
-            Error::ScopeAnalysis { .. } => Self::Syntax(None),
-        }
-    }
-}
-
-/// Feeds the parser from inside its recursion, until only so many bytes of stack are left.
-struct Shallow<'a>(&'a [u8], usize);
-
-impl Read for Shallow<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match stacker::remaining_stack() {
-            Some(left) if left < self.1 => Err(io::ErrorKind::OutOfMemory.into()),
-            _ => self.0.read(buffer),
+            Error::Lex { err: LexError::IO(_) } | Error::ScopeAnalysis { .. } => Self::Syntax(None),
         }
     }
 }

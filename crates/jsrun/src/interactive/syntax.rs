@@ -8,7 +8,6 @@ use boa_engine::ast::expression::operator::assign::AssignTarget;
 use boa_engine::ast::expression::operator::binary::BinaryOp;
 use boa_engine::ast::expression::operator::update::{Update, UpdateTarget};
 use boa_engine::ast::function::FunctionBody;
-use boa_engine::ast::statement::ForOfLoop;
 use boa_engine::ast::statement::iteration::IterableLoopInitializer;
 use boa_engine::ast::visitor::{VisitWith, Visitor};
 use boa_engine::ast::{Expression, Position, Spanned, Statement, StatementListItem};
@@ -57,23 +56,6 @@ pub(super) fn assigned_names(body: &FunctionBody) -> Vec<Sym> {
     let mut finder = Finder::default();
     _ = body.visit_with(&mut finder);
     finder.names
-}
-
-/// Whether a `for await` lies outside all functions.
-pub(super) fn awaits_in_loop(body: &FunctionBody) -> bool {
-    struct Finder;
-    impl<'ast> Visitor<'ast> for Finder {
-        type BreakTy = ();
-
-        fn visit_for_of_loop(&mut self, node: &'ast ForOfLoop) -> ControlFlow<()> {
-            if node.r#await() { ControlFlow::Break(()) } else { node.visit_with(self) }
-        }
-
-        fn visit_function_body(&mut self, _: &'ast FunctionBody) -> ControlFlow<()> {
-            ControlFlow::Continue(())
-        }
-    }
-    body.visit_with(&mut Finder).is_break()
 }
 
 /// Where the expression starts that gives the input its value, if it ends in one.

@@ -1,21 +1,11 @@
 //! Compiles a scope with `using` declarations as a `try` whose `finally` disposes.
 
-use boa_ast::declaration::{Binding, LexicalDeclaration};
+use boa_ast::declaration::Disposal;
 use boa_ast::{Declaration, StatementListItem};
 
 use crate::bytecompiler::{ByteCompiler, Register};
-use crate::source::using::Disposal;
 
 impl ByteCompiler<'_> {
-    /// How `declaration` disposes, if it is a `using`.
-    pub(crate) fn disposal_of(&self, declaration: &LexicalDeclaration) -> Option<Disposal> {
-        self.disposal_of_binding(declaration.variable_list().as_ref().first()?.binding())
-    }
-
-    pub(crate) fn disposal_of_binding(&self, binding: &Binding) -> Option<Disposal> {
-        self.source_text().disposal(binding)
-    }
-
     /// How the scope that has these statements disposes, if it does.
     pub(crate) fn disposal_in<'a>(
         &self,
@@ -23,7 +13,7 @@ impl ByteCompiler<'_> {
     ) -> Option<Disposal> {
         let disposals = items.filter_map(|item| match item {
             StatementListItem::Declaration(declaration) => match &**declaration {
-                Declaration::Lexical(declaration) => self.disposal_of(declaration),
+                Declaration::Lexical(declaration) => declaration.disposal(),
                 _ => None,
             },
             StatementListItem::Statement(_) => None,

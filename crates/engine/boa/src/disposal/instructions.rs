@@ -1,8 +1,9 @@
 //! The instructions behind `using`. A register holds a scope's resources, once it has any.
 
+use boa_ast::declaration::Disposal;
+
 use super::resources::{Resource, Resources};
 use crate::completion::Unwinding;
-use crate::source::using::Disposal;
 use crate::vm::opcode::{IndexOperand, Operation, RegisterOperand};
 use crate::{Context, JsObject, JsResult};
 

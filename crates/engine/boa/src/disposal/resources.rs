@@ -1,9 +1,9 @@
 //! The resources of one scope or stack, and the order of their disposal.
 
+use boa_ast::declaration::Disposal;
 use boa_gc::{Finalize, Trace};
 
 use super::SuppressedError;
-use crate::source::using::Disposal;
 use crate::{Context, JsData, JsError, JsObject, JsResult, JsSymbol, JsValue, js_error};
 
 #[derive(Debug, Trace, Finalize)]

@@ -1,5 +1,6 @@
 //! `DisposableStack` and `AsyncDisposableStack`.
 
+use boa_ast::declaration::Disposal;
 use boa_gc::{Finalize, Trace};
 
 use super::iterators::awaitable;
@@ -13,7 +14,6 @@ use crate::object::builtins::JsPromise;
 use crate::object::internal_methods::get_prototype_from_constructor;
 use crate::property::Attribute;
 use crate::realm::Realm;
-use crate::source::using::Disposal;
 use crate::{
     Context, JsArgs, JsData, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue,
     NativeFunction, js_error, js_string, messages,

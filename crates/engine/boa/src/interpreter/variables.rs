@@ -80,9 +80,16 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
         }
     }
 
+    /// Whether a name that no scope had at compile time still means the global object's property.
+    #[inline(always)]
+    unsafe fn sees_globals(&self) -> Option<()> {
+        self.innermost()?;
+        (!self.frame().realm.hides_globals().get()).then_some(())
+    }
+
     #[inline(always)]
     pub(super) unsafe fn global(&self, site: Part<Site>) -> Option<*const JsValue> {
-        self.innermost()?;
+        self.sees_globals()?;
         let value = self.look_up(self.frame().realm.global_object(), site)?;
         site.get().was_present().then_some(value)
     }
@@ -114,7 +121,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
             let global = context.realm().global_object();
             context.vm.property_cache.route(global, &key, Access::Set)?.overwrite(value)
         }
-        self.innermost()?;
+        self.sees_globals()?;
         assign(name.get(), self.get(source), self.context)
     }
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use jsrun_regress::Match;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::pattern::{Pattern, compile};
+pub(crate) use self::pattern::Pattern;
 use crate::{JsResult, JsString};
 
 /// What a context remembers about regular expressions.

@@ -13,7 +13,7 @@ pub(crate) struct Pattern {
 }
 
 /// Compiles `text`, or says what is wrong with it.
-pub(crate) fn compile(text: &JsString, letters: &str) -> Result<Regex, String> {
+fn compile(text: &JsString, letters: &str) -> Result<Regex, String> {
     let source: Vec<u32> = if letters.contains(['u', 'v']) {
         text.code_points().map(CodePoint::as_u32).collect()
     } else {

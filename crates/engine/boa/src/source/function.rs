@@ -4,11 +4,7 @@ use std::ops::Range;
 
 use boa_ast::function::{FormalParameterList, FunctionBody};
 use boa_ast::{Expression, Statement, StatementListItem};
-use boa_interner::Interner;
-use boa_parser::Error;
-use boa_parser::error::ParseResult;
 
-use super::parse::{Parser, Refusal};
 use super::text::linear_span;
 use super::{Source, Text};
 use crate::bytecompiler::FunctionKind;
@@ -68,20 +64,9 @@ fn parse_body(
     kind: FunctionKind,
     context: &mut Context,
 ) -> JsResult<FunctionBody> {
-    let rule = |parser: &mut Parser<'_>, interner: &mut Interner| {
-        let body = parser.parse_function_body(interner, kind.is_generator(), kind.is_async())?;
-        expect_end(parser, interner).map(|()| body)
-    };
-    text.parse_from(range.start, range.end, context, rule)
-        .map_err(|why: Refusal| why.into_error(text))
-}
-
-/// The parser stops in silence at a closing brace. Asking it for more shows whether one is there.
-fn expect_end(parser: &mut Parser<'_>, interner: &mut Interner) -> ParseResult<()> {
-    match parser.parse_formal_parameters(interner, false, false) {
-        Ok(_) | Err(Error::AbruptEnd) => Ok(()),
-        Err(error) => Err(error),
-    }
+    text.parse_part(range, context, |parser, interner| {
+        parser.parse_function_body(interner, kind.is_generator(), kind.is_async())
+    })
 }
 
 /// The source of a function that the `Function` constructor or one of its kin makes.
@@ -104,25 +89,17 @@ impl DynamicFunction {
         );
         let parameters = start..units.len();
         units.extend("\n) {\n".encode_utf16());
-        let start = units.len();
+        // With the line break before it, so that a body may start with the comment `-->`.
+        let start = units.len() - 1;
         units.extend(body.iter().chain("\n}".encode_utf16()));
         let body = start..units.len() - 1;
         Self { text: Text::new(units, SourcePath::Eval), kind, parameters, body }
     }
 
-    pub(crate) fn has_parameters(&self) -> bool {
-        self.text
-            .tokens_from(self.parameters.start)
-            .next()
-            .is_some_and(|token| token.start != self.parameters.end + 1)
-    }
-
     pub(crate) fn parse_parameters(&self, context: &mut Context) -> JsResult<FormalParameterList> {
-        let rule = |parser: &mut Parser<'_>, interner: &mut Interner| {
+        self.text.parse_part(self.parameters.clone(), context, |parser, interner| {
             parser.parse_formal_parameters(interner, self.kind.is_generator(), self.kind.is_async())
-        };
-        let Range { start, end } = self.parameters;
-        self.text.parse_from(start, end, context, rule).map_err(|why| why.into_error(&self.text))
+        })
     }
 
     pub(crate) fn parse_body(&self, context: &mut Context) -> JsResult<FunctionBody> {

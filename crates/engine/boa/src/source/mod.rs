@@ -1,17 +1,11 @@
-//! From source text to syntax trees, around the stock parser.
+//! From source text to syntax trees.
 
-mod async_calls;
 pub(crate) mod depth;
 pub(crate) mod function;
 pub(crate) mod parse;
 pub(crate) mod positions;
-mod quoted_constructors;
-pub(crate) mod scope_hints;
 mod syntax_error;
 mod text;
-mod tokens;
-pub(crate) mod top_level_await;
-pub(crate) mod using;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -4,8 +4,6 @@
 
 use boa_ast::expression::Call;
 use boa_ast::expression::access::{PropertyAccess, PropertyAccessField};
-use boa_ast::function::{ClassElement, FunctionExpression};
-use boa_ast::property::PropertyName;
 use boa_ast::{Expression, Position, Span, Spanned};
 
 /// A span that starts at `position`, for `ByteCompiler::position_guard`.
@@ -54,31 +52,4 @@ pub(crate) fn call(call: &Call) -> Span {
 /// The operator of `length` characters before `operand`, taking one space to lie between them.
 pub(crate) fn operator(length: usize, operand: &Expression) -> Span {
     before(start(operand), length as u32 + 1)
-}
-
-/// A place in a class after which the only brace is the one that closes it.
-pub(crate) fn end_of_members(
-    first: Position,
-    heritage: Option<&Expression>,
-    constructor: Option<&FunctionExpression>,
-    elements: &[ClassElement],
-) -> Position {
-    let key = |name: &PropertyName| match name {
-        PropertyName::Literal(name) => name.span(),
-        PropertyName::Computed(key) => key.span(),
-    };
-    let element = elements.last().map(|element| match element {
-        ClassElement::MethodDefinition(method) => method.body().span(),
-        ClassElement::StaticBlock(block) => block.statements().span(),
-        ClassElement::FieldDefinition(field) | ClassElement::StaticFieldDefinition(field) => {
-            field.initializer().map_or_else(|| key(field.name()), Spanned::span)
-        }
-        ClassElement::PrivateFieldDefinition(field)
-        | ClassElement::PrivateStaticFieldDefinition(field) => {
-            field.initializer().map_or_else(|| field.name().span(), Spanned::span)
-        }
-    });
-    let spans =
-        [heritage.map(Spanned::span), constructor.map(|function| function.body().span()), element];
-    spans.into_iter().flatten().map(Span::end).max().unwrap_or(first)
 }

@@ -6,11 +6,8 @@ use std::rc::Rc;
 
 use boa_ast::{LinearPosition, LinearSpan, Position, Span};
 use boa_gc::{Finalize, Trace};
-use itertools::Itertools;
 
 use super::depth::Room;
-use super::tokens::{Token, Tokens, is_line_end};
-use super::using::Declarations;
 use crate::vm::SourcePath;
 
 /// Shared source text. Offsets count UTF-16 units and columns count code points, as the parser's do.
@@ -24,14 +21,13 @@ struct Inner {
     path: SourcePath,
     /// Whether the first and the last line are not the user's.
     wrapped: bool,
-    room: Room,
+
     index: OnceCell<Index>,
-    using: Declarations,
 }
 
 impl Inner {
     fn new(units: Vec<u16>, path: SourcePath) -> Self {
-        Self { room: Room::for_source(&units), units, path, ..Self::default() }
+        Self { units, path, ..Self::default() }
     }
 }
 
@@ -92,11 +88,7 @@ impl Text {
 
     /// The native stack that work on this text's syntax tree may need.
     pub(crate) fn room(&self) -> Room {
-        self.0.room
-    }
-
-    pub(crate) fn using(&self) -> &Declarations {
-        &self.0.using
+        Room::for_length(self.units().len())
     }
 
     fn index(&self) -> &Index {
@@ -114,6 +106,10 @@ impl Text {
         let start = index.line_starts[line - 1];
         let pairs = index.pairs_before(offset) - index.pairs_before(start);
         Position::new(line as u32, (offset - start - pairs + 1) as u32)
+    }
+
+    pub(crate) fn span(&self, span: LinearSpan) -> Span {
+        Span::new(self.position(span.start().pos()), self.position(span.end().pos()))
     }
 
     pub(crate) fn offset(&self, position: Position) -> usize {
@@ -135,33 +131,12 @@ impl Text {
         let rest = &self.units()[self.offset(Position::new(position.line_number(), 1))..];
         rest.split(|&unit| is_line_end(unit)).next().unwrap_or(rest)
     }
-
-    pub(super) fn tokens_from(&self, offset: usize) -> Tokens<'_> {
-        Tokens::new(self.units(), offset)
-    }
-
-    /// The end of the first `for (…;;)` after `from`. Its syntax tree may have no position at all.
-    pub(crate) fn next_endless_loop(&self, from: Option<Position>) -> Span {
-        let from = from.map_or(0, |from| self.offset(from));
-        let mut heads = self.tokens_from(from).tuple_windows();
-        let head = heads.find(|(a, b, c)| a.is(";") && b.is(";") && c.is(")"));
-        let position = self.position(head.map_or(from, |(_, _, close)| close.start));
-        Span::new(position, position)
-    }
-
-    /// The text of a class, which the syntax tree does not delimit. `first` is its first or second
-    /// word, and nothing but the closing brace has a brace after `last`.
-    pub(crate) fn class_span(&self, first: Position, last: Position) -> Option<LinearSpan> {
-        let keyword = "class".encode_utf16().collect::<Vec<_>>();
-        let starts_class = |&offset: &usize| {
-            self.tokens_from(offset).next().is_some_and(|token| token.units == keyword)
-        };
-        let start = (0..=self.offset(first)).rev().find(starts_class)?;
-        let close = self.tokens_from(self.offset(last)).find(|token: &Token<'_>| token.is("}"))?;
-        Some(linear_span(start..close.end()))
-    }
 }
 
 pub(super) fn linear_span(range: Range<usize>) -> LinearSpan {
     LinearSpan::new(LinearPosition::new(range.start), LinearPosition::new(range.end))
+}
+
+fn is_line_end(unit: u16) -> bool {
+    matches!(unit, 0x0A | 0x0D | 0x2028 | 0x2029)
 }

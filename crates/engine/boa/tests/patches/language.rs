@@ -128,3 +128,47 @@ fn classes_keep_their_parts() {
 fn a_function_may_be_named_async() {
     assert_matches_node("async-calls");
 }
+
+#[test]
+fn patterns_take_every_form() {
+    assert_matches_node("patterns");
+}
+
+#[test]
+fn variables_are_dead_until_declared() {
+    assert_matches_node("dead-zones");
+}
+
+#[test]
+fn eval_sees_its_surroundings() {
+    assert_matches_node("eval-scopes");
+}
+
+#[test]
+fn strictness_is_inherited() {
+    assert_matches_node("strictness");
+}
+
+#[test]
+fn block_functions_are_hoisted() {
+    assert_matches_node("block-functions");
+}
+
+#[test]
+fn fields_see_their_class() {
+    assert_matches_node("fields");
+}
+
+#[test]
+fn calls_keep_their_receiver() {
+    assert_matches_node("receivers");
+}
+
+#[test]
+fn a_later_script_declares_for_earlier_code() {
+    let context = &mut Context::default();
+    eval_in(context, "globalThis.b = 0; var read = () => [a, b], write = () => { a = 3; }, c = b");
+    eval_in(context, "const a = 1; let b = 2");
+    assert_eq!(eval_in(context, "read()"), "1,2");
+    assert_eq!(eval_in(context, "try { write(); } catch (error) { error.name }"), "TypeError");
+}

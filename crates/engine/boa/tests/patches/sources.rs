@@ -71,3 +71,39 @@ fn misplaced_using_declarations_are_refused() {
         assert!(error.to_string().contains("SyntaxError"), "{source}: {error}");
     }
 }
+
+#[test]
+fn the_grammar_is_nodes() {
+    assert_matches_node("grammar");
+}
+
+#[test]
+fn modules_take_every_form() {
+    for source in [
+        "let a; export { a }",
+        "export default async () => {}",
+        "export default async a => a",
+        "export default async(1)",
+        "import async, { of, using, true as a } from 'a'; export { a as null }",
+        "import { async } from 'a'",
+        "import source from 'a'; import source from from 'a'",
+    ] {
+        let module = Module::parse(Source::from_bytes(source), None, &mut Context::default());
+        assert!(module.is_ok(), "{source}: {module:?}");
+    }
+}
+
+#[test]
+fn module_syntax_is_told_from_other_errors() {
+    for (source, expected) in [
+        ("import a from 'a'", true),
+        ("1; export {}", true),
+        ("() => import.meta", true),
+        ("import(", false),
+        ("var export", false),
+        ("throw new SyntaxError('Cannot use import statement outside a module')", false),
+    ] {
+        let error = run(&mut Context::default(), source).unwrap_err();
+        assert_eq!(error.is_module_syntax(), expected, "{source}");
+    }
+}

@@ -19,6 +19,13 @@ const given = (build, operation) => (n) => {
 const operations = {
   'search a whole text': given(text, (subject) => subject.includes('#')),
 
+  // As many declarations in all, in scopes that grow with `n`.
+  'compile a scope': given((n) => zeros(n / 16).map((_, i) => `var a${i}; const b${i} = 1;
+    function c${i}() { return a${i} + b${i}; } { function d${i}() {} } switch (1) {}`).join(''), (body, i, n) => {
+    for (let done = 0; i === 0 && done < 1 << 15; done += n) Function(body);
+  }),
+  'eval among many names': (n) => Function(`var ${zeros(n / 4).map((_, i) => `a${i}`)}; return (i) => eval('a0')`)(),
+
   'cycle a set': given((n) => new Set(zeros(n).keys()), (set) => {
     const [first] = set;
     set.delete(first);

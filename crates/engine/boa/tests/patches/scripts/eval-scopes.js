@@ -1,0 +1,17 @@
+const show = (run) => { try { console.log(run()); } catch (error) { console.log(error); } };
+show(() => ({ m() { return eval('arguments[0]'); } }).m(1));
+show(() => ({ m(a) { eval('arguments[0] = 2'); return a; } }).m(1));
+show(() => new class { m() { return eval('arguments.length'); } }().m(1, 2));
+show(() => new class { constructor() { this.a = (() => eval('arguments[0]'))(); } }(1).a);
+show(() => (function* (a = eval('arguments.length')) { yield a; })(undefined, 2).next().value);
+show(() => ({ set a(value) { this.b = eval('eval("arguments[0]")'); }, m() { this.a = 3; return this.b; } }).m());
+show(() => { let a = 1; { const b = 2; for (const c of [3]) try { throw 4; } catch (d) { return { m: () => eval('[a, b, c, d]') }.m(); } } });
+show(() => { let a = 1; return class { static b; static { this.b = eval('a'); } }.b; });
+show(() => { let a = 1; return new class { #b = eval('++a'); get b() { return [this.#b, a]; } }().b; });
+show(() => Object.keys((function () { const a = 'k'; return { [eval('a + this')]() {} }; }).call('!')));
+show(() => { let a = 1; function other() { let a = 2; return a; } eval('var b = a + other()'); return [b, (() => b)()]; });
+show(() => { switch (1) { case 0: let a; case 1: return eval('a'); } });
+show(() => { const log = []; for (let i = 0; i < 2; i++) log.push(eval('() => i')); return log.map((f) => f()); });
+show(() => { try { throw 1; } catch (a) { eval('var a = 2'); return a; } });
+show(() => (function (a = 1) { var b; eval('var a = 2, b = 3, c = 4'); return [a, b, c]; })());
+show(() => { try { let a; eval('var a'); } catch (error) { return error.name; } });
