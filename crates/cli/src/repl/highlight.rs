@@ -1,8 +1,8 @@
 //! Colours JavaScript as it is typed.
 
 use anstyle::Style;
+use jsrun::boa_engine::parser::rough::{Kind, Token, Tokens};
 
-use super::tokens::{Kind, Token, tokens};
 use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint};
 
 /// Longer input is not redrawn at each key, which would make pasting it quadratic.
@@ -14,13 +14,13 @@ pub(super) fn highlight(line: &str, cursor: Option<usize>) -> String {
         let (command, rest) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
         return paint(CYAN, command) + rest;
     }
-    let tokens = tokens(line);
+    let tokens = Vec::from_iter(Tokens::new(line));
     let partner = cursor.and_then(|cursor| partner(&tokens, cursor));
     let painted = tokens.iter().map(|&Token { start, text, kind }| {
         let style = match kind {
             _ if partner == Some(start) => BOLD.underline(),
             Kind::Comment => DIM,
-            Kind::Text => GREEN,
+            Kind::Text | Kind::Template => GREEN,
             Kind::Regex => RED,
             Kind::Constant => YELLOW,
             Kind::Keyword => MAGENTA,
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn tells_regular_expressions_from_division_and_keywords_from_properties() {
-        let tokens = tokens("return /[/(]/ + b.return / 2 // c");
+        let tokens = Vec::from_iter(Tokens::new("return /[/(]/ + b.return / 2 // c"));
         let kinds = tokens.iter().map(|token| token.kind).filter(|&kind| kind != Kind::Space);
         use Kind::*;
         let expected =
@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn pairs_brackets_outside_strings() {
-        let tokens = tokens("f(')', [1])");
+        let tokens = Vec::from_iter(Tokens::new("f(')', [1])"));
         assert_eq!([11, 1, 4].map(|cursor| partner(&tokens, cursor)), [Some(1), Some(10), None]);
     }
 

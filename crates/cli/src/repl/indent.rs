@@ -1,9 +1,8 @@
 //! Indents unfinished input as it is typed.
 
+use jsrun::boa_engine::parser::rough::{Kind, Token, Tokens};
 use rustyline::{Cmd, ConditionalEventHandler, Event, EventContext};
 use rustyline::{KeyCode, KeyEvent, Modifiers, RepeatCount};
-
-use super::tokens::{Kind, Token, tokens};
 
 /// One level, which is also the width of the prompt.
 pub(super) const INDENT: &str = "  ";
@@ -37,7 +36,7 @@ fn depth(text: &str) -> Option<usize> {
     // Only a literal that is still open takes in what comes after it.
     let text = format!("{text};");
     let (mut line, mut open) = (0, Vec::new());
-    let tokens = tokens(&text);
+    let tokens = Vec::from_iter(Tokens::new(&text));
     for &Token { text, kind, .. } in &tokens {
         line += text.matches('\n').count();
         match kind {
@@ -47,5 +46,5 @@ fn depth(text: &str) -> Option<usize> {
         }
     }
     open.dedup();
-    (tokens.last()?.kind != Kind::Text).then_some(open.len())
+    (!matches!(tokens.last()?.kind, Kind::Text | Kind::Template)).then_some(open.len())
 }

@@ -7,7 +7,6 @@ mod indent;
 mod link;
 mod plain;
 mod screen;
-mod tokens;
 mod views;
 
 use std::io::{self, IsTerminal, Write};

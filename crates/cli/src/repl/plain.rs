@@ -1,10 +1,10 @@
 //! Reads input without an editor: from a pipe, or from a terminal that cannot move its cursor.
 
+use jsrun::boa_engine::parser::rough::{Kind, Tokens};
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use super::commands;
 use super::link::Link;
-use super::tokens::{Kind, tokens};
 
 /// Parsing at each line is quadratic, so longer input with a bracket open is parsed only as it doubles.
 const LONG: usize = 2000;
@@ -52,9 +52,10 @@ impl Input {
     }
 
     fn is_open(&mut self) -> bool {
-        let tokens = tokens(&self.text[self.counted..]);
+        let mut rest = Tokens::new(&self.text[self.counted..]);
+        let tokens = Vec::from_iter(&mut rest);
         // Only a template or a comment that goes on takes in the last line break.
-        if tokens.last().is_some_and(|token| token.kind != Kind::Space) {
+        if rest.in_substitution() || tokens.last().is_some_and(|token| token.kind != Kind::Space) {
             return true;
         }
         for token in tokens {
