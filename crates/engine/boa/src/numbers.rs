@@ -1,4 +1,4 @@
-//! Arithmetic whose rounding scripts can see: reading and writing digits, and `Math.hypot`.
+//! Arithmetic whose rounding scripts can see: reading and writing digits, and parts of `Math`.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -87,6 +87,11 @@ pub(crate) fn to_precision(number: f64, count: usize) -> JsString {
         _ => return to_exponential(number, count),
     };
     format!("{}{magnitude}", sign(number)).into()
+}
+
+/// `Math.exp`. For 1, fdlibm gives the number just above `Math.E`.
+pub(crate) fn exp(power: f64) -> f64 {
+    if power == 1.0 { std::f64::consts::E } else { libm::exp(power) }
 }
 
 /// `Math.hypot`, by Kahan's summation of squares that are scaled so as not to overflow.
