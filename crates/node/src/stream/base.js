@@ -1,7 +1,7 @@
 'use strict';
 
 const EventEmitter = require('events');
-const { abortError } = require('internal/errors');
+const { abortError, unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { construct, lifecycleMembers } = require('internal/stream/native');
 
@@ -49,16 +49,20 @@ function launch(stream, options) {
 }
 
 /**
- * Has `util.inspect` show the main fields of a side's state, which are all accessors.
- * @param {Function} State
+ * Gives a class of streams its statics. `State` is the class of the state that it adds.
+ * @type {(Kind: Function, State: Function, statics: object) => any}
  */
-function showFields(State) {
-  Object.defineProperty(State.prototype, Symbol.for('nodejs.util.inspect.custom'), {
-    configurable: true,
-    get: () =>
-      require('internal/web').inspectionOfFields(['highWaterMark', 'objectMode', 'length', 'ended']),
-  });
-  return State;
+function complete(Kind, State, statics) {
+  const fields = ['highWaterMark', 'objectMode', 'length', 'ended'];
+  const get = () => require('internal/web').inspectionOfFields(fields);
+  const inspect = Symbol.for('nodejs.util.inspect.custom');
+  Object.defineProperty(State.prototype, inspect, { get, configurable: true });
+  for (const name of ['fromWeb', 'toWeb']) {
+    Reflect.set(statics, name, () => {
+      throw unsupported(`${Kind.name}.${name}`);
+    });
+  }
+  return Object.assign(Kind, statics);
 }
 
-module.exports = { Stream, launch, lifecycleMembers, showFields };
+module.exports = { Stream, complete, launch, lifecycleMembers };

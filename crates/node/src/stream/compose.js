@@ -1,10 +1,9 @@
 'use strict';
 
-const { abortError, invalidArgValue } = require('internal/errors');
+const { invalidArgValue } = require('internal/errors');
 const { addAbortSignal, destroyStream } = require('internal/stream/abort');
 const { Bridge, duplexFrom } = require('internal/stream/duplex_from');
 const errors = require('internal/stream/errors');
-const finished = require('internal/stream/finished');
 const runPipeline = require('internal/stream/pipeline');
 const status = require('internal/stream/status');
 const { checkObject, checkSignal } = require('internal/validate');
@@ -42,20 +41,13 @@ function compose(...parts) {
   });
   const sink = status.isWritable(stages[0]) ? stages[0] : null;
   const source = status.isReadable(tail) ? tail : null;
-  const composed = new Bridge(sink, source);
-
-  /** @param {Callback} done */
-  composed._final = (done) => {
-    sink.end();
-    finished(tail, { readable: false }, (/** @type {any} */ error) => error || done());
-  };
   /** @type {(error: any, done: Callback) => void} */
-  composed._destroy = (error, done) => {
-    if (!error && (composed.readableAborted || composed.writableAborted)) error = abortError();
+  const stop = (error, done) => {
     if (!running) return done(error);
     afterStop = done;
     if (error) destroyStream(tail, error);
   };
+  const composed = new Bridge(sink, source, stop, tail);
   return composed;
 }
 

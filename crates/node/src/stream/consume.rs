@@ -1,10 +1,8 @@
 //! The consumer's half of reading: serving a demand, flowing, and the events that go with them.
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::slice;
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsResult, JsValue, js_string};
 use jsrun_host::State;
 use jsrun_host::bind::{errors, hot, key};
 
@@ -66,16 +64,15 @@ impl Stream {
     #[inline]
     pub fn call_read(&self, size: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         match self.keeps(hot!("read"), &self.originals.read, context)? {
-            true => self.read(size.get_or_undefined(0), context),
+            true => self.read(size, context),
             false => self.call(key!("read"), size, context),
         }
     }
 
-    pub fn read(&self, size: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-        let demand = if size.is_undefined() {
-            Demand::Whatever
-        } else {
-            self.reading.demand(size, context)?
+    pub fn read(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        let demand = match arguments {
+            [size, ..] if !size.is_undefined() => self.reading.demand(size, context)?,
+            _ => Demand::Whatever,
         };
         if let Demand::Progress = demand {
             return self.progress(context).map(|()| JsValue::null());
@@ -147,19 +144,19 @@ impl Stream {
         Ok(())
     }
 
-    pub fn resume(&self, context: &Context) {
+    pub fn resume(&self, context: &Context) -> JsResult<()> {
         let reading = &self.reading;
         if self.life.is_destroyed() {
-            return;
+            return Ok(());
         }
         reading.is_paused.set(false);
-        if reading.is_flowing() {
-            return;
+        if !reading.is_flowing() {
+            reading.mode.set(if reading.hears_readable.get() { Mode::Held } else { Mode::Flowing });
+            if !reading.will_flow.replace(true) {
+                self.soon(context, Self::start_flow);
+            }
         }
-        reading.mode.set(if reading.hears_readable.get() { Mode::Held } else { Mode::Flowing });
-        if !reading.will_flow.replace(true) {
-            self.soon(context, Self::start_flow);
-        }
+        Ok(())
     }
 
     fn start_flow(&self, context: &mut Context) -> JsResult<()> {
@@ -192,17 +189,19 @@ impl Stream {
             return;
         }
         let last_tick = || State::of(context).event_loop.last_tick();
-        let shared = reading.notices.take().filter(|(tick, _)| last_tick() == Some(*tick));
-        let notices = shared.inspect(|(_, count)| count.update(|count| count + 1)).or_else(|| {
-            let count = Rc::new(Cell::new(1));
-            let due = Rc::clone(&count);
-            self.soon(context, move |stream, context| stream.notify_often(due.get(), context));
-            Some((last_tick()?, count))
-        });
-        reading.notices.set(notices);
+        let mut notices = reading.notices.borrow_mut();
+        match notices.back_mut() {
+            Some((Some(tick), count)) if last_tick() == Some(*tick) => *count += 1,
+            latest => {
+                self.soon(context, Self::notify_often);
+                let tick = latest.and_then(|_| last_tick());
+                notices.push_back((tick, 1));
+            }
+        }
     }
 
-    fn notify_often(&self, count: usize, context: &mut Context) -> JsResult<()> {
+    fn notify_often(&self, context: &mut Context) -> JsResult<()> {
+        let (_, count) = self.reading.notices.borrow_mut().pop_front().unwrap_or_default();
         for given in 0..count {
             // The second notice finds the flow stopped. A third only matters to who counts them.
             if given >= 2
@@ -212,8 +211,8 @@ impl Stream {
             {
                 break;
             }
-            context.check_interrupt()?;
             self.notify(context)?;
+            context.check_interrupt()?;
         }
         Ok(())
     }

@@ -1,8 +1,7 @@
 'use strict';
 
-const { unsupported } = require('internal/errors');
-const { extend, inherit } = require('internal/inherit');
-const { launch, showFields } = require('internal/stream/base');
+const { inherit } = require('internal/inherit');
+const { complete, launch } = require('internal/stream/base');
 const { WritableState, initDuplex, writableMembers } = require('internal/stream/native');
 const Readable = require('internal/stream/readable');
 
@@ -18,21 +17,10 @@ function Duplex(options) {
 }
 
 inherit(Duplex, Readable, writableMembers);
-showFields(WritableState);
 
-extend(Duplex, {
+module.exports = complete(Duplex, WritableState, {
   /** @param {any} body */
   from(body) {
     return require('internal/stream/duplex_from').duplexFrom(body, 'body');
   },
-
-  fromWeb() {
-    throw unsupported('Duplex.fromWeb');
-  },
-
-  toWeb() {
-    throw unsupported('Duplex.toWeb');
-  },
 });
-
-module.exports = /** @type {any} */ (Duplex);

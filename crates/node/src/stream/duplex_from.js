@@ -17,10 +17,10 @@ const { READING, WRITING } = status;
 
 /** A duplex stream that writes to one stream and reads from another. Either may be absent. */
 class Bridge extends Duplex {
-  /** @type {any} */
   #sink;
-  /** @type {any} */
   #source;
+  #stop;
+  #last;
   /**
    * The callback of a write that waits for the sink to drain.
    * @type {Callback | null}
@@ -30,8 +30,10 @@ class Bridge extends Duplex {
   /**
    * @param {any} sink
    * @param {any} source
+   * @param {(error: any, done: Callback) => void} stop Destroys what lies behind the bridge.
+   * @param {any} [last] The stream that must finish before this one does.
    */
-  constructor(sink, source) {
+  constructor(sink, source, stop, last = sink) {
     super({
       writable: Boolean(sink),
       readable: Boolean(source),
@@ -40,6 +42,8 @@ class Bridge extends Duplex {
     });
     this.#sink = sink;
     this.#source = source;
+    this.#stop = stop;
+    this.#last = last;
     sink?.on('drain', () => {
       const done = this.#held;
       this.#held = null;
@@ -63,7 +67,13 @@ class Bridge extends Duplex {
   /** @param {Callback} done */
   _final(done) {
     this.#sink.end();
-    finished(this.#sink, { readable: false }, (/** @type {any} */ error) => error || done());
+    finished(this.#last, { readable: false }, (/** @type {any} */ error) => error || done());
+  }
+
+  /** @type {(error: any, done: Callback) => void} */
+  _destroy(error, done) {
+    const isCutShort = this.readableAborted || this.writableAborted;
+    this.#stop(error || (isCutShort ? abortError() : null), done);
   }
 }
 
@@ -74,18 +84,14 @@ class Bridge extends Duplex {
 function join(sink, source) {
   if (source && typeof source.read !== 'function')
     source = require('internal/stream/legacy').adopt(source);
-  const bridge = /** @type {any} */ (
-    new Bridge(status.isWritable(sink) ? sink : null, status.isReadable(source) ? source : null)
-  );
   const parts = [...new Set([sink, source])].filter(Boolean);
-  for (const part of parts)
-    finished(part, (/** @type {any} */ error) => error && bridge.destroy(error));
-  /** @type {(error: any, done: Callback) => void} */
-  bridge._destroy = (error, done) => {
-    if (!error && (bridge.readableAborted || bridge.writableAborted)) error = abortError();
+  const ends = [status.isWritable(sink) ? sink : null, status.isReadable(source) ? source : null];
+  const bridge = new Bridge(ends[0], ends[1], (error, done) => {
     for (const part of parts) destroyStream(part, error);
     done(error);
-  };
+  });
+  for (const part of parts)
+    finished(part, (/** @type {any} */ error) => error && bridge.destroy(error));
   return bridge;
 }
 

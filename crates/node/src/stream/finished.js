@@ -73,7 +73,7 @@ class Watch {
     }
     listeners.add(stream, 'end', () => this.strike(READING));
     listeners.add(stream, 'finish', () => this.strike(WRITING));
-    listeners.add(stream, 'close', () => this.report(...this.verdict()));
+    listeners.add(stream, 'close', () => this.callback && this.report(...this.verdict()));
     if (options.signal) this.follow(options.signal);
   }
 
@@ -92,13 +92,14 @@ class Watch {
   /** Whether the event to wait for has been and gone. */
   isLate() {
     const { stream, reads, writes } = this;
-    if (status.isErrored(stream)) return true;
+    if (recorded(stream, 'errorEmitted')) return true;
     if (!writes && isSpent(stream, READING)) return true;
     return !reads && !stream._writableState?.pendingcb && isSpent(stream, WRITING);
   }
 
   /** @param {Side} side */
   strike(side) {
+    if (!this.callback) return;
     const index = this.pending.indexOf(side);
     if (index >= 0) this.pending.splice(index, 1);
     // Whoever destroyed it may not be our own `destroy`, which is what emits 'close'.

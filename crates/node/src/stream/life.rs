@@ -8,7 +8,7 @@ use boa_gc::GcRefCell;
 use jsrun_host::bind::{self, Members, Options, errors, key};
 
 use super::object::tell;
-use super::view::{This, View};
+use super::view::View;
 use super::{Fault, Stream, fault};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -220,11 +220,11 @@ impl Stream {
     fn release(
         &self,
         cause: &JsValue,
-        callback: Option<JsObject>,
+        then: Option<JsObject>,
         context: &mut Context,
     ) -> JsResult<()> {
         let done = bind::callback(
-            (self.clone(), callback, Cell::new(false)),
+            (self.clone(), then, Cell::new(false)),
             |arguments, (stream, callback, has_answered), context| {
                 if has_answered.replace(true) {
                     return Ok(());
@@ -250,7 +250,7 @@ impl Stream {
     }
 
     /// Makes a destroyed stream usable again, as a socket that reconnects needs.
-    fn revive(&self) {
+    fn revive(&self, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
         self.life.phase.take();
         self.life.is_ready.set(true);
         self.life.is_error_told.set(false);
@@ -258,6 +258,7 @@ impl Stream {
         self.life.postponed.borrow_mut().take();
         self.reading.open(self.reading.is_on.get());
         self.writing.open(self.writing.is_on.get());
+        Ok(JsValue::undefined())
     }
 }
 
@@ -272,12 +273,9 @@ pub(super) fn members(context: &Context) -> JsObject {
             let stream = Stream::of(&this.to_object(context)?, context)?;
             Ok(stream.and_then(|it| it.life.error()).unwrap_or(JsValue::null()))
         });
-    View::new(members, This::Stream)
+    View::new(members, Stream::of)
         .chained("destroy", 2, Stream::destroy)
-        .method("_undestroy", 0, |it, _, _| {
-            it.revive();
-            Ok(JsValue::undefined())
-        })
+        .method("_undestroy", 0, Stream::revive)
         .milestone("destroyed", |it| &it.life.phase, Phase::Alive, Phase::Destroyed)
         .fact("closed", |it| it.life.phase.get() >= Phase::Closed)
         .finish()

@@ -42,7 +42,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .lazy("writableMembers", |context| writable::members(context).map(Into::into))
         .lazy("transformMembers", |context| transform::members(context).map(Into::into))
         .method("iterator", 2, iterate::iterator)
-        .method("passOn", 3, transform::pass_on)
+        .method("passOn", 3, transform::PASS_ON)
         .method("isStandardOutput", 1, |_, arguments, context| {
             Ok(pipe::is_standard_output(arguments.get_or_undefined(0), context)?.into())
         })

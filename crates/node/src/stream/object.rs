@@ -53,14 +53,11 @@ impl Side {
         }
     }
 
-    pub fn name(self) -> &'static str {
-        if self == Self::Readable { "Readable" } else { "Writable" }
-    }
-
     /// The stream whose state `object` shows on this side.
     #[inline(always)]
     pub fn of(self, object: &JsObject, context: &mut Context) -> JsResult<Option<Stream>> {
-        Ok(Stream::of_state(&self.key().get(object, context)?))
+        let Some(state) = self.key().get(object, context)?.into_object() else { return Ok(None) };
+        Ok(Stream::of_state(&state))
     }
 
     /// The same, unless `object` only inherits or borrows that state.
@@ -72,7 +69,7 @@ impl Side {
     #[inline(always)]
     pub fn expect(self, this: &JsValue, context: &mut Context) -> JsResult<Stream> {
         self.of(&this.to_object(context)?, context)?
-            .ok_or_else(|| errors::invalid_this(self.name(), context))
+            .ok_or_else(|| errors::invalid_this("Stream", context))
     }
 }
 
@@ -93,10 +90,10 @@ impl Originals {
         let shared = bind::local(context, |context| {
             Ok(Gc::new(Self {
                 emit: events::original_emit(context)?,
-                push: bind::function("push", 2, readable::push, context),
-                read: bind::function("read", 1, readable::read, context),
-                write: bind::function("write", 3, writable::write, context),
-                transform: bind::function("_write", 3, transform::write, context),
+                push: bind::function("push", 2, readable::PUSH, context),
+                read: bind::function("read", 1, readable::READ, context),
+                write: bind::function("write", 3, writable::WRITE, context),
+                transform: bind::function("_write", 3, transform::WRITE, context),
             }))
         });
         Ok(Gc::clone(&*shared?))
@@ -111,8 +108,8 @@ impl Stream {
     }
 
     #[inline]
-    pub fn of_state(state: &JsValue) -> Option<Self> {
-        state.as_object()?.downcast_ref::<Self>().map(|stream| stream.clone())
+    pub fn of_state(state: &JsObject) -> Option<Self> {
+        state.downcast_ref::<Self>().map(|stream| stream.clone())
     }
 
     pub fn of(object: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {

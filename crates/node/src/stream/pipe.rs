@@ -8,7 +8,7 @@ use boa_engine::{
     Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, Trace, js_string,
 };
 use boa_gc::{Gc, GcRefCell};
-use jsrun_host::bind::{self, Options, hot, key};
+use jsrun_host::bind::{self, Name, Options, hot, key};
 
 use super::{Side, Stream, When};
 use crate::process;
@@ -25,10 +25,20 @@ struct PipeState {
     destination: JsObject,
     /// Its writing side, if it is one of our streams.
     writer: Option<Stream>,
-    is_connected: Cell<bool>,
-    hears_drain: Cell<bool>,
+    #[unsafe_ignore_trace]
+    link: Cell<Link>,
     /// What it has added to both ends: the emitter, the event and the function.
     listeners: GcRefCell<Vec<(JsObject, JsString, JsObject)>>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Link {
+    /// The destination has never been full.
+    #[default]
+    Free,
+    /// The pipe listens for 'drain'.
+    Paced,
+    Cut,
 }
 
 impl Deref for Pipe {
@@ -55,8 +65,7 @@ pub(super) fn pipe(
         source: source.clone(),
         writer: Side::Writable.own(&destination, context)?,
         destination,
-        is_connected: true.into(),
-        hears_drain: false.into(),
+        link: Cell::default(),
         listeners: GcRefCell::default(),
     }));
     pipe.connect(if ends { Pipe::end } else { Pipe::disconnect }, context)?;
@@ -64,11 +73,11 @@ pub(super) fn pipe(
 }
 
 pub(super) fn unpipe(
-    this: &JsValue,
+    source: &Stream,
     arguments: &[JsValue],
     context: &mut Context,
-) -> JsResult<JsValue> {
-    let (source, named) = (Side::Readable.expect(this, context)?, arguments.get_or_undefined(0));
+) -> JsResult<()> {
+    let named = arguments.get_or_undefined(0);
     let mut pipes = source.reading.pipes.borrow_mut();
     let removed = match pipes.iter().position(|each| named.as_object().as_ref() == Some(each)) {
         Some(index) => vec![pipes.remove(index)],
@@ -83,10 +92,10 @@ pub(super) fn unpipe(
     for destination in removed {
         let notice = bind::object(context);
         notice.create_data_property(HAS_UNPIPED, false, context)?;
-        let event = [js_string!("unpipe").into(), this.clone(), notice.into()];
+        let event = [js_string!("unpipe").into(), source.object.clone().into(), notice.into()];
         bind::call_method(&destination, key!("emit"), &event, context)?;
     }
-    Ok(this.clone())
+    Ok(())
 }
 
 pub(super) fn is_standard_output(stream: &JsValue, context: &mut Context) -> JsResult<bool> {
@@ -127,13 +136,8 @@ impl Pipe {
 
     /// Calls one of the destination's methods.
     #[inline]
-    fn call(
-        &self,
-        method: PropertyKey,
-        arguments: &[JsValue],
-        context: &mut Context,
-    ) -> JsResult<JsValue> {
-        bind::call_method(&self.destination, method, arguments, context)
+    fn call(&self, name: impl Name, given: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        bind::call_method(&self.destination, name, given, context)
     }
 
     fn listen(
@@ -178,7 +182,8 @@ impl Pipe {
         if let Some(writer) = &self.writer
             && writer.keeps(hot!("write"), &writer.originals.write, context)?
         {
-            return Ok(writer.write(chunk, &JsValue::undefined(), None, context)?.unwrap_or(false));
+            let written = writer.write(chunk, &JsValue::undefined(), None, context)?;
+            return Ok(matches!(written, Ok(true)));
         }
         let has_room = self.call(key!("write"), std::slice::from_ref(chunk), context)?;
         Ok(has_room.as_boolean() != Some(false))
@@ -198,16 +203,15 @@ impl Pipe {
 
     /// Holds the source back until the destination drains.
     fn block(&self, context: &mut Context) -> JsResult<()> {
-        if !self.is_connected.get() {
+        if let Link::Cut = self.link.get() {
             return Ok(());
         }
         if self.source.reading.pipes.borrow().contains(&self.destination) && !self.is_blocking() {
             self.source.reading.blockers.borrow_mut().push(self.destination.clone());
         }
         self.source.call(key!("pause"), &[], context)?;
-        if self.hears_drain.replace(true) {
-            return Ok(());
-        }
+        let Link::Free = self.link.get() else { return Ok(()) };
+        self.link.set(Link::Paced);
         self.listen(&self.destination, key!("on"), js_string!("drain"), Self::unblock, context)
     }
 
@@ -247,7 +251,7 @@ impl Pipe {
             return Ok(());
         }
         notice.set(HAS_UNPIPED, true, true, context)?;
-        self.is_connected.set(false);
+        self.link.set(Link::Cut);
         self.stop_listening(|_| true, context)?;
         if self.is_blocking() { self.unblock(&[], context) } else { Ok(()) }
     }

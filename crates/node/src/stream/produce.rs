@@ -1,8 +1,6 @@
 //! The producer's half of reading: asking `_read` for chunks, and taking what it offers.
 
-use std::slice;
-
-use boa_engine::{Context, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsrun_host::bind::{self, hot, key};
 
 use super::chunks::{Chunk, Chunks};
@@ -14,24 +12,20 @@ use crate::buffer;
 enum Offer {
     Chunk(Chunk),
     Empty,
-    End,
-    Invalid,
+    /// It was null, which has ended the supply, or invalid, which has failed the stream.
+    Spent,
 }
 
 impl Stream {
     /// Says whether there is room for more.
-    pub fn push(
-        &self,
-        value: &JsValue,
-        encoding: &JsValue,
-        context: &mut Context,
-    ) -> JsResult<bool> {
+    pub fn push(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<bool> {
         let reading = &self.reading;
-        match self.sort(value, encoding, context)? {
+        match self.sort(arguments, context)? {
             Offer::Chunk(mut chunk) if reading.is_open() && self.life.is_sound() => {
                 if let Some(decoder) = reading.decoder() {
                     let is_object = reading.settings.object_mode.get();
-                    if !(if is_object { encoding.to_boolean() } else { chunk.is_text() }) {
+                    let has_encoding = arguments.get_or_undefined(1).to_boolean();
+                    if !(if is_object { has_encoding } else { chunk.is_text() }) {
                         let text = decode(&decoder, chunk.into_value(context)?, context)?;
                         chunk = reading.text_chunk(text);
                     }
@@ -42,26 +36,21 @@ impl Stream {
                 }
             }
             Offer::Empty => reading.exchange.is_owed.set(false),
-            other => {
-                let late = (!reading.is_open()).then_some(Fault::PushAfterEnd);
-                return self.decline(&other, value, late, context);
+            Offer::Chunk(_) if !reading.is_open() => {
+                return self.fail_with(Fault::PushAfterEnd, context).map(|()| false);
             }
+            Offer::Chunk(_) | Offer::Spent => return Ok(false),
         }
         self.fill_soon(context);
         Ok(reading.has_room())
     }
 
-    pub fn unshift(
-        &self,
-        value: &JsValue,
-        encoding: &JsValue,
-        context: &mut Context,
-    ) -> JsResult<bool> {
+    pub fn unshift(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<bool> {
         let reading = &self.reading;
-        match self.sort(value, encoding, context)? {
+        match self.sort(arguments, context)? {
             Offer::Chunk(mut chunk) if !reading.is_exhausted() && self.life.is_sound() => {
                 // The decoder is ahead of this chunk, so text changes its encoding without it.
-                if value.is_string() && !chunk.is_text() && reading.decoder().is_some() {
+                if arguments[0].is_string() && !chunk.is_text() && reading.decoder().is_some() {
                     let bytes = chunk.into_value(context)?.to_object(context)?;
                     let encoding = [reading.encoding(context)?];
                     let text = bind::call_method(&bytes, key!("toString"), &encoding, context)?;
@@ -71,52 +60,36 @@ impl Stream {
                 self.fill_soon(context);
             }
             Offer::Empty => {}
-            other => {
-                let late = reading.is_exhausted().then_some(Fault::UnshiftAfterEnd);
-                return self.decline(&other, value, late, context);
+            Offer::Chunk(_) if reading.is_exhausted() => {
+                self.fail_with(Fault::UnshiftAfterEnd, context)?;
             }
+            Offer::Chunk(_) | Offer::Spent => return Ok(false),
         }
         Ok(reading.has_room())
     }
 
     /// A byte stream's chunk becomes a Buffer, unless it is text in the consumer's encoding.
     #[inline]
-    fn sort(&self, value: &JsValue, encoding: &JsValue, context: &mut Context) -> JsResult<Offer> {
-        let reading = &self.reading;
+    fn sort(&self, arguments: &[JsValue], context: &mut Context) -> JsResult<Offer> {
+        let (reading, value) = (&self.reading, arguments.get_or_undefined(0));
         let (value, size) = if value.is_null() {
-            return Ok(Offer::End);
+            return self.end_supply(context).map(|()| Offer::Spent);
         } else if reading.settings.object_mode.get() {
             (value.clone(), 1)
         } else if let Some(text) = value.as_string() {
-            let encoding = reading.settings.encoding_or_default(encoding);
+            let encoding = reading.settings.encoding_or_default(arguments.get_or_undefined(1));
             match encoding.strict_equals(&reading.encoding(context)?) {
                 true => (value.clone(), text.len()),
                 false => buffer::from_text(&text, &encoding, context)?,
             }
         } else if let Some(bytes) = buffer::from_view(value, context)? {
             bytes
+        } else if value.is_undefined() {
+            return Ok(Offer::Empty);
         } else {
-            return Ok(if value.is_undefined() { Offer::Empty } else { Offer::Invalid });
+            return self.fail_with(Fault::InvalidChunk(value), context).map(|()| Offer::Spent);
         };
         Ok(if size == 0 { Offer::Empty } else { Offer::Chunk(Chunk::new(value, size)) })
-    }
-
-    /// Deals with an offer that the buffer does not take. `late` is the fault that a chunk is.
-    #[cold]
-    fn decline(
-        &self,
-        offer: &Offer,
-        value: &JsValue,
-        late: Option<Fault<'_>>,
-        context: &mut Context,
-    ) -> JsResult<bool> {
-        match (offer, late) {
-            (Offer::End, _) => self.end_supply(context)?,
-            (Offer::Invalid, _) => self.fail_with(Fault::InvalidChunk(value), context)?,
-            (_, Some(fault)) => self.fail_with(fault, context)?,
-            (_, None) => {}
-        }
-        Ok(false)
     }
 
     /// Sends a chunk straight to a consumer that waits for it, or else stores it.
@@ -212,14 +185,5 @@ impl Stream {
         }
         context.check_interrupt()?;
         self.call_read(&[0.into()], context).map(drop)
-    }
-
-    /// `stream.push(value)`.
-    #[inline]
-    pub fn call_push(&self, value: &JsValue, context: &mut Context) -> JsResult<()> {
-        match self.keeps(hot!("push"), &self.originals.push, context)? {
-            true => self.push(value, &JsValue::undefined(), context).map(drop),
-            false => self.call(key!("push"), slice::from_ref(value), context).map(drop),
-        }
     }
 }

@@ -1,8 +1,8 @@
 'use strict';
 
-const { coded, unsupported } = require('internal/errors');
+const { coded } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { Stream, launch, lifecycleMembers, showFields } = require('internal/stream/base');
+const { Stream, complete, launch, lifecycleMembers } = require('internal/stream/base');
 const { ReadableState, initReadable, readableMembers } = require('internal/stream/native');
 
 /**
@@ -55,8 +55,8 @@ for (const name of 'drop every filter find flatMap forEach map reduce some take 
   Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
 }
 
-extend(Readable, {
-  ReadableState: showFields(ReadableState),
+module.exports = complete(Readable, ReadableState, {
+  ReadableState,
 
   /** @type {(iterable: any, options?: any) => any} */
   from(iterable, options) {
@@ -67,14 +67,4 @@ extend(Readable, {
   wrap(source, options) {
     return require('internal/stream/legacy').adopt(source, options);
   },
-
-  fromWeb() {
-    throw unsupported('Readable.fromWeb');
-  },
-
-  toWeb() {
-    throw unsupported('Readable.toWeb');
-  },
 });
-
-module.exports = /** @type {any} */ (Readable);

@@ -1,13 +1,12 @@
 //! What scripts see of the reading side: the members of `Readable` and of `ReadableState`.
 
 use boa_engine::object::builtins::{JsArray, JsSet};
-use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_host::bind::{Members, key};
+use jsrun_host::bind::{Members, Native, key};
 
 use super::object::Originals;
 use super::reading::{Mode, Supply};
-use super::view::{This, View};
+use super::view::View;
 use super::{Fault, Side, Stream, pipe};
 use crate::events;
 
@@ -23,24 +22,19 @@ pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
         .alias("off", "removeListener")
         .method("removeAllListeners", 1, |this, it, context| {
             relay(Change::Clear, this, it, context)
-        })
-        .method("unpipe", 1, pipe::unpipe);
-    let view = View::new(members, This::StreamWith(Side::Readable))
-        .method("unshift", 2, |it, arguments, context| {
-            it.unshift(arguments.get_or_undefined(0), arguments.get_or_undefined(1), context)
-        })
+        });
+    let view = View::new(members, |this, context| Side::Readable.of(this, context))
+        .method("unshift", 2, Stream::unshift)
         .chained("setEncoding", 1, |it, arguments, context| {
             it.reading.decode_as(arguments.get_or_undefined(0), context)
         })
-        .chained("resume", 0, |it, _, context| {
-            it.resume(context);
-            Ok(())
-        })
+        .chained("resume", 0, |it, _, context| it.resume(context))
         .chained("pause", 0, |it, _, context| it.pause(context))
         .method("isPaused", 0, |it, _, _| {
             Ok(it.reading.is_paused.get() || it.reading.mode.get() == Mode::Held)
         })
         .method("pipe", 2, pipe::pipe)
+        .chained("unpipe", 1, pipe::unpipe)
         .field(
             "readable",
             |it| !(it.reading.is_done() || it.life.is_destroyed() || it.life.is_error_told.get()),
@@ -58,22 +52,12 @@ pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     Ok(view.finish())
 }
 
-pub(super) fn push(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let (chunk, encoding) = (arguments.get_or_undefined(0), arguments.get_or_undefined(1));
-    Ok(Side::Readable.expect(this, context)?.push(chunk, encoding, context)?.into())
-}
+pub(super) const PUSH: Native = |this, arguments, context| {
+    Ok(Side::Readable.expect(this, context)?.push(arguments, context)?.into())
+};
 
-pub(super) fn read(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    Side::Readable.expect(this, context)?.read(arguments.get_or_undefined(0), context)
-}
+pub(super) const READ: Native =
+    |this, arguments, context| Side::Readable.expect(this, context)?.read(arguments, context);
 
 pub(super) fn expose(members: Members<'_>) {
     View::of_state(members, |it| &it.reading.settings)
@@ -101,7 +85,7 @@ pub(super) fn expose(members: Members<'_>) {
         .snapshot("encoding", |it, context| it.reading.encoding(context))
         .snapshot("pipes", |it, context| {
             let pipes = it.reading.pipes.borrow().clone();
-            Ok(JsArray::from_iter(pipes.into_iter().map(Into::into), context).into())
+            Ok(JsValue::from(JsArray::from_iter(pipes.into_iter().map(Into::into), context)))
         })
         .snapshot("awaitDrainWriters", |it, context| {
             let mut full = it.reading.blockers.borrow().clone().into_iter().map(JsValue::from);
@@ -151,7 +135,7 @@ fn relay(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let method: PropertyKey = match change {
+    let method = match change {
         Change::Add => key!("on"),
         Change::Remove => key!("removeListener"),
         Change::Clear => key!("removeAllListeners"),

@@ -1,8 +1,8 @@
 //! The state of the reading side: a buffer between a producer that pushes and a consumer that reads
 //! or is sent 'data'. `produce` and `consume` move it.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 
 use boa_engine::{Context, Finalize, JsObject, JsResult, JsString, JsValue, Trace};
 use boa_gc::GcRefCell;
@@ -69,9 +69,9 @@ pub(super) struct Reading {
     pub wants_notice: Cell<bool>,
     /// One is on its way, and the consumer has not read since.
     pub has_notice: Cell<bool>,
-    /// The latest tick of notices, and how many it stands for.
+    /// The queued ticks of notices, and how many each stands for. Only in a run is a tick's id known.
     #[unsafe_ignore_trace]
-    pub notices: Cell<Option<(Id, Rc<Cell<usize>>)>>,
+    pub notices: RefCell<VecDeque<(Option<Id>, usize)>>,
 }
 
 impl Reading {
@@ -151,10 +151,6 @@ impl Reading {
     }
 }
 
-pub(super) fn decode(
-    decoder: &JsObject,
-    bytes: JsValue,
-    context: &mut Context,
-) -> JsResult<JsString> {
-    bind::call_method(decoder, hot!("write"), &[bytes], context)?.to_string(context)
+pub(super) fn decode(by: &JsObject, bytes: JsValue, context: &mut Context) -> JsResult<JsString> {
+    bind::call_method(by, hot!("write"), &[bytes], context)?.to_string(context)
 }

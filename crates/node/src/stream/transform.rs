@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsValue, Trace};
 use boa_gc::Gc;
-use jsrun_host::bind::{self, Members, errors, hot};
+use jsrun_host::bind::{self, Members, Native, errors, hot};
 
 use super::object::{Originals, tell, tell_soon};
 use super::{Fault, Side, Stream};
@@ -40,25 +40,17 @@ pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
 }
 
 /// The `_transform` of a `PassThrough`.
-pub(super) fn pass_on(
-    _: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
+pub(super) const PASS_ON: Native = |_, arguments, context| {
     let done = errors::expect_function("callback", arguments.get_or_undefined(2), context)?;
     done.call(&JsValue::undefined(), &[JsValue::null(), arguments[0].clone()], context)
-}
+};
 
-pub(super) fn write(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
+pub(super) const WRITE: Native = |this, arguments, context| {
     let done = errors::expect_function("callback", arguments.get_or_undefined(2), context)?;
     let (chunk, encoding) = (arguments[0].clone(), arguments[1].clone());
     Side::Writable.expect(this, context)?.transform(chunk, encoding, done, context)?;
     Ok(JsValue::undefined())
-}
+};
 
 fn read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let stream = Side::Writable.expect(this, context)?;
@@ -113,7 +105,10 @@ impl Passage {
             return tell(Some(&self.done), &outcome[..1], context);
         }
         if !outcome.get_or_undefined(1).is_null_or_undefined() {
-            stream.call_push(&outcome[1], context)?;
+            match stream.keeps(hot!("push"), &stream.originals.push, context)? {
+                true => stream.push(&outcome[1..2], context).map(drop)?,
+                false => stream.call(hot!("push"), &outcome[1..2], context).map(drop)?,
+            }
         }
         let length = stream.reading.chunks.length();
         let has_filled = length != length_before && !stream.reading.settings.is_below_mark(length);

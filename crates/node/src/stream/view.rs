@@ -5,50 +5,30 @@ use std::cell::Cell;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{Members, errors};
 
+use super::Stream;
 use super::life::Phase;
 use super::settings::Settings;
-use super::{Side, Stream};
 
-/// What `this` is for the members of a prototype.
-#[derive(Clone, Copy)]
-pub(super) enum This {
-    Stream,
-    StreamWith(Side),
-    State,
-}
-
-impl This {
-    /// A prototype itself has no stream.
-    fn find(self, this: &JsValue, context: &mut Context) -> JsResult<Option<Stream>> {
-        match self {
-            Self::Stream => Stream::of(&this.to_object(context)?, context),
-            Self::StreamWith(side) => side.of(&this.to_object(context)?, context),
-            Self::State => Ok(Stream::of_state(this)),
-        }
-    }
-
-    fn expect(self, this: &JsValue, context: &mut Context) -> JsResult<Stream> {
-        let class = if let Self::StreamWith(side) = self { side.name() } else { "Stream" };
-        self.find(this, context)?.ok_or_else(|| errors::invalid_this(class, context))
-    }
-}
-
+/// Finds the stream from `this`. A prototype itself has none.
+type Find = fn(&JsObject, &mut Context) -> JsResult<Option<Stream>>;
 type Method<T> = fn(&Stream, &[JsValue], &mut Context) -> JsResult<T>;
+/// Makes a method's result from its outcome and `this`.
+type Give<T> = fn(T, &JsValue) -> JsValue;
 
 /// Fills a prototype with members that each work on a [`Stream`].
 pub(super) struct View<'a> {
     members: Members<'a>,
-    this: This,
+    find: Find,
 }
 
 impl<'a> View<'a> {
-    pub fn new(members: Members<'a>, this: This) -> Self {
-        Self { members, this }
+    pub fn new(members: Members<'a>, find: Find) -> Self {
+        Self { members, find }
     }
 
     /// What `ReadableState` and `WritableState` have in common.
     pub fn of_state(members: Members<'a>, settings: fn(&Stream) -> &Settings) -> Self {
-        Self::new(members, This::State)
+        Self::new(members, |this, _| Ok(Stream::of_state(this)))
             .flag("autoDestroy", |it| &it.life.auto_destroy)
             .flag("constructed", |it| &it.life.is_ready)
             .flag("emitClose", |it| &it.life.emit_close)
@@ -81,10 +61,6 @@ impl<'a> View<'a> {
             )
     }
 
-    pub fn with(self, add: impl FnOnce(Members<'a>) -> Members<'a>) -> Self {
-        Self { members: add(self.members), ..self }
-    }
-
     pub fn flag(self, name: &str, flag: fn(&Stream) -> &Cell<bool>) -> Self {
         self.milestone(name, flag, false, true)
     }
@@ -112,43 +88,42 @@ impl<'a> View<'a> {
         get: impl Fn(&Stream) -> T + Copy + 'static,
         set: impl Fn(&Stream, &JsValue) + Copy + 'static,
     ) -> Self {
-        let kind = self.this;
-        self.with(|members| {
-            members.closure_accessor(
-                name,
-                move |this, _, context| {
-                    Ok(kind.find(this, context)?.as_ref().map(get).unwrap_or_default().into())
-                },
-                move |this, arguments, context| {
-                    kind.find(this, context)?.inspect(|it| set(it, arguments.get_or_undefined(0)));
-                    Ok(JsValue::undefined())
-                },
-            )
-        })
+        let find = self.find;
+        let members = self.members.closure_accessor(
+            name,
+            move |this, _, context| {
+                let stream = find(&this.to_object(context)?, context)?;
+                Ok(stream.as_ref().map(get).unwrap_or_default().into())
+            },
+            move |this, arguments, context| {
+                let stream = find(&this.to_object(context)?, context)?;
+                stream.inspect(|it| set(it, arguments.get_or_undefined(0)));
+                Ok(JsValue::undefined())
+            },
+        );
+        Self { members, find }
     }
 
     /// The same, with no setter.
-    pub fn fact<T: Default + Into<JsValue> + 'static>(
-        self,
-        name: &str,
-        get: fn(&Stream) -> T,
-    ) -> Self {
-        let kind = self.this;
-        self.with(|members| {
-            members.getter(name, move |this, context| {
-                Ok(kind.find(this, context)?.as_ref().map(get).unwrap_or_default().into())
-            })
-        })
+    pub fn fact<T>(self, name: &str, get: fn(&Stream) -> T) -> Self
+    where
+        T: Default + Into<JsValue> + 'static,
+    {
+        self.snapshot(name, move |it, _| Ok(get(it)))
     }
 
-    /// A getter that makes a new object.
-    pub fn snapshot(self, name: &str, get: fn(&Stream, &mut Context) -> JsResult<JsValue>) -> Self {
-        let kind = self.this;
-        self.with(|members| {
-            members.getter(name, move |this, context| {
-                kind.find(this, context)?.map_or(Ok(JsValue::undefined()), |it| get(&it, context))
-            })
-        })
+    /// A getter that may make a new object.
+    pub fn snapshot<T: Default + Into<JsValue>>(
+        self,
+        name: &str,
+        get: impl Fn(&Stream, &mut Context) -> JsResult<T> + Copy + 'static,
+    ) -> Self {
+        let find = self.find;
+        let members = self.members.getter(name, move |this, context| {
+            let stream = find(&this.to_object(context)?, context)?;
+            stream.map_or(Ok(T::default()), |it| get(&it, context)).map(Into::into)
+        });
+        Self { members, find }
     }
 
     pub fn method<T: Into<JsValue> + 'static>(
@@ -157,22 +132,22 @@ impl<'a> View<'a> {
         length: usize,
         body: Method<T>,
     ) -> Self {
-        let kind = self.this;
-        self.with(|members| {
-            members.closure(name, length, move |this, arguments, context| {
-                body(&kind.expect(this, context)?, arguments, context).map(Into::into)
-            })
-        })
+        self.add(name, length, body, |outcome, _| outcome.into())
     }
 
     /// A method that returns `this`.
     pub fn chained(self, name: &str, length: usize, body: Method<()>) -> Self {
-        let kind = self.this;
-        self.with(|members| {
-            members.closure(name, length, move |this, arguments, context| {
-                body(&kind.expect(this, context)?, arguments, context).map(|()| this.clone())
-            })
-        })
+        self.add(name, length, body, |(), this| this.clone())
+    }
+
+    fn add<T: 'static>(self, name: &str, length: usize, body: Method<T>, give: Give<T>) -> Self {
+        let find = self.find;
+        let members = self.members.closure(name, length, move |this, arguments, context| {
+            let stream = find(&this.to_object(context)?, context)?;
+            let stream = stream.ok_or_else(|| errors::invalid_this("Stream", context))?;
+            Ok(give(body(&stream, arguments, context)?, this))
+        });
+        Self { members, find }
     }
 
     pub fn finish(self) -> JsObject {

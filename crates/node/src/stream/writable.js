@@ -1,8 +1,8 @@
 'use strict';
 
-const { coded, unsupported } = require('internal/errors');
+const { coded } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { Stream, launch, lifecycleMembers, showFields } = require('internal/stream/base');
+const { Stream, complete, launch, lifecycleMembers } = require('internal/stream/base');
 const { WritableState, fail, initWritable, writableMembers } = require('internal/stream/native');
 
 /**
@@ -24,18 +24,6 @@ inherit(Writable, Stream, {
 extend(Writable.prototype, lifecycleMembers);
 extend(Writable.prototype, writableMembers);
 
-extend(Writable, {
-  WritableState: showFields(WritableState),
-
-  fromWeb() {
-    throw unsupported('Writable.fromWeb');
-  },
-
-  toWeb() {
-    throw unsupported('Writable.toWeb');
-  },
-});
-
 // A duplex stream counts as a Writable, although its prototypes lead to Readable.
 Object.defineProperty(Writable, Symbol.hasInstance, {
   /** @param {any} value */
@@ -45,4 +33,4 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
   },
 });
 
-module.exports = /** @type {any} */ (Writable);
+module.exports = complete(Writable, WritableState, { WritableState });

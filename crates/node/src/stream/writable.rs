@@ -2,22 +2,21 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
-use jsrun_host::bind::{self, Members, key};
+use jsrun_host::bind::{Members, Native, key};
 
 use super::ending::Stage;
 use super::object::Originals;
 use super::settings::known_encoding;
-use super::view::{This, View};
+use super::view::View;
 use super::writing::describe;
 use super::{Fault, Side, Stream};
 
 pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     let originals = Originals::of(context)?;
     let members = Members::new(context)
-        .method("_write", 3, write_as_batch)
         .value("_writev", JsValue::null())
         .value("write", originals.write.clone());
-    let view = View::new(members, This::StreamWith(Side::Writable))
+    let view = View::new(members, |this, context| Side::Writable.of(this, context))
         .chained("end", 3, |it, arguments, context| {
             let (first, null) = (arguments.get_or_undefined(0), JsValue::null());
             let (chunk, (encoding, callback)) = match first.as_callable() {
@@ -26,6 +25,7 @@ pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
             };
             it.end(chunk, encoding, callback, context)
         })
+        .method("_write", 3, write_as_batch)
         .method("cork", 0, |it, _, _| {
             it.writing.corks.update(|corks| corks.saturating_add(1));
             Ok(JsValue::undefined())
@@ -60,16 +60,12 @@ pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     Ok(view.finish())
 }
 
-pub(super) fn write(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
+pub(super) const WRITE: Native = |this, arguments, context| {
     let (stream, null) = (Side::Writable.expect(this, context)?, JsValue::null());
     let (encoding, callback) = encoding_and_callback(arguments, &null);
     let written = stream.write(arguments.get_or_undefined(0), encoding, callback, context)?;
-    Ok(written.unwrap_or(false).into())
-}
+    Ok(matches!(written, Ok(true)).into())
+};
 
 pub(super) fn expose(members: Members<'_>) {
     View::of_state(members, |it| &it.writing.settings)
@@ -114,19 +110,14 @@ fn encoding_and_callback<'a>(
 }
 
 /// The `_write` of a stream that has only `_writev`.
-fn write_as_batch(
-    this: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let stream = this.to_object(context)?;
-    if !stream.get(key!("_writev"), context)?.to_boolean() {
+fn write_as_batch(it: &Stream, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !it.object.get(key!("_writev"), context)?.to_boolean() {
         return Err(Fault::NotImplemented("_write").error(context));
     }
     let [chunk, encoding, done] = [0, 1, 2].map(|index| arguments.get_or_undefined(index).clone());
     let write = Members::new(context).value("chunk", chunk).value("encoding", encoding).finish();
     let batch = JsArray::from_iter([write.into()], context);
-    bind::call_method(&stream, key!("_writev"), &[batch.into(), done], context)
+    it.call(key!("_writev"), &[batch.into(), done], context)
 }
 
 fn set_writable(stream: &Stream, is_on: &JsValue) {

@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 use std::slice;
 
 use boa_engine::object::builtins::JsArray;
@@ -49,8 +48,10 @@ pub(super) struct Writing {
     pub relay: GcRefCell<Option<Relay>>,
 
     pub unacknowledged: Cell<usize>,
-    /// The receipt that waits for its tick, and can still take more writes.
-    receipt: GcRefCell<Option<Receipt>>,
+    /// One for each queued tick that acknowledges writes.
+    receipts: GcRefCell<VecDeque<Receipt>>,
+    /// The last of them takes more writes, until any of those ticks comes.
+    is_receipt_open: Cell<bool>,
     pub end_callbacks: GcRefCell<Vec<JsObject>>,
 }
 
@@ -64,11 +65,10 @@ pub(super) struct Write {
 }
 
 /// A run of writes that have one callback, and that `_write` answered at once.
-#[derive(Clone, Trace, Finalize)]
+#[derive(Default, Trace, Finalize)]
 struct Receipt {
     callback: Option<JsObject>,
-    #[unsafe_ignore_trace]
-    count: Rc<Cell<usize>>,
+    count: usize,
 }
 
 /// Whether there is room for more, or the error that a write was refused with.
@@ -294,7 +294,7 @@ impl Stream {
             self.flush(context)?;
         }
         match when {
-            When::Now => self.acknowledge(callback.as_ref(), 1, context),
+            When::Now => self.acknowledge(&Receipt { callback, count: 1 }, context),
             When::Soon => self.issue_receipt(callback, context),
         }
     }
@@ -303,48 +303,43 @@ impl Stream {
     #[inline]
     fn issue_receipt(&self, callback: Option<JsObject>, context: &mut Context) -> JsResult<()> {
         let writing = &self.writing;
-        let is_needed = match (&*writing.receipt.borrow(), &callback) {
-            (Some(open), Some(_)) if open.callback == callback => {
-                open.count.update(|count| count + 1);
-                return Ok(());
-            }
-            (_, Some(_)) => true,
-            (Some(_), None) => false,
-            (None, None) => {
-                writing.settings.object_mode.get()
-                    || writing.owes_drain.get() && writing.length.get() == 0
-                    || self.life.is_destroyed()
-            }
+        let is_open = writing.is_receipt_open.get();
+        let has_sequel = || {
+            writing.settings.object_mode.get()
+                || writing.owes_drain.get() && writing.length.get() == 0
+                || self.life.is_destroyed()
         };
-        if !is_needed {
+        if callback.is_none() && (is_open || !has_sequel()) {
             writing.count_off(1);
             // Whatever began a flush goes on from there.
             let is_last = !writing.is_open() && !writing.is_flushing.get();
             return if is_last { self.advance(When::Soon, context) } else { Ok(()) };
         }
-        let receipt = Receipt { callback, count: Rc::new(Cell::new(1)) };
-        *writing.receipt.borrow_mut() = Some(receipt.clone());
-        self.soon(context, move |stream, context| {
-            stream.writing.receipt.borrow_mut().take();
-            stream.acknowledge(receipt.callback.as_ref(), receipt.count.get(), context)
-        });
+        let mut receipts = writing.receipts.borrow_mut();
+        match receipts.back_mut() {
+            Some(last) if is_open && last.callback == callback => last.count += 1,
+            _ => {
+                receipts.push_back(Receipt { callback, count: 1 });
+                writing.is_receipt_open.set(true);
+                self.soon(context, |stream, context| {
+                    stream.writing.is_receipt_open.set(false);
+                    let receipt = stream.writing.receipts.borrow_mut().pop_front();
+                    stream.acknowledge(&receipt.unwrap_or_default(), context)
+                });
+            }
+        }
         Ok(())
     }
 
-    fn acknowledge(
-        &self,
-        callback: Option<&JsObject>,
-        count: usize,
-        context: &mut Context,
-    ) -> JsResult<()> {
+    fn acknowledge(&self, receipt: &Receipt, context: &mut Context) -> JsResult<()> {
         let writing = &self.writing;
         if writing.length.get() == 0 && self.awaits_drain() {
             writing.owes_drain.set(false);
             self.emit(js_string!("drain"), context)?;
         }
-        for _ in 0..count {
+        for _ in 0..receipt.count {
             writing.count_off(1);
-            tell(callback, &[JsValue::null()], context)?;
+            tell(receipt.callback.as_ref(), &[JsValue::null()], context)?;
         }
         match self.life.is_destroyed() {
             true => self.abandon(context),
