@@ -30,6 +30,7 @@ pub fn start(world: World, model: Model, library: &'static Library) -> JsResult<
         rejections,
         sources: RefCell::default(),
         survivor: Cell::new(None),
+        running: Cell::new(None),
         exit_code: Cell::new(None),
         exiting: Cell::new(false),
         ending: RefCell::default(),

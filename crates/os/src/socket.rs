@@ -11,10 +11,11 @@ use std::rc::Rc;
 use std::time::Duration;
 use std::{fs, path};
 
+use dns_lookup::{LookupError, LookupErrorKind};
 use jsrun_loop::Id;
 use jsrun_world::network::{
-    Address, Connection, ListenOptions, Listener, LookUp, Network, READ_SIZE, Received, Socket,
-    Wants,
+    Address, Connection, ListenOptions, Listener, LookUp, LookUpError, Network, READ_SIZE,
+    Received, Socket, Wants,
 };
 use socket2::{SockAddr, TcpKeepalive, Type};
 
@@ -67,7 +68,13 @@ impl Network for OsNetwork {
     }
 
     fn look_up(&self, host: String) -> LookUp {
-        Box::new(|| Ok((host, 0).to_socket_addrs()?.map(|address| address.ip()).collect()))
+        let cause = |error: LookupError| match error.kind() {
+            LookupErrorKind::Again => LookUpError::TryAgain,
+            LookupErrorKind::NoData => LookUpError::NoAddress,
+            LookupErrorKind::NoName | LookupErrorKind::IO => LookUpError::NoName,
+            _ => LookUpError::Failed,
+        };
+        Box::new(move || dns_lookup::lookup_host(&host).map(Vec::from_iter).map_err(cause))
     }
 
     fn zone_index(&self, zone: &str) -> Option<u32> {

@@ -59,6 +59,8 @@ pub enum Refusal {
     NotGranted(&'static str),
     /// It cannot be done on the virtual clock, for this reason.
     VirtualClock(&'static str),
+    /// jsrun does not support this.
+    Lacking(&'static str),
     /// A run that must be repeatable cannot go on once it does this, such as "opens a socket".
     Unmodelled(&'static str),
 }

@@ -26,7 +26,20 @@ pub trait Network {
 }
 
 /// Blocks, and gives addresses in the resolver's order.
-pub type LookUp = Box<dyn FnOnce() -> io::Result<Vec<IpAddr>> + Send>;
+pub type LookUp = Box<dyn FnOnce() -> Result<Vec<IpAddr>, LookUpError> + Send>;
+
+/// Why a look-up failed. Its number is the `errno` that Node gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LookUpError {
+    /// No name server answered, so a later try may succeed.
+    TryAgain = -3001,
+    /// The resolver itself failed.
+    Failed = -3004,
+    /// The host is known, and has no address.
+    NoAddress = -3007,
+    /// There is no such host.
+    NoName = -3008,
+}
 
 /// What listeners and connections share.
 pub trait Socket {

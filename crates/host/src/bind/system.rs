@@ -8,7 +8,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, js_string};
 use jsrun_world::{Errno, Part, Refusal, World};
 
 use super::Members;
-use super::errors::error;
+use super::errors::{error, unsupported};
 use crate::state::{Ending, State};
 
 /// An outcome as libuv gives it: zero, or the negative of the system's error number.
@@ -38,6 +38,7 @@ pub fn refused(why: Refusal, action: impl Display, context: &mut Context) -> JsE
             "ERR_VIRTUAL_CLOCK",
             format!("Cannot {action} on the virtual clock, {why}. Run without --virtual"),
         ),
+        Refusal::Lacking(what) => return unsupported(what, context),
         Refusal::Unmodelled(what) => {
             return State::of(context).end(Ending::Unmodelled(what));
         }

@@ -83,8 +83,11 @@ impl Host for BoaHost<'_> {
 
     #[inline]
     fn call(&mut self, callback: &mut Callback, cause: Cause) -> Result<Completion, Stop> {
+        self.state.running.set(Some(cause.id));
         let result = callback.run(cause, self.state.library, self.context);
-        self.conclude(result)
+        let completion = self.conclude(result);
+        self.state.running.set(None);
+        completion
     }
 
     fn drain_microtasks(&mut self) -> Result<(), Stop> {

@@ -29,6 +29,11 @@ impl Jobs {
         &self.queue.jobs
     }
 
+    /// Whether a microtask is running.
+    pub fn is_draining(&self) -> bool {
+        self.queue.is_draining.get()
+    }
+
     /// Calls `start`, and then loads every import that this leads to.
     pub fn load<T>(
         &self,

@@ -14,8 +14,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use boa_engine::{Context, InterruptHandle, JsError, JsResult};
-use jsrun_loop::EventLoop;
-use jsrun_world::{Stream, World};
+use jsrun_loop::{EventLoop, Id};
+use jsrun_world::{Input, Part, Refusal, Stream, World};
 use rustc_hash::FxHashMap;
 
 pub use callback::{Call, Callback};
@@ -35,6 +35,8 @@ pub struct State {
     pub(crate) rejections: Rc<Rejections>,
     /// The text of each script that was loaded, to quote in reports.
     pub sources: RefCell<FxHashMap<PathBuf, Rc<str>>>,
+    /// The loop's callback that is running, if one is.
+    pub running: Cell<Option<Id>>,
     /// `process.exitCode`.
     pub exit_code: Cell<Option<i32>>,
     /// Whether the `exit` event has begun.
@@ -71,8 +73,18 @@ impl State {
     }
 
     /// Whether a REPL runs this program.
-    pub fn is_interactive(&self) -> bool {
+    pub(crate) fn is_interactive(&self) -> bool {
         self.survivor.get().is_some()
+    }
+
+    /// Standard input, which a REPL keeps for its prompt.
+    pub fn input(&self) -> Part<Rc<dyn Input>> {
+        let input = self.world.input.clone()?;
+        if self.is_interactive() {
+            Err(Refusal::Lacking("reading standard input in the REPL"))
+        } else {
+            Ok(input)
+        }
     }
 
     /// Ends the program, and gives the error that unwinds whatever script is running.

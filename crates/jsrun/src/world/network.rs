@@ -6,7 +6,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use jsrun_world::files::{FileSystem, errno};
-use jsrun_world::network::{Address, Connection, ListenOptions, Listener, LookUp, Network};
+use jsrun_world::network::{
+    Address, Connection, ListenOptions, Listener, LookUp, LookUpError, Network,
+};
 use jsrun_world::posix::EACCES;
 
 /// What a script asks of the network, for [`Builder::allow_network_if`](crate::Builder::allow_network_if).
@@ -63,7 +65,7 @@ impl Network for Guarded {
     fn look_up(&self, host: String) -> LookUp {
         match self.check(NetworkUse::LookUp(&host)) {
             Ok(()) => self.network.look_up(host),
-            Err(refused) => Box::new(|| Err(refused)),
+            Err(_) => Box::new(|| Err(LookUpError::NoName)),
         }
     }
 

@@ -1,12 +1,18 @@
 'use strict';
 
-const { AsyncLocalStorage } = require('internal/async_hooks/native');
+const { AsyncLocalStorage, callbackId } = require('internal/async_hooks/native');
 const { coded, unsupported } = require('internal/errors');
 const { checkType } = require('internal/validate');
 
-/** Without hooks only an AsyncResource has ids. All other code counts as the entry script. */
-let running = { id: 1, trigger: 0, resource: {} };
-let lastId = running.id;
+/** The innermost AsyncResource whose scope this is, or else the loop's callback. */
+let running = {
+  get id() {
+    return callbackId();
+  },
+  trigger: 0,
+  resource: {},
+};
+let lastId = 0;
 
 class AsyncResource {
   #enter = AsyncLocalStorage.snapshot();
@@ -23,7 +29,7 @@ class AsyncResource {
     if (!Number.isSafeInteger(trigger) || trigger < -1) {
       throw coded(RangeError, 'ERR_INVALID_ASYNC_ID', `Invalid triggerAsyncId value: ${trigger}`);
     }
-    this.#scope = { id: ++lastId, trigger, resource: this };
+    this.#scope = { id: (lastId += 2), trigger, resource: this };
   }
 
   /**

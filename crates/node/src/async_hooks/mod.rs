@@ -12,6 +12,13 @@ struct Storage {
     default: JsValue,
 }
 
+/// 0 in a microtask and 1 in the entry script, as in Node. A callback has an odd number above that.
+fn callback_id(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let state = jsrun_host::State::of(context);
+    let outside = u64::from(!state.jobs.is_draining());
+    Ok(state.running.get().map_or(outside, |id| 2 * id.0 + 3).into())
+}
+
 /// `internal/async_hooks/native`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let (class, prototype) = bind::class("AsyncLocalStorage", 0, construct, context);
@@ -43,7 +50,11 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("exit", 1, |this, call, context| run(this, JsValue::undefined(), call, context))
         .method("getStore", 0, get_store);
-    Ok(Members::new(context).value("AsyncLocalStorage", class).finish().into())
+    Ok(Members::new(context)
+        .value("AsyncLocalStorage", class)
+        .method("callbackId", 0, callback_id)
+        .finish()
+        .into())
 }
 
 fn construct(class: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

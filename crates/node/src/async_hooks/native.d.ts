@@ -8,3 +8,6 @@ export class AsyncLocalStorage<T = unknown> {
   enterWith(store: T | undefined): void;
   run<R>(store: T, fn: (...args: any[]) => R, ...args: unknown[]): R;
 }
+
+/** The async id of what the loop is running. It is never even, but for 0. */
+export function callbackId(): number;

@@ -63,7 +63,7 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
         let system =
             bind::system::granted(|world| &world.files, format_args!("use fs.{name}"), context)?;
         let state = State::of(context);
-        let input = state.world.input.as_ref().ok().filter(|_| !state.is_interactive());
+        let input = state.input().ok();
         Ok(Arc::new(Files::new(system, input.and_then(|input| input.file()), &*state.world.output)))
     })?;
     Ok(Arc::clone(&files))

@@ -7,6 +7,8 @@ const sockets = require('internal/net/native');
 
 /** libuv's number for a name that the resolver does not know. */
 const EAI_NONAME = -3008;
+/** The failures of a look-up that do not count as `ENOTFOUND`. */
+const RESOLVER_FAULTS = new Map([[-3001, 'EAI_AGAIN'], [-3004, 'EAI_FAIL']]);
 
 /** @type {(value: unknown) => boolean} */
 const isPath = (value) => typeof value === 'string' && !(Number(value) >= 0);
@@ -30,18 +32,14 @@ function parseEndpoint(args) {
  */
 function lookup(host, options, done) {
   const wanted = Number(String(options.family ?? 0).replace('IPv', ''));
-  sockets.lookup(host, (addresses) => {
+  sockets.lookup(host, (status, addresses) => {
     const found = [...new Set(addresses)]
       .map((address) => ({ address, family: sockets.ipVersion(address) }))
       .filter(({ family }) => !wanted || family === wanted);
     if (found.length > 0) return done(null, found);
-    const details = {
-      errno: EAI_NONAME,
-      code: 'ENOTFOUND',
-      syscall: 'getaddrinfo',
-      hostname: host,
-    };
-    done(Object.assign(new Error(`getaddrinfo ENOTFOUND ${host}`), details));
+    const code = RESOLVER_FAULTS.get(status) ?? 'ENOTFOUND';
+    const details = { errno: status || EAI_NONAME, code, syscall: 'getaddrinfo', hostname: host };
+    done(Object.assign(new Error(`getaddrinfo ${code} ${host}`), details));
   });
 }
 

@@ -15,7 +15,7 @@ use jsrun_host::bind::system::{self, errno};
 use jsrun_host::bind::{Members, errors};
 use jsrun_host::{Callback, State};
 use jsrun_loop::Notice;
-use jsrun_world::network::{Address, Network};
+use jsrun_world::network::{Address, LookUpError, Network};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
@@ -81,14 +81,17 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
     let function = errors::expect_function("callback", arguments.get_or_undefined(1), context)?;
     let callback = Callback::native(Some(function.clone()), context, move |notice, context| {
         let Some(Notice::Message(message)) = notice else { return Ok(()) };
-        let found = message.downcast::<Vec<IpAddr>>().unwrap_or_default();
-        let found = found.iter().map(|ip| js_string!(ip.to_string()).into());
+        let Ok(found) = message.downcast::<Result<Vec<IpAddr>, LookUpError>>() else {
+            return Ok(());
+        };
+        let status = found.as_ref().as_ref().map_or_else(|&error| error as i32, |_| 0);
+        let found = found.iter().flatten().map(|ip| js_string!(ip.to_string()).into());
         let found = JsArray::from_iter(found, context);
-        function.call(&JsValue::undefined(), &[found.into()], context).map(drop)
+        function.call(&JsValue::undefined(), &[status.into(), found.into()], context).map(drop)
     });
     let state = State::of(context);
     let look_up = network.look_up(host);
-    let job = Box::new(|| Box::new(look_up().unwrap_or_default()) as _);
+    let job = Box::new(|| Box::new(look_up()) as _);
     state.probe.queuing("DNS lookup", &callback, context);
     state.event_loop.submit(
         "GetAddrInfoReqWrap",

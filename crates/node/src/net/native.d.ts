@@ -39,7 +39,7 @@ export function open(
   owner: object,
   listener: (status: number, value: any) => void,
 ): Handle;
-/** Asks the system's resolver. No addresses means that it failed. */
-export function lookup(host: string, done: (addresses: string[]) => void): void;
+/** Asks the system's resolver. */
+export function lookup(host: string, done: (status: number, addresses: string[]) => void): void;
 /** 4, 6, or 0 for anything else. */
 export function ipVersion(text: unknown): number;

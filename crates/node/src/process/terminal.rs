@@ -61,10 +61,8 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
         function.call(&JsValue::undefined(), &[system::errno(&input), bytes], context).map(drop)
     });
     let state = State::of(context);
-    let input = system::granted(|world| &world.input, "read standard input", context)?;
-    if state.is_interactive() {
-        return Err(errors::unsupported("reading standard input in the REPL", context));
-    }
+    let input =
+        state.input().map_err(|why| system::refused(why, "read standard input", context))?;
     // Whoever is to answer must first see the question.
     state.flush()?;
     let label = if is_terminal(0, &state) { "TTYWrap" } else { "PipeWrap" };
