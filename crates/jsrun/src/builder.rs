@@ -6,7 +6,7 @@ use std::sync::Arc;
 use boa_engine::Context;
 use jsrun_host::bind::{self, Members};
 use jsrun_loop::Model;
-use jsrun_sim::{Schedule, Seeded};
+use jsrun_sim::{Schedule, ScheduledDriver, Seeded};
 use jsrun_world::files::FileSystem;
 
 use crate::runtime::{Error, MemoryLimit, Runtime};
@@ -76,7 +76,7 @@ impl Builder {
         Self { schedule: Some(schedule), ..self }
     }
 
-    /// Seeds `Math.random`. On the virtual clock the default seed is 0.
+    /// Seeds `Math.random`. On the virtual clock the default seed is 0, and a search tries others.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -149,19 +149,19 @@ impl Builder {
         if self.grants.environment {
             jsrun_os::raise_descriptor_limit();
         }
-        let seeded = Rc::new(Seeded::new(self.seed.unwrap_or(0)));
         let is_virtual = self.schedule.is_some() || self.clock != Clock::Real;
-        let (world, scheduled) = match (self.schedule, self.clock) {
-            (None, Clock::Real) => (self.grants.real().map_err(|error| failed(&error))?, None),
-            (None, Clock::Virtual { start }) => {
-                (self.grants.virtual_from(start, seeded.clone()), None)
-            }
-            (Some(schedule), clock) => {
-                let start =
-                    if let Clock::Virtual { start } = clock { start } else { DEFAULT_START };
-                let (world, driver) = self.grants.scheduled(schedule, start, seeded.clone());
-                (world, Some(driver))
-            }
+        let start = if let Clock::Virtual { start } = self.clock { start } else { DEFAULT_START };
+        let scheduled =
+            self.schedule.map(|schedule| Rc::new(ScheduledDriver::new(schedule, start)));
+        // A date or a seed that the user has chosen is an input, and a schedule leaves it alone.
+        scheduled.iter().filter(|_| start != DEFAULT_START).for_each(|driver| driver.fix_date());
+        let (seed, chooser) = (self.seed, scheduled.clone());
+        let seed = move || seed.or_else(|| Some(chooser?.choose_seed())).unwrap_or(0);
+        let seeded = Rc::new(Seeded::new(seed));
+        let world = match &scheduled {
+            Some(driver) => self.grants.scheduled(driver, seeded.clone()),
+            None if is_virtual => self.grants.virtual_from(start, seeded.clone()),
+            None => self.grants.real().map_err(|error| failed(&error))?,
         };
         let context = jsrun_host::start(world, self.model, &jsrun_node::LIBRARY);
         let mut context = context.map_err(|error| failed(&error))?;

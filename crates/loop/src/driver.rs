@@ -17,6 +17,11 @@ pub trait Driver {
     /// ticks and microtasks aside, so that a virtual clock can recognise a busy-wait.
     fn uptime(&self, turn: u64) -> Duration;
 
+    /// The same, for a stamp that a built-in takes in case a script wants it.
+    fn stamp(&self, turn: u64) -> Duration {
+        self.uptime(turn)
+    }
+
     /// Milliseconds since the Unix epoch, for a script that asks. `turn` is as in `uptime`.
     fn date(&self, turn: u64) -> i64;
 
@@ -88,6 +93,20 @@ pub type Message = Box<dyn Any + Send>;
 
 /// Blocking work, such as a file operation.
 pub type Job = Box<dyn FnOnce() -> Message + Send>;
+
+/// What a job gives in place of its result to say that it has another step, before which other
+/// threads' work may come.
+pub struct Unfinished(pub Job);
+
+/// Runs every step of a job.
+pub fn finish(mut job: Job) -> Message {
+    loop {
+        match job().downcast::<Unfinished>() {
+            Ok(rest) => job = rest.0,
+            Err(result) => return result,
+        }
+    }
+}
 
 /// News for one request or handle.
 #[derive(Debug)]

@@ -49,7 +49,9 @@ mod store;
 mod time;
 
 pub use delay::Delay;
-pub use driver::{Driver, Job, Message, Notice, Reading, Ready, Remote, Wait, Wake};
+pub use driver::{
+    Driver, Job, Message, Notice, Reading, Ready, Remote, Unfinished, Wait, Wake, finish,
+};
 pub use event::{Event, Id, Kind, Phase};
 pub use event_loop::{DOOR, End, EventLoop, Limit, Pending};
 pub use host::{Cause, Completion, Host};

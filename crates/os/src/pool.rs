@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use jsrun_loop::{Id, Job, Remote};
+use jsrun_loop::{Id, Job, Remote, finish};
 
 /// As many as libuv has.
 const MAX_WORKERS: usize = 4;
@@ -39,7 +39,7 @@ impl Pool {
         }
         if queue.workers == 0 {
             // The system has no thread to give, and the job must still end.
-            return self.0.results.post(request, job());
+            return self.0.results.post(request, finish(job));
         }
         queue.jobs.push_back((request, job));
         drop(queue);
@@ -65,7 +65,7 @@ impl Shared {
             if let Some((request, job)) = queue.jobs.pop_front() {
                 queue.running += 1;
                 drop(queue);
-                let result = job();
+                let result = finish(job);
                 // Counted as free first, or the next job of a chain would start another thread.
                 self.lock().running -= 1;
                 self.results.post(request, result);

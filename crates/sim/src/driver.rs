@@ -6,7 +6,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
 
-use jsrun_loop::{Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake};
+use jsrun_loop::{
+    Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake, finish,
+};
 
 use crate::clock::{Calendar, VirtualClock};
 
@@ -74,7 +76,7 @@ impl Driver for VirtualDriver {
 
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
         let finished = self.jobs.take().into_iter();
-        ready.extend(finished.map(|(id, job)| Ready { id, notice: Notice::Message(job()) }));
+        ready.extend(finished.map(|(id, job)| Ready { id, notice: Notice::Message(finish(job)) }));
         let mut mail = self.inbox.lock();
         match wait.wake {
             _ if mail.woken => {}

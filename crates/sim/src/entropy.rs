@@ -1,18 +1,19 @@
 //! Randomness that repeats.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::io;
 
 use jsrun_world::Entropy;
 
+type Lazy = LazyCell<RefCell<fastrand::Rng>, Box<dyn FnOnce() -> RefCell<fastrand::Rng>>>;
+
 /// A generator whose every draw follows from its seed.
-#[derive(Debug)]
-pub struct Seeded(RefCell<fastrand::Rng>);
+pub struct Seeded(Lazy);
 
 impl Seeded {
-    /// Starts from `seed`.
-    pub fn new(seed: u64) -> Self {
-        Self(RefCell::new(fastrand::Rng::with_seed(seed)))
+    /// Asks for its seed at the first draw.
+    pub fn new(seed: impl FnOnce() -> u64 + 'static) -> Self {
+        Self(LazyCell::new(Box::new(|| RefCell::new(fastrand::Rng::with_seed(seed())))))
     }
 
     /// A number from 0 up to 1.

@@ -15,6 +15,7 @@ pub use driver::VirtualDriver;
 pub use entropy::Seeded;
 pub use explore::{
     Choice, Deviation, Point, Schedule, ScheduleError, ScheduledDriver, Search, Taken, Trail,
+    Unvaried,
 };
 pub use overlay::Overlay;
 pub use process::MadeUpProcess;

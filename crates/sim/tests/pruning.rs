@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use jsrun_loop::{Cause, Completion, EventLoop, Host, Limit, Model, Notice, Time, TimerKey};
+use jsrun_loop::{
+    Cause, Completion, EventLoop, Host, Limit, Model, Notice, Time, TimerKey, Unfinished,
+};
 use jsrun_sim::{Schedule, ScheduledDriver, Search};
 use jsrun_world::{Footprint, Races};
 
@@ -21,6 +24,8 @@ enum Action {
     Read(usize),
     Write(usize),
     ReadNow,
+    /// Prints whether so many milliseconds have passed since the last such look.
+    Clock(u64),
     Clear(usize),
     Refresh(usize),
     Block(u32),
@@ -56,7 +61,8 @@ fn generate(seed: u64) -> Program {
     }
     for _ in 0..random.usize(..3) {
         let (owner, target) = (random.usize(..count), random.usize(1..count));
-        callbacks[owner].push(match random.u8(..5) {
+        callbacks[owner].push(match random.u8(..7) {
+            5 | 6 => Action::Clock(random.u64(1..9)),
             0 => Action::Clear(target),
             1 => Action::Refresh(target),
             2 => Action::Block(random.u32(1..8)),
@@ -77,6 +83,7 @@ struct Run<'a> {
     runs: Vec<u32>,
     file: Arc<Mutex<usize>>,
     log: String,
+    last_look: Duration,
 }
 
 impl Run<'_> {
@@ -87,11 +94,16 @@ impl Run<'_> {
 
     fn access(&self, callback: usize, writes: bool) {
         let file = Arc::clone(&self.file);
+        // A write empties the file, and then fills it.
         let job = move || {
-            let mut file = file.lock().unwrap();
-            let seen = *file;
-            *file = if writes { callback } else { seen };
-            Box::new(seen) as _
+            let seen = *file.lock().unwrap();
+            if !writes {
+                return Box::new(seen) as _;
+            }
+            *file.lock().unwrap() = 0;
+            let fill =
+                move || Box::new(std::mem::replace(&mut *file.lock().unwrap(), callback)) as _;
+            Box::new(Unfinished(Box::new(fill))) as _
         };
         let request = self.event_loop.submit("file", Box::new(job), callback);
         self.driver.describe_job(request, Footprint { paths: Vec::new(), writes });
@@ -122,6 +134,13 @@ impl Run<'_> {
                     self.driver.race_to(&Footprint::default());
                     let seen = *self.file.lock().unwrap();
                     self.print(format!("<{seen}"));
+                }
+                Action::Clock(millis) => {
+                    let earlier = std::mem::replace(&mut self.last_look, event_loop.uptime());
+                    self.print(format!(
+                        "@{}",
+                        self.last_look - earlier >= Duration::from_millis(millis)
+                    ));
                 }
                 Action::Clear(target) => {
                     _ = self.timers[target].map(|key| event_loop.clear_timer(key))
@@ -167,6 +186,7 @@ fn run(program: &Program, schedule: &Schedule) -> (String, jsrun_sim::Trail) {
         runs: vec![0; count],
         file: Arc::default(),
         log: String::new(),
+        last_look: Duration::ZERO,
     };
     run.execute(0);
     event_loop.owe_checkpoint();

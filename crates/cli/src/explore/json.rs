@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct JsonReport {
     pub complete: bool,
+    pub exhausted: bool,
+    pub unvaried: Vec<String>,
     pub runs: usize,
     pub outcomes: Vec<JsonOutcome>,
 }
@@ -28,6 +30,12 @@ impl From<&jsrun::Report> for JsonReport {
             reason: found.reason.clone(),
             stderr: found.stderr.clone(),
         });
-        Self { complete: report.complete, runs: report.runs, outcomes: outcomes.collect() }
+        Self {
+            complete: report.complete,
+            exhausted: report.exhausted,
+            unvaried: report.unvaried.clone(),
+            runs: report.runs,
+            outcomes: outcomes.collect(),
+        }
     }
 }

@@ -7,14 +7,15 @@ mod text;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use jsrun::{Explorer, Report};
+use jsrun::{Explorer, Found, Report};
 
 use crate::options::Options;
 use crate::script::Script;
 use crate::units;
 pub(crate) use json::JsonReport;
 
-const SEVERAL_OUTCOMES: u8 = 1;
+/// Several outcomes, or a crash.
+const FAULTY: u8 = 1;
 /// One outcome was found, but the search was cut short.
 const UNDECIDED: u8 = 3;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -70,8 +71,8 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<u8> {
         let replay = |schedule| replay::command(schedule, &args.script, options);
         write!(anstream::stdout(), "{}", text::render(&report, &explorer, &replay))?;
     }
-    Ok(match report.outcomes.len() {
-        2.. => SEVERAL_OUTCOMES,
+    Ok(match &report.outcomes[..] {
+        [_, _, ..] | [Found { crashed: true, .. }] => FAULTY,
         _ if report.complete => 0,
         _ => UNDECIDED,
     })

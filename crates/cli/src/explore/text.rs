@@ -37,16 +37,29 @@ pub(super) fn render<'a>(
                 "The search is complete: no other order is possible with {jitter} ms of jitter."
             ),
         )
+    } else if report.exhausted {
+        (YELLOW, "The search is incomplete.".into())
     } else if report.runs >= explorer.max_runs {
         (YELLOW, "The search is incomplete: it stopped at --max-runs.".into())
     } else {
         (YELLOW, "The search is incomplete: it reached --timeout, or the script is too long to search to its end.".into())
     };
-    text + &format!("{}. {}\n", paint(BOLD, tally(report)), paint(style, verdict))
+    text += &format!("{}. {}\n", paint(BOLD, tally(report)), paint(style, verdict));
+    report
+        .unvaried
+        .iter()
+        .fold(text, |text, clause| text + &format!("Not varied: {}.\n", printable(clause)))
 }
 
 pub(super) fn tally(report: &Report) -> String {
     format!("{} in {}", count(report.outcomes.len(), "outcome"), count(report.runs, "run"))
+}
+
+/// A line of standard error that tells an outcome from another with the same standard output.
+fn stray_error<'a>(found: &'a Found, all: &[Found]) -> Option<&'a str> {
+    let twin = all.iter().find(|it| it.stdout == found.stdout && it.stderr != found.stderr)?;
+    let theirs = twin.stderr.lines().map(Some).chain(std::iter::repeat(None));
+    found.stderr.lines().zip(theirs).find(|&(ours, theirs)| Some(ours) != theirs).map(|it| it.0)
 }
 
 /// An outcome's output around the line where it leaves the closest outcome listed before it.
@@ -86,6 +99,7 @@ fn output(found: &Found, index: usize, all: &[Found]) -> String {
     let mut errors = found.stderr.lines().skip_while(|line| line.trim() != "^").skip(1);
     text + &errors
         .find(|line| !line.is_empty())
+        .or_else(|| stray_error(found, all))
         .map(|line| aside(printable(line)))
         .unwrap_or_default()
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::{Exit, Outcome, child};
 use crate::explore::JsonReport;
+use crate::text::{printable, say};
 
 /// How long a search may take past its limit, to finish the runs that it has begun.
 const SEARCH_GRACE: Duration = Duration::from_secs(30);
@@ -79,12 +80,16 @@ impl Subject {
         let report: JsonReport = serde_json::from_str(&search.outcome.stdout).map_err(|_| {
             io::Error::other(format!("the search failed: {}", search.stderr.trim()))
         })?;
-        if !report.complete {
+        if !report.exhausted {
             let (outcomes, runs) = (report.outcomes.len(), report.runs);
             return Err(io::Error::other(format!(
                 "the search was incomplete (outcomes: {outcomes}, runs: {runs}); \
                  raise --timeout or --max-runs, or lower --jitter"
             )));
+        }
+        for clause in &report.unvaried {
+            let script = script.display();
+            say(&printable(&format!("{script}: the search is incomplete: {clause}")));
         }
         let runs = report.outcomes.into_iter().map(|found| {
             let exit = found.exit.as_i64().map_or(Exit::Never, |code| Exit::Code(code as i32));

@@ -40,7 +40,10 @@ fn writes_race_each_other_and_never_reach_the_disk() {
     let code =
         "fs.writeFile('note', 'new', () => {}); console.log(fs.readFileSync('note', 'utf8'))";
     let folder = Folder::new().with("note", "old");
-    assert_eq!(explore(&folder, &["-e", code]), (1, true, json!([["new\n", 0], ["old\n", 0]])));
+    assert_eq!(
+        explore(&folder, &["-e", code]),
+        (1, true, json!([["\n", 0], ["new\n", 0], ["old\n", 0]]))
+    );
     folder.run(&["--replay=v1,j5,e0=1", "-e", code]).prints("new\n");
     assert_eq!(std::fs::read_to_string(folder.path().join("note")).unwrap(), "old");
 }
@@ -113,4 +116,75 @@ fn the_printed_command_replays_when_pasted() {
         Ran::of(folder.command("bash").args(["-c", &format!("\"$0\" {line}"), JSRUN]))
             .prints(&format!("é\t {argument}\n"));
     }
+}
+
+/// The outputs of a search with little jitter, and what it says that it did not vary.
+fn outputs(arguments: &[&str], code: &str) -> (Vec<String>, String) {
+    let options = ["explore", "--json", "--timeout=10m", "--jitter=1ms"];
+    let ran = run(&[&options, arguments, &["-e", code]].concat());
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"));
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let mut outputs = Vec::new();
+    for found in report["outcomes"].as_array().unwrap() {
+        let replay = format!("--replay={}", text(&found["schedule"]));
+        let (stdout, stderr) = (text(&found["stdout"]), text(&found["stderr"]));
+        run(&[&[replay.as_str()], arguments, &["-e", code]].concat()).is(0, &stdout, &stderr);
+        outputs.push((stdout + &stderr).trim().to_owned());
+    }
+    outputs.sort();
+    let unvaried: String = report["unvaried"].as_array().unwrap().iter().map(text).collect();
+    assert_eq!(report["complete"], unvaried.is_empty(), "{code}");
+    (outputs, unvaried)
+}
+
+#[test]
+fn what_a_script_reads_from_a_clock_is_varied() {
+    let after =
+        |test: &str| format!("const t = Date.now(); setTimeout(() => console.log({test}), 10)");
+    assert_eq!(
+        outputs(&[], &after("Date.now() - t > 10")),
+        (vec!["false".into(), "true".into()], "".into())
+    );
+    assert_eq!(outputs(&[], &after("Date.now() - t < 20")), (vec!["true".into()], "".into()));
+    let (short, unvaried) = outputs(&[], &after("Date.now() - t < 10"));
+    assert!(short == ["false", "true"] && unvaried.contains("fraction"), "{short:?} {unvaried}");
+
+    let same_second = after("Math.floor(Date.now() / 1000) == Math.floor(t / 1000)");
+    let (turned, unvaried) = outputs(&[], &same_second);
+    assert!(turned == ["false", "true"] && unvaried.contains("the date"), "{turned:?} {unvaried}");
+    assert_eq!(outputs(&["--now=2030-01-01"], &same_second), (vec!["true".into()], "".into()));
+}
+
+#[test]
+fn sleeps_that_run_over_add_up() {
+    let race = |deadline| {
+        format!(
+        "let left = 4; const poll = () => left-- ? setTimeout(poll, 20) : console.log('done') ?? process.exit();
+        poll(); setTimeout(() => console.log('late') ?? process.exit(), {deadline})"
+    )
+    };
+    assert_eq!(outputs(&[], &race(83)).0, ["done", "late"]);
+    assert_eq!(outputs(&[], &race(90)).0, ["done"]);
+}
+
+#[test]
+fn two_writes_can_tear_a_file() {
+    let code = "Promise.all(['long', 's'].map((text) => fs.promises.writeFile('a', text)))
+        .then(() => console.log(fs.readFileSync('a', 'utf8')))";
+    assert_eq!(outputs(&[], code).0, ["long", "s", "song"]);
+}
+
+#[test]
+fn random_numbers_leave_a_search_incomplete_unless_the_seed_is_given() {
+    let code = "console.error(Math.random() < 0.5)";
+    let (sides, unvaried) = outputs(&[], code);
+    assert!(sides == ["false", "true"] && unvaried.contains("random"), "{sides:?} {unvaried}");
+    assert!(
+        matches!(outputs(&["--seed=3"], code), (sides, rest) if sides.len() == 1 && rest.is_empty())
+    );
+}
+
+#[test]
+fn a_script_that_always_crashes_is_no_success() {
+    assert_eq!(explore(&Folder::new(), &["-e", "throw 1"]), (1, true, json!([["", 1]])));
 }

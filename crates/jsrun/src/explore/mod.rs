@@ -4,7 +4,7 @@ mod explain;
 mod run;
 mod wave;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -47,11 +47,15 @@ pub struct Explorer {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// Whether every order was tried.
+    /// Whether every order was tried, and nothing is [`unvaried`](Self::unvaried).
     pub complete: bool,
+    /// Whether the search tried every schedule that it can tell apart, and did not stop at a limit.
+    pub exhausted: bool,
+    /// What runs depended on and the search could not vary in full, a clause each.
+    pub unvaried: Vec<String>,
     /// How many times the program ran.
     pub runs: usize,
-    /// Each distinct standard output and exit code, simplest schedule first.
+    /// Each distinct output and exit code, simplest schedule first.
     pub outcomes: Vec<Found>,
 }
 
@@ -61,10 +65,12 @@ pub struct Report {
 pub struct Found {
     /// Its standard output; only the start, if it never ends.
     pub stdout: String,
-    /// Its standard error under `schedule`, with the report of any uncaught exception.
+    /// Its standard error, with the report of any uncaught exception.
     pub stderr: String,
     /// Its exit code, or `None` if it never ends.
     pub exit: Option<i32>,
+    /// Whether it ended with an uncaught exception.
+    pub crashed: bool,
     /// The simplest schedule that gives it, for [`Builder::replay`].
     pub schedule: Schedule,
     /// One sentence on what that schedule does.
@@ -87,7 +93,7 @@ impl Explorer {
         let started = Instant::now();
         let is_late = || started.elapsed() > self.timeout;
         let (mut search, mut report) = (Search::new(self.jitter), Report::default());
-        let mut positions = HashMap::new();
+        let (mut positions, mut unvaried) = (HashMap::new(), BTreeMap::new());
         let (mut prompt, mut skipped) = (None, false);
         while report.runs == 0 || !is_late() {
             let room = WAVE.min(self.max_runs.max(1) - report.runs);
@@ -104,8 +110,11 @@ impl Explorer {
                 let prompt = prompt.get_or_insert_with(|| run.trail.order.clone());
                 let (found, count) = (&run.found, report.outcomes.len());
                 let explained = || Found { reason: explain::reason(&run, prompt), ..found.clone() };
-                let position =
-                    *positions.entry((found.stdout.clone(), found.exit)).or_insert(count);
+                let outcome = (found.stdout.clone(), found.stderr.clone(), found.exit);
+                let position = *positions.entry(outcome).or_insert(count);
+                for (what, clause) in explain::unvaried(&run, position == count) {
+                    unvaried.entry(what).or_insert(clause);
+                }
                 match report.outcomes.get_mut(position) {
                     None => report.outcomes.push(explained()),
                     Some(known) if found.schedule.complexity() < known.schedule.complexity() => {
@@ -116,7 +125,9 @@ impl Explorer {
             }
             progress(&report);
         }
-        report.complete = search.is_complete() && !skipped;
+        report.exhausted = search.is_complete() && !skipped;
+        report.complete = report.exhausted && unvaried.is_empty();
+        report.unvaried = unvaried.into_values().collect();
         report.outcomes.sort_by_key(|found| found.schedule.complexity());
         Ok(report)
     }

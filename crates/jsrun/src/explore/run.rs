@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use jsrun_loop::{Event, Id, Kind};
@@ -9,7 +10,7 @@ use jsrun_sim::{Schedule, ScheduledDriver, Trail};
 use rustc_hash::FxHashMap;
 
 use super::{Explorer, Found};
-use crate::{CapturedOutput, Error, Frame, Handle, Outcome, Output, Stream};
+use crate::{CapturedOutput, Entry, Error, Frame, Handle, Outcome, Output, Stream};
 
 /// A run that gets this far is taken never to end. Unlike a time limit, it cuts every run alike.
 const MOST_CALLBACKS: u32 = 1_000_000;
@@ -23,6 +24,8 @@ const MOST_ORIGINS: usize = 4096;
 pub(super) struct Run {
     pub found: Found,
     pub trail: Trail,
+    /// The entry script, as its frames name it.
+    pub entry: PathBuf,
     /// Where the script created each piece of work.
     pub origins: FxHashMap<Id, Frame>,
 }
@@ -39,8 +42,8 @@ impl Output for Rc<Capture> {
         let length = self.kept.bytes(stream).borrow().len();
         match self.run.get() {
             Some((_, handle)) if length > MOST_OUTPUT => handle.interrupt(),
-            Some((driver, _)) if stream == Stream::Out => driver.observe_output(bytes),
-            _ => {}
+            Some((driver, _)) => driver.observe_output(bytes),
+            None => {}
         }
         Ok(())
     }
@@ -80,11 +83,13 @@ pub(super) fn run(
 
     let result = runtime.run_main(&explorer.entry, explorer.until);
     let [mut stdout, mut stderr] = [Stream::Out, Stream::Err].map(|it| capture.kept.take(it));
+    let crashed = matches!(result, Err(Error::Uncaught { .. }));
     let exit = match result {
         Ok(Outcome::Exited(code)) => Some(code),
         Ok(Outcome::Idle | Outcome::Pending { .. }) => Some(0),
         Ok(Outcome::Interrupted(_)) => {
-            stdout = stdout.split_inclusive('\n').take(ENDLESS_LINES).collect();
+            let start = |text: &str| text.split_inclusive('\n').take(ENDLESS_LINES).collect();
+            (stdout, stderr) = (start(&stdout), start(&stderr));
             None
         }
         Err(Error::Uncaught { exception, exit_code }) => {
@@ -95,6 +100,12 @@ pub(super) fn run(
     };
     // A process's exit code is one byte.
     let exit = exit.map(|code| code & 0xff);
-    let found = Found { stdout, stderr, exit, schedule: schedule.clone(), reason: String::new() };
-    Ok(Run { found, trail: driver.trail().unwrap_or_default(), origins: origins.take() })
+    let found =
+        Found { stdout, stderr, exit, crashed, schedule: schedule.clone(), reason: String::new() };
+    let entry = match &explorer.entry {
+        Entry::File(path) => path.canonicalize().unwrap_or_default(),
+        Entry::Eval(_) | Entry::Print(_) => "[eval]".into(),
+        Entry::Stdin(_) => "[stdin]".into(),
+    };
+    Ok(Run { found, entry, trail: driver.trail().unwrap_or_default(), origins: origins.take() })
 }

@@ -9,9 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use jsrun_os::{OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
-use jsrun_sim::{
-    Calendar, Dated, MadeUpProcess, Overlay, Schedule, ScheduledDriver, Seeded, VirtualDriver,
-};
+use jsrun_sim::{Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, VirtualDriver};
 use jsrun_world::files::FileSystem;
 use jsrun_world::machine::Machine;
 use jsrun_world::{NoInput, Process, Refusal, Unwatched, World};
@@ -53,14 +51,8 @@ impl Grants {
         }
     }
 
-    /// A run that `schedule` decides, which changes nothing outside itself.
-    pub fn scheduled(
-        self,
-        schedule: Schedule,
-        date: i64,
-        entropy: Rc<Seeded>,
-    ) -> (World, Rc<ScheduledDriver>) {
-        let driver = Rc::new(ScheduledDriver::new(schedule, date));
+    /// A run that a schedule decides, which changes nothing outside itself.
+    pub fn scheduled(self, driver: &Rc<ScheduledDriver>, entropy: Rc<Seeded>) -> World {
         let (real, calendar) = (self.on(driver.clone()), driver.calendar());
         let user = ThisMachine.effective_ids().user;
         let overlay = |files| Arc::new(Overlay::new(files, calendar.now()).as_user(user)) as _;
@@ -72,7 +64,7 @@ impl Grants {
             input: Err(Refusal::Unmodelled("reads standard input")),
             ..real
         };
-        (simulate(world, calendar, entropy), driver)
+        simulate(world, calendar, entropy)
     }
 
     /// The real parts other than the network, around `driver`.

@@ -92,6 +92,11 @@ impl<T> EventLoop<T> {
         self.driver.uptime(self.turn.get())
     }
 
+    /// The same, for a stamp that a built-in takes in case a script wants it.
+    pub fn stamp(&self) -> Duration {
+        self.driver.stamp(self.turn.get())
+    }
+
     /// Milliseconds since the Unix epoch, for a script that asks.
     pub fn date(&self) -> i64 {
         self.driver.date(self.turn.get())

@@ -37,7 +37,7 @@ pub(super) struct Event {
 
 impl Event {
     fn new(name: JsString, context: &Context) -> Self {
-        Self { name, time: process::age_in_millis(context), ..Self::default() }
+        Self { name, time: process::stamp(context), ..Self::default() }
     }
 
     /// An event that comes from the runtime itself.
@@ -151,7 +151,11 @@ fn add_members(members: Members<'_>) {
         .getter("type", |this, context| read(this, context, |it| it.name.clone()))
         .getter("cancelable", |this, context| read(this, context, |it| it.cancelable))
         .getter("defaultPrevented", |this, context| read(this, context, |it| it.cancelled))
-        .getter("timeStamp", |this, context| read(this, context, |it| it.time))
+        .getter("timeStamp", |this, context| {
+            // Only now does the script depend on a clock, which a search must learn.
+            process::age_in_millis(context);
+            read(this, context, |it| it.time)
+        })
         .method("composedPath", 0, |this, _, context| {
             let path = receiver(this, context)?.borrow().data().current_target();
             Ok(JsArray::from_iter(path.map(Into::into), context).into())

@@ -121,7 +121,7 @@ fn write_whole(arguments: &mut Arguments, placement: i32) -> JsResult<Task> {
     let in_pieces = arguments.form == Form::Promise && bytes.len() > PIECE;
     let task = Task::new(move |files| {
         let writing = Writing { file: target.open(files, "write")?, bytes, flushes };
-        if in_pieces { Ok(writing.pieces_from(0)) } else { writing.all() }
+        Ok(if in_pieces { writing.pieces_from(0) } else { Step::Then(work(|_| writing.all())) })
     });
     Ok(Task { signal: arguments.signal(&options)?, ..task? })
 }

@@ -7,7 +7,7 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State};
-use jsrun_loop::Notice;
+use jsrun_loop::{Job, Notice, Unfinished};
 use jsrun_world::{Footprint, Stream};
 
 use super::arguments::Arguments;
@@ -138,7 +138,7 @@ fn run_now(task: Task, files: &Files, context: &mut Context) -> JsResult<JsValue
     let mut step = (task.work)(files);
     let outcome = loop {
         match step {
-            Ok(Step::Next(work)) => step = work(files),
+            Ok(Step::Next(work) | Step::Then(work)) => step = work(files),
             Ok(Step::Done(outcome)) => break Ok(outcome),
             Err(failure) => break Err(failure),
         }
@@ -179,6 +179,13 @@ fn check_signal(signal: Option<&Signal>, context: &mut Context) -> JsResult<()> 
     signal.map_or(Ok(()), |signal| signal.check(context))
 }
 
+fn job(work: Work, files: Arc<Files>) -> Job {
+    Box::new(move || match work(&files) {
+        Ok(Step::Then(rest)) => Box::new(Unfinished(job(rest, files))),
+        step => Box::new(step),
+    })
+}
+
 /// An operation under way on the pool.
 struct Request {
     name: &'static str,
@@ -214,7 +221,7 @@ impl Request {
                 Ok(Ok(_)) if let Err(error) = check_signal(signal.as_ref(), context) => {
                     request.reply.fail(error, context)
                 }
-                Ok(Ok(Step::Next(work))) => {
+                Ok(Ok(Step::Next(work) | Step::Then(work))) => {
                     request.advance(Task { work, transfer, signal }, context)
                 }
                 Ok(Ok(Step::Done(outcome))) => request.finish(Ok(outcome), transfer, context),
@@ -226,8 +233,7 @@ impl Request {
         let state = State::of(context);
         state.flush()?;
         state.probe.queuing(name, &callback, context);
-        let request =
-            state.event_loop.submit(name, Box::new(move || Box::new(work(&files))), callback);
+        let request = state.event_loop.submit(name, job(work, files), callback);
         state.world.races.describe_job(request, footprint);
         Ok(())
     }

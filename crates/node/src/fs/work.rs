@@ -15,6 +15,8 @@ pub(super) enum Step {
     Done(Outcome),
     /// Node takes another round trip here, which lets other callbacks in.
     Next(Work),
+    /// Another call in the same trip, before which only other threads get in.
+    Then(Work),
 }
 
 pub(super) enum Outcome {

@@ -24,6 +24,11 @@ pub(crate) fn age_in_millis(context: &Context) -> f64 {
     age(context).as_nanos() as f64 / 1e6
 }
 
+/// The same, taken in case a script wants it.
+pub(crate) fn stamp(context: &Context) -> f64 {
+    (State::of(context).event_loop.stamp() + START_UP).as_nanos() as f64 / 1e6
+}
+
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
         .method("uptime", 0, |_, _, context| {

@@ -20,7 +20,7 @@ use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State};
 use jsrun_loop::Kind;
 
-pub(crate) use clocks::age_in_millis;
+pub(crate) use clocks::{age_in_millis, stamp};
 pub(crate) use env::variable;
 pub(crate) use exit::offer_uncaught;
 pub(crate) use facts::{Fact, look_up};

@@ -18,6 +18,8 @@ pub(super) struct Moment(usize);
 struct Origin {
     follows: Vec<Moment>,
     site: Option<Site>,
+    /// By how many milliseconds the late ends of waits could have moved it.
+    drift: u64,
 }
 
 pub(super) struct Causes {
@@ -29,7 +31,7 @@ pub(super) struct Causes {
 impl Causes {
     pub fn new() -> Self {
         Self {
-            moments: vec![Origin { follows: Vec::new(), site: None }],
+            moments: vec![Origin { follows: Vec::new(), site: None, drift: 0 }],
             contended: FxHashSet::default(),
         }
     }
@@ -39,14 +41,25 @@ impl Causes {
     }
 
     /// Moves on to a moment that may be delayed at `site`.
-    pub fn pass(&mut self, site: Site) -> Moment {
-        self.moments.push(Origin { follows: vec![self.now()], site: Some(site) });
+    pub fn pass(&mut self, site: Site, may_drift: bool) -> Moment {
+        let drift = self.drift() + u64::from(may_drift);
+        self.moments.push(Origin { follows: vec![self.now()], site: Some(site), drift });
         self.now()
     }
 
-    /// Moves on to a moment that had to wait for each of `follows`.
-    pub fn join(&mut self, follows: Vec<Moment>) {
-        self.moments.push(Origin { follows, site: None });
+    /// Moves on to a moment that had to wait for each of `follows`, and comes `gap` milliseconds
+    /// after now. It follows from now too, if a delay of `reach` could close that gap.
+    pub fn join(&mut self, mut follows: Vec<Moment>, gap: u64, reach: u64) {
+        let drifts = follows.iter().map(|moment| self.moments[moment.0].drift);
+        let drift = drifts.fold(self.drift().saturating_sub(gap), u64::max);
+        if follows.is_empty() || gap <= reach {
+            follows.push(self.now());
+        }
+        self.moments.push(Origin { follows, site: None, drift });
+    }
+
+    pub fn drift(&self) -> u64 {
+        self.moments[self.now().0].drift
     }
 
     /// Notes that the order depends on how now compares with `rivals`, and says how many moments

@@ -7,18 +7,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jsrun_loop::{
-    Driver, Event, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake,
+    Driver, Event, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Unfinished, Wait, Wake,
 };
 use jsrun_world::files::FileSystem;
 use jsrun_world::{Footprint, Races};
 
+use super::readings::Readings;
 use super::trail::{Offer, Recorder, Trail};
-use super::{Choice, Point, Schedule, ScheduleError};
+use super::{Choice, Point, Schedule, ScheduleError, Unvaried};
 use crate::clock::Calendar;
 use crate::driver::VirtualDriver;
 
 /// libuv's pool takes jobs in order, so only this many can be running.
 const WORKERS: usize = 4;
+const SEEDS: u32 = 16;
 
 fn conflict(one: &Footprint, other: &Footprint) -> bool {
     let related = |a: &PathBuf| other.paths.iter().any(|b| a.starts_with(b) || b.starts_with(a));
@@ -39,7 +41,10 @@ struct Flight {
 /// Drives the loop as a machine on which code takes no time, but which may add some delay
 /// anywhere and may finish file operations in any order. It never reorders a queue.
 pub struct ScheduledDriver {
-    clock: VirtualDriver,
+    pub(super) clock: VirtualDriver,
+    pub(super) readings: Readings,
+    /// Whether every wait for a timer now ends late.
+    is_drifting: Cell<bool>,
     schedule: Schedule,
     /// How many of the schedule's deviations have been met.
     met: Cell<usize>,
@@ -55,6 +60,8 @@ impl ScheduledDriver {
     pub fn new(schedule: Schedule, date: i64) -> Self {
         Self {
             clock: VirtualDriver::new(date),
+            readings: Readings::default(),
+            is_drifting: Cell::new(false),
             met: Cell::new(0),
             made: Default::default(),
             delay_left: Cell::new(schedule.jitter),
@@ -67,6 +74,17 @@ impl ScheduledDriver {
     /// The clock's date, for files to be stamped with.
     pub fn calendar(&self) -> Arc<Calendar> {
         self.clock.calendar()
+    }
+
+    /// Keeps the date as it was given, where by default the year may turn during the run.
+    pub fn fix_date(&self) {
+        self.readings.is_date_fixed.set(true);
+    }
+
+    /// Picks the seed of a run that draws random numbers.
+    pub fn choose_seed(&self) -> u64 {
+        self.note(|recorder| recorder.depends_on(Unvaried::Randomness));
+        self.choose(Choice::Seed, SEEDS, |_| None).into()
     }
 
     /// Starts to record a [`Trail`], for a run that stops at `horizon`. The caller must then pass
@@ -97,27 +115,47 @@ impl ScheduledDriver {
         unmet.map_or(Ok(()), |&deviation| Err(ScheduleError::Misfit(deviation)))
     }
 
-    fn perform(&self, id: Id) {
-        let Some(position) = self.flights.borrow().iter().position(|flight| flight.id == id) else {
-            return;
-        };
-        let Some(job) = self.flights.borrow_mut()[position].job.take() else { return };
+    /// Lets an operation take effect, and says whether it has paused with steps still to go.
+    fn perform(&self, id: Id) -> bool {
+        let position = self.flights.borrow().iter().position(|flight| flight.id == id);
+        let Some(position) = position else { return false };
+        let Some(mut job) = self.flights.borrow_mut()[position].job.take() else { return false };
         let footprint = self.flights.borrow()[position].footprint.clone();
         self.race_to(&footprint);
-        let result = job();
-        self.flights.borrow_mut()[position].result = Some(result);
+        loop {
+            match job().downcast::<Unfinished>() {
+                Ok(rest) if self.choose(Choice::Pause, 2, |_| Some(id)) == 0 => job = rest.0,
+                Ok(rest) => {
+                    self.flights.borrow_mut()[position].job = Some(rest.0);
+                    return true;
+                }
+                Err(result) => {
+                    self.flights.borrow_mut()[position].result = Some(result);
+                    return false;
+                }
+            }
+        }
     }
 
-    fn peek(&self) -> Time {
+    pub(super) fn jitter(&self) -> u32 {
+        self.schedule.jitter
+    }
+
+    pub(super) fn peek(&self) -> Time {
         self.clock.now(Reading::Peek)
     }
 
-    fn note(&self, note: impl FnOnce(&mut Recorder)) {
+    pub(super) fn note(&self, note: impl FnOnce(&mut Recorder)) {
         self.recorder.borrow_mut().as_mut().map(note);
     }
 
     /// Takes one of `options` options. `subject` says what an option is about.
-    fn choose(&self, choice: Choice, options: u32, subject: impl Fn(u32) -> Option<Id>) -> u32 {
+    pub(super) fn choose(
+        &self,
+        choice: Choice,
+        options: u32,
+        subject: impl Fn(u32) -> Option<Id>,
+    ) -> u32 {
         let made = &self.made[choice as usize];
         let point = Point { choice, index: made.replace(made.get().saturating_add(1)) };
         let next = self.schedule.deviations.get(self.met.get());
@@ -146,9 +184,19 @@ impl ScheduledDriver {
         millis
     }
 
-    fn delay(&self, choice: Choice, subject: Option<Id>) {
+    pub(super) fn delay(&self, choice: Choice, subject: Option<Id>) {
         let left = self.delay_left.get();
         self.delay_left.set(left - self.pass_time(choice, left, subject));
+    }
+
+    /// A machine wakes a little late, and that adds up over sleeps that follow one another.
+    fn drift(&self) {
+        let option =
+            if self.is_drifting.get() { 2 } else { self.choose(Choice::Drift, 3, |_| None) };
+        self.is_drifting.set(option == 2);
+        if option > 0 {
+            self.clock.sleep_until(self.peek().after_millis(1));
+        }
     }
 
     /// The next operation that a poll sees end, if it sees another before `wake`.
@@ -169,7 +217,7 @@ impl ScheduledDriver {
         if let longest @ 1.. = wake.min(latest_end).saturating_sub(now) {
             self.pass_time(Choice::Latency, longest as u32, Some(id));
         }
-        self.perform(id);
+        while self.perform(id) {}
         let flight = self.flights.borrow_mut().extract_if(.., |flight| flight.id == id).next()?;
         Some(Ready { id, notice: Notice::Message(flight.result?) })
     }
@@ -200,7 +248,7 @@ impl Races for ScheduledDriver {
                 [None].into_iter().chain(rivals.map(|flight| Some(flight.id))).collect();
             drop(flights);
             match self.pick(Choice::Effect, &options) {
-                Some(rival) => self.perform(rival),
+                Some(rival) => _ = self.perform(rival),
                 None => return,
             }
         }
@@ -218,11 +266,15 @@ impl Driver for ScheduledDriver {
     }
 
     fn uptime(&self, turn: u64) -> Duration {
+        self.read_uptime(turn)
+    }
+
+    fn stamp(&self, turn: u64) -> Duration {
         self.clock.uptime(turn)
     }
 
     fn date(&self, turn: u64) -> i64 {
-        self.clock.date(turn)
+        self.read_date(turn)
     }
 
     fn sleep_until(&self, time: Time) {
@@ -259,6 +311,9 @@ impl Driver for ScheduledDriver {
         self.clock.wait(wait, ready);
         if matches!(wait.wake, Wake::At(_)) {
             self.note(|recorder| recorder.slept(before, self.peek()));
+            if self.peek().millis() > before.millis() && self.jitter() > 0 {
+                self.drift();
+            }
         }
     }
 

@@ -10,6 +10,7 @@
 
 mod causes;
 mod driver;
+mod readings;
 mod schedule;
 mod search;
 mod shadow;
@@ -18,4 +19,4 @@ mod trail;
 pub use driver::ScheduledDriver;
 pub use schedule::{Choice, Deviation, Point, Schedule, ScheduleError};
 pub use search::Search;
-pub use trail::{Taken, Trail};
+pub use trail::{Taken, Trail, Unvaried};

@@ -20,21 +20,47 @@ pub enum Choice {
     Completion,
     /// Which conflicting operation reaches the files first. The first option is none.
     Effect,
+    /// Milliseconds of delay before a script reads a clock.
+    Reading,
+    /// Whether a reading, and the rest in its millisecond, come at the very end of that.
+    Fraction,
+    /// In how many milliseconds from the first reading of the date a new year begins.
+    Turn,
+    /// Whether a wait for a timer ends a millisecond late: not, this one, or all from here on.
+    Drift,
+    /// Whether a file operation of several steps lets others in after one of them.
+    Pause,
+    /// The seed of random numbers.
+    Seed,
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 6] = [
+    pub(super) const ALL: [Self; 12] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
         Self::Latency,
         Self::Completion,
         Self::Effect,
+        Self::Reading,
+        Self::Fraction,
+        Self::Turn,
+        Self::Drift,
+        Self::Pause,
+        Self::Seed,
     ];
 
     /// Whether the options are amounts of time.
-    pub(super) fn is_time(self) -> bool {
-        !matches!(self, Self::Completion | Self::Effect)
+    fn is_time(self) -> bool {
+        matches!(
+            self,
+            Self::TimersPhase | Self::TimerStart | Self::Submit | Self::Latency | Self::Reading
+        )
+    }
+
+    /// Whether it moves the loop's clock.
+    pub(super) fn delays(self) -> bool {
+        self.is_time() || self == Self::Drift
     }
 
     fn marks(self) -> (char, char) {
@@ -45,6 +71,12 @@ impl Choice {
             Self::Latency => 'f',
             Self::Completion => 'p',
             Self::Effect => 'e',
+            Self::Reading => 'c',
+            Self::Fraction => 'h',
+            Self::Turn => 'y',
+            Self::Drift => 'd',
+            Self::Pause => 'w',
+            Self::Seed => 'r',
         };
         (letter, if self.is_time() { '+' } else { '=' })
     }

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::Site;
-use super::trail::Offer;
-use super::{Deviation, Schedule, Trail};
+use super::{Choice, Deviation, Point, Schedule, Trail};
 
 /// Branches held at once. More than this could never be run, so the rest are let go.
 const MOST_BRANCHES: usize = 2_000_000;
@@ -93,7 +93,14 @@ impl Search {
         }
         let parent = Arc::new(schedule);
         for &(offer, site) in &trail.offers[..self.offers_before_known_state(trail)] {
-            self.branch(&parent, offer, site);
+            if offer.point.choice == Choice::Turn {
+                trail
+                    .turns
+                    .iter()
+                    .for_each(|&it| self.branch(&parent, offer.point, it..it + 1, site));
+            } else {
+                self.branch(&parent, offer.point, 1..offer.options, site);
+            }
         }
     }
 
@@ -108,7 +115,13 @@ impl Search {
         rest.first().map_or(trail.offers.len(), |visit| visit.offers)
     }
 
-    fn branch(&mut self, parent: &Arc<Schedule>, offer: Offer, site: Option<Site>) {
+    fn branch(
+        &mut self,
+        parent: &Arc<Schedule>,
+        point: Point,
+        options: Range<u32>,
+        site: Option<Site>,
+    ) {
         if self.open.len() + self.parked_count >= MOST_BRANCHES {
             self.lost = true;
             return;
@@ -118,8 +131,8 @@ impl Search {
         let branch = Branch {
             complexity: (deviations + 1, size + 1),
             serial: self.serial,
-            deviation: Deviation { point: offer.point, option: 1 },
-            options: offer.options,
+            deviation: Deviation { point, option: options.start },
+            options: options.end,
             parent: Arc::clone(parent),
         };
         match site.filter(|site| self.prunes && !self.contended.contains(site)) {

@@ -78,7 +78,7 @@ impl Shadow {
     }
 
     /// The whole state as a poll begins. Times count from `now`, since only differences matter.
-    pub fn state(&self, now: Time, wake: Wake, marks: [Option<u64>; 2]) -> u64 {
+    pub fn state(&self, now: Time, wake: Wake, marks: [Option<u64>; 3]) -> u64 {
         let from_now = |millis: u64| millis.wrapping_sub(now.millis());
         let waited: Vec<_> = self.starts.values().map(|start| from_now(start.millis())).collect();
         let mut lists: Vec<_> = self.lists.iter().collect();

@@ -11,6 +11,23 @@ use super::{Choice, Deviation, Point};
 
 /// Steps of analysis after which a run is too large to search further.
 const MOST_EFFORT: usize = 4_000_000;
+/// The turn of the year is tried after so many readings of the date.
+const MOST_TURNS: usize = 16;
+
+/// What a run depended on, and no search can vary in full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unvaried {
+    /// Random numbers, of which a few seeds are tried.
+    Randomness,
+    /// More readings of a clock in one callback than get a choice.
+    ManyReadings,
+    /// More readings of the date than the year is made to turn after.
+    ManyDates,
+    /// The date, whose turn changed the outcome.
+    Date,
+    /// A clock's fraction of a millisecond, which changed the outcome.
+    Fraction,
+}
 
 /// The record of one run.
 #[derive(Default)]
@@ -19,6 +36,10 @@ pub struct Trail {
     pub order: Vec<(Id, Kind)>,
     /// The deviations that it met.
     pub taken: Vec<Taken>,
+    /// What it depended on, each with how many callbacks had begun when it first did.
+    pub unvaried: Vec<(Unvaried, usize)>,
+    /// The options of [`Choice::Turn`] that fall right after a reading of the date.
+    pub(super) turns: Vec<u32>,
     /// The choices after its last deviation, each with its site if it is one of time.
     pub(super) offers: Vec<(Offer, Option<Site>)>,
     /// The states that it passed among those choices.
@@ -70,6 +91,8 @@ pub(super) struct Recorder {
     /// Timers that the loop may not wait for.
     unreferenced: FxHashSet<Id>,
     last_pass: Option<u64>,
+    /// When a script last read a clock.
+    last_reading: Option<(Moment, u64)>,
     /// Queued callbacks other than timers and ticks.
     others: usize,
     /// Check phases until the work that a skipped checkpoint left behind has surely run.
@@ -92,6 +115,7 @@ impl Recorder {
             deadlines: horizon.map(|end| ((end, Moment::default()), None)).into_iter().collect(),
             unreferenced: FxHashSet::default(),
             last_pass: None,
+            last_reading: None,
             others: 0,
             leftovers: 0,
             effort: 0,
@@ -109,14 +133,23 @@ impl Recorder {
 
     pub fn choice(&mut self, offer: Offer, option: u32, subject: Option<Id>) {
         let choice = offer.point.choice;
-        let site = choice.is_time().then(|| self.shadow.history_with((choice, subject)));
-        match (choice, site.map(|site| self.causes.pass(site)).zip(subject)) {
+        let site = choice.delays().then(|| self.shadow.history_with((choice, subject)));
+        match (
+            choice,
+            site.map(|site| self.causes.pass(site, choice == Choice::Drift)).zip(subject),
+        ) {
             (Choice::TimerStart, start) => {
                 self.starts.extend(start.map(|(moment, id)| (id, moment)))
             }
             (Choice::Submit, start) => self.flights.extend(start.map(|(moment, id)| (id, moment))),
             (Choice::Effect, _) if option > 0 => {
                 self.shadow.remember(("overtook", offer.point.index, subject))
+            }
+            (Choice::Drift, _) if option < 2 => {}
+            (Choice::Fraction | Choice::Turn | Choice::Drift | Choice::Pause | Choice::Seed, _)
+                if option > 0 =>
+            {
+                self.shadow.remember((choice, option, subject))
             }
             _ => {}
         }
@@ -128,6 +161,32 @@ impl Recorder {
             self.trail.taken.push(Taken { deviation, subject, after: self.trail.order.len() });
         } else if offer.options > 1 && !self.is_spent() {
             self.trail.offers.push((offer, site));
+        }
+    }
+
+    /// A script can compare a reading with anything, so every delay since the last one matters.
+    pub fn read(&mut self, now: Time) {
+        self.shadow.remember(("read", now));
+        if !self.is_spent() {
+            let earlier = self.last_reading.map(|it| it.0).unwrap_or_default();
+            self.effort += self.causes.contend([earlier].into_iter());
+        }
+        self.last_reading = Some((self.causes.now(), now.millis()));
+    }
+
+    /// The date was read so many milliseconds after it first was.
+    pub fn read_date(&mut self, since_first: u32) {
+        let (turns, turn) = (&mut self.trail.turns, since_first.saturating_add(1));
+        if turns.last() != Some(&turn) && turns.len() < MOST_TURNS {
+            turns.push(turn);
+        } else if turns.last() != Some(&turn) {
+            self.depends_on(Unvaried::ManyDates);
+        }
+    }
+
+    pub fn depends_on(&mut self, what: Unvaried) {
+        if self.trail.unvaried.iter().all(|known| known.0 != what) {
+            self.trail.unvaried.push((what, self.trail.order.len()));
         }
     }
 
@@ -143,11 +202,8 @@ impl Recorder {
         }
         let (to, now) = (to.millis(), self.causes.now());
         let alarms = self.deadlines.range((to, Moment::default())..=(to, now));
-        let mut follows: Vec<_> = alarms.map(|(&(_, start), _)| start).collect();
-        if follows.is_empty() || to - from.millis() <= self.reach {
-            follows.push(now);
-        }
-        self.causes.join(follows);
+        let follows = alarms.map(|(&(_, start), _)| start).collect();
+        self.causes.join(follows, to - from.millis(), self.reach());
     }
 
     pub fn event(&mut self, event: Event, now: Time, delay_left: u32) {
@@ -188,7 +244,11 @@ impl Recorder {
                     self.contend(now);
                 }
                 self.effort += self.shadow.size();
-                let state = self.shadow.state(now, wake, [alarm, self.horizon]);
+                let state = self.shadow.state(
+                    now,
+                    wake,
+                    [alarm, self.horizon, self.last_reading.map(|it| it.1)],
+                );
                 self.trail.visits.push(Visit {
                     state,
                     delay_left,
@@ -221,8 +281,7 @@ impl Recorder {
 
     /// Timers of one duration keep their order whatever the delays, so alone they are no race.
     fn timer_fires(&mut self, id: Id, now: Time) {
-        self.causes
-            .join([self.causes.now()].into_iter().chain(self.starts.get(&id).copied()).collect());
+        self.causes.join(self.starts.get(&id).copied().into_iter().collect(), 0, 0);
         let near = self.deadlines.range(..self.out_of_reach(now));
         let mut durations = near.map(|(_, duration)| duration).inspect(|_| self.effort += 1);
         let first = durations.next();
@@ -243,7 +302,11 @@ impl Recorder {
     }
 
     fn out_of_reach(&self, now: Time) -> (u64, Moment) {
-        (now.millis().saturating_add(self.reach + 1), Moment::default())
+        (now.millis().saturating_add(self.reach() + 1), Moment::default())
+    }
+
+    fn reach(&self) -> u64 {
+        self.reach + self.causes.drift()
     }
 
     fn is_spent(&self) -> bool {
