@@ -82,7 +82,7 @@ pub fn abandon(ending: Ending) -> ! {
     } else {
         "jsrun: stopped inside a built-in that did not return"
     });
-    jsrun::system::exit_at_once(ending.code())
+    std::process::exit(ending.code().into())
 }
 
 pub fn code_of(error: &Error) -> u8 {

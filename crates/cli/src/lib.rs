@@ -30,7 +30,7 @@ pub fn main() -> ! {
     jsrun::system::survive_file_size_limit();
     let error = script_thread::run(|| dispatch().unwrap_or_else(|error| report(&error)));
     let problem = format!("cannot start a thread: {error}; see `ulimit -v` and `ulimit -u`");
-    jsrun::system::exit_at_once(report(&io::Error::other(problem)))
+    std::process::exit(report(&io::Error::other(problem)).into())
 }
 
 /// Gives the exit code.

@@ -17,6 +17,6 @@ pub fn memory_limit(bytes: Option<u64>) -> MemoryLimit {
 pub fn watch_memory() -> ! {
     MEMORY_LIMIT.wait().watch(|limit| {
         let error = jsrun::Error::MemoryLimit { limit, frames: Vec::new() };
-        jsrun::system::exit_at_once(report_error(&error));
+        std::process::exit(report_error(&error).into());
     })
 }

@@ -79,6 +79,6 @@ fn read_stdin_within(timeout: Duration) -> Result<Entry, Error> {
     reader.map_err(|error| Error::Start(error.to_string()))?;
     entry.recv_timeout(timeout).unwrap_or_else(|_| {
         say("jsrun: timed out while waiting for the script on standard input");
-        jsrun::system::exit_at_once(Ending::TimedOut.code())
+        std::process::exit(Ending::TimedOut.code().into())
     })
 }

@@ -1,7 +1,7 @@
 //! The terminal behind standard input. There is one to a process, and so is this state.
 
 use std::io;
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rustix::stdio::stdin;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
@@ -29,15 +29,6 @@ impl TerminalSettings {
 
 /// Has keys arrive one by one, unechoed and without raising signals, until [`restore`] or exit.
 pub(crate) fn make_raw() -> io::Result<()> {
-    static AT_EXIT: Once = Once::new();
-    extern "C" fn restore_at_exit() {
-        restore().ok();
-    }
-    // SAFETY: the function takes nothing and does not unwind.
-    AT_EXIT.call_once(|| unsafe {
-        libc::atexit(restore_at_exit);
-    });
-
     let current = TerminalSettings::current()?;
     let mut raw = current.clone();
     raw.0.make_raw();

@@ -73,7 +73,7 @@ impl Link {
     /// Leaves even if a callback is stuck.
     pub fn leave_at_once(&self) {
         if self.unstick() && !self.answers_within(GRACE) {
-            jsrun::system::exit_at_once(0);
+            std::process::exit(0);
         }
         self.leave();
     }

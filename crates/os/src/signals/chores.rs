@@ -1,7 +1,7 @@
 //! What must be done before the process ends, even if a signal ends it: sending gathered output,
 //! restoring the terminal, removing a socket's file.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -47,8 +47,7 @@ fn lock<T>(mutex: &'static Mutex<T>) -> MutexGuard<'static, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Work to do if the process is ended by a signal or [`exit_at_once`](crate::exit_at_once).
-/// Dropping this calls it off.
+/// Work to do if the process exits or is ended by a signal. Dropping this calls it off.
 pub struct LastChore {
     _work: Arc<Work>,
     /// Fatal signals are caught only while there is a chore.
@@ -58,6 +57,13 @@ pub struct LastChore {
 impl LastChore {
     /// `work` will run on another thread, and has a second to finish.
     pub fn new(work: impl Fn() + Send + Sync + 'static) -> Self {
+        static AT_EXIT: Once = Once::new();
+        extern "C" fn at_exit() {
+            drop(do_chores());
+        }
+        // SAFETY: the function takes nothing and does not unwind.
+        AT_EXIT.call_once(|| _ = unsafe { libc::atexit(at_exit) });
+
         let (mut list, work) = (lock(&LIST), Arc::new(work) as Arc<Work>);
         let vigil = list.vigil.upgrade().unwrap_or_else(|| {
             let unclaimed = FATAL.iter().filter(|&&signal| relay::is_unclaimed(signal));
