@@ -15,9 +15,10 @@ const MAX_LEVELS: usize = 8_192;
 const MAX_LINKS: usize = 200_000;
 const NESTING_BYTES: usize = 96 << 20;
 
-/// The most stack that one character can cost by nesting, and one link by chaining.
+/// The most stack that one character can cost by nesting, and one link by chaining. Frames are
+/// larger in a debug build.
 const BYTES_PER_UNIT: usize = 96 << 10;
-const BYTES_PER_LINK: usize = 2 << 10;
+const BYTES_PER_LINK: usize = if cfg!(debug_assertions) { 6 << 10 } else { 2 << 10 };
 const BASE_BYTES: usize = 256 << 10;
 
 /// An amount of native stack. It is only address space until it is used.
