@@ -61,14 +61,18 @@ fn generate(seed: u64) -> Program {
     }
     for _ in 0..random.usize(..3) {
         let (owner, target) = (random.usize(..count), random.usize(1..count));
-        callbacks[owner].push(match random.u8(..7) {
-            5 | 6 => Action::Clock(random.u64(1..9)),
+        callbacks[owner].push(match random.u8(..5) {
             0 => Action::Clear(target),
             1 => Action::Refresh(target),
             2 => Action::Block(random.u32(1..8)),
             3 => Action::ReadNow,
             _ => Action::Throw,
         });
+    }
+    if random.u8(..3) == 0 {
+        for _ in 0..2 {
+            callbacks[random.usize(..count)].insert(0, Action::Clock(random.u64(1..9)));
+        }
     }
     let model = if random.u8(..6) == 0 { Model::Node10 } else { Model::Node };
     let until = (random.u8(..8) == 0).then(|| Time::from_millis(random.u64(2..12)));
@@ -83,7 +87,7 @@ struct Run<'a> {
     runs: Vec<u32>,
     file: Arc<Mutex<usize>>,
     log: String,
-    last_look: Duration,
+    last_look: Option<Duration>,
 }
 
 impl Run<'_> {
@@ -136,11 +140,9 @@ impl Run<'_> {
                     self.print(format!("<{seen}"));
                 }
                 Action::Clock(millis) => {
-                    let earlier = std::mem::replace(&mut self.last_look, event_loop.uptime());
-                    self.print(format!(
-                        "@{}",
-                        self.last_look - earlier >= Duration::from_millis(millis)
-                    ));
+                    let now = event_loop.uptime();
+                    let passed = now - self.last_look.replace(now).unwrap_or(now);
+                    self.print(format!("@{}", passed >= Duration::from_millis(millis)));
                 }
                 Action::Clear(target) => {
                     _ = self.timers[target].map(|key| event_loop.clear_timer(key))
@@ -186,7 +188,7 @@ fn run(program: &Program, schedule: &Schedule) -> (String, jsrun_sim::Trail) {
         runs: vec![0; count],
         file: Arc::default(),
         log: String::new(),
-        last_look: Duration::ZERO,
+        last_look: None,
     };
     run.execute(0);
     event_loop.owe_checkpoint();
