@@ -22,6 +22,9 @@ pub(super) struct Stop {
     gave_up: bool,
 }
 
+/// Whether a routine goes straight on to the next. Debug assertions keep that call from being a jump.
+const CHAINS: bool = cfg!(optimised) && !cfg!(debug_assertions);
+
 /// Any kind of target or operand.
 pub(super) const ANY: u8 = 0;
 // The kinds of target.
@@ -158,7 +161,7 @@ impl General<'_> {
                 (self.step().routine)(self.context, self.frame, self.step, self.registers)
             };
             self.step = stop.step;
-            if cfg!(optimised) || stop.gave_up {
+            if CHAINS || stop.gave_up {
                 return;
             }
         }
@@ -183,7 +186,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     /// An optimising compiler makes this call a jump. Without one, it would overflow the stack.
     #[inline(always)]
     unsafe fn go_on(self) -> Stop {
-        if cfg!(optimised) {
+        if CHAINS {
             // SAFETY: the routine was picked for this step.
             unsafe { (self.step().routine)(self.context, self.frame, self.step, self.registers) }
         } else {
