@@ -42,7 +42,8 @@ pub(crate) extern "C" fn collect() -> usize {
         return 0;
     }
     PHASE.set(Phase::Searching);
-    let (chunks, Marking { weight, dead_entries, .. }) = search();
+    // SAFETY: no cell is being freed, and only the chunks without a marked cell are dropped.
+    let (chunks, Marking { weight, dead_entries, .. }) = unsafe { search() };
     let walked = chunks.iter().map(|chunk| chunk.slots().len()).sum();
     let mut census = Census { live: weight, garbage: 0, spare: 0 };
     let (mut kept, mut emptied, mut littered) = (Vec::new(), Vec::new(), Vec::new());
@@ -80,12 +81,18 @@ pub(crate) extern "C" fn collect() -> usize {
 }
 
 /// Takes every chunk, and marks. The entries that are left to drop have keys alone.
-fn search() -> (Vec<Chunk>, Marking) {
+///
+/// # Safety
+///
+/// No cell may be half dropped, and the chunks with live cells must be given back.
+unsafe fn search() -> (Vec<Chunk>, Marking) {
     let mut chunks = Vec::new();
     loop {
-        chunks.append(&mut slots::take_chunks());
-        // SAFETY: these are all, and `collect` has checked that no cell is being freed.
-        let marking = unsafe { tracer::mark(&chunks) };
+        // SAFETY: these are all the chunks, and the caller vouches for the rest.
+        let marking = unsafe {
+            chunks.append(&mut slots::take_chunks());
+            tracer::mark(&chunks)
+        };
         if !marking.has_dead_values {
             return (chunks, marking);
         }

@@ -281,7 +281,11 @@ pub(crate) fn is_freeing() -> bool {
 }
 
 /// Hands every chunk to the collector, which gives back those that it keeps, and their free slots.
-pub(crate) fn take_chunks() -> Vec<Chunk> {
+///
+/// # Safety
+///
+/// A chunk must not be dropped while it has a live cell, or a slot on a list.
+pub(crate) unsafe fn take_chunks() -> Vec<Chunk> {
     slots().free.iter().for_each(List::clear);
     slots().chunks.take()
 }

@@ -81,7 +81,7 @@ impl Walk<'_> {
         let mut container = None;
         match source {
             Some(Source::Text(span)) => {
-                let text = crate::text::part(&self.text, span.start..span.end);
+                let text = crate::text::part(self.text, span.start..span.end);
                 details.create_data_property(js_string!("source"), text, context)?;
             }
             Some(Source::Container(id)) => container = Some(*id),
