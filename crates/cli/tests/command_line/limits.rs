@@ -1,6 +1,6 @@
 //! `--timeout` and `--max-memory`.
 
-use crate::{Folder, JSRUN, Ran, run, shell};
+use crate::{Folder, JSRUN, Ran, run};
 
 /// On a busy machine the time may be up before the script has begun, so it gets more until it has.
 fn time_out(name: &str, code: &str) -> Ran {
@@ -107,6 +107,6 @@ fn timeout_ends_the_wait_for_a_script_on_standard_input() {
 #[cfg(target_os = "linux")]
 fn the_limits_of_the_shell_give_errors() {
     let write = "try { fs.writeFileSync(\"a\", \"x\") } catch (error) { error.code }";
-    shell(&format!("ulimit -f 0; jsrun -p '{write}'")).prints("EFBIG\n");
-    shell("ulimit -v 250000; jsrun -e 1").fails(2, "see `ulimit -v`");
+    crate::shell(&format!("ulimit -f 0; jsrun -p '{write}'")).prints("EFBIG\n");
+    crate::shell("ulimit -v 250000; jsrun -e 1").fails(2, "see `ulimit -v`");
 }

@@ -53,17 +53,33 @@ pub fn system_error(
     paths: &[impl AsRef<Path>],
     context: &mut Context,
 ) -> JsError {
-    let Errno { number, name, message } = Errno::of(error);
+    let cause = Errno::of(error);
     let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_string_lossy()).collect();
     let quoted: Vec<_> = paths.iter().map(|path| format!(" '{path}'")).collect();
-    let message = format!("{name}: {message}, {syscall}{}", quoted.join(" ->"));
+    let message = format!("{}: {}, {syscall}{}", cause.name, cause.message, quoted.join(" ->"));
+    let named = ["path", "dest"].into_iter().zip(paths);
+    let error = named.fold(failure(message, cause, syscall, context), |error, (key, path)| {
+        error.value(key, js_string!(&*path))
+    });
+    JsError::from_opaque(error.finish().into())
+}
+
+/// As in `write EPIPE`, for what is not a file.
+pub fn terse_error(error: &io::Error, syscall: &str, context: &mut Context) -> JsError {
+    let cause = Errno::of(error);
+    let error = failure(format!("{syscall} {}", cause.name), cause, syscall, context);
+    JsError::from_opaque(error.finish().into())
+}
+
+fn failure<'a>(
+    message: String,
+    cause: Errno,
+    syscall: &str,
+    context: &'a mut Context,
+) -> Members<'a> {
     let error = JsNativeError::error().with_message(message).into_opaque(context);
-    let mut members = Members::of(&error, context)
-        .value("errno", -number)
-        .value("code", js_string!(name))
-        .value("syscall", js_string!(syscall));
-    for (key, path) in ["path", "dest"].into_iter().zip(paths) {
-        members = members.value(key, js_string!(&*path));
-    }
-    JsError::from_opaque(error.into())
+    Members::of(&error, context)
+        .value("errno", -cause.number)
+        .value("code", js_string!(cause.name))
+        .value("syscall", js_string!(syscall))
 }

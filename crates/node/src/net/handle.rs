@@ -46,9 +46,7 @@ impl Drop for Held {
     }
 }
 
-struct Class {
-    prototype: JsObject,
-}
+struct Prototype(JsObject);
 
 pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     super::network(context)?;
@@ -57,7 +55,7 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
     let owner = arguments.get_or_undefined(1).clone();
     let data = Handle { owner, listener, id: Id(0), role: Role::None };
-    let prototype = class(context)?.prototype.clone();
+    let prototype = prototype(context)?.0.clone();
     let handle = JsObject::new(context.root_shape(), prototype, data);
     let notified = Held(handle.clone());
     let callback = Callback::native(None, context, move |notice, context| {
@@ -163,7 +161,7 @@ fn close(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
     Ok(JsValue::undefined())
 }
 
-fn class(context: &mut Context) -> JsResult<Rc<Class>> {
+fn prototype(context: &mut Context) -> JsResult<Rc<Prototype>> {
     bind::local(context, |context| {
         let members = Members::new(context)
             .hidden()
@@ -172,6 +170,6 @@ fn class(context: &mut Context) -> JsResult<Rc<Class>> {
             .method("localAddress", 0, local_address)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
-        Ok(Class { prototype: connection::add(members).finish() })
+        Ok(Prototype(connection::add(members).finish()))
     })
 }

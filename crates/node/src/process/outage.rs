@@ -118,12 +118,14 @@ pub(super) fn note_dropped(stream: Stream, context: &mut Context) -> JsResult<()
 fn describe(stream: Stream, cause: Errno, context: &mut Context) -> JsResult<JsValue> {
     let output = &State::of(context).world.output;
     let kind = output.file(stream).and_then(|file| file.stat().ok()).map(|stat| stat.kind());
-    if matches!(kind, Some(Kind::Fifo | Kind::Socket)) || output.terminal(stream).is_some() {
-        let create = export("internal/net/errors", "systemError", context)?.to_object(context)?;
-        let arguments = [(-cause.number).into(), js_string!("write").into()];
-        return create.call(&JsValue::undefined(), &arguments, context);
-    }
-    system::system_error(&errno(cause.number), "write", &[""; 0], context).into_opaque(context)
+    let cause = errno(cause.number);
+    let error =
+        if matches!(kind, Some(Kind::Fifo | Kind::Socket)) || output.terminal(stream).is_some() {
+            system::terse_error(&cause, "write", context)
+        } else {
+            system::system_error(&cause, "write", &[""; 0], context)
+        };
+    error.into_opaque(context)
 }
 
 /// The `_write` of a standard stream. It gives the error, if there is one.

@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::cell::RefCell;
 
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, errors, system};
-use jsrun_host::{Callback, State, export};
+use jsrun_host::{Callback, State};
 use jsrun_loop::{Id, Notice};
 use jsrun_world::Signal;
 use rustc_hash::FxHashMap;
@@ -62,7 +62,7 @@ fn subscribe(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
         Ok(_catcher) => listened.0.borrow_mut().insert(name, Subscription { handle, _catcher }),
         Err(error) => {
             state.event_loop.cancel_io(handle);
-            return Err(system_error(error, "uv_signal_start", context)?);
+            return Err(system::terse_error(&error, "uv_signal_start", context));
         }
     };
     Ok(JsValue::undefined())
@@ -106,7 +106,7 @@ pub(super) fn kill(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
         .map_err(|why| system::refused(why, "send that signal", context))?
     {
         Ok(()) => Ok(true.into()),
-        Err(error) => Err(system_error(error, "kill", context)?),
+        Err(error) => Err(system::terse_error(&error, "kill", context)),
     }
 }
 
@@ -131,10 +131,4 @@ fn signal_number(given: &JsValue, context: &mut Context) -> JsResult<i32> {
     }
     let message = format!("Unknown signal: {}", given.to_string(context)?.to_std_string_lossy());
     Err(errors::type_error("ERR_UNKNOWN_SIGNAL", message, context))
-}
-
-fn system_error(error: std::io::Error, call: &str, context: &mut Context) -> JsResult<JsError> {
-    let create = export("internal/net/errors", "systemError", context)?.to_object(context)?;
-    let arguments = [system::errno(&Err::<(), _>(error)), js_string!(call).into()];
-    Ok(JsError::from_opaque(create.call(&JsValue::undefined(), &arguments, context)?))
 }

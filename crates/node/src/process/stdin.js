@@ -5,10 +5,6 @@ const { unsupported } = require('internal/errors');
 const Readable = require('internal/stream/readable');
 const terminal = require('internal/process/terminal');
 
-/** @type {(status: number, syscall: string) => Error} */
-const systemError = (status, syscall) =>
-  require('internal/net/errors').systemError(status, syscall);
-
 /** Standard input. It keeps the loop alive only while it waits to read, unpaused. */
 class StandardInput extends Readable {
   fd = 0;
@@ -24,8 +20,8 @@ class StandardInput extends Readable {
   }
 
   _read() {
-    terminal.read((status, bytes) => {
-      if (status < 0) this.destroy(systemError(status, 'read'));
+    terminal.read((error, bytes) => {
+      if (error) this.destroy(error);
       else this.push(bytes.length > 0 ? bytes : null);
     });
     this.#updateRef();
@@ -68,8 +64,8 @@ class ReadStream extends StandardInput {
 
   /** @param {unknown} raw */
   setRawMode(raw) {
-    const status = terminal.setRawMode(Boolean(raw));
-    if (status < 0) this.emit('error', systemError(status, 'setRawMode'));
+    const error = terminal.setRawMode(Boolean(raw));
+    if (error) this.emit('error', error);
     else this.isRaw = Boolean(raw);
     return this;
   }

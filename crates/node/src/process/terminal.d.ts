@@ -1,14 +1,14 @@
-// Implemented by the Rust of this folder. A status is 0, or a negative errno.
+// Implemented by the Rust of this folder.
 
 /** Reads standard input once, and calls back in a poll phase. No bytes means the end. */
-export function read(done: (status: number, bytes: Buffer) => void): void;
+export function read(done: (error: Error | undefined, bytes: Buffer) => void): void;
 /** Sets whether the read in flight keeps the loop alive. */
 export function setReadRef(referenced: boolean): void;
 /** Gives the error, if the write fails. */
 export function write(descriptor: 1 | 2, bytes: string | Uint8Array): Error | undefined;
 /** Has the native `write` of `process.stdout` or `process.stderr` go through its stream. */
 export function divert(descriptor: 1 | 2): void;
-export function setRawMode(raw: boolean): number;
+export function setRawMode(raw: boolean): Error | undefined;
 export function isTerminal(descriptor: number): boolean;
 /** The columns that the text takes. */
 export function width(text: string): number;

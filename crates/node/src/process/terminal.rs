@@ -58,7 +58,8 @@ fn read(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
         let Some(Notice::Message(message)) = notice else { return Ok(()) };
         let Ok(input) = message.downcast::<io::Result<Vec<u8>>>() else { return Ok(()) };
         let bytes = buffer::from_bytes(input.as_deref().unwrap_or_default(), context)?;
-        function.call(&JsValue::undefined(), &[system::errno(&input), bytes], context).map(drop)
+        let error = error_of(&input, "read", context)?;
+        function.call(&JsValue::undefined(), &[error, bytes], context).map(drop)
     });
     let state = State::of(context);
     let input =
@@ -88,7 +89,12 @@ fn set_raw_mode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
     let state = State::of(context);
     let input = system::granted(|world| &world.input, "set up the terminal", context)?;
     state.flush()?;
-    Ok(system::errno(&input.set_raw(raw)))
+    error_of(&input.set_raw(raw), "setRawMode", context)
+}
+
+fn error_of<T>(outcome: &io::Result<T>, call: &str, context: &mut Context) -> JsResult<JsValue> {
+    let Err(error) = outcome else { return Ok(JsValue::undefined()) };
+    system::terse_error(error, call, context).into_opaque(context)
 }
 
 fn split_lines(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
