@@ -8,8 +8,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use jsrun_os::{Disk, Errno};
+use jsrun_os::Disk;
 use jsrun_sim::Overlay;
+use jsrun_world::Errno;
 use jsrun_world::files::{Change, FileSystem, Kind, Links, Timestamp};
 use jsrun_world::posix::{
     O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY,
