@@ -18,7 +18,7 @@ pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
     atomics.delete_property_or_throw(js_string!("waitAsync"), context)?;
     let wait = NativeFunction::from_copy_closure_with_captures(wait, wait_async);
     let wait = bind::named("wait", 4, wait, context);
-    Ok(Members::of(&atomics, context).hidden().value("wait", wait).finish().into())
+    Members::of(&atomics, context).hidden().value("wait", wait).into_result()
 }
 
 fn wait(

@@ -28,7 +28,7 @@ mod util;
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
 use jsrun_host::modules::builtin;
-use jsrun_host::{Library, bind};
+use jsrun_host::{Library, bind, export};
 
 pub use process::report_lost_output;
 pub use timers::cancel_timeout;
@@ -41,7 +41,8 @@ pub static LIBRARY: Library = Library {
         None => inspect::to_string(value, context),
         Some(stream) => {
             let colors = console::wants_colour(stream, context).unwrap_or_default();
-            inspect::to_styled(value, colors, context)
+            let options = inspect::Options { colors, ..inspect::Options::current(context)? };
+            inspect::with_options(value, &options, context)
         }
     },
     emit: process::emit,
@@ -51,6 +52,16 @@ pub static LIBRARY: Library = Library {
     timer: timers::TIMEOUT,
     immediate: timers::IMMEDIATE,
 };
+
+/// Calls a function that a built-in in JavaScript exports.
+fn call_export(
+    id: &str,
+    name: &str,
+    values: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    export(id, name, context)?.to_object(context)?.call(&JsValue::undefined(), values, context)
+}
 
 /// Has `console.log` show `value` as the program exits, for `-p`.
 pub fn print_at_exit(value: JsValue, context: &mut Context) -> JsResult<()> {

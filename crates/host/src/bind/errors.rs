@@ -132,6 +132,28 @@ pub fn expect_number(name: &str, value: &JsValue, context: &mut Context) -> JsRe
     value.as_number().ok_or_else(|| invalid_arg_type(name, "of type number", value, context))
 }
 
+pub fn expect_boolean(name: &str, value: &JsValue, context: &mut Context) -> JsResult<bool> {
+    value.as_boolean().ok_or_else(|| invalid_arg_type(name, "of type boolean", value, context))
+}
+
+pub fn expect_non_negative(name: &str, value: &JsValue, context: &mut Context) -> JsResult<f64> {
+    let number = expect_number(name, value, context)?;
+    if number >= 0.0 { Ok(number) } else { Err(out_of_range(name, ">= 0", value, context)) }
+}
+
+/// Throws unless there is an argument for each name.
+#[inline]
+pub fn require(names: &[&str], arguments: &[JsValue], context: &mut Context) -> JsResult<()> {
+    if arguments.len() < names.len() { Err(missing(names, context)) } else { Ok(()) }
+}
+
+#[cold]
+fn missing(names: &[&str], context: &mut Context) -> JsError {
+    let noun = if names.len() > 1 { "arguments" } else { "argument" };
+    let message = format!("The \"{}\" {noun} must be specified", names.join("\" and \""));
+    type_error("ERR_MISSING_ARGS", message, context)
+}
+
 pub fn expect_integer(
     name: &str,
     value: &JsValue,

@@ -133,6 +133,11 @@ impl<'a> Members<'a> {
         self.object
     }
 
+    /// [`finish`](Self::finish), as what a native function or module gives.
+    pub fn into_result(self) -> JsResult<JsValue> {
+        Ok(self.object.into())
+    }
+
     fn define_accessor(self, key: PropertyKey, get: JsObject, set: Option<JsObject>) -> Self {
         let accessor = PropertyDescriptor::builder()
             .get(get)

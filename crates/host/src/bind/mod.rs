@@ -15,7 +15,7 @@ mod text;
 
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsPromise;
+use boa_engine::object::builtins::{JsArray, JsPromise};
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
@@ -97,6 +97,12 @@ pub fn descend(context: &Context) -> JsResult<()> {
 /// `{}`.
 pub fn object(context: &Context) -> JsObject {
     instance(&context.intrinsics().constructors().object().prototype(), context)
+}
+
+/// `[...items]`.
+#[inline]
+pub fn array(items: impl IntoIterator<Item: Into<JsValue>>, context: &mut Context) -> JsValue {
+    JsArray::from_iter(items.into_iter().map(Into::into), context).into()
 }
 
 /// `new Proxy(target, traps)`. One from `JsProxy::builder` shares the property caches of `{}`, and so

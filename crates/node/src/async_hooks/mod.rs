@@ -22,19 +22,16 @@ fn callback_id(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<Js
 /// `internal/async_hooks/native`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let (class, prototype) = bind::class("AsyncLocalStorage", 0, construct, context);
-    Members::of(&class, context).hidden().method("bind", 1, bind_function).method(
-        "snapshot",
-        0,
-        |_, _, context| Ok(snapshot(context).into()),
-    );
+    Members::of(&class, context)
+        .hidden()
+        .method("bind", 1, bind_function)
+        .method("snapshot", 0, snapshot);
     Members::of(&prototype, context)
         .hidden()
         .frameless()
-        .accessor(
-            "name",
-            |this, _, context| Ok(receiver(this, context)?.borrow().data().name.clone().into()),
-            None,
-        )
+        .getter("name", |this, context| {
+            Ok(receiver(this, context)?.borrow().data().name.clone().into())
+        })
         .method("disable", 0, |this, _, context| {
             frame::forget(&receiver(this, context)?, context);
             Ok(JsValue::undefined())
@@ -50,11 +47,10 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("exit", 1, |this, call, context| run(this, JsValue::undefined(), call, context))
         .method("getStore", 0, get_store);
-    Ok(Members::new(context)
+    Members::new(context)
         .value("AsyncLocalStorage", class)
         .method("callbackId", 0, callback_id)
-        .finish()
-        .into())
+        .into_result()
 }
 
 fn construct(class: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -109,12 +105,12 @@ fn run(
 }
 
 /// A function that calls its first argument with the rest, in the async context of now.
-fn snapshot(context: &Context) -> JsObject {
+fn snapshot(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let body = |this: &JsValue, call: &[JsValue], frame: &Option<_>, context: &mut Context| {
         let function = errors::expect_function("fn", call.get_or_undefined(0), context)?;
         call_in(frame.clone(), &function, this, &call[1..], context)
     };
-    bind::closure("bound", context.async_context().cloned(), body, context)
+    Ok(bind::closure("bound", context.async_context().cloned(), body, context).into())
 }
 
 fn bind_function(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -128,7 +124,7 @@ fn bind_function(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> J
         },
         context,
     );
-    Ok(Members::of(&bound, context).hidden().value("length", length).finish().into())
+    Members::of(&bound, context).hidden().value("length", length).into_result()
 }
 
 fn call_in(

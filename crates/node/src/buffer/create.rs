@@ -2,12 +2,14 @@
 
 use boa_engine::object::builtins::{AlignedVec, JsArray, JsArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use jsrun_host::bind::{Members, errors};
+use jsrun_host::bind::{Members, Native, errors};
 
 use super::arguments::{self, MAX_LENGTH, out_of_bounds};
 use super::{Buffers, ByteView, Encoding, methods};
 
 pub(super) fn add(class: Members<'_>) -> Members<'_> {
+    let unfilled: Native =
+        |this, arguments, context| alloc(this, &arguments[..arguments.len().min(1)], context);
     class
         .method("from", 3, from)
         .method("copyBytesFrom", 3, copy_bytes_from)
@@ -16,12 +18,8 @@ pub(super) fn add(class: Members<'_>) -> Members<'_> {
             from_elements(&items, context)
         })
         .method("alloc", 3, alloc)
-        .method("allocUnsafe", 1, |this, arguments, context| {
-            alloc(this, &arguments[..arguments.len().min(1)], context)
-        })
-        .method("allocUnsafeSlow", 1, |this, arguments, context| {
-            alloc(this, &arguments[..arguments.len().min(1)], context)
-        })
+        .method("allocUnsafe", 1, unfilled)
+        .method("allocUnsafeSlow", 1, unfilled)
         .method("concat", 2, concat)
 }
 
@@ -100,12 +98,8 @@ fn alloc(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
     let given = arguments.get_or_undefined(0);
     let size = errors::expect_number("size", given, context)?;
     if !(0.0..=MAX_LENGTH as f64).contains(&size) {
-        return Err(errors::out_of_range(
-            "size",
-            &format!(">= 0 && <= {MAX_LENGTH}"),
-            given,
-            context,
-        ));
+        let range = format!(">= 0 && <= {MAX_LENGTH}");
+        return Err(errors::out_of_range("size", &range, given, context));
     }
     let (buffer, view) = zeroed(size as usize, context)?;
     let filler = arguments.get_or_undefined(1);

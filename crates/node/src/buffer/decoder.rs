@@ -95,7 +95,7 @@ fn tail(this: &JsValue, context: &mut Context) -> JsResult<Tail> {
 /// `internal/buffer/decoder`.
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let prototype = class(context)?.prototype.clone();
-    Ok(Members::new(context).value("prototype", prototype).method("init", 2, init).finish().into())
+    Members::new(context).value("prototype", prototype).method("init", 2, init).into_result()
 }
 
 /// `new StringDecoder(encoding)`.
@@ -148,10 +148,7 @@ fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
     if chunk.is_string() {
         return Ok(chunk.clone());
     }
-    let Some(view) = ByteView::of(chunk, context) else {
-        let expected = "an instance of Buffer, TypedArray, or DataView";
-        return Err(errors::invalid_arg_type("buf", expected, chunk, context));
-    };
+    let view = ByteView::expect("buf", chunk, context)?;
     let decoder = receiver(this, context)?;
     decoded(view.read(|bytes| decoder.borrow_mut().data_mut().write(bytes)), context)
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use boa_engine::JsString;
 use boa_engine::string::{JsStr, JsStrVariant};
+use boa_engine::{JsString, JsValue};
 use jsrun_host::bind::{self, utf8};
 
 /// The longest string that decoding makes, which is V8's limit.
@@ -41,6 +41,11 @@ impl Encoding {
 
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, encoding)| *encoding == self).map_or("", |(name, _)| name)
+    }
+
+    /// The encoding that a value names, if it is a string.
+    pub fn named(name: &JsValue) -> Option<Self> {
+        Self::from_name(&name.as_string()?)
     }
 
     pub fn from_name(name: &JsString) -> Option<Self> {

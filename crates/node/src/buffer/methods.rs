@@ -1,6 +1,5 @@
 //! The methods of a `Buffer` that treat it as bytes or text.
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, Members, errors};
@@ -11,23 +10,14 @@ use super::{Buffers, ByteView, Encoding, create};
 use crate::inspect;
 
 pub(super) fn add(prototype: &JsObject, context: &mut Context) -> JsResult<()> {
-    let inspect_key = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-    let to_string = bind::function("toString", 3, to_string, context);
+    let inspect_key = inspect::custom_key(context)?;
     let inspect = bind::function("inspect", 2, inspect, context);
     let mut members = Members::of(prototype, context)
-        .accessor(
-            "parent",
-            |this, _, context| of_buffer(this, |view| view.buffer.into(), context),
-            None,
-        )
-        .accessor(
-            "offset",
-            |this, _, context| of_buffer(this, |view| view.range.start.into(), context),
-            None,
-        )
+        .getter("parent", |this, context| of_buffer(this, |view| view.buffer.into(), context))
+        .getter("offset", |this, context| of_buffer(this, |it| it.range.start.into(), context))
         .method("copy", 4, copy)
-        .value("toString", to_string.clone())
-        .value("toLocaleString", to_string)
+        .method("toString", 3, to_string)
+        .alias("toLocaleString", "toString")
         .method("equals", 1, equals)
         .value("inspect", inspect.clone())
         .keyed(inspect_key, inspect)
@@ -113,12 +103,8 @@ fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
     let length = index("length", length, view.len(), context)?.unwrap_or(view.len());
     let encoding =
         arguments::encoding(if encoding.to_boolean() { encoding } else { none }, context)?;
-    write_text(
-        &view.part(offset, offset + length),
-        arguments.get_or_undefined(0),
-        encoding,
-        context,
-    )
+    let target = view.part(offset, offset + length);
+    write_text(&target, arguments.get_or_undefined(0), encoding, context)
 }
 
 /// `hexWrite(text, offset, length)` and its kin.
@@ -148,11 +134,8 @@ fn write_text(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let Some(text) = text.as_string() else {
-        return Err(errors::type_error(
-            "ERR_INVALID_ARG_TYPE",
-            "argument must be a string".into(),
-            context,
-        ));
+        let message = "argument must be a string".into();
+        return Err(errors::type_error("ERR_INVALID_ARG_TYPE", message, context));
     };
     Ok(target.write(encoding.fit(&encoding.encode(&text), target.len()), context)?.into())
 }
@@ -217,10 +200,7 @@ fn search(
     direction: Direction,
     context: &mut Context,
 ) -> JsResult<i64> {
-    let Some(view) = ByteView::of(this, context) else {
-        let expected = "an instance of Buffer, TypedArray, or DataView";
-        return Err(errors::invalid_arg_type("buffer", expected, this, context));
-    };
+    let view = ByteView::expect("buffer", this, context)?;
     let (value, rest) = (arguments.get_or_undefined(0), arguments.get(1..).unwrap_or_default());
     let (bounds, encoding) =
         rest.split_at(rest.iter().position(JsValue::is_string).unwrap_or(rest.len()));
@@ -231,8 +211,7 @@ fn search(
         let encoding = arguments::encoding(encoding, context)?;
         (encoding.encode(&text), 1 + usize::from(encoding == Encoding::Utf16Le))
     } else if let Some(needle) = ByteView::of_uint8(value, context) {
-        let is_wide = encoding.as_string().and_then(|name| Encoding::from_name(&name))
-            == Some(Encoding::Utf16Le);
+        let is_wide = Encoding::named(encoding) == Some(Encoding::Utf16Le);
         (needle.to_vec(), 1 + usize::from(is_wide))
     } else {
         let expected = "one of type number or string or an instance of Buffer or Uint8Array";
@@ -318,13 +297,8 @@ pub(super) fn fill_with(
 }
 
 fn to_json(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?.to_vec();
-    let data = JsArray::from_iter(bytes.into_iter().map(JsValue::from), context);
-    Ok(Members::new(context)
-        .value("type", js_string!("Buffer"))
-        .value("data", data)
-        .finish()
-        .into())
+    let data = bind::array(receiver(this, context)?.to_vec(), context);
+    Members::new(context).value("type", js_string!("Buffer")).value("data", data).into_result()
 }
 
 fn subarray(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -353,18 +327,10 @@ fn swap<const WIDTH: usize>(
 /// As in `<Buffer 68 69 ... 3 more bytes, note: 'x'>`.
 fn inspect(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let view = receiver(this, context)?;
-    let shown = view.part(0, Buffers::of(context)?.inspect_max_bytes.get() as usize);
-    let digits =
-        shown.read(|bytes| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>());
-    let mut text = digits.join(" ");
-    match view.len() - shown.len() {
-        0 => {}
-        1 => text += " ... 1 more byte",
-        more => text += &format!(" ... {more} more bytes"),
-    }
+    let limit = Buffers::of(context)?.inspect_max_bytes.get() as usize;
+    let mut text = view.read(|bytes| inspect::text::hex_listing(bytes, limit));
     let object = this.to_object(context)?;
-    let keys = object.borrow().shape().keys();
-    for key in keys {
+    for key in bind::reflect::named_keys(&object) {
         let property =
             object.borrow().properties().get(&key).filter(|it| it.enumerable() == Some(true));
         if let (PropertyKey::String(name), Some(value)) =

@@ -43,7 +43,7 @@ impl Buffers {
                 .method("isBuffer", 1, is_buffer)
                 .method("compare", 2, compare)
                 .method("isEncoding", 1, |_, arguments, _| {
-                    Ok(named(arguments.get_or_undefined(0)).is_some().into())
+                    Ok(Encoding::named(arguments.get_or_undefined(0)).is_some().into())
                 })
                 .method("byteLength", 2, byte_length);
             Ok(Self { class, prototype, inspect_max_bytes: Cell::new(50.0) })
@@ -71,13 +71,25 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         .accessor(
             "INSPECT_MAX_BYTES",
             |_, _, context| Ok(Buffers::of(context)?.inspect_max_bytes.get().into()),
-            Some(set_inspect_max_bytes),
+            Some(|_, arguments, context| {
+                let given = arguments.get_or_undefined(0);
+                let count = errors::expect_non_negative("INSPECT_MAX_BYTES", given, context)?;
+                Buffers::of(context)?.inspect_max_bytes.set(count);
+                Ok(JsValue::undefined())
+            }),
         );
-    Ok(exports.finish().into())
+    exports.into_result()
 }
 
-fn named(name: &JsValue) -> Option<Encoding> {
-    Encoding::from_name(&name.as_string()?)
+/// The bytes of a view or of a whole array buffer.
+fn source(
+    name: &str,
+    expected: &str,
+    given: &JsValue,
+    context: &mut Context,
+) -> JsResult<ByteView> {
+    let view = ByteView::of(given, context).or_else(|| ByteView::of_array_buffer(given));
+    view.ok_or_else(|| errors::invalid_arg_type(name, expected, given, context))
 }
 
 fn is_buffer(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -94,17 +106,11 @@ fn compare(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
 fn byte_length(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let given = arguments.get_or_undefined(0);
     if let Some(text) = given.as_string() {
-        return Ok(named(arguments.get_or_undefined(1))
-            .unwrap_or(Encoding::Utf8)
-            .byte_length(&text)
-            .into());
+        let encoding = Encoding::named(arguments.get_or_undefined(1)).unwrap_or(Encoding::Utf8);
+        return Ok(encoding.byte_length(&text).into());
     }
     let expected = "of type string or an instance of Buffer or ArrayBuffer";
-    let view = ByteView::of_source(given, context);
-    Ok(view
-        .ok_or_else(|| errors::invalid_arg_type("string", expected, given, context))?
-        .len()
-        .into())
+    Ok(source("string", expected, given, context)?.len().into())
 }
 
 fn check(
@@ -112,26 +118,8 @@ fn check(
     test: fn(&[u8]) -> bool,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let (given, expected) =
-        (arguments.get_or_undefined(0), "an instance of ArrayBuffer, Buffer, or TypedArray");
-    let view = ByteView::of_source(given, context);
-    Ok(view
-        .ok_or_else(|| errors::invalid_arg_type("input", expected, given, context))?
-        .read(test)
-        .into())
-}
-
-fn set_inspect_max_bytes(
-    _: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let given = arguments.get_or_undefined(0);
-    match errors::expect_number("INSPECT_MAX_BYTES", given, context)? {
-        count @ 0.0.. => Buffers::of(context)?.inspect_max_bytes.set(count),
-        _ => return Err(errors::out_of_range("INSPECT_MAX_BYTES", ">= 0", given, context)),
-    }
-    Ok(JsValue::undefined())
+    let expected = "an instance of ArrayBuffer, Buffer, or TypedArray";
+    Ok(source("input", expected, arguments.get_or_undefined(0), context)?.read(test).into())
 }
 
 fn transcode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -139,7 +127,7 @@ fn transcode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     let is_charset =
         |it: &Encoding| !matches!(it, Encoding::Base64 | Encoding::Base64Url | Encoding::Hex);
     let [Some(from), Some(to)] =
-        [1, 2].map(|at| named(arguments.get_or_undefined(at)).filter(is_charset))
+        [1, 2].map(|at| Encoding::named(arguments.get_or_undefined(at)).filter(is_charset))
     else {
         let code = "U_ILLEGAL_ARGUMENT_ERROR";
         let error =

@@ -162,12 +162,8 @@ fn field(
     let start = if offset.is_undefined() { 0.0 } else { whole_number("offset", offset, context)? };
     let last = view.len().checked_sub(width).ok_or_else(|| too_short(context))?;
     if !(0.0..=last as f64).contains(&start) {
-        return Err(errors::out_of_range(
-            "offset",
-            &format!(">= 0 and <= {last}"),
-            &start.into(),
-            context,
-        ));
+        let range = format!(">= 0 and <= {last}");
+        return Err(errors::out_of_range("offset", &range, &start.into(), context));
     }
     Ok(view.part(start as usize, start as usize + width))
 }

@@ -17,6 +17,9 @@ pub(crate) struct ByteView {
 }
 
 impl ByteView {
+    /// What an error calls the values that [`of`](Self::of) takes.
+    pub const EXPECTED: &str = "an instance of Buffer, TypedArray, or DataView";
+
     /// The bytes of a typed array or a `DataView`.
     pub fn of(value: &JsValue, context: &mut Context) -> Option<Self> {
         let object = value.as_object()?;
@@ -40,9 +43,9 @@ impl ByteView {
         Some(Self { buffer, range: 0..len })
     }
 
-    /// The bytes of any of these.
-    pub fn of_source(value: &JsValue, context: &mut Context) -> Option<Self> {
-        Self::of(value, context).or_else(|| Self::of_array_buffer(value))
+    pub fn expect(name: &str, value: &JsValue, context: &mut Context) -> JsResult<Self> {
+        Self::of(value, context)
+            .ok_or_else(|| errors::invalid_arg_type(name, Self::EXPECTED, value, context))
     }
 
     pub fn expect_uint8(name: &str, value: &JsValue, context: &mut Context) -> JsResult<Self> {

@@ -34,11 +34,8 @@ pub(super) fn btoa(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
 }
 
 fn input(arguments: &[JsValue], context: &mut Context) -> JsResult<JsString> {
-    let missing = "The \"input\" argument must be specified";
-    let input = arguments
-        .first()
-        .ok_or_else(|| errors::type_error("ERR_MISSING_ARGS", missing.into(), context))?;
-    input.to_string(context)
+    errors::require(&["input"], arguments, context)?;
+    arguments[0].to_string(context)
 }
 
 fn invalid_character(message: &str, context: &mut Context) -> JsError {
@@ -53,7 +50,7 @@ fn invalid_character(message: &str, context: &mut Context) -> JsError {
 pub(crate) fn text_module(context: &mut Context) -> JsResult<JsValue> {
     let members =
         Members::new(context).method("encode", 1, encode).method("encodeInto", 2, encode_into);
-    Ok(members.method("decodeUtf8", 2, decode_utf8).finish().into())
+    members.method("decodeUtf8", 2, decode_utf8).into_result()
 }
 
 fn encode(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -72,11 +69,10 @@ fn encode_into(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
     let text = utf8(&source.slice(0, target.len() + 1));
     let fitting = &text[..text.floor_char_boundary(target.len())];
     let written = target.write(fitting.as_bytes(), context)?;
-    Ok(Members::new(context)
+    Members::new(context)
         .value("read", fitting.encode_utf16().count())
         .value("written", written)
-        .finish()
-        .into())
+        .into_result()
 }
 
 /// Gives the text, whether all of it was valid, and how many bytes at the end were kept back
@@ -95,10 +91,9 @@ fn decode_utf8(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
         (Encoding::Utf8.decode(bytes), str::from_utf8(bytes).is_ok(), kept)
     });
     let text = decoded(text, context)?;
-    Ok(Members::new(context)
+    Members::new(context)
         .value("text", text)
         .value("valid", valid)
         .value("kept", kept)
-        .finish()
-        .into())
+        .into_result()
 }

@@ -50,12 +50,8 @@ fn surroundings(context: &mut Context) -> JsResult<std::rc::Rc<Surroundings>> {
 }
 
 pub(super) fn is_terminal(stream: Stream, context: &mut Context) -> JsResult<bool> {
-    let surroundings = surroundings(context)?;
-    Ok(if stream == Stream::Out {
-        surroundings.out_is_terminal
-    } else {
-        surroundings.err_is_terminal
-    })
+    let Surroundings { out_is_terminal, err_is_terminal, .. } = *surroundings(context)?;
+    Ok(if stream == Stream::Out { out_is_terminal } else { err_is_terminal })
 }
 
 /// Whether what the runtime itself writes to `stream` is coloured.

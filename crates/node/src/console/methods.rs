@@ -96,10 +96,8 @@ fn report_time(
     context: &mut Context,
 ) -> JsResult<()> {
     let Some(start) = start else {
-        return complain(
-            &format!("No such label '{}' for console.{method}()", utf8(&label)),
-            context,
-        );
+        let message = format!("No such label '{}' for console.{method}()", utf8(&label));
+        return complain(&message, context);
     };
     let elapsed = readable(State::of(context).event_loop.uptime().saturating_sub(start));
     let line = [js_string!("%s: %s").into(), label.into(), JsString::from(elapsed).into()];
@@ -131,13 +129,8 @@ fn trace(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsR
         .value("message", JsString::from(message))
         .finish();
     let error = context.intrinsics().constructors().error().constructor();
-    let below = console.object.get(js_string!("trace"), context)?;
-    bind::invoke(
-        &error,
-        js_string!("captureStackTrace"),
-        &[holder.clone().into(), below],
-        context,
-    )?;
+    let arguments = [holder.clone().into(), console.object.get(js_string!("trace"), context)?];
+    bind::invoke(&error, js_string!("captureStackTrace"), &arguments, context)?;
     console.call(js_string!("error"), &[holder.get(js_string!("stack"), context)?], context)
 }
 
@@ -165,17 +158,10 @@ fn clear(console: &Console, _: &[JsValue], context: &mut Context) -> JsResult<()
 
 fn count(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsResult<()> {
     let label = label(arguments, context)?;
-    let count = *console
-        .counts
-        .borrow_mut()
-        .entry(label.clone())
-        .and_modify(|count| *count += 1)
-        .or_insert(1);
-    console.call(
-        js_string!("log"),
-        &[JsString::from(format!("{}: {count}", utf8(&label))).into()],
-        context,
-    )
+    let count = console.counts.borrow().get(&label).map_or(1, |count| count + 1);
+    let line = JsString::from(format!("{}: {count}", utf8(&label)));
+    console.counts.borrow_mut().insert(label, count);
+    console.call(js_string!("log"), &[line.into()], context)
 }
 
 fn count_reset(console: &Console, arguments: &[JsValue], context: &mut Context) -> JsResult<()> {

@@ -119,14 +119,13 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
 
 /// What `internal/console/class` builds `Console` from.
 pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
-    let exports = Members::new(context)
+    Members::new(context)
         .method("createMethods", 3, |_, arguments, context| {
             let object = arguments.get_or_undefined(0).to_object(context)?;
             let settings = arguments.get_or_undefined(1).as_object();
             let group_width = arguments.get_or_undefined(2).to_u32(context)? as usize;
-            Ok(Console::bind(&object, settings, group_width, context, Members::new(context))
-                .finish()
-                .into())
+            Console::bind(&object, settings, group_width, context, Members::new(context))
+                .into_result()
         })
         .method("wantsColour", 1, |_, arguments, context| {
             let target = match arguments.get_or_undefined(0) {
@@ -137,6 +136,6 @@ pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
                 stream => Target::Writable(stream.to_object(context)?),
             };
             target.wants_colour(context).map(JsValue::from)
-        });
-    Ok(exports.finish().into())
+        })
+        .into_result()
 }

@@ -23,12 +23,8 @@ pub(super) fn print(
     let only = match only.as_object().filter(JsObject::is_array) {
         None if only.is_undefined() => None,
         None => {
-            return Err(errors::invalid_arg_type(
-                "properties",
-                "an instance of Array",
-                only,
-                context,
-            ));
+            let expected = "an instance of Array";
+            return Err(errors::invalid_arg_type("properties", expected, only, context));
         }
         Some(names) => {
             let name = |index| names.get(index, context)?.to_property_key(context);
@@ -61,16 +57,12 @@ struct Cells<'a> {
 
 impl Cells<'_> {
     fn cell(&mut self, value: &JsValue) -> JsResult<String> {
-        let crowded = match value.as_object() {
-            Some(object)
-                if !matches!(
-                    Kind::of(&object),
-                    Kind::Array | Kind::TypedArray(_) | Kind::Function
-                ) =>
-            {
-                reflect::enumerable_keys(&object, self.context)?.len() > 2
-            }
-            _ => false,
+        let is_record = |it: &JsObject| {
+            !matches!(Kind::of(it), Kind::Array | Kind::TypedArray(_) | Kind::Function)
+        };
+        let crowded = match value.as_object().filter(is_record) {
+            Some(object) => reflect::enumerable_keys(&object, self.context)?.len() > 2,
+            None => false,
         };
         self.options.depth = Some(if crowded { -1.0 } else { 0.0 });
         inspect::with_options(value, &self.options, self.context)
@@ -89,10 +81,8 @@ impl Cells<'_> {
             [("(iteration index)", Some(positions)), ("Key", keys), ("Values", Some(values))];
         (columns.into_iter().filter_map(|(heading, values)| Some((heading, values?))))
             .map(|(heading, values)| {
-                Ok((
-                    heading.into(),
-                    values.iter().map(|value| self.cell(value)).collect::<JsResult<_>>()?,
-                ))
+                let cells = values.iter().map(|value| self.cell(value));
+                Ok((heading.into(), cells.collect::<JsResult<_>>()?))
             })
             .collect()
     }

@@ -1,7 +1,7 @@
 //! Where a console's line goes.
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_host::{bind, export};
+use jsrun_host::bind;
 use jsrun_world::Stream;
 
 use super::{Console, colour};
@@ -66,9 +66,8 @@ impl Target {
             Self::Direct(stream) => process::standard_stream(*stream, context)?,
             Self::Writable(stream) => stream.clone(),
         };
-        let write = export("internal/console/class", "write", context)?.to_object(context)?;
         let settings = console.settings.clone().map_or_else(JsValue::undefined, JsValue::from);
         let arguments = [stream.into(), JsString::from(text).into(), settings];
-        write.call(&JsValue::undefined(), &arguments, context).map(drop)
+        crate::call_export("internal/console/class", "write", &arguments, context).map(drop)
     }
 }

@@ -8,7 +8,7 @@ use crate::buffer::ByteView;
 
 /// `internal/crypto/native`.
 pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
-    Ok(Members::new(context).method("fill", 1, fill).finish().into())
+    Members::new(context).method("fill", 1, fill).into_result()
 }
 
 fn fill(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

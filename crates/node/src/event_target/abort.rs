@@ -8,10 +8,11 @@ use boa_engine::{
 };
 use boa_gc::Gc;
 use indexmap::IndexSet;
+use jsrun_host::Callback;
 use jsrun_host::bind::{self, Members, Options, errors, key};
-use jsrun_host::{Callback, export};
 use rustc_hash::FxBuildHasher;
 
+use super::dom_exception;
 use super::event::Event;
 use super::followers::{self, Followers, Following};
 use super::interface::{Interface, cast};
@@ -128,13 +129,8 @@ fn set_handler(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
             let handler = handler(this, context)?.as_callable();
             handler.map_or(Ok(JsValue::undefined()), |handler| handler.call(this, event, context))
         };
-        target::add(
-            &signal,
-            &ABORT,
-            bind::function("", 1, call, context),
-            Flags::default(),
-            context,
-        )?;
+        let call = bind::function("", 1, call, context);
+        target::add(&signal, &ABORT, call, Flags::default(), context)?;
     }
     Ok(JsValue::undefined())
 }
@@ -144,19 +140,12 @@ fn new_signal(reason: Option<JsValue>, context: &mut Context) -> JsResult<JsObje
     Ok(classes(context)?.signal.instance(target, context))
 }
 
-fn exception(message: JsString, name: JsString, context: &mut Context) -> JsResult<JsValue> {
-    let class = export("internal/event_target/dom_exception", "DOMException", context)?
-        .to_object(context)?;
-    class.construct(&[message.into(), name.into()], None, context).map(Into::into)
-}
-
 fn reason_or_default(arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match arguments.first().filter(|reason| !reason.is_undefined()) {
-        Some(reason) => Ok(reason.clone()),
-        None => {
-            exception(js_string!("This operation was aborted"), js_string!("AbortError"), context)
-        }
+    if let Some(reason) = arguments.first().filter(|reason| !reason.is_undefined()) {
+        return Ok(reason.clone());
     }
+    let words = [js_string!("This operation was aborted"), js_string!("AbortError")];
+    dom_exception(words.map(JsValue::from), context).map(Into::into)
 }
 
 fn abort(signal: &JsObject<Target>, reason: &JsValue, context: &mut Context) -> JsResult<()> {
@@ -185,7 +174,8 @@ fn timeout(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
     let due = signal.clone();
     let expire = Callback::native(None, context, move |_, context| {
         let message = js_string!("The operation was aborted due to timeout");
-        abort(&due, &exception(message, js_string!("TimeoutError"), context)?, context)
+        let reason = dom_exception([message.into(), js_string!("TimeoutError").into()], context)?;
+        abort(&due, &reason.into(), context)
     });
     timers::Wait::timeout(delay, expire, context)?.unref(context);
     Ok(signal.upcast().into())

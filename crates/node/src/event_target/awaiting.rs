@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, Finalize, JsArgs, JsError, JsResult, JsValue, Trace, js_string};
 use boa_gc::{Gc, GcRefCell};
@@ -69,8 +68,7 @@ impl Wait {
         let source = Source::expect(arguments.get_or_undefined(0), context)?;
         let name = arguments.get_or_undefined(1);
         let succeed = |event: &[JsValue], wait: &Gc<Self>, context: &mut Context| {
-            let event = JsArray::from_iter(event.iter().cloned(), context);
-            Self::end(wait, Ok(event.into()), context)
+            Self::end(wait, Ok(bind::array(event.iter().cloned(), context)), context)
         };
         let succeed = bind::callback(wait.clone(), succeed, context);
         wait.subscriptions.add(&source, name, succeed, Repeat::Once, context)?;
@@ -137,7 +135,7 @@ fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> JsResult<JsVa
     let name = arguments.get_or_undefined(1);
     let receive = move |event: &[JsValue], inbox: &Gc<Inbox>, context: &mut Context| {
         let value = match item {
-            Item::Arguments => JsArray::from_iter(event.iter().cloned(), context).into(),
+            Item::Arguments => bind::array(event.iter().cloned(), context),
             Item::FirstArgument => event.get_or_undefined(0).clone(),
         };
         inbox.receive(Ok(value), context)
@@ -160,7 +158,7 @@ fn on(arguments: &[JsValue], item: Item, context: &mut Context) -> JsResult<JsVa
         |_, _, inbox, context| settled(inbox.close(context).map(|()| step(None, context)), context),
         |_, arguments, inbox, context| inbox.throw(arguments, context),
     ];
-    Ok(iteration::async_iterator(&inbox, methods, context).finish().into())
+    iteration::async_iterator(&inbox, methods, context).into_result()
 }
 
 /// An option with two spellings.
@@ -173,12 +171,8 @@ fn mark(
     for key in keys {
         let given = options.get(key, context)?;
         if !given.is_null_or_undefined() {
-            return Ok(Some(errors::expect_integer(
-                &name,
-                &given,
-                1..=bind::MAX_SAFE_INTEGER,
-                context,
-            )? as usize));
+            let mark = errors::expect_integer(&name, &given, 1..=bind::MAX_SAFE_INTEGER, context)?;
+            return Ok(Some(mark as usize));
         }
     }
     Ok(None)
@@ -248,11 +242,11 @@ impl Inbox {
 
 /// `internal/event_target/awaiting`.
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let exports = bind::Members::new(context)
+    bind::Members::new(context)
         .method("once", 2, once)
         .method("on", 2, |_, arguments, context| on(arguments, Item::Arguments, context))
         .method("onFirstArgument", 2, |_, arguments, context| {
             on(arguments, Item::FirstArgument, context)
-        });
-    Ok(exports.finish().into())
+        })
+        .into_result()
 }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, Trace, js_string,
 };
+use jsrun_host::bind::errors::require;
 use jsrun_host::bind::{self, Members, errors, hot};
 
-use super::interface::{self, Interface, cast, require};
+use super::interface::{self, Interface, cast};
 use crate::process;
 
 const PHASES: [&str; 4] = ["NONE", "CAPTURING_PHASE", "AT_TARGET", "BUBBLING_PHASE"];
@@ -77,13 +77,10 @@ pub(super) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
             .showing(&["type", "defaultPrevented", "cancelable", "timeStamp"], context)?;
         add_members(Members::of(&event.prototype, context));
         for (phase, name) in PHASES.into_iter().enumerate() {
-            for holder in [&event.class, &event.prototype] {
-                let constant = PropertyDescriptor::builder().value(phase).enumerable(true);
-                holder.insert_property(
-                    js_string!(name),
-                    constant.writable(false).configurable(false),
-                );
-            }
+            let constant = PropertyDescriptor::builder().value(phase).enumerable(true);
+            let constant = constant.writable(false).configurable(false);
+            event.class.insert_property(js_string!(name), constant.clone());
+            event.prototype.insert_property(js_string!(name), constant);
         }
         let custom = Interface::new("CustomEvent", 1, construct_custom, context).extending(&event);
         Members::of(&custom.prototype, context).getter("detail", |this, context| {
@@ -158,7 +155,7 @@ fn add_members(members: Members<'_>) {
         })
         .method("composedPath", 0, |this, _, context| {
             let path = receiver(this, context)?.borrow().data().current_target();
-            Ok(JsArray::from_iter(path.map(Into::into), context).into())
+            Ok(bind::array(path, context))
         })
         .accessor(
             "returnValue",

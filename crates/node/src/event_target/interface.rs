@@ -1,9 +1,7 @@
 //! What the web's classes share: their shape, their errors and how they print.
 
 use boa_engine::object::NativeObject;
-use boa_engine::{
-    Context, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string,
-};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use jsrun_host::bind::{self, Members, Name, Native, errors, hot};
 
 pub(super) struct Interface {
@@ -32,8 +30,13 @@ impl Interface {
         self
     }
 
+    /// Has `util.inspect` show an instance as its name and these of its properties.
     pub fn showing(self, fields: &'static [&str], context: &mut Context) -> JsResult<Self> {
-        show_fields(&self.prototype, fields, context)?;
+        let key = crate::inspect::custom_key(context)?;
+        Members::of(&self.prototype, context).hidden().lazy_keyed(key, move |context| {
+            let fields = bind::array(fields.iter().map(|&it| js_string!(it)), context);
+            crate::call_export("internal/web", "inspectionOfFields", &[fields], context)
+        });
         Ok(self)
     }
 
@@ -75,45 +78,10 @@ pub(super) fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
     }
 }
 
-/// Throws unless there is an argument for each name.
-#[inline]
-pub(super) fn require(
-    names: &[&str],
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<()> {
-    if arguments.len() < names.len() { Err(missing(names, context)) } else { Ok(()) }
-}
-
-#[cold]
-fn missing(names: &[&str], context: &mut Context) -> JsError {
-    let noun = if names.len() > 1 { "arguments" } else { "argument" };
-    let message = format!("The \"{}\" {noun} must be specified", names.join("\" and \""));
-    errors::type_error("ERR_MISSING_ARGS", message, context)
-}
-
 /// A dictionary of options, which may be left out.
 pub(super) fn options(given: &JsValue, context: &mut Context) -> JsResult<bind::Options> {
     if given.is_object() || given.is_null_or_undefined() {
         return Ok(bind::Options::new(given));
     }
     Err(errors::invalid_arg_type("options", "of type object", given, context))
-}
-
-/// Has `util.inspect` show a native class's instance as its name and these of its properties.
-fn show_fields(
-    prototype: &JsObject,
-    fields: &'static [&str],
-    context: &mut Context,
-) -> JsResult<()> {
-    let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-    Members::of(prototype, context).hidden().lazy_keyed(inspect, move |context| {
-        let fields = boa_engine::object::builtins::JsArray::from_iter(
-            fields.iter().map(|&it| js_string!(it).into()),
-            context,
-        );
-        let make = jsrun_host::export("internal/web", "inspectionOfFields", context)?;
-        make.to_object(context)?.call(&JsValue::undefined(), &[fields.into()], context)
-    });
-    Ok(())
 }

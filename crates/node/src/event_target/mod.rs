@@ -10,16 +10,16 @@ mod subscriptions;
 mod table;
 mod target;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
-use jsrun_host::bind::{Members, errors};
+use jsrun_host::bind::{self, Members, errors};
+use jsrun_host::export;
 
 pub(crate) use abort::{AbortListener, Signal};
 use target::Target;
 pub(crate) use target::{once_options, singleton};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let exports = Members::new(context)
+    Members::new(context)
         .lazy("EventTarget", |context| Ok(target::class(context)?.constructor()))
         .lazy("Event", |context| Ok(event::classes(context)?.event.constructor()))
         .lazy("CustomEvent", |context| Ok(event::classes(context)?.custom.constructor()))
@@ -30,7 +30,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
             let target = source(arguments, context)?;
             let name = arguments.get_or_undefined(2).to_string(context)?;
             let callbacks = target.borrow().data().table.callbacks(&name);
-            Ok(JsArray::from_iter(callbacks, context).into())
+            Ok(bind::array(callbacks, context))
         })
         .method("limitOf", 2, |_, arguments, context| {
             Ok(source(arguments, context)?.borrow().data().limit.into())
@@ -39,8 +39,14 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
             let limit = arguments.get_or_undefined(2).to_number(context)?;
             source(arguments, context)?.borrow_mut().data_mut().set_limit(limit);
             Ok(JsValue::undefined())
-        });
-    Ok(exports.finish().into())
+        })
+        .into_result()
+}
+
+/// `new DOMException(message, name)`.
+pub(crate) fn dom_exception(words: [JsValue; 2], context: &mut Context) -> JsResult<JsObject> {
+    let class = export("internal/event_target/dom_exception", "DOMException", context)?;
+    class.to_object(context)?.construct(&words, None, context)
 }
 
 /// The target that a static of `node:events` was given. Its argument's name comes second.

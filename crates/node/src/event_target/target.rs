@@ -7,12 +7,13 @@ use boa_engine::{
     js_string,
 };
 use jsrun_host::Callback;
+use jsrun_host::bind::errors::require;
 use jsrun_host::bind::{self, Members, errors, hot, key};
 
 use super::abort::{Signal, SignalState};
 use super::event::Event;
 use super::followers;
-use super::interface::{self, Interface, cast, require};
+use super::interface::{self, Interface, cast};
 use super::table::{Flags, Listener, Serial, Table};
 use crate::events;
 use crate::process::queue_tick;

@@ -3,7 +3,7 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_host::bind::{self, Members, Name, errors};
+use jsrun_host::bind::{self, Name, errors};
 
 use super::listeners::{Listeners, Registry};
 use crate::inspect;
@@ -101,7 +101,5 @@ fn unhandled(error: &JsValue, context: &mut Context) -> JsResult<JsError> {
     };
     let wrapper =
         errors::error("ERR_UNHANDLED_ERROR", format!("Unhandled error. ({shown})"), context);
-    let wrapper = wrapper.into_opaque(context)?;
-    Members::of(&wrapper.to_object(context)?, context).value("context", error.clone());
-    Ok(JsError::from_opaque(wrapper))
+    Ok(errors::with_property(wrapper, "context", error.clone(), context))
 }

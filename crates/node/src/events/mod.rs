@@ -11,9 +11,9 @@ mod subscribe;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, HotProperty, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
-use jsrun_host::bind::{self, Hot, Members, Name, errors, hot, key};
+use jsrun_host::bind::errors::{self, expect_non_negative};
+use jsrun_host::bind::{self, Hot, Members, Name, hot, key};
 use jsrun_host::modules::builtin;
 
 pub(crate) use emit::notify;
@@ -57,7 +57,7 @@ pub(crate) fn default_limit(context: &Context) -> f64 {
 /// `internal/events/emitter`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let emitters = emitters(context)?;
-    let exports = Members::new(context)
+    Members::new(context)
         .value("prototype", emitters.prototype.clone())
         .value("errorMonitor", emitters.error_monitor.clone())
         .value("kCapture", emitters.capture.clone())
@@ -67,29 +67,27 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .method("checkLimit", 2, |_, arguments, context| {
             let name = arguments.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
-            Ok(expect_limit(&name, arguments, context)?.into())
+            Ok(expect_non_negative(&name, arguments.get_or_undefined(0), context)?.into())
         })
         .accessor(
             "defaultLimit",
             |_, _, context| Ok(default_limit(context).into()),
             Some(|_, arguments, context| {
-                let limit = expect_limit("defaultMaxListeners", arguments, context)?;
+                let given = arguments.get_or_undefined(0);
+                let limit = expect_non_negative("defaultMaxListeners", given, context)?;
                 self::emitters(context)?.default_limit.set(limit);
                 Ok(JsValue::undefined())
             }),
-        );
-    Ok(exports.finish().into())
+        )
+        .into_result()
 }
 
 fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
     bind::local(context, |context| {
         let capture = bind::symbol("kCapture")?;
-        let on = bind::function(
-            "addListener",
-            2,
-            |this, arguments, context| add(this, arguments, Place::Last, context),
-            context,
-        );
+        let append: bind::Native =
+            |this, arguments, context| add(this, arguments, Place::Last, context);
+        let on = bind::function("addListener", 2, append, context);
         let off = bind::function("removeListener", 2, remove, context);
         let emit = bind::function("emit", 1, emit::emit, context);
         let prototype = Members::new(context)
@@ -122,13 +120,11 @@ fn emitters(context: &mut Context) -> JsResult<Rc<Emitters>> {
             .method("removeAllListeners", 1, subscribe::remove_all)
             .method("listeners", 1, |this, arguments, context| {
                 let raw = named(this, arguments, context)?.to_vec(context)?;
-                let originals =
-                    raw.iter().map(|it| listeners::original(it, context).map(Into::into));
-                Ok(JsArray::from_iter(originals.collect::<JsResult<Vec<_>>>()?, context).into())
+                let originals = raw.iter().map(|it| listeners::original(it, context));
+                Ok(bind::array(originals.collect::<JsResult<Vec<_>>>()?, context))
             })
             .method("rawListeners", 1, |this, arguments, context| {
-                let raw = named(this, arguments, context)?.to_vec(context)?;
-                Ok(JsArray::from_iter(raw.into_iter().map(Into::into), context).into())
+                Ok(bind::array(named(this, arguments, context)?.to_vec(context)?, context))
             })
             .method("listenerCount", 2, listener_count)
             .method("eventNames", 0, event_names);
@@ -177,11 +173,7 @@ fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResul
     let options = options.as_object();
     let asked = options.map(|options| options.get(key!("captureRejections"), context));
     let capture = match asked.transpose()?.filter(JsValue::to_boolean) {
-        Some(asked) if asked.is_boolean() => asked,
-        Some(asked) => {
-            let name = "options.captureRejections";
-            return Err(errors::invalid_arg_type(name, "of type boolean", &asked, context));
-        }
+        Some(asked) => errors::expect_boolean("options.captureRejections", &asked, context)?.into(),
         None => emitters.capture_setting.get(&emitters.prototype, context)?,
     };
     emitters.capture_setting.set(emitter, capture, context)
@@ -204,14 +196,8 @@ fn remove(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRes
     Ok(this.clone())
 }
 
-fn expect_limit(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<f64> {
-    let given = arguments.get_or_undefined(0);
-    let limit = errors::expect_number(name, given, context)?;
-    if limit >= 0.0 { Ok(limit) } else { Err(errors::out_of_range(name, ">= 0", given, context)) }
-}
-
 fn set_limit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let limit = expect_limit("setMaxListeners", arguments, context)?;
+    let limit = expect_non_negative("setMaxListeners", arguments.get_or_undefined(0), context)?;
     LIMIT.set(&this.to_object(context)?, limit, context)?;
     Ok(this.clone())
 }
@@ -256,7 +242,7 @@ fn listener_count(
 fn event_names(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let registry = Registry::of(&this.to_object(context)?, context)?;
     let names = registry.map(|registry| registry.names(context)).transpose()?;
-    Ok(JsArray::from_iter(names.unwrap_or_default(), context).into())
+    Ok(bind::array(names.unwrap_or_default(), context))
 }
 
 /// Calls a function of `events/faults.js`.

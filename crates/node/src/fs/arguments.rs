@@ -41,6 +41,10 @@ impl<'a> Arguments<'a> {
         errors::invalid_arg_type(name, expected, value, self.context)
     }
 
+    pub fn invalid(&mut self, name: &str, value: &JsValue, reason: &str) -> JsError {
+        errors::invalid_arg_value(name, value, reason, self.context)
+    }
+
     pub fn path(&mut self, index: usize, name: &str) -> JsResult<PathBuf> {
         let given = self.at(index);
         let path: PathBuf = if let Some(text) = given.as_string() {
@@ -50,15 +54,12 @@ impl<'a> Arguments<'a> {
         } else if let Some(url) = as_url(given, self.context)? {
             path_of(&url, self.context)?
         } else {
-            return Err(self.wrong_type(
-                name,
-                "of type string or an instance of Buffer or URL",
-                given,
-            ));
+            let expected = "of type string or an instance of Buffer or URL";
+            return Err(self.wrong_type(name, expected, given));
         };
         if path.as_os_str().as_encoded_bytes().contains(&0) {
             let reason = "must be a string, Uint8Array, or URL without null bytes";
-            return Err(errors::invalid_arg_value(name, given, reason, self.context));
+            return Err(self.invalid(name, given, reason));
         }
         if path.starts_with("/dev/stdin") || path.starts_with("/dev/fd/0") {
             self.standard_input()?;
@@ -97,7 +98,7 @@ impl<'a> Arguments<'a> {
         if let Some(digits) = value.as_string() {
             let reason = "must be a 32-bit unsigned integer or an octal string";
             return u32::from_str_radix(&utf8(&digits), 8)
-                .map_err(|_| errors::invalid_arg_value("mode", value, reason, self.context));
+                .map_err(|_| self.invalid("mode", value, reason));
         }
         match default {
             Some(default) if value.is_null_or_undefined() => Ok(default),
@@ -118,24 +119,17 @@ impl<'a> Arguments<'a> {
             Some(letters) => (letters, O_RDWR),
             None => (&text[..], if text.contains('r') { O_RDONLY } else { O_WRONLY }),
         };
-        Ok(access
-            | match letters {
-                "r" => 0,
-                "rs" | "sr" => O_SYNC,
-                "w" => O_CREAT | O_TRUNC,
-                "wx" | "xw" => O_CREAT | O_TRUNC | O_EXCL,
-                "a" => O_CREAT | O_APPEND,
-                "ax" | "xa" => O_CREAT | O_APPEND | O_EXCL,
-                "as" | "sa" => O_CREAT | O_APPEND | O_SYNC,
-                _ => {
-                    return Err(errors::invalid_arg_value(
-                        "flags",
-                        value,
-                        "is invalid",
-                        self.context,
-                    ));
-                }
-            })
+        let flags = match letters {
+            "r" => 0,
+            "rs" | "sr" => O_SYNC,
+            "w" => O_CREAT | O_TRUNC,
+            "wx" | "xw" => O_CREAT | O_TRUNC | O_EXCL,
+            "a" => O_CREAT | O_APPEND,
+            "ax" | "xa" => O_CREAT | O_APPEND | O_EXCL,
+            "as" | "sa" => O_CREAT | O_APPEND | O_SYNC,
+            _ => return Err(self.invalid("flags", value, "is invalid")),
+        };
+        Ok(access | flags)
     }
 
     /// The small number that tunes `access` or `copyFile`.
@@ -193,11 +187,8 @@ impl<'a> Arguments<'a> {
             _ => f64::NAN,
         };
         if !milliseconds.is_finite() {
-            return Err(self.wrong_type(
-                "time",
-                "an instance of Date or an Time in seconds",
-                given,
-            ));
+            let expected = "an instance of Date or an Time in seconds";
+            return Err(self.wrong_type("time", expected, given));
         }
         Ok(Timestamp(i128::from((milliseconds * 1e3).round() as i64) * 1000))
     }
@@ -228,14 +219,7 @@ impl<'a> Arguments<'a> {
             Some(encoding) => Spelling::Text(encoding),
             None if text == "buffer" => Spelling::Buffer,
             None if !name.to_boolean() => default,
-            None => {
-                return Err(errors::invalid_arg_value(
-                    "encoding",
-                    &name,
-                    "is invalid encoding",
-                    self.context,
-                ));
-            }
+            None => return Err(self.invalid("encoding", &name, "is invalid encoding")),
         };
         Ok((options, spelling))
     }
@@ -252,18 +236,13 @@ impl<'a> Arguments<'a> {
     /// An option that must be a boolean, if it is given.
     pub fn switch(&mut self, options: &Options, name: &str) -> JsResult<bool> {
         let value = self.option(options, name)?;
-        if !value.is_null_or_undefined() && !value.is_boolean() {
-            return Err(self.wrong_type(&format!("options.{name}"), "of type boolean", &value));
-        }
-        Ok(value.to_boolean())
+        Ok(!value.is_null_or_undefined()
+            && errors::expect_boolean(&format!("options.{name}"), &value, self.context)?)
     }
 
     pub fn precision(&mut self, options: &Options) -> JsResult<Precision> {
-        Ok(if self.option(options, "bigint")?.to_boolean() {
-            Precision::BigInt
-        } else {
-            Precision::Number
-        })
+        let is_big = self.option(options, "bigint")?.to_boolean();
+        Ok(if is_big { Precision::BigInt } else { Precision::Number })
     }
 
     pub fn signal(&mut self, options: &Options) -> JsResult<Option<Signal>> {

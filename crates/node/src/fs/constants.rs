@@ -18,5 +18,5 @@ pub(super) fn constants(context: &mut Context) -> JsResult<JsValue> {
             .value(&format!("COPYFILE_{name}"), 1 << bit)
             .value(&format!("UV_FS_COPYFILE_{name}"), 1 << bit);
     }
-    Ok(members.finish().into())
+    members.into_result()
 }

@@ -7,7 +7,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsResult, JsValue};
 use jsrun_host::bind::{MAX_SAFE_INTEGER, errors};
 use jsrun_world::files::File;
-use jsrun_world::posix::{O_APPEND, O_CREAT, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY};
+use jsrun_world::posix::{O_CREAT, O_RDONLY, O_RDWR, O_WRONLY};
 
 use super::arguments::Arguments;
 use super::files::Files;
@@ -19,7 +19,6 @@ use crate::buffer::{self, ByteView, Encoding};
 const PIECE: usize = 512 * 1024;
 const MAX_READ: u64 = i32::MAX as u64;
 const DEFAULT_MODE: u32 = 0o666;
-const VIEW: &str = "an instance of Buffer, TypedArray, or DataView";
 
 /// The file of `readFile` or `writeFile`.
 enum Target {
@@ -61,7 +60,7 @@ pub(super) fn read_file(arguments: &mut Arguments) -> JsResult<Task> {
     let room = arguments.option(&options, "buffer")?;
     let is_usable = room.is_callable() || ByteView::of(&room, arguments.context).is_some();
     if !is_usable && !room.is_undefined() {
-        let expected = format!("of type function or {VIEW}");
+        let expected = format!("of type function or {}", ByteView::EXPECTED);
         return Err(arguments.wrong_type("options.buffer", &expected, &room));
     }
     let task = Task::new(move |files| {
@@ -86,8 +85,7 @@ pub(super) fn fill(room: &JsValue, bytes: &[u8], context: &mut Context) -> JsRes
         Some(make) => make.call(&JsValue::undefined(), &[size.into()], context)?,
         None => room.clone(),
     };
-    let view = ByteView::of(&room, context)
-        .ok_or_else(|| errors::invalid_arg_type("options.buffer()", VIEW, &room, context))?;
+    let view = ByteView::expect("options.buffer()", &room, context)?;
     if view.len() < size {
         let reason = format!("is smaller than the file size of {size} bytes");
         let name = "options.buffer.byteLength";
@@ -97,15 +95,8 @@ pub(super) fn fill(room: &JsValue, bytes: &[u8], context: &mut Context) -> JsRes
     buffer::over(&view.part(0, size), context).map(JsValue::from)
 }
 
-pub(super) fn write_file(arguments: &mut Arguments) -> JsResult<Task> {
-    write_whole(arguments, O_TRUNC)
-}
-
-pub(super) fn append_file(arguments: &mut Arguments) -> JsResult<Task> {
-    write_whole(arguments, O_APPEND)
-}
-
-fn write_whole(arguments: &mut Arguments, placement: i32) -> JsResult<Task> {
+/// `placement` is the flag that tells `writeFile` from `appendFile`.
+pub(super) fn write_whole(arguments: &mut Arguments, placement: i32) -> JsResult<Task> {
     let (options, spelling) = arguments.spelled_options(2, Spelling::UTF8)?;
     let bytes = match (arguments.at(1).as_string(), spelling) {
         (Some(text), Spelling::Text(encoding)) => encoding.encode(&text),
@@ -159,8 +150,9 @@ impl Writing {
 
 fn bytes_to_write(arguments: &mut Arguments, name: &str) -> JsResult<ByteView> {
     let given = arguments.at(1);
+    let expected = || format!("of type string or {}", ByteView::EXPECTED);
     ByteView::of(given, arguments.context)
-        .ok_or_else(|| arguments.wrong_type(name, &format!("of type string or {VIEW}"), given))
+        .ok_or_else(|| arguments.wrong_type(name, &expected(), given))
 }
 
 pub(super) fn open(arguments: &mut Arguments) -> JsResult<Task> {
@@ -231,19 +223,13 @@ pub(super) fn read(arguments: &mut Arguments) -> JsResult<Task> {
             given = buffer::from_bytes(&[0; DEFAULT_SIZE], arguments.context)?;
         }
     }
-    let view = ByteView::of(&given, arguments.context)
-        .ok_or_else(|| arguments.wrong_type("buffer", VIEW, &given))?;
+    let view = ByteView::expect("buffer", &given, arguments.context)?;
     if arguments.form == Form::Sync && arguments.values.len() == 3 {
         arguments.options(2)?;
     }
     let [offset, length, position] = placement(arguments, if is_options { 1 } else { 2 })?;
     if view.len() == 0 && length.as_number().is_some_and(|length| length > 0.0) {
-        return Err(errors::invalid_arg_value(
-            "buffer",
-            &given,
-            "is empty and cannot be written",
-            arguments.context,
-        ));
+        return Err(arguments.invalid("buffer", &given, "is empty and cannot be written"));
     }
     let target = part(arguments, &view, &offset, &length)?;
     read_into(descriptor, given, vec![target], arguments.position(&position)?)
@@ -273,11 +259,10 @@ fn read_into(
 pub(super) fn write(arguments: &mut Arguments) -> JsResult<Task> {
     let descriptor = arguments.descriptor()?;
     let (bytes, position) = if let Some(text) = arguments.at(1).as_string() {
-        let named = arguments.at(3).as_string().and_then(|name| Encoding::from_name(&name));
+        let named = Encoding::named(arguments.at(3));
         if matches!(named, Some(Encoding::Hex)) && text.len() % 2 == 1 {
             let reason = format!("is invalid for data of length {}", text.len());
-            let name = arguments.at(3);
-            return Err(errors::invalid_arg_value("encoding", name, &reason, arguments.context));
+            return Err(arguments.invalid("encoding", arguments.at(3), &reason));
         }
         (named.unwrap_or(Encoding::Utf8).encode(&text), arguments.at(2).clone())
     } else {
@@ -342,9 +327,8 @@ fn length(arguments: &mut Arguments) -> JsResult<u64> {
         return Ok(0);
     }
     let any = -MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER;
-    Ok(errors::expect_integer("len", arguments.at(1), any, arguments.context)?
-        .max(0)
-        .cast_unsigned())
+    let length = errors::expect_integer("len", arguments.at(1), any, arguments.context)?;
+    Ok(length.max(0).cast_unsigned())
 }
 
 pub(super) fn ftruncate(arguments: &mut Arguments) -> JsResult<Task> {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use boa_engine::builtins::promise::ResolvingFunctions;
-use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue};
+use jsrun_host::bind::promise::Resolver;
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State};
 use jsrun_loop::{Job, Notice, Unfinished};
@@ -93,32 +92,26 @@ pub(super) fn call(
             run_now(task, &files, context)
         }
         Form::Callback => {
-            let at = values.iter().rposition(JsValue::is_callable);
-            let (task, files, footprint) = prepare(&values[..at.unwrap_or(values.len())], context)?;
-            let callback = match at {
-                None if name == "close" && values.len() == 1 => {
-                    bind::function("", 1, rethrow, context)
-                }
-                _ => errors::expect_function(
-                    "cb",
-                    &at.map(|at| values[at].clone()).unwrap_or_default(),
-                    context,
-                )?,
+            let at = values.iter().rposition(JsValue::is_callable).unwrap_or(values.len());
+            let (task, files, footprint) = prepare(&values[..at], context)?;
+            let callback = match values.get(at) {
+                None if name == "close" && at == 1 => bind::function("", 1, rethrow, context),
+                _ => errors::expect_function("cb", values.get_or_undefined(at), context)?,
             };
             Request { name, files, footprint, reply: Reply::Callback(callback) }
                 .advance(task, context)?;
             Ok(JsValue::undefined())
         }
         Form::Promise => {
-            let (promise, functions) = JsPromise::new_pending(context);
-            let reply = Reply::Promise(functions);
+            let (resolver, promise) = Resolver::with_promise(context);
+            let reply = Reply::Promise(resolver);
             match prepare(values, context) {
                 Ok((task, files, footprint)) => {
                     Request { name, files, footprint, reply }.advance(task, context)?
                 }
                 Err(error) => reply.fail(error, context)?,
             }
-            Ok(promise.into())
+            Ok(promise)
         }
     }
 }
@@ -249,51 +242,45 @@ impl Request {
             Err(error) => return self.reply.fail(error, context),
         };
         let transfer = transfer.filter(|transfer| !matches!(transfer.role, Role::WholeFile));
-        let (function, arguments) = match (self.reply, transfer) {
-            (Reply::Callback(callback), None) if value.is_boolean() => (callback, vec![value]),
-            (Reply::Callback(callback), None) if value.is_undefined() => {
-                (callback, vec![JsValue::null()])
+        match self.reply {
+            Reply::Callback(callback) => {
+                let arguments = match transfer {
+                    None if value.is_boolean() => vec![value],
+                    None if value.is_undefined() => vec![JsValue::null()],
+                    None => vec![JsValue::null(), value],
+                    Some(transfer) => vec![JsValue::null(), value, transfer.given],
+                };
+                callback.call(&JsValue::undefined(), &arguments, context).map(drop)
             }
-            (Reply::Callback(callback), None) => (callback, vec![JsValue::null(), value]),
-            (Reply::Callback(callback), Some(transfer)) => {
-                (callback, vec![JsValue::null(), value, transfer.given])
-            }
-            (Reply::Promise(functions), None) => (functions.resolve.clone().into(), vec![value]),
-            (Reply::Promise(functions), Some(transfer)) => {
-                let [count, given] = transfer.keys();
-                let result = Members::of(&JsObject::with_null_proto(), context);
-                (
-                    functions.resolve.clone().into(),
-                    vec![result.value(count, value).value(given, transfer.given).finish().into()],
-                )
-            }
-        };
-        function.call(&JsValue::undefined(), &arguments, context).map(drop)
+            Reply::Promise(resolver) => match transfer {
+                None => resolver.settle(Ok(value), context),
+                Some(transfer) => resolver.settle(Ok(transfer.beside(value, context)), context),
+            },
+        }
     }
 }
 
 impl Transfer {
-    /// What a promise calls the count, and what the caller passed.
-    fn keys(&self) -> [&'static str; 2] {
+    /// What a promise gives: the count, and what the caller passed.
+    fn beside(self, count: JsValue, context: &Context) -> JsValue {
         let is_list = self.given.as_object().is_some_and(|given| given.is_array());
-        [
-            if matches!(self.role, Role::Read(_)) { "bytesRead" } else { "bytesWritten" },
-            if is_list { "buffers" } else { "buffer" },
-        ]
+        let counted = if matches!(self.role, Role::Read(_)) { "bytesRead" } else { "bytesWritten" };
+        let result = Members::of(&JsObject::with_null_proto(), context).value(counted, count);
+        result.value(if is_list { "buffers" } else { "buffer" }, self.given).finish().into()
     }
 }
 
 enum Reply {
     Callback(JsObject),
-    Promise(ResolvingFunctions),
+    Promise(Resolver),
 }
 
 impl Reply {
     fn fail(&self, error: JsError, context: &mut Context) -> JsResult<()> {
-        let function: &JsObject = match self {
-            Self::Callback(callback) => callback,
-            Self::Promise(functions) => &functions.reject,
-        };
-        function.call(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
+        let error = error.into_opaque(context)?;
+        match self {
+            Self::Callback(it) => it.call(&JsValue::undefined(), &[error], context).map(drop),
+            Self::Promise(resolver) => resolver.settle(Err(error), context),
+        }
     }
 }

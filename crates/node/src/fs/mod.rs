@@ -20,7 +20,9 @@ use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::export;
 use jsrun_host::modules::builtin;
 use jsrun_world::files::Links::{Follow, Keep};
+use jsrun_world::posix::{O_APPEND, O_TRUNC};
 
+use crate::buffer::ByteView;
 use arguments::Arguments;
 use content::on_file;
 use forms::{Form, Operation};
@@ -58,9 +60,9 @@ const BY_PATH: &[(&str, Operation)] = &[
 
 /// The operations that `fs/promises` has for a path or a `FileHandle`.
 const WHOLE_FILE: &[(&str, Operation)] = &[
-    ("appendFile", content::append_file),
+    ("appendFile", |it| content::write_whole(it, O_APPEND)),
     ("readFile", content::read_file),
-    ("writeFile", content::write_file),
+    ("writeFile", |it| content::write_whole(it, O_TRUNC)),
 ];
 
 /// The operations that `fs/promises` has behind `FileHandle`.
@@ -113,12 +115,8 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let mut members = Members::new(context);
     let special: [(_, Operation); 2] = [("exists", paths::exists), ("realpath", paths::realpath)];
     for &entry in BY_PATH.iter().chain(WHOLE_FILE).chain(BY_DESCRIPTOR).chain(&special) {
-        members = add(
-            add(members, entry.0, entry, Form::Callback),
-            &format!("{}Sync", entry.0),
-            entry,
-            Form::Sync,
-        );
+        members = add(members, entry.0, entry, Form::Callback);
+        members = add(members, &format!("{}Sync", entry.0), entry, Form::Sync);
     }
     for name in ["cp", "cpSync", "opendir", "opendirSync", "mkdtempDisposableSync"] {
         members = forward(members, name, COMPOSED, name);
@@ -155,12 +153,8 @@ fn decorate(fs: &JsObject, context: &mut Context) -> JsResult<()> {
     let function =
         |name: &str, context: &mut Context| fs.get(js_string!(name), context)?.to_object(context);
     for (name, form) in [("realpath", Form::Callback), ("realpathSync", Form::Sync)] {
-        add(
-            Members::of(&function(name, context)?, context),
-            "native",
-            ("realpath", paths::native_realpath),
-            form,
-        );
+        let members = Members::of(&function(name, context)?, context);
+        add(members, "native", ("realpath", paths::native_realpath), form);
     }
     let custom = bind::registered_symbol("nodejs.util.promisify.custom", context)?;
     let unusual = BY_DESCRIPTOR
@@ -184,27 +178,18 @@ pub(crate) fn promises_module(context: &mut Context) -> JsResult<JsValue> {
     for &(name, operation) in WHOLE_FILE {
         members = members.closure(name, 0, move |_, values, context| {
             if needs_script(name, values, context)? {
-                let run =
-                    errors::expect_function(name, &export(HANDLE, "wholeFile", context)?, context)?;
-                return run.call(
-                    &JsValue::undefined(),
-                    &[&[js_string!(name).into()], values].concat(),
-                    context,
-                );
+                let values = [&[js_string!(name).into()], values].concat();
+                return crate::call_export(HANDLE, "wholeFile", &values, context);
             }
             forms::call(name, operation, Form::Promise, values, context)
         });
     }
-    for (key, name) in [
-        ("cp", "cpPromise"),
-        ("opendir", "opendirPromise"),
-        ("mkdtempDisposable", "mkdtempDisposablePromise"),
-    ] {
-        members = forward(members, key, COMPOSED, name);
-    }
+    members = forward(members, "cp", COMPOSED, "cpPromise");
+    members = forward(members, "opendir", COMPOSED, "opendirPromise");
+    members = forward(members, "mkdtempDisposable", COMPOSED, "mkdtempDisposablePromise");
     let members = forward(members, "open", HANDLE, "open")
         .unsupported("fs.promises", &["glob", "statfs", "watch"]);
-    Ok(members.lazy("constants", |context| export("fs", "constants", context)).finish().into())
+    members.lazy("constants", |context| export("fs", "constants", context)).into_result()
 }
 
 /// Whether a call on a whole file has a `FileHandle` for its file or an iterable for its data.
@@ -216,9 +201,7 @@ fn needs_script(name: &str, values: &[JsValue], context: &mut Context) -> JsResu
     }
     let data = values.get_or_undefined(1);
     match data.as_object() {
-        Some(chunks)
-            if name != "readFile" && crate::buffer::ByteView::of(data, context).is_none() =>
-        {
+        Some(chunks) if name != "readFile" && ByteView::of(data, context).is_none() => {
             Ok(chunks.has_property(JsSymbol::iterator(), context)?
                 || chunks.has_property(JsSymbol::async_iterator(), context)?)
         }
@@ -238,18 +221,11 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
             Ok(JsValue::undefined())
         })
         .method("checkPath", 2, |_, values, context| {
-            let name = values
-                .get_or_undefined(1)
-                .as_string()
-                .map_or("path".into(), |name| name.to_std_string_lossy());
+            let [given, name] = [0, 1].map(|at| values.get_or_undefined(at));
+            let name = name.as_string().map_or("path".into(), |name| name.to_std_string_lossy());
             let path = Arguments::new(values, Form::Sync, context).path(0, &name)?;
-            let is_bytes =
-                crate::buffer::ByteView::of(values.get_or_undefined(0), context).is_some();
-            Ok(if is_bytes {
-                values[0].clone()
-            } else {
-                js_string!(&*path.to_string_lossy()).into()
-            })
+            let is_bytes = ByteView::of(given, context).is_some();
+            Ok(if is_bytes { given.clone() } else { js_string!(&*path.to_string_lossy()).into() })
         });
-    Ok(members.finish().into())
+    members.into_result()
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{
     Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string,
 };
+use jsrun_host::bind::paths::joined;
 use jsrun_host::bind::{self, Members};
 use jsrun_world::files::{Kind, Stat};
 
@@ -40,17 +40,13 @@ impl Classes {
     pub fn of(context: &mut Context) -> JsResult<Rc<Self>> {
         bind::local(context, |context| {
             let dirent = bind::class("Dirent", 3, construct_dirent, context);
+            let mut methods = Members::of(&dirent.1, context).hidden();
             for (number, (_, name)) in (1..).zip(KINDS) {
-                Members::of(&dirent.1, context).hidden().closure(
-                    name,
-                    0,
-                    move |this, _, context| {
-                        let found = this
-                            .to_object(context)?
-                            .get(Self::of(context)?.dirent_type.clone(), context)?;
-                        Ok((found.as_i32() == Some(number)).into())
-                    },
-                );
+                methods = methods.closure(name, 0, move |this, _, context| {
+                    let key = Self::of(context)?.dirent_type.clone();
+                    let found = this.to_object(context)?.get(key, context)?;
+                    Ok((found.as_i32() == Some(number)).into())
+                });
             }
             let counts =
                 ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
@@ -68,13 +64,9 @@ impl Classes {
     }
 
     fn dirent(&self, [name, kind, parent]: [JsValue; 3], context: &Context) -> JsValue {
-        let members = Members::of(&bind::instance(&self.dirent.1, context), context);
-        members
-            .value("name", name)
-            .value("parentPath", parent)
-            .keyed(self.dirent_type.clone(), kind)
-            .finish()
-            .into()
+        let dirent = Members::of(&bind::instance(&self.dirent.1, context), context);
+        let dirent = dirent.value("name", name).value("parentPath", parent);
+        dirent.keyed(self.dirent_type.clone(), kind).finish().into()
     }
 
     fn stats(&self, stat: &Stat, precision: Precision, context: &Context) -> JsValue {
@@ -84,29 +76,19 @@ impl Classes {
         let times = [stat.atime, stat.mtime, stat.ctime, stat.birthtime];
         let (prototype, values): (_, Vec<JsValue>) = match precision {
             Precision::Number => {
-                let times =
-                    times.map(|time| time.split()).map(|(s, ns)| s as f64 * 1e3 + ns as f64 / 1e6);
-                (
-                    &self.stats.1,
-                    counts.map(JsValue::from).into_iter().chain(times.map(JsValue::from)).collect(),
-                )
+                let times = times.map(|time| time.split());
+                let times = times.map(|(s, ns)| JsValue::from(s as f64 * 1e3 + ns as f64 / 1e6));
+                (&self.stats.1, counts.map(JsValue::from).into_iter().chain(times).collect())
             }
             Precision::BigInt => {
-                let times = times
-                    .map(|time| time.0 / 1_000_000)
-                    .into_iter()
-                    .chain(times.map(|time| time.0));
-                let all = counts.map(i128::from).into_iter().chain(times);
+                let (millis, nanos) = (times.map(|it| it.0 / 1_000_000), times.map(|it| it.0));
+                let all = counts.map(i128::from).into_iter().chain(millis).chain(nanos);
                 (&self.big_stats.1, all.map(|value| JsBigInt::from(value).into()).collect())
             }
         };
         let members = Members::of(&bind::instance(prototype, context), context);
-        self.fields
-            .iter()
-            .zip(values)
-            .fold(members, |all, (name, value)| all.keyed(name.clone(), value))
-            .finish()
-            .into()
+        let fields = self.fields.iter().cloned().zip(values);
+        fields.fold(members, |all, (name, value)| all.keyed(name, value)).finish().into()
     }
 }
 
@@ -139,12 +121,8 @@ fn stats_class(name: &str, context: &mut Context) -> (JsObject, JsObject) {
     // Each date is made on first use, and then is the object's own.
     for name in TIMES {
         let keep = move |this: &JsValue, arguments: &[JsValue], context: &mut Context| {
-            let date = arguments.get_or_undefined(0);
-            this.to_object(context)?.create_data_property(
-                js_string!(name),
-                date.clone(),
-                context,
-            )?;
+            let (object, date) = (this.to_object(context)?, arguments.get_or_undefined(0));
+            object.create_data_property(js_string!(name), date.clone(), context)?;
             Ok(date.clone())
         };
         let make = move |this: &JsValue, _: &[JsValue], context: &mut Context| {
@@ -166,9 +144,6 @@ pub(super) fn to_value(
     let spell_path = |path: &Path, spelling, context: &mut Context| {
         spell(path.as_os_str().as_encoded_bytes(), spelling, context)
     };
-    let list = |items: JsResult<Vec<_>>, context: &mut Context| {
-        Ok(JsArray::from_iter(items?, context).into())
-    };
     match outcome {
         Outcome::Nothing => Ok(JsValue::undefined()),
         Outcome::Answer(answer) => Ok(answer.into()),
@@ -182,28 +157,23 @@ pub(super) fn to_value(
         Outcome::Stat(stat, precision) => {
             Ok(Classes::of(context)?.stats(&stat, precision, context))
         }
-        Outcome::Names(entries, spelling) => list(
-            entries.iter().map(|entry| spell_path(&entry.path, spelling, context)).collect(),
-            context,
-        ),
+        Outcome::Names(entries, spelling) => {
+            let names = entries.iter().map(|entry| spell_path(&entry.path, spelling, context));
+            Ok(bind::array(names.collect::<JsResult<Vec<_>>>()?, context))
+        }
         Outcome::Entries(root, entries, spelling) => {
             let classes = Classes::of(context)?;
             let dirent = |Entry { path, kind }: &Entry| {
                 let name =
                     spell_path(path.file_name().unwrap_or_default().as_ref(), spelling, context)?;
                 let inner = path.parent().filter(|parent| *parent != "");
-                let parent = inner.map_or_else(
-                    || root.clone(),
-                    |inner| jsrun_host::bind::paths::joined(&root, inner),
-                );
+                let parent = inner.map_or_else(|| root.clone(), |inner| joined(&root, inner));
+                let parent = spell_path(&parent, Spelling::UTF8, context)?;
                 let number =
                     KINDS.iter().position(|(known, _)| known == kind).map_or(0, |index| index + 1);
-                Ok(classes.dirent(
-                    [name, number.into(), spell_path(&parent, Spelling::UTF8, context)?],
-                    context,
-                ))
+                Ok(classes.dirent([name, number.into(), parent], context))
             };
-            list(entries.iter().map(dirent).collect(), context)
+            Ok(bind::array(entries.iter().map(dirent).collect::<JsResult<Vec<_>>>()?, context))
         }
     }
 }

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use boa_engine::JsResult;
-use jsrun_host::bind::errors;
-use jsrun_world::files::{Change, FileSystem, Kind, Links};
+use jsrun_world::files::{Change, FileSystem, Kind, Links, errno};
 use jsrun_world::posix;
 
 use super::arguments::Arguments;
@@ -145,13 +144,7 @@ pub(super) fn rmdir(arguments: &mut Arguments) -> JsResult<Task> {
     let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
     let recursive = arguments.option(&options, "recursive")?;
     if !recursive.is_undefined() {
-        let reason = "is no longer supported";
-        return Err(errors::invalid_arg_value(
-            "options.recursive",
-            &recursive,
-            reason,
-            arguments.context,
-        ));
+        return Err(arguments.invalid("options.recursive", &recursive, "is no longer supported"));
     }
     on_path(path, "rmdir", |fs, path| fs.remove_dir(path))
 }
@@ -191,7 +184,7 @@ pub(super) fn symlink(arguments: &mut Arguments) -> JsResult<Task> {
         .is_some_and(|kind| ["dir", "file", "junction"].iter().any(|it| kind == *it));
     if !is_known && !kind.is_null_or_undefined() {
         let reason = "must be one of: 'dir', 'file', 'junction', null, undefined";
-        return Err(errors::invalid_arg_value("type", kind, reason, arguments.context));
+        return Err(arguments.invalid("type", kind, reason));
     }
     on_paths(arguments, ["target", "path"], "symlink", |fs, target, path| fs.symlink(target, path))
 }
@@ -202,9 +195,7 @@ pub(super) fn copy_file(arguments: &mut Arguments) -> JsResult<Task> {
     on_paths(arguments, ["src", "dest"], "copyfile", move |fs, from, to| {
         // As on a file system that cannot share blocks between files.
         if mode & COPYFILE_FICLONE_FORCE != 0 {
-            return fs
-                .stat(from, Links::Follow)
-                .and(Err(jsrun_world::files::errno(posix::ENOTSUP)));
+            return fs.stat(from, Links::Follow).and(Err(errno(posix::ENOTSUP)));
         }
         recipes::copy(fs, from, to, flags)
     })

@@ -68,10 +68,8 @@ impl Printer<'_> {
             let filled = filled.get_or_insert_with(|| reflect::indices(array));
             let after = filled.partition_point(|&index| u64::from(index) <= next);
             let end = filled.get(after).map_or(length, |&index| index.into());
-            entries.push(self.paint(
-                format!("<{}>", text::counted(end - next, "empty item")),
-                Style::Undefined,
-            )?);
+            let gap = format!("<{}>", text::counted(end - next, "empty item"));
+            entries.push(self.paint(gap, Style::Undefined)?);
             next = end;
         }
         entries.extend(more_items(length.saturating_sub(next)));
@@ -92,11 +90,8 @@ impl Printer<'_> {
         }
         entries.extend(more_items(length - shown));
         if self.options.show_hidden {
-            self.fields(
-                array,
-                &["BYTES_PER_ELEMENT", "length", "byteLength", "byteOffset"],
-                entries,
-            )?;
+            let hidden = ["BYTES_PER_ELEMENT", "length", "byteLength", "byteOffset"];
+            self.fields(array, &hidden, entries)?;
             if let Some(buffer) = array.get(JsString::from("buffer"), self.context)?.as_object() {
                 let outline = Outline { contents: Contents::SizeOnly, ..self.outline(&buffer)? };
                 // It is shown as deep as its view is.
@@ -138,10 +133,8 @@ impl Printer<'_> {
         let entries = vec![self.nested(key, 2)?, self.nested(value, 2)?];
         let mut page = self.page();
         page.indent += 2;
-        Ok(page.set(
-            &Block { title: String::new(), open: "[".into(), entries, close: ']' },
-            self.height(),
-        ))
+        let block = Block { title: String::new(), open: "[".into(), entries, close: ']' };
+        Ok(page.set(&block, self.height()))
     }
 
     fn result(&mut self, promise: &JsObject) -> JsResult<String> {
@@ -155,17 +148,8 @@ impl Printer<'_> {
     }
 
     fn bytes(&mut self, buffer: &JsObject) -> JsResult<String> {
-        let options = self.options;
-        let listing = reflect::with_bytes(buffer, |bytes| {
-            let (shown, rest) = bytes.split_at(options.shown_of(bytes.len() as u64) as usize);
-            let mut listing =
-                shown.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
-            if !rest.is_empty() {
-                listing += &format!(" ... {}", text::counted(rest.len() as u64, "more byte"));
-            }
-            listing
-        });
-        match listing {
+        let limit = self.options.max_array_length as usize;
+        match reflect::with_bytes(buffer, |bytes| text::hex_listing(bytes, limit)) {
             Some(listing) => {
                 Ok(format!("{}: <{listing}>", self.paint("[Uint8Contents]", Style::Special)?))
             }

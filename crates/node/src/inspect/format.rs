@@ -6,7 +6,7 @@ use jsrun_host::bind::reflect::{self, Kind};
 use jsrun_host::bind::{push_utf8, utf8};
 
 use super::options::{Compact, Options};
-use super::printer::Printer;
+use super::with_options as print;
 
 /// Appends what `console.log(...args)` prints, without the line break.
 pub(crate) fn format_into(
@@ -30,7 +30,7 @@ pub(crate) fn format_into(
         }
         match value.as_string() {
             Some(string) => push_utf8(out, &string),
-            None => out.push_str(&Printer::new(options, context).value(value)?),
+            None => out.push_str(&print(value, options, context)?),
         }
     }
     Ok(())
@@ -72,20 +72,16 @@ fn directive(
     context: &mut Context,
 ) -> JsResult<String> {
     let colourless = Options { colors: false, stylize: None, ..options.clone() };
-    let print = |value: &JsValue, options: &Options, context: &mut Context| {
-        Printer::new(options, context).value(value)
-    };
     match letter {
         b's' => match (value.as_string(), value.as_object()) {
             (Some(string), _) => Ok(utf8(&string)),
             (_, Some(object)) if object.is_callable() || has_own_conversion(&object, context)? => {
                 Ok(utf8(&value.to_string(context)?))
             }
-            _ => print(
-                value,
-                &Options { depth: Some(0.0), compact: Compact::Levels(3.0), ..colourless },
-                context,
-            ),
+            _ => {
+                let (depth, compact) = (Some(0.0), Compact::Levels(3.0));
+                print(value, &Options { depth, compact, ..colourless }, context)
+            }
         },
         b'd' | b'i' if value.is_bigint() => print(value, &colourless, context),
         b'd' | b'i' | b'f' if value.is_symbol() => Ok("NaN".into()),
@@ -132,11 +128,8 @@ fn has_own_conversion(object: &JsObject, context: &mut Context) -> JsResult<bool
 
 fn json(value: &JsValue, context: &mut Context) -> JsResult<String> {
     let stringify = context.intrinsics().objects().json().get(js_string!("stringify"), context)?;
-    match stringify.to_object(context)?.call(
-        &JsValue::undefined(),
-        std::slice::from_ref(value),
-        context,
-    ) {
+    let stringify = stringify.to_object(context)?;
+    match stringify.call(&JsValue::undefined(), std::slice::from_ref(value), context) {
         Ok(json) => json.to_string(context).map(|json: JsString| utf8(&json)),
         Err(error)
             if error.as_native().is_some_and(|error| {

@@ -30,9 +30,9 @@ pub(crate) fn to_string(value: &JsValue, context: &mut Context) -> JsResult<Stri
     with_options(value, &Options::current(context)?, context)
 }
 
-/// `util.inspect(value, { colors })`, as an uncaught error is shown.
-pub(crate) fn to_styled(value: &JsValue, colors: bool, context: &mut Context) -> JsResult<String> {
-    with_options(value, &Options { colors, ..Options::current(context)? }, context)
+/// `util.inspect.custom`.
+pub(crate) fn custom_key(context: &mut Context) -> JsResult<JsSymbol> {
+    Ok(Shared::of(context)?.custom_key.clone())
 }
 
 /// `util.inspect(value, options)`.
@@ -46,7 +46,7 @@ pub(crate) fn with_options(
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let inspect = Shared::function(context)?;
-    let exports = Members::new(context)
+    Members::new(context)
         .value("inspect", inspect)
         .method("format", 0, |_, arguments, context| {
             formatted(arguments, &Options::current(context)?, context)
@@ -56,8 +56,8 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
             let mut options = Options::current(context)?;
             options.read(&given, context)?;
             formatted(&arguments[1..], &options, context)
-        });
-    Ok(exports.finish().into())
+        })
+        .into_result()
 }
 
 /// What scripts can see and change. Until they look, the defaults are read without JavaScript.
@@ -73,17 +73,9 @@ impl Shared {
     fn of(context: &mut Context) -> JsResult<std::rc::Rc<Self>> {
         bind::local(context, |context| {
             let custom_key = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-            Ok(Self {
-                custom_key,
-                function: OnceCell::new(),
-                defaults: OnceCell::new(),
-                stylizers: OnceCell::new(),
-            })
+            let (function, defaults, stylizers) = Default::default();
+            Ok(Self { custom_key, function, defaults, stylizers })
         })
-    }
-
-    fn custom_key(context: &mut Context) -> JsResult<JsSymbol> {
-        Ok(Self::of(context)?.custom_key.clone())
     }
 
     /// `util.inspect` itself.
@@ -109,10 +101,8 @@ impl Shared {
     /// `util.inspect.defaultOptions`.
     fn defaults(context: &mut Context) -> JsResult<JsObject> {
         let shared = Self::of(context)?;
-        Ok(shared
-            .defaults
-            .get_or_init(|| Options::default().write(Members::new(context)).finish())
-            .clone())
+        let build = || Options::default().write(Members::new(context)).finish();
+        Ok(shared.defaults.get_or_init(build).clone())
     }
 
     fn defaults_if_exposed(context: &Context) -> Option<JsObject> {
@@ -144,11 +134,8 @@ fn formatted(arguments: &[JsValue], options: &Options, context: &mut Context) ->
 
 fn set_defaults(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let changes = expect_options("options", arguments.get_or_undefined(0), context)?;
-    Shared::defaults(context)?.copy_data_properties::<JsString>(
-        &changes.into(),
-        Vec::new(),
-        context,
-    )?;
+    let defaults = Shared::defaults(context)?;
+    defaults.copy_data_properties::<JsString>(&changes.into(), Vec::new(), context)?;
     Ok(JsValue::undefined())
 }
 

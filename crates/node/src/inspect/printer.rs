@@ -95,11 +95,7 @@ impl<'a> Printer<'a> {
     }
 
     fn digits(&self, number: String) -> String {
-        if self.options.numeric_separator {
-            jsrun_host::bind::with_separators(&number)
-        } else {
-            number
-        }
+        if self.options.numeric_separator { bind::with_separators(&number) } else { number }
     }
 
     fn string(&mut self, whole: &JsString) -> JsResult<String> {
@@ -200,7 +196,7 @@ impl<'a> Printer<'a> {
         if !self.options.custom_inspect {
             return Ok(None);
         }
-        let key = Shared::custom_key(self.context)?;
+        let key = super::custom_key(self.context)?;
         let Some(custom) = object.get(key, self.context)?.as_callable() else { return Ok(None) };
         let inspect = Shared::function(self.context)?;
         if custom == inspect || self.is_class_prototype(object)? {

@@ -62,12 +62,9 @@ impl Printer<'_> {
         holders.shift_remove(&PropertyKey::from(js_string!("constructor")));
         for (key, holder) in holders.into_iter().filter(|(_, holder)| holder != object) {
             let descriptor = reflect::own_property(&holder, &key, self.context)?;
-            let descriptor = descriptor.filter(|it| !it.value().is_some_and(JsValue::is_callable));
-            properties.extend(descriptor.is_some().then_some(Property {
-                key,
-                descriptor,
-                inherited: true,
-            }));
+            if descriptor.as_ref().is_some_and(|it| !it.value().is_some_and(JsValue::is_callable)) {
+                properties.push(Property { key, descriptor, inherited: true });
+            }
         }
         Ok(())
     }

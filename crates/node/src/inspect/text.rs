@@ -70,6 +70,16 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// As in `68 69 ... 3 more bytes`.
+pub(crate) fn hex_listing(bytes: &[u8], limit: usize) -> String {
+    let (shown, rest) = bytes.split_at(limit.min(bytes.len()));
+    let listing = shown.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
+    match rest.len() {
+        0 => listing,
+        more => format!("{listing} ... {}", counted(more as u64, "more byte")),
+    }
+}
+
 /// Moves every line but the first to the right.
 pub(crate) fn indented(text: String, columns: usize) -> String {
     if columns == 0 || !text.contains('\n') {

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_host::bind::file_url::{as_url, path_of};
-use jsrun_host::bind::{Members, errors};
+use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::modules::builtin;
 use jsrun_host::modules::commonjs::{CommonJs, search_paths};
 use url::Url;
@@ -15,7 +14,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let name = |id| builtin::id_of(id).map_or_else(|| format!("node:{id}"), str::to_owned);
     let mut names: Vec<_> = builtin::public_ids(context).map(name).collect();
     names.sort_by_key(|name| (name.starts_with("node:"), name.clone()));
-    let names = JsArray::from_iter(names.into_iter().map(|name| js_string!(name).into()), context);
+    let names = bind::array(names.into_iter().map(|name| js_string!(name)), context);
     let members = Members::of(&class, context)
         .value("Module", class.clone())
         .value("builtinModules", names)
@@ -37,7 +36,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         "syncBuiltinESMExports",
         "stripTypeScriptTypes",
     ];
-    Ok(members.unsupported("module", &lacking).finish().into())
+    members.unsupported("module", &lacking).into_result()
 }
 
 fn create_require(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

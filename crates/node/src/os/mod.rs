@@ -1,10 +1,8 @@
 //! `node:os`.
 
 use boa_engine::object::IntegrityLevel;
-use boa_engine::object::builtins::JsArray;
-use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_host::bind::{Members, Options};
+use jsrun_host::bind::{self, Members, Options, key};
 use jsrun_world::machine::{Cpu, Machine, arch, platform};
 use jsrun_world::{Errno, Signal};
 
@@ -17,9 +15,7 @@ const FACTS: &[(&str, Fact)] = &[
     ("cpus", cpus),
     ("freemem", |machine, _| machine.free_memory().map(JsValue::from)),
     ("hostname", |machine, _| Some(string(&machine.uname().nodename))),
-    ("loadavg", |machine, context| {
-        Some(JsArray::from_iter(machine.load_average().map(JsValue::from), context).into())
-    }),
+    ("loadavg", |machine, context| Some(bind::array(machine.load_average(), context))),
     ("machine", |machine, _| Some(string(&machine.uname().machine))),
     ("release", |machine, _| Some(string(&machine.uname().release))),
     ("totalmem", |machine, _| machine.total_memory().map(JsValue::from)),
@@ -32,7 +28,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = FACTS.iter().fold(Members::new(context), |members, &(name, fact)| {
         members.closure(name, 0, move |_, _, context| look_up(&format!("os.{name}"), fact, context))
     });
-    let members = members
+    members
         .method("userInfo", 1, user_info)
         .method("arch", 0, |_, _, _| Ok(string(arch())))
         .method("platform", 0, |_, _, _| Ok(string(platform())))
@@ -53,8 +49,8 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         .unsupported("os", &["getPriority", "setPriority", "networkInterfaces"])
         .lazy("constants", constants)
         .value("EOL", js_string!("\n"))
-        .value("devNull", js_string!("/dev/null"));
-    Ok(members.finish().into())
+        .value("devNull", js_string!("/dev/null"))
+        .into_result()
 }
 
 fn string(text: &str) -> JsValue {
@@ -80,16 +76,13 @@ fn cpus(machine: &dyn Machine, context: &mut Context) -> Option<JsValue> {
         JsValue::from(members.value("times", times.finish()).finish())
     };
     let cpus: Vec<_> = machine.cpus()?.into_iter().map(describe).collect();
-    Some(JsArray::from_iter(cpus, context).into())
+    Some(bind::array(cpus, context))
 }
 
 fn user_info(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let info = look_up("os.userInfo", user, context)?.to_object(context)?;
     let options = Options::new(arguments.get_or_undefined(0));
-    let name = options
-        .get(PropertyKey::from(js_string!("encoding")), context)?
-        .as_string()
-        .unwrap_or_default();
+    let name = options.get(key!("encoding"), context)?.as_string().unwrap_or_default();
     for key in ["username", "homedir", "shell"].map(JsString::from) {
         let bytes = Encoding::Utf8.encode(&info.get(key.clone(), context)?.to_string(context)?);
         let value = match Encoding::from_name(&name) {

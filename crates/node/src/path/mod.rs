@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::paths::{Parts, Style};
-use jsrun_host::bind::{self, Members, errors, utf8};
-use jsrun_host::export;
+use jsrun_host::bind::{Members, errors, utf8};
 
 type Function = fn(Style, &[JsValue], &mut Context) -> JsResult<JsValue>;
 
@@ -35,32 +34,24 @@ const FUNCTIONS: &[(&str, usize, Function)] = &[
 ];
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let [posix, windows] =
-        [(Style::Posix, ":"), (Style::Windows, ";")].map(|(style, delimiter)| {
-            let members =
-                FUNCTIONS.iter().fold(Members::new(context), |members, &(name, length, body)| {
-                    members.closure(name, length, move |_, arguments, context| {
-                        body(style, arguments, context)
-                    })
-                });
-            let members = members.unsupported("path", &["matchesGlob"]);
-            members
-                .value("sep", string(style.separator()))
-                .value("delimiter", string(delimiter))
-                .finish()
-        });
+    let styles = [(Style::Posix, ":"), (Style::Windows, ";")];
+    let [posix, windows] = styles.map(|(style, delimiter)| {
+        let mut members = Members::new(context);
+        for &(name, length, body) in FUNCTIONS {
+            members = members.closure(name, length, move |_, arguments, context| {
+                body(style, arguments, context)
+            });
+        }
+        members
+            .unsupported("path", &["matchesGlob"])
+            .value("sep", string(style.separator()))
+            .value("delimiter", string(delimiter))
+            .finish()
+    });
     for object in [&posix, &windows] {
         Members::of(object, context).value("win32", windows.clone()).value("posix", posix.clone());
     }
     Ok(posix.into())
-}
-
-pub(crate) fn windows_module(context: &mut Context) -> JsResult<JsValue> {
-    export("path", "win32", context)
-}
-
-pub(crate) fn posix_module(context: &mut Context) -> JsResult<JsValue> {
-    export("path", "posix", context)
 }
 
 /// `path.resolve(path)`.
@@ -128,23 +119,16 @@ fn basename(style: Style, arguments: &[JsValue], context: &mut Context) -> JsRes
         suffix.map(|suffix| text("suffix", suffix, context)).transpose()?.unwrap_or_default();
     let path = path(arguments, context)?;
     let base = style.basename(&path);
-    Ok(string(
-        base.strip_suffix(&suffix)
-            .filter(|rest| !rest.is_empty() || path == suffix)
-            .unwrap_or(base),
-    ))
+    let stem = base.strip_suffix(&suffix).filter(|rest| !rest.is_empty() || path == suffix);
+    Ok(string(stem.unwrap_or(base)))
 }
 
 fn parse(style: Style, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let path = path(arguments, context)?;
     let Parts { root, dir, base, ext, name } = style.parse(&path);
     let fields = [("root", root), ("dir", dir), ("base", base), ("ext", ext), ("name", name)];
-    let members = Members::of(&bind::object(context), context);
-    Ok(fields
-        .into_iter()
-        .fold(members, |all, (key, text)| all.value(key, string(text)))
-        .finish()
-        .into())
+    let members = Members::new(context);
+    fields.into_iter().fold(members, |all, (key, text)| all.value(key, string(text))).into_result()
 }
 
 fn format(style: Style, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -5,6 +5,7 @@ use jsrun_host::State;
 use jsrun_host::bind::{self, Members};
 use jsrun_host::modules::builtin;
 
+use crate::inspect::custom_key;
 use crate::process::age_in_millis as now;
 
 /// The members that come from `perf_hooks/members.js` when first asked for.
@@ -25,27 +26,25 @@ struct Origin(f64);
 
 /// `internal/perf_hooks/clock`.
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
+    let inspect = custom_key(context)?;
+    let read_clock: bind::Native = |_, _, context| Ok(now(context).into());
     let clock = Members::new(context)
-        .method("now", 0, |_, _, context| Ok(now(context).into()))
+        .method("now", 0, read_clock)
         .accessor("timeOrigin", time_origin, None)
         .hidden()
         .unsupported("performance", &["eventLoopUtilization", "markResourceTiming"])
         .keyed(JsSymbol::to_string_tag(), js_string!("Performance"))
         .lazy_keyed(inspect, |context| {
-            let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
-            scripted_members(context)?.get(inspect, context)
+            scripted_members(context)?.get(custom_key(context)?, context)
         });
     let prototype = SCRIPTED.iter().fold(clock, |members, &name| {
         members.lazy(name, move |context| scripted_members(context)?.get(js_string!(name), context))
     });
     let performance = super::event_target::singleton(prototype.finish(), context)?;
-    let exports = Members::new(context).value("performance", performance).method(
-        "now",
-        0,
-        |_, _, context| Ok(now(context).into()),
-    );
-    Ok(exports.finish().into())
+    Members::new(context)
+        .value("performance", performance)
+        .method("now", 0, read_clock)
+        .into_result()
 }
 
 fn scripted_members(context: &mut Context) -> JsResult<boa_engine::JsObject> {

@@ -8,7 +8,7 @@ use jsrun_host::bind::Members;
 const UNTIMED_MILLIS: u32 = 1000;
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    Ok(Members::new(context).method("longestWait", 0, longest_wait).finish().into())
+    Members::new(context).method("longestWait", 0, longest_wait).into_result()
 }
 
 fn longest_wait(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

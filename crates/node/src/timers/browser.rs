@@ -68,9 +68,7 @@ fn set(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResult<
 fn clear(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let id = arguments.get_or_undefined(0).to_i32(context)?;
     if let Some(key) = timers(context)?.active.borrow_mut().remove(&id) {
-        let state = State::of(context);
-        state.probe.calling("", context);
-        state.event_loop.clear_timer(key);
+        super::Wait::Timeout(key).cancel(context);
     }
     Ok(JsValue::undefined())
 }

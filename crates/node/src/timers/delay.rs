@@ -4,8 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::{Context, JsResult, JsValue};
 use jsrun_host::{State, bind};
-use jsrun_loop::Delay;
-use jsrun_loop::Model;
+use jsrun_loop::{Delay, Model};
 
 use crate::process;
 
@@ -45,10 +44,6 @@ fn warn(millis: f64, context: &mut Context) -> JsResult<()> {
         return Ok(());
     };
     let millis = JsValue::from(millis).to_string(context)?.to_std_string_lossy();
-    process::warn(
-        name,
-        &format!("{millis} {problem}.\nTimeout duration was set to 1."),
-        None,
-        context,
-    )
+    let message = format!("{millis} {problem}.\nTimeout duration was set to 1.");
+    process::warn(name, &message, None, context)
 }

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Call, Callback, Holder, State};
 use jsrun_loop::Id;
+
+use super::{Wait, arguments_of, cast};
+use crate::inspect::custom_key;
 
 #[derive(Trace, Finalize, JsData)]
 #[boa_gc(unsafe_no_drop)]
@@ -45,11 +47,10 @@ pub(super) fn clear(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    if let Some(immediate) = cast(arguments.get_or_undefined(0)) {
+    if let Some(immediate) = cast::<Immediate>(arguments.get_or_undefined(0)) {
         immediate.borrow_mut().data_mut().call = None;
-        let state = State::of(context);
-        state.probe.calling("", context);
-        state.event_loop.clear_immediate(immediate.borrow().data().id);
+        let id = immediate.borrow().data().id;
+        Wait::Immediate(id).cancel(context);
     }
     Ok(JsValue::undefined())
 }
@@ -62,17 +63,13 @@ pub(crate) const IMMEDIATE: Holder = Holder {
     call: |object| object.downcast_ref::<Immediate>()?.call.clone(),
 };
 
-fn cast(value: &JsValue) -> Option<JsObject<Immediate>> {
-    value.as_object()?.downcast().ok()
-}
-
 fn id(this: &JsValue, context: &mut Context) -> JsResult<Id> {
-    let id = cast(this).map(|immediate| immediate.borrow().data().id);
+    let id = cast::<Immediate>(this).map(|immediate| immediate.borrow().data().id);
     id.ok_or_else(|| errors::invalid_this("Immediate", context))
 }
 
 fn call(this: &JsValue) -> Option<Call> {
-    cast(this)?.borrow().data().call.clone()
+    cast::<Immediate>(this)?.borrow().data().call.clone()
 }
 
 fn set_ref(this: &JsValue, referenced: bool, context: &mut Context) -> JsResult<JsValue> {
@@ -96,35 +93,19 @@ fn inspect_immediate(this: &JsValue, _: &[JsValue], context: &mut Context) -> Js
 fn prototype(context: &mut Context) -> JsResult<Rc<Prototype>> {
     bind::local(context, |context| {
         let (_, prototype) = bind::class("Immediate", 2, errors::illegal_constructor, context);
-        let dispose_symbol = super::dispose_symbol(context)?;
-        let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
+        let (dispose_key, inspect_key) = (super::dispose_symbol(context)?, custom_key(context)?);
         Members::of(&prototype, context)
             .hidden()
             .method("ref", 0, |this, _, context| set_ref(this, true, context))
             .method("unref", 0, |this, _, context| set_ref(this, false, context))
             .method("hasRef", 0, has_ref)
-            .keyed(dispose_symbol, bind::function("[Symbol.dispose]", 0, dispose, context))
-            .keyed(inspect, bind::function("inspect", 2, inspect_immediate, context))
-            .accessor(
-                "_onImmediate",
-                |this, _, _| {
-                    Ok(call(this).map_or(JsValue::null(), |call| call.function.clone().into()))
-                },
-                None,
-            )
-            .accessor(
-                "_argv",
-                |this, _, context| {
-                    let call = call(this).filter(|call| !call.arguments.is_empty());
-                    Ok(call
-                        .map(|call| {
-                            JsArray::from_iter(call.arguments.iter().cloned(), context).into()
-                        })
-                        .unwrap_or_default())
-                },
-                None,
-            )
-            .accessor("_destroyed", |this, _, _| Ok(call(this).is_none().into()), None);
+            .keyed(dispose_key, bind::function("[Symbol.dispose]", 0, dispose, context))
+            .keyed(inspect_key, bind::function("inspect", 2, inspect_immediate, context))
+            .getter("_onImmediate", |this, _| {
+                Ok(call(this).map_or(JsValue::null(), |call| call.function.clone().into()))
+            })
+            .getter("_argv", |this, context| Ok(arguments_of(call(this), context)))
+            .getter("_destroyed", |this, _| Ok(call(this).is_none().into()));
         Ok(Prototype(prototype))
     })
 }

@@ -8,10 +8,11 @@ mod timeout;
 mod wait;
 
 use boa_engine::job::PromiseJob;
+use boa_engine::object::NativeObject;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, Members, Native, errors};
 use jsrun_host::modules::builtin;
-use jsrun_loop::Delay;
+use jsrun_host::{Call, export};
 
 pub(crate) use immediate::IMMEDIATE;
 pub(crate) use timeout::TIMEOUT;
@@ -20,11 +21,11 @@ pub(crate) use wait::Wait;
 
 /// Each function's name, length and body, in the order that `node:timers` lists them.
 const FUNCTIONS: [(&str, usize, Native); 6] = [
-    ("setTimeout", 2, timeout::set_timeout),
+    ("setTimeout", 2, |_, arguments, context| timeout::create(arguments, false, context)),
     ("clearTimeout", 1, timeout::clear),
     ("setImmediate", 1, immediate::set),
     ("clearImmediate", 1, immediate::clear),
-    ("setInterval", 2, timeout::set_interval),
+    ("setInterval", 2, |_, arguments, context| timeout::create(arguments, true, context)),
     ("clearInterval", 1, timeout::clear),
 ];
 
@@ -38,9 +39,8 @@ fn function(name: &str, context: &mut Context) -> JsResult<JsValue> {
         for (name, length, body) in FUNCTIONS {
             let function = bind::function(name, length, body, context);
             if matches!(name, "setTimeout" | "setImmediate") {
-                let promised = move |context: &mut Context| {
-                    jsrun_host::export("timers/promises", name, context)
-                };
+                let promised =
+                    move |context: &mut Context| export("timers/promises", name, context);
                 Members::of(&function, context).lazy_keyed(promisify.clone(), promised);
             }
             all = all.value(name, function);
@@ -62,10 +62,7 @@ pub(super) fn install(globals: Members<'_>) -> Members<'_> {
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = with_functions(Members::new(context));
-    Ok(exports
-        .lazy("promises", |context| builtin::require("timers/promises", context))
-        .finish()
-        .into())
+    exports.lazy("promises", |context| builtin::require("timers/promises", context)).into_result()
 }
 
 /// What a trace says that a timer came from.
@@ -85,6 +82,16 @@ fn queue_microtask(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let job = PromiseJob::callback(function, context);
     context.enqueue_promise_job(job);
     Ok(JsValue::undefined())
+}
+
+fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
+    value.as_object()?.downcast().ok()
+}
+
+/// An array of a call's arguments, if it has any.
+fn arguments_of(call: Option<Call>, context: &mut Context) -> JsValue {
+    let call = call.filter(|call| !call.arguments.is_empty());
+    call.map(|call| bind::array(call.arguments.iter().cloned(), context)).unwrap_or_default()
 }
 
 /// `Symbol.dispose`.
@@ -112,18 +119,11 @@ fn inspected(
         copy.create_data_property(js_string!(field), value, context)?;
     }
     let referenced = bind::invoke(&original, js_string!("hasRef"), &[], context)?;
-    Members::of(&copy, context).keyed(
-        boa_engine::JsSymbol::new(Some(js_string!("refed")))
-            .unwrap_or_else(boa_engine::JsSymbol::iterator),
-        referenced,
-    );
+    Members::of(&copy, context).keyed(bind::symbol("refed")?, referenced);
     if options.is_undefined() {
         return Ok(copy.into());
     }
-    let inspect = errors::expect_function(
-        "inspect",
-        &jsrun_host::export("util", "inspect", context)?,
-        context,
-    )?;
+    let inspect =
+        errors::expect_function("inspect", &export("util", "inspect", context)?, context)?;
     inspect.call(&JsValue::undefined(), &[copy.into(), options.clone()], context)
 }

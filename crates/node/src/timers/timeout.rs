@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, Trace};
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Call, Callback, Holder, State};
-use jsrun_loop::{Id, TimerKey};
+use jsrun_loop::{Delay, Id, TimerKey};
 use rustc_hash::FxHashMap;
 
-use super::Delay;
+use super::{Wait, arguments_of, cast};
+use crate::inspect;
 
 /// The loop holds the timer while it is live. This outlasts it, so that `refresh` can revive it.
 #[derive(Trace, Finalize, JsData)]
@@ -34,35 +34,18 @@ struct Class {
     by_number: RefCell<FxHashMap<Id, JsObject<Timeout>>>,
 }
 
-pub(super) fn set_timeout(
-    _: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    create(arguments, false, context)
-}
-
-pub(super) fn set_interval(
-    _: &JsValue,
-    arguments: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    create(arguments, true, context)
-}
-
 #[inline]
-fn create(arguments: &[JsValue], repeats: bool, context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn create(
+    arguments: &[JsValue],
+    repeats: bool,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
     let delay = super::delay::coerce(arguments.get_or_undefined(1), context)?;
     let arguments = arguments.get(2..).unwrap_or_default();
     if super::handle_is_unseen(&function, context) {
-        schedule(
-            delay,
-            repeats,
-            Callback::call(function, arguments, context),
-            &State::of(context),
-            context,
-        );
+        let callback = Callback::call(function, arguments, context);
+        schedule(delay, repeats, callback, &State::of(context), context);
         return Ok(JsValue::undefined());
     }
     let call = Some(Call::new(function, arguments, context));
@@ -153,9 +136,7 @@ impl Timeout {
         let &Self { key, numbered, .. } = timeout.borrow().data();
         timeout.borrow_mut().data_mut().call = None;
         if let Some(key) = key {
-            let state = State::of(context);
-            state.probe.calling("", context);
-            state.event_loop.clear_timer(key);
+            Wait::Timeout(key).cancel(context);
         }
         if numbered {
             Self::forget_number(timeout, context);
@@ -175,17 +156,13 @@ impl Timeout {
     }
 }
 
-fn cast(value: &JsValue) -> Option<JsObject<Timeout>> {
-    value.as_object()?.downcast().ok()
-}
-
 fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Timeout>> {
     cast(this).ok_or_else(|| errors::invalid_this("Timeout", context))
 }
 
 /// A field of `this`, which is `undefined` on the prototype itself.
 fn field(this: &JsValue, read: impl FnOnce(&Timeout) -> JsValue) -> JsResult<JsValue> {
-    Ok(cast(this).map(|timeout| read(timeout.borrow().data())).unwrap_or_default())
+    Ok(cast::<Timeout>(this).map(|timeout| read(timeout.borrow().data())).unwrap_or_default())
 }
 
 /// Changes `this`, and has the loop's timer follow. As in Node, any other `this` is let pass.
@@ -194,7 +171,7 @@ fn change(
     context: &mut Context,
     change: impl FnOnce(&mut Timeout),
 ) -> JsResult<JsValue> {
-    let Some(timeout) = cast(this) else { return Ok(this.clone()) };
+    let Some(timeout) = cast::<Timeout>(this) else { return Ok(this.clone()) };
     let mut object = timeout.borrow_mut();
     let data = object.data_mut();
     change(data);
@@ -209,10 +186,7 @@ fn change(
 
 fn refresh(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (timeout, state) = (receiver(this, context)?, State::of(context));
-    let (key, cleared) = {
-        let object = timeout.borrow();
-        (object.data().key, object.data().call.is_none())
-    };
+    let (key, cleared) = (timeout.borrow().data().key, timeout.borrow().data().call.is_none());
     if !cleared && !key.is_some_and(|key| state.event_loop.refresh_timer(key)) {
         Timeout::start(&timeout, &state, context);
     }
@@ -222,6 +196,10 @@ fn refresh(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsV
 fn close(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     Timeout::cancel(&receiver(this, context)?, context);
     Ok(this.clone())
+}
+
+fn dispose(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    close(this, &[], context).map(|_| JsValue::undefined())
 }
 
 fn to_number(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -237,8 +215,9 @@ fn to_number(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
 fn class(context: &mut Context) -> JsResult<Rc<Class>> {
     bind::local(context, |context| {
         let (_, prototype) = bind::class("Timeout", 5, errors::illegal_constructor, context);
-        let dispose = super::dispose_symbol(context)?;
-        let inspect = bind::registered_symbol("nodejs.util.inspect.custom", context)?;
+        let dispose_key = super::dispose_symbol(context)?;
+        let inspect_key = inspect::custom_key(context)?;
+        let to_primitive = bind::function("[Symbol.toPrimitive]", 0, to_number, context);
         let methods = Members::of(&prototype, context)
             .hidden()
             .method("refresh", 0, refresh)
@@ -250,22 +229,9 @@ fn class(context: &mut Context) -> JsResult<Rc<Class>> {
             })
             .method("hasRef", 0, |this, _, _| field(this, |data| data.referenced.into()))
             .method("close", 0, close)
-            .keyed(inspect, bind::function("inspect", 2, inspect_timeout, context))
-            .keyed(
-                dispose,
-                bind::function(
-                    "[Symbol.dispose]",
-                    0,
-                    |this, arguments, context| {
-                        close(this, arguments, context).map(|_| JsValue::undefined())
-                    },
-                    context,
-                ),
-            )
-            .keyed(
-                JsSymbol::to_primitive(),
-                bind::function("[Symbol.toPrimitive]", 0, to_number, context),
-            );
+            .keyed(inspect_key, bind::function("inspect", 2, inspect_timeout, context))
+            .keyed(dispose_key, bind::function("[Symbol.dispose]", 0, dispose, context))
+            .keyed(JsSymbol::to_primitive(), to_primitive);
         with_fields(methods);
         Ok(Class { prototype, by_number: RefCell::default() })
     })
@@ -287,15 +253,11 @@ fn with_fields(members: Members<'_>) -> Members<'_> {
                 })
             }),
         )
-        .accessor(
-            "_idleStart",
-            |this, _, context| {
-                field(this, |data| {
-                    data.info(context).map_or(JsValue::null(), |timer| timer.start.millis().into())
-                })
-            },
-            None,
-        )
+        .getter("_idleStart", |this, context| {
+            field(this, |data| {
+                data.info(context).map_or(JsValue::null(), |timer| timer.start.millis().into())
+            })
+        })
         .accessor(
             "_onTimeout",
             |this, _, _| {
@@ -312,24 +274,14 @@ fn with_fields(members: Members<'_>) -> Members<'_> {
                 None => close(this, &[], context),
             }),
         )
-        .accessor(
-            "_timerArgs",
-            |this, _, context| {
-                let call = cast(this).and_then(|timeout| timeout.borrow().data().call.clone());
-                let call = call.filter(|call| !call.arguments.is_empty());
-                Ok(call
-                    .map(|call| JsArray::from_iter(call.arguments.iter().cloned(), context).into())
-                    .unwrap_or_default())
-            },
-            None,
-        )
+        .getter("_timerArgs", |this, context| {
+            let call = cast::<Timeout>(this).and_then(|it| it.borrow().data().call.clone());
+            Ok(arguments_of(call, context))
+        })
         .accessor(
             "_repeat",
             |this, _, _| {
-                field(
-                    this,
-                    |data| if data.repeats { data.delay.exact().into() } else { JsValue::null() },
-                )
+                field(this, |it| if it.repeats { it.delay.exact().into() } else { JsValue::null() })
             },
             Some(|this, arguments, context| {
                 let period = arguments.get_or_undefined(0);
@@ -340,11 +292,7 @@ fn with_fields(members: Members<'_>) -> Members<'_> {
                 })
             }),
         )
-        .accessor(
-            "_destroyed",
-            |this, _, context| field(this, |data| data.info(context).is_none().into()),
-            None,
-        )
+        .getter("_destroyed", |this, context| field(this, |it| it.info(context).is_none().into()))
 }
 
 fn inspect_timeout(
@@ -354,12 +302,8 @@ fn inspect_timeout(
 ) -> JsResult<JsValue> {
     const FIELDS: &[&str] =
         &["_idleTimeout", "_idleStart", "_onTimeout", "_timerArgs", "_repeat", "_destroyed"];
-    let options = bind::object(context);
-    options.copy_data_properties::<boa_engine::JsString>(
-        arguments.get_or_undefined(1),
-        Vec::new(),
-        context,
-    )?;
+    let (options, given) = (bind::object(context), arguments.get_or_undefined(1));
+    options.copy_data_properties::<boa_engine::JsString>(given, Vec::new(), context)?;
     let options = Members::of(&options, context).value("depth", 0).finish();
     super::inspected(this, FIELDS, &options.into(), context)
 }

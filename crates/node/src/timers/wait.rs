@@ -30,6 +30,7 @@ impl Wait {
         }
     }
 
+    #[inline]
     pub fn cancel(self, context: &Context) {
         let state = State::of(context);
         state.probe.calling("", context);

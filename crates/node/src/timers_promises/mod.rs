@@ -11,7 +11,7 @@ use crate::timers::Wait;
 const WAITS: &str = "internal/timers_promises/waits";
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    let exports = Members::new(context)
+    Members::new(context)
         .method("setTimeout", 2, |_, arguments, context| {
             let [delay, value, options] = [0, 1, 2].map(|index| arguments.get_or_undefined(index));
             settled(wait(Some(delay), value, options, context), context)
@@ -21,11 +21,10 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
             settled(wait(None, value, options, context), context)
         })
         .method("setInterval", 2, |_, arguments, context| {
-            let generator = export(WAITS, "setInterval", context)?.to_object(context)?;
-            generator.call(&JsValue::undefined(), arguments, context)
+            crate::call_export(WAITS, "setInterval", arguments, context)
         })
-        .lazy("scheduler", |context| export(WAITS, "scheduler", context));
-    Ok(exports.finish().into())
+        .lazy("scheduler", |context| export(WAITS, "scheduler", context))
+        .into_result()
 }
 
 /// `internal/timers_promises/options`, for `setInterval`.
@@ -34,7 +33,7 @@ pub(crate) fn options_module(context: &mut Context) -> JsResult<JsValue> {
         Settings::read(arguments.first(), arguments.get_or_undefined(1), context)?;
         Ok(JsValue::undefined())
     };
-    Ok(Members::new(context).method("checkOptions", 2, check).finish().into())
+    Members::new(context).method("checkOptions", 2, check).into_result()
 }
 
 struct Settings {
@@ -55,14 +54,8 @@ impl Settings {
         let options = Options::expect(options, context)?;
         let signal = Signal::of_options(&options, context)?;
         let given = options.get(key!("ref"), context)?;
-        let Some(referenced) = given.as_boolean().or(given.is_undefined().then_some(true)) else {
-            return Err(errors::invalid_arg_type(
-                "options.ref",
-                "of type boolean",
-                &given,
-                context,
-            ));
-        };
+        let referenced =
+            given.is_undefined() || errors::expect_boolean("options.ref", &given, context)?;
         signal.iter().try_for_each(|signal| signal.check(context))?;
         Ok(Self { signal, referenced })
     }

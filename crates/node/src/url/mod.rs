@@ -3,12 +3,12 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_host::bind::file_url::{as_url, href_of, path_of};
-use jsrun_host::bind::{Members, errors, utf8};
+use jsrun_host::bind::{self, Members, errors, utf8};
 use url::{Url, form_urlencoded, quirks};
 
 /// `internal/url/native`.
 pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
-    let members = Members::new(context)
+    Members::new(context)
         .method("parseUrl", 2, parse_url)
         .method("setPart", 3, set_part)
         .method("parseQuery", 1, parse_query)
@@ -20,8 +20,8 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
             domain(arguments, quirks::domain_to_unicode, context)
         })
         .method("pathToHref", 1, path_to_href)
-        .method("fileURLToPath", 1, file_url_to_path);
-    Ok(members.finish().into())
+        .method("fileURLToPath", 1, file_url_to_path)
+        .into_result()
 }
 
 fn text(arguments: &[JsValue], index: usize, context: &mut Context) -> JsResult<String> {
@@ -29,7 +29,7 @@ fn text(arguments: &[JsValue], index: usize, context: &mut Context) -> JsResult<
 }
 
 fn strings<'a>(items: impl IntoIterator<Item = &'a str>, context: &mut Context) -> JsValue {
-    JsArray::from_iter(items.into_iter().map(|item| js_string!(item).into()), context).into()
+    bind::array(items.into_iter().map(|item| js_string!(item)), context)
 }
 
 fn parts(url: &Url, context: &mut Context) -> JsValue {
@@ -78,8 +78,7 @@ fn parse_query(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsR
     let query = text(arguments, 0, context)?;
     let pairs = form_urlencoded::parse(query.as_bytes())
         .map(|(name, value)| strings([&*name, &*value], context));
-    let pairs: Vec<_> = pairs.collect();
-    Ok(JsArray::from_iter(pairs, context).into())
+    Ok(bind::array(pairs.collect::<Vec<_>>(), context))
 }
 
 fn format_query(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -98,10 +97,7 @@ fn domain(
     convert: fn(&str) -> String,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    if arguments.is_empty() {
-        let message = "The \"domain\" argument must be specified".into();
-        return Err(errors::type_error("ERR_MISSING_ARGS", message, context));
-    }
+    errors::require(&["domain"], arguments, context)?;
     Ok(js_string!(convert(&text(arguments, 0, context)?)).into())
 }
 

@@ -7,16 +7,16 @@ use boa_engine::object::builtins::{
     js_typed_array_from_kind,
 };
 use boa_engine::value::TryFromJs;
-use boa_engine::{
-    Context, JsArgs, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string,
-};
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use indexmap::IndexMap;
 use jsrun_host::bind::reflect::{self, Entries, Kind};
 use jsrun_host::bind::{self, Members, errors};
 use rustc_hash::FxBuildHasher;
 
+use crate::event_target::dom_exception;
+
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
-    Ok(Members::new(context).method("structuredClone", 1, structured_clone).finish().into())
+    Members::new(context).method("structuredClone", 1, structured_clone).into_result()
 }
 
 fn structured_clone(
@@ -24,15 +24,9 @@ fn structured_clone(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let Some(value) = arguments.first() else {
-        return Err(errors::type_error(
-            "ERR_MISSING_ARGS",
-            "The \"value\" argument must be specified".into(),
-            context,
-        ));
-    };
+    errors::require(&["value"], arguments, context)?;
     let transferred = transfer_list(arguments.get_or_undefined(1), context)?;
-    let copy = Cloner { context, copies: IndexMap::default() }.value(value)?;
+    let copy = Cloner { context, copies: IndexMap::default() }.value(&arguments[0])?;
     for buffer in transferred {
         buffer.detach(&JsValue::undefined())?;
     }
@@ -41,11 +35,8 @@ fn structured_clone(
 
 fn transfer_list(options: &JsValue, context: &mut Context) -> JsResult<Vec<JsArrayBuffer>> {
     let mistyped = |problem: &str, context: &mut Context| {
-        errors::type_error(
-            "ERR_INVALID_ARG_TYPE",
-            format!("Failed to execute 'structuredClone': {problem}"),
-            context,
-        )
+        let message = format!("Failed to execute 'structuredClone': {problem}");
+        errors::type_error("ERR_INVALID_ARG_TYPE", message, context)
     };
     let list = match options.as_object() {
         Some(options) => options.get(js_string!("transfer"), context)?,
@@ -63,10 +54,8 @@ fn transfer_list(options: &JsValue, context: &mut Context) -> JsResult<Vec<JsArr
     let items = bind::invoke(&array, js_string!("from"), &[list], context)?.to_object(context)?;
     for index in reflect::indices(&items) {
         let Some(item) = items.get(index, context)?.as_object() else {
-            return Err(mistyped(
-                &format!("transfer in Options[{index}] is not an object."),
-                context,
-            ));
+            let problem = format!("transfer in Options[{index}] is not an object.");
+            return Err(mistyped(&problem, context));
         };
         let Ok(buffer) = JsArrayBuffer::from_object(item) else {
             return Err(refusal("Found invalid value in transferList.", context));
@@ -79,16 +68,9 @@ fn transfer_list(options: &JsValue, context: &mut Context) -> JsResult<Vec<JsArr
     Ok(buffers)
 }
 
-fn dom_exception(message: JsValue, name: JsValue, context: &mut Context) -> JsResult<JsObject> {
-    jsrun_host::export("internal/event_target/dom_exception", "DOMException", context)?
-        .to_object(context)?
-        .construct(&[message, name], None, context)
-}
-
 fn refusal(message: &str, context: &mut Context) -> JsError {
-    let exception =
-        dom_exception(JsString::from(message).into(), js_string!("DataCloneError").into(), context);
-    exception.map_or_else(|error| error, |exception| JsError::from_opaque(exception.into()))
+    let words = [js_string!(message).into(), js_string!("DataCloneError").into()];
+    dom_exception(words, context).map_or_else(|error| error, |it| JsError::from_opaque(it.into()))
 }
 
 fn typed_array_class(element: TypedArrayKind, context: &mut Context) -> JsResult<JsObject> {
@@ -140,12 +122,8 @@ impl Cloner<'_> {
             Kind::Plain => bind::object(self.context),
             Kind::Array => {
                 let copy = JsArray::new(self.context)?;
-                copy.set(
-                    js_string!("length"),
-                    object.get(js_string!("length"), self.context)?,
-                    true,
-                    self.context,
-                )?;
+                let length = object.get(js_string!("length"), self.context)?;
+                copy.set(js_string!("length"), length, true, self.context)?;
                 copy.into()
             }
             Kind::Map => JsMap::new(self.context).into(),
@@ -162,11 +140,10 @@ impl Cloner<'_> {
                 inner.to_object(self.context)?
             }
             Kind::ArrayBuffer => self.buffer(object)?,
-            Kind::SharedArrayBuffer => JsSharedArrayBuffer::from_buffer(
-                JsSharedArrayBuffer::from_object(object.clone())?.inner(),
-                self.context,
-            )
-            .into(),
+            Kind::SharedArrayBuffer => {
+                let memory = JsSharedArrayBuffer::from_object(object.clone())?.inner();
+                JsSharedArrayBuffer::from_buffer(memory, self.context).into()
+            }
             Kind::TypedArray(_) | Kind::DataView => {
                 let (buffer, bytes) = reflect::viewed(object, self.context)?;
                 let (class, length) = match kind {
@@ -176,24 +153,17 @@ impl Cloner<'_> {
                     }
                     _ => (data_view, bytes.len()),
                 };
-                class.construct(
-                    &[self.object(&buffer)?.into(), bytes.start.into(), length.into()],
-                    None,
-                    self.context,
-                )?
+                let place = [self.object(&buffer)?.into(), bytes.start.into(), length.into()];
+                class.construct(&place, None, self.context)?
             }
             _ => return Err(self.uncloneable(&object.clone().into())),
         })
     }
 
     fn buffer(&mut self, buffer: &JsObject) -> JsResult<JsObject> {
-        let Some(bytes) = reflect::with_bytes(buffer, |bytes| AlignedVec::from_slice(0, bytes))
-        else {
-            return Err(refusal(
-                "An ArrayBuffer is detached and could not be cloned.",
-                self.context,
-            ));
-        };
+        let detached = "An ArrayBuffer is detached and could not be cloned.";
+        let bytes = reflect::with_bytes(buffer, |bytes| AlignedVec::from_slice(0, bytes))
+            .ok_or_else(|| refusal(detached, self.context))?;
         let length = bytes.len() as u64;
         let mut copy = JsArrayBuffer::from_byte_block(bytes, self.context)?;
         if buffer.get(js_string!("resizable"), self.context)?.to_boolean() {
@@ -208,11 +178,8 @@ impl Cloner<'_> {
         let name = error.get(js_string!("name"), self.context)?;
         if error.get(JsSymbol::to_string_tag(), self.context)? == js_string!("DOMException").into()
         {
-            return dom_exception(
-                error.get(js_string!("message"), self.context)?,
-                name,
-                self.context,
-            );
+            let message = error.get(js_string!("message"), self.context)?;
+            return dom_exception([message, name], self.context);
         }
         let classes = self.context.intrinsics().constructors();
         let class = match name.as_string().map(|name| name.to_std_string_lossy()).as_deref() {

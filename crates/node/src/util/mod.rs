@@ -3,13 +3,12 @@
 pub(crate) mod clone;
 pub(crate) mod types;
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
-use jsrun_host::bind::{Members, errors};
+use jsrun_host::bind::{self, Members, errors};
 use jsrun_world::Errno;
 
 pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
-    let exports = Members::new(context)
+    Members::new(context)
         .method("callSites", 1, call_sites)
         .method("systemErrors", 0, system_errors)
         .method("markPromiseAsHandled", 1, |_, arguments, context| {
@@ -19,18 +18,17 @@ pub(crate) fn binding(context: &mut Context) -> JsResult<JsValue> {
             })?;
             promise.mark_handled();
             Ok(JsValue::undefined())
-        });
-    Ok(exports.finish().into())
+        })
+        .into_result()
 }
 
 /// The entries of `util.getSystemErrorMap()`.
 fn system_errors(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let entries = Errno::ALL.iter().map(|errno| {
-        let words = [errno.name, errno.message].map(|word| JsString::from(word).into());
-        let words = JsArray::from_iter(words, context);
-        JsArray::from_iter([(-errno.number).into(), words.into()], context).into()
+        let words = bind::array([errno.name, errno.message].map(JsString::from), context);
+        bind::array([JsValue::from(-errno.number), words], context)
     });
-    Ok(JsArray::from_iter(entries.collect::<Vec<_>>(), context).into())
+    Ok(bind::array(entries.collect::<Vec<_>>(), context))
 }
 
 /// The frames below the JavaScript function that calls this, as `util.getCallSites` gives them.
@@ -39,13 +37,13 @@ fn call_sites(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     let sites = context.call_sites().skip(1).take(count).map(|frame| {
         let path = frame.path().map(|path| JsString::from(&*path.to_string_lossy()));
         let column = frame.column().unwrap_or_default();
-        let site = Members::of(&JsObject::with_null_proto(), context)
+        Members::of(&JsObject::with_null_proto(), context)
             .value("functionName", frame.function_name())
             .value("scriptName", path.unwrap_or_default())
             .value("lineNumber", frame.line().unwrap_or_default())
             .value("columnNumber", column)
-            .value("column", column);
-        site.finish().into()
+            .value("column", column)
+            .finish()
     });
-    Ok(JsArray::from_iter(sites.collect::<Vec<_>>(), context).into())
+    Ok(bind::array(sites.collect::<Vec<_>>(), context))
 }

@@ -88,5 +88,5 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         kinds.into_iter().chain(others).fold(Members::new(context), |exports, (name, body)| {
             exports.value(name, bind::named(name, 1, body, context))
         });
-    Ok(exports.finish().into())
+    exports.into_result()
 }
