@@ -3,7 +3,7 @@
 
 const { editScript } = require('internal/assert/binding');
 const { wantsColour } = require('internal/console/binding');
-const { checkType } = require('internal/validate');
+const { checkList, checkType } = require('internal/validate');
 
 const ONLY_ACTUAL = 1;
 const BOTH = 0;
@@ -84,8 +84,7 @@ function textDiff(actual, expected) {
 function diff(actual, expected) {
   if (actual === expected) return [];
   const [ours, theirs] = Object.entries({ actual, expected }).map(([name, value]) => {
-    if (Array.isArray(value))
-      value.forEach((item, at) => checkType(item, `${name}[${at}]`, 'string'));
+    if (Array.isArray(value)) checkList(value, name, 'string');
     else checkType(value, name, 'string');
     return Array.isArray(value) ? value : value.split('');
   });

@@ -15,12 +15,6 @@ function abridged(value) {
   return value.length > SHOWN_LENGTH ? `${value.slice(SHOWN_LENGTH)}...` : value;
 }
 
-/**
- * It inherits nothing, since a test may have put a `get` on `Object.prototype`.
- * @param {unknown} value
- */
-const hidden = (value) => ({ __proto__: null, value, writable: true, configurable: true });
-
 class AssertionError extends Error {
   /**
    * @param {{ message?: unknown, actual?: unknown, expected?: unknown, operator?: string,
@@ -31,14 +25,17 @@ class AssertionError extends Error {
     if (typeof options !== 'object' || options === null)
       throw invalidArgType('options', 'of type object', options);
     const { message, actual, expected, operator, details, diff = 'simple' } = options;
-    const custom = message === undefined || message === null ? undefined : String(message);
+    const custom = message == null ? undefined : String(message);
     super(
       require('internal/assert/message').describe({ actual, expected, operator, diff }, custom),
     );
 
     this.generatedMessage = !message;
+    // The descriptor inherits nothing, since a test may have put a `get` on `Object.prototype`.
+    const hidden = { __proto__: null, writable: true, configurable: true };
+    Object.defineProperty(this, 'name', hidden);
     // The stack takes its heading from the name, and is the only place for the code.
-    Object.defineProperty(this, 'name', hidden('AssertionError [ERR_ASSERTION]'));
+    this.name = 'AssertionError [ERR_ASSERTION]';
     Error.captureStackTrace(this, options.stackStartFn ?? options.stackStartFunction ?? new.target);
     void this.stack;
     this.name = 'AssertionError';

@@ -4,7 +4,7 @@
 const { strictEqual } = require('internal/assert/binding');
 const AssertionError = require('internal/assert/error');
 const { ambiguous, generated, isError, noMatch } = require('internal/assert/failure');
-const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
+const { invalidArgType, invalidArgValue } = require('internal/errors');
 const { inspect } = require('internal/inspect/native');
 const { isPromise, isRegExp } = require('util/types');
 
@@ -41,15 +41,10 @@ const isPromiseLike = (value) =>
 async function rejectionOf(action) {
   const promise = typeof action === 'function' ? action() : action;
   if (!isPromiseLike(promise)) {
-    const mistyped = invalidArgType(
-      'promiseFn',
-      'of type function or an instance of Promise',
-      promise,
-    );
-    if (typeof action !== 'function') throw mistyped;
-    const got = mistyped.message.replace(/^.*?Received /, '');
-    const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${got}.`;
-    throw coded(TypeError, 'ERR_INVALID_RETURN_VALUE', message);
+    if (typeof action === 'function') {
+      throw require('internal/stream/errors').invalidReturn('instance of Promise', 'promiseFn', promise);
+    }
+    throw invalidArgType('promiseFn', 'of type function or an instance of Promise', promise);
   }
   try {
     await promise;
@@ -177,12 +172,8 @@ function wrongProperties({ actual, expected, diff }) {
     typeof actual[key] === 'string' &&
     isRegExp(expected[key]) &&
     matches(expected[key], actual[key]);
-  if (
-    keys.every(
-      (key) => fitsPattern(key) || (key in actual && strictEqual(actual[key], expected[key])),
-    )
-  )
-    return undefined;
+  const isEqual = (/** @type {string} */ key) => key in actual && strictEqual(actual[key], expected[key]);
+  if (keys.every((key) => fitsPattern(key) || isEqual(key))) return undefined;
 
   const [found, wanted] = [new Comparison(), new Comparison()];
   for (const key of keys) {

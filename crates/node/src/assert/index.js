@@ -46,12 +46,7 @@ function comparison(name, holds, operator) {
    * @param {unknown[]} args The two values, then the message.
    */
   function assertion(...args) {
-    if (args.length < 2)
-      throw coded(
-        TypeError,
-        'ERR_MISSING_ARGS',
-        'The "actual" and "expected" arguments must be specified',
-      );
+    if (args.length < 2) throw require('internal/web').missingArguments('actual', 'expected');
     if (holds(args[0], args[1], this)) return;
     const [actual, expected, ...message] = args;
     throw failures().failure({ actual, expected, ...origin(this, assertion, operator) }, message);

@@ -1,8 +1,8 @@
 'use strict';
 
 const { AsyncLocalStorage, callbackId } = require('internal/async_hooks/native');
-const { coded, unsupported } = require('internal/errors');
-const { checkType } = require('internal/validate');
+const { coded } = require('internal/errors');
+const { checkType, lacking } = require('internal/validate');
 
 /** The innermost AsyncResource whose scope this is, or else the loop's callback. */
 let running = {
@@ -124,9 +124,7 @@ Object.defineProperty(AsyncLocalStorage.prototype, 'withScope', {
 
 module.exports = {
   AsyncLocalStorage,
-  createHook() {
-    throw unsupported('async_hooks.createHook');
-  },
+  ...lacking('async_hooks', ['createHook']),
   executionAsyncId: () => running.id,
   triggerAsyncId: () => running.trigger,
   executionAsyncResource: () => running.resource,

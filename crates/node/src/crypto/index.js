@@ -3,9 +3,9 @@
 
 const { Buffer } = require('buffer');
 const { fill } = require('internal/crypto/native');
-const { invalidArgType, outOfRange, unsupported } = require('internal/errors');
+const { invalidArgType, outOfRange } = require('internal/errors');
 const { setImmediate } = require('internal/timers/originals');
-const { checkInteger, checkType } = require('internal/validate');
+const { checkInteger, checkType, lacking } = require('internal/validate');
 
 const RANDOM_INT_RANGE = 2 ** 48;
 
@@ -80,8 +80,4 @@ module.exports = { getRandomValues, randomBytes, randomFillSync, randomInt, rand
 
 const LACKING = `createCipheriv createDecipheriv createHash createHmac createSign createVerify generateKeyPair
   generateKeyPairSync hash pbkdf2 pbkdf2Sync randomFill scrypt scryptSync sign timingSafeEqual verify`;
-for (const name of LACKING.split(/\s+/)) {
-  Reflect.set(module.exports, name, () => {
-    throw unsupported(`crypto.${name}`);
-  });
-}
+Object.assign(module.exports, lacking('crypto', LACKING.split(/\s+/)));

@@ -2,6 +2,7 @@
 // node:diagnostics_channel. Caches and loggers load it whether or not anyone listens.
 
 const { Channel, channel, known } = require('internal/diagnostics_channel/channel');
+const { lacking } = require('internal/validate');
 
 module.exports = {
   channel,
@@ -13,8 +14,6 @@ module.exports = {
   tracingChannel: (source) => new (require('internal/diagnostics_channel/tracing').TracingChannel)(source),
   /** @type {(name: string | symbol, listener: Function) => boolean} */
   unsubscribe: (name, listener) => channel(name).unsubscribe(listener),
-  boundedChannel() {
-    throw require('internal/errors').unsupported('diagnostics_channel.boundedChannel');
-  },
+  ...lacking('diagnostics_channel', ['boundedChannel']),
   Channel,
 };

@@ -4,7 +4,7 @@
 const path = require('path');
 const { constants } = require('fs');
 const { errno } = require('os').constants;
-const { coded, invalidArgType } = require('internal/errors');
+const { coded } = require('internal/errors');
 const { checkInteger, checkObject, checkType } = require('internal/validate');
 const { checkPath } = require('internal/fs/native');
 
@@ -81,8 +81,7 @@ class Copier {
     if (!this.options.filter) return true;
     const answer = this.options.filter(from, to);
     if (this.call.isSync && answer instanceof Promise) {
-      const message = 'Expected boolean to be returned from the "filter" function but got an instance of Promise.';
-      throw coded(TypeError, 'ERR_INVALID_RETURN_VALUE', message);
+      throw require('internal/stream/errors').invalidReturn('boolean', 'filter', answer);
     }
     return yield answer;
   }
@@ -191,8 +190,7 @@ function* cp(call, from, to, given = {}) {
   /** @type {Record<string, any>} */
   const options = { ...SWITCHES, ...given };
   for (const name of Object.keys(SWITCHES)) checkType(options[name], `options.${name}`, 'boolean');
-  if (typeof (options.mode ??= 0) !== 'number') throw invalidArgType('mode', 'of type number', options.mode);
-  checkInteger(options.mode, 'mode', 0, 7);
+  checkInteger((options.mode ??= 0), 'mode', 0, 7);
   if (options.dereference && options.verbatimSymlinks) {
     const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
     throw coded(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);

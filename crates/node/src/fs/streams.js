@@ -6,6 +6,7 @@ const { Buffer } = require('buffer');
 const fs = require('fs');
 const { Readable, Writable, finished } = require('stream');
 const { coded, invalidArgType, outOfRange } = require('internal/errors');
+const { extend, inherit } = require('internal/inherit');
 const { checkInteger, checkType } = require('internal/validate');
 const { checkEncoding, checkPath } = require('internal/fs/native');
 
@@ -181,19 +182,6 @@ const shared = {
 };
 
 /**
- * @param {Function} stream
- * @param {Function} base
- * @param {ThisType<FileStream> & Record<string, unknown>} own
- */
-function define(stream, base, own) {
-  Object.setPrototypeOf(stream, base);
-  Object.setPrototypeOf(stream.prototype, base.prototype);
-  for (const members of [shared, own]) {
-    Object.defineProperties(stream.prototype, Object.getOwnPropertyDescriptors(members));
-  }
-}
-
-/**
  * @this {FileStream}
  * @param {unknown} path
  * @param {unknown} [given]
@@ -211,7 +199,8 @@ function ReadStream(path, given) {
   Reflect.apply(Readable, this, [{ ...options, highWaterMark: options.highWaterMark ?? 64 * 1024 }]);
 }
 
-define(ReadStream, Readable, {
+inherit(ReadStream, Readable, shared);
+extend(ReadStream.prototype, {
   /** @param {number} size */
   _read(size) {
     const length = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
@@ -241,7 +230,7 @@ function WriteStream(path, given) {
   if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
   const options = attach(this, path, given, 'w');
   this[FLUSH] = options.flush ?? false;
-  if (typeof this[FLUSH] !== 'boolean') throw invalidArgType('options.flush', 'of type boolean', options.flush);
+  checkType(this[FLUSH], 'options.flush', 'boolean');
   this.bytesWritten = 0;
   const { write, writev, fsync } = this[FILES];
   if (write || !writev) checkType(write, 'options.fs.write', 'function');
@@ -252,7 +241,8 @@ function WriteStream(path, given) {
   if (options.encoding) this.setDefaultEncoding(options.encoding);
 }
 
-define(WriteStream, Writable, {
+inherit(WriteStream, Writable, shared);
+extend(WriteStream.prototype, {
   /**
    * @param {Buffer} chunk
    * @param {string} _encoding

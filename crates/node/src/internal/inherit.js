@@ -7,9 +7,7 @@
  */
 function extend(target, members) {
   for (const key of Reflect.ownKeys(members)) {
-    const member = /** @type {PropertyDescriptor} */ (
-      Object.getOwnPropertyDescriptor(members, key)
-    );
+    const member = Object.getOwnPropertyDescriptor(members, key) ?? {};
     member.enumerable = 'value' in member;
     Object.defineProperty(target, key, member);
   }
@@ -27,4 +25,21 @@ function inherit(child, parent, members) {
   extend(child.prototype, members);
 }
 
-module.exports = { extend, inherit };
+/**
+ * Defines a property that loads when first read. An assignment, also to an heir, makes a plain one.
+ * @type {(target: object, name: string, load: () => unknown) => void}
+ */
+function defineLazy(target, name, load) {
+  const visible = { configurable: true, enumerable: true };
+  /** @type {unknown} */
+  let loaded;
+  Object.defineProperty(target, name, {
+    ...visible,
+    get: () => (loaded ??= load()),
+    set(value) {
+      Object.defineProperty(this, name, { ...visible, value, writable: true });
+    },
+  });
+}
+
+module.exports = { defineLazy, extend, inherit };

@@ -32,14 +32,10 @@ class Queue {
     slots[head] = undefined;
     this.head = --this.size === 0 ? 0 : head + 1;
     if (head > SLACK && head > this.size) {
-      this.slots = this.toArray();
+      this.slots = slots.slice(this.head, this.head + this.size);
       this.head = 0;
     }
     return item;
-  }
-
-  toArray() {
-    return /** @type {T[]} */ (this.slots.slice(this.head, this.head + this.size));
   }
 }
 

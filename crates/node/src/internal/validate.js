@@ -1,7 +1,7 @@
 'use strict';
-// Checks of arguments, each throwing the error that Node would.
+// Checks of arguments, each throwing the error that Node would, and stand-ins for what is unsupported.
 
-const { invalidArgType, outOfRange } = require('internal/errors');
+const { invalidArgType, outOfRange, unsupported } = require('internal/errors');
 
 /**
  * @param {unknown} value
@@ -34,6 +34,12 @@ function checkInteger(value, name, least, most = Number.MAX_SAFE_INTEGER) {
   if (value < least || value > most) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
 }
 
+/** @type {(value: unknown, name: string, itemType?: 'boolean' | 'string') => void} */
+function checkList(value, name, itemType) {
+  if (!Array.isArray(value)) throw invalidArgType(name, 'an instance of Array', value);
+  if (itemType) value.forEach((item, at) => checkType(item, `${name}[${at}]`, itemType));
+}
+
 /**
  * Accepts an AbortSignal, or `undefined` for none.
  * @param {unknown} value
@@ -44,4 +50,26 @@ function checkSignal(value, name) {
   throw invalidArgType(name, 'an instance of AbortSignal', value);
 }
 
-module.exports = { checkInteger, checkObject, checkSignal, checkType };
+/**
+ * The signal of options that may be left out, as may the signal.
+ * @type {(options: any) => AbortSignal | undefined}
+ */
+function signalOf(options) {
+  if (options != null) checkObject(options, 'options');
+  const signal = options?.signal ?? undefined;
+  checkSignal(signal, 'options.signal');
+  return signal;
+}
+
+/**
+ * Members of `owner` that throw when called or constructed.
+ * @type {(owner: string, names: string[]) => Record<string, Function>}
+ */
+const lacking = (owner, names) =>
+  Object.assign({}, ...names.map((name) => ({
+    [name]: function () {
+      throw unsupported(`${owner}.${name}`);
+    },
+  })));
+
+module.exports = { checkInteger, checkList, checkObject, checkSignal, checkType, lacking, signalOf };

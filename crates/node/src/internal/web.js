@@ -69,12 +69,14 @@ const inspectionOf = (view) =>
     return `${name} ${require('util').inspect(view(this), inner)}`;
   };
 
+/** @type {(fields: string[]) => (instance: any) => object} */
+const pick = (fields) => (instance) => Object.fromEntries(fields.map((field) => [field, instance[field]]));
+
 /**
  * The same for a class in Rust, whose view is some of its properties.
  * @param {string[]} fields
  */
-const inspectionOfFields = (fields) =>
-  inspectionOf((instance) => Object.fromEntries(fields.map((field) => [field, instance[field]])));
+const inspectionOfFields = (fields) => inspectionOf(pick(fields));
 
 module.exports = {
   INSPECT,
@@ -85,4 +87,5 @@ module.exports = {
   inspectionOfFields,
   invalidThis,
   missingArguments,
+  pick,
 };

@@ -1,11 +1,10 @@
 'use strict';
 
-const { unsupported } = require('internal/errors');
 const { parseEndpoint } = require('internal/net/endpoint');
 const Server = require('internal/net/server');
 const Socket = require('internal/net/socket');
 const { ipVersion } = require('internal/net/native');
-const { checkType } = require('internal/validate');
+const { checkType, lacking } = require('internal/validate');
 
 const dialling = () => require('internal/net/dial');
 
@@ -17,13 +16,7 @@ function connect(...args) {
   return socket.connect(...args);
 }
 
-function BlockList() {
-  throw unsupported('net.BlockList');
-}
-
-function SocketAddress() {
-  throw unsupported('net.SocketAddress');
-}
+const { BlockList, SocketAddress } = lacking('net', ['BlockList', 'SocketAddress']);
 
 module.exports = {
   BlockList,

@@ -3,6 +3,7 @@
 const process = require('process');
 const EventEmitter = require('events');
 const { coded, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
+const { onAbort } = require('internal/event_target/native');
 const { inherit } = require('internal/inherit');
 const { CHANNEL } = require('internal/net/channel');
 const { isPath, lookup, parseEndpoint } = require('internal/net/endpoint');
@@ -12,6 +13,7 @@ const sockets = require('internal/net/native');
 const { checkSignal, checkType } = require('internal/validate');
 
 const DEFAULT_BACKLOG = 511;
+const END_FIELDS = ['localAddress', 'localPort', 'localFamily', 'remoteAddress', 'remotePort', 'remoteFamily'];
 /** Counts the calls of `listen` and `close`, so that a late lookup can tell that it is stale. */
 const EPOCH = Symbol('epoch');
 
@@ -111,9 +113,7 @@ function onAccept(status, connection) {
   const channel = socket[CHANNEL];
   channel.open(this._pipeName !== undefined).adopt(connection);
   if (this.maxConnections != null && this._connections >= this.maxConnections) {
-    const { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily } =
-      socket;
-    const ends = { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily };
+    const ends = Object.fromEntries(END_FIELDS.map((field) => [field, socket[field]]));
     socket.destroy();
     return void this.emit('drop', channel.isPipe ? undefined : ends);
   }
@@ -135,9 +135,8 @@ function closeIfDrained(server) {
 function closeOnAbort(server, signal) {
   checkSignal(signal, 'options.signal');
   const close = () => server.close();
-  if (signal?.aborted) return process.nextTick(close);
-  signal?.addEventListener('abort', close, { once: true });
-  if (signal) server.once('close', () => signal.removeEventListener('abort', close));
+  if (signal?.aborted) process.nextTick(close);
+  else if (signal) server.once('close', onAbort(signal, close));
 }
 
 inherit(Server, EventEmitter, {

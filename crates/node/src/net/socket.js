@@ -3,11 +3,11 @@
 const process = require('process');
 const { Buffer } = require('buffer');
 const { coded, invalidArgValue, outOfRange, unsupported } = require('internal/errors');
-const { inherit } = require('internal/inherit');
+const { extend, inherit } = require('internal/inherit');
 const { CHANNEL, Channel, bytesOf, secondsOf, socketClosed } = require('internal/net/channel');
 const { parseEndpoint } = require('internal/net/endpoint');
 const Duplex = require('internal/stream/duplex');
-const { checkInteger, checkType } = require('internal/validate');
+const { checkInteger, checkType, lacking } = require('internal/validate');
 
 /** @typedef {(error?: any) => void} Callback */
 
@@ -239,13 +239,7 @@ inherit(Socket, Duplex, {
     return this;
   },
 
-  getTypeOfService() {
-    throw unsupported('socket.getTypeOfService');
-  },
-
-  setTypeOfService() {
-    throw unsupported('socket.setTypeOfService');
-  },
+  ...lacking('socket', ['getTypeOfService', 'setTypeOfService']),
 
   ref() {
     return setRef(this, true);
@@ -294,30 +288,18 @@ inherit(Socket, Duplex, {
     const add = (total, { chunk, encoding }) => total + Buffer.byteLength(chunk, encoding);
     return this.writableBuffer?.reduce(add, this[CHANNEL].bytesSent + (this[EARLY] ?? 0));
   },
-
-  get localAddress() {
-    return this.address().address;
-  },
-
-  get localFamily() {
-    return this.address().family;
-  },
-
-  get localPort() {
-    return this.address().port;
-  },
-
-  get remoteAddress() {
-    return peerOf(this)?.address;
-  },
-
-  get remoteFamily() {
-    return peerOf(this)?.family;
-  },
-
-  get remotePort() {
-    return peerOf(this)?.port;
-  },
 });
+
+for (const [part, field] of Object.entries({ Address: 'address', Family: 'family', Port: 'port' })) {
+  extend(Socket.prototype, {
+    get [`local${part}`]() {
+      return this.address()[field];
+    },
+
+    get [`remote${part}`]() {
+      return peerOf(this)?.[field];
+    },
+  });
+}
 
 module.exports = /** @type {any} */ (Socket);

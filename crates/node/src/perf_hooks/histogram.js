@@ -232,15 +232,7 @@ class ELDHistogram extends Histogram {
   }
 }
 
-web.defineInspection(Histogram, ({ min, max, mean, exceeds, stddev, count, percentiles }) => ({
-  min,
-  max,
-  mean,
-  exceeds,
-  stddev,
-  count,
-  percentiles,
-}));
+web.defineInspection(Histogram, web.pick(['min', 'max', 'mean', 'exceeds', 'stddev', 'count', 'percentiles']));
 
 /** @param {{ lowest?: number | bigint, highest?: number | bigint, figures?: number }} options */
 function createHistogram(options = {}) {

@@ -2,6 +2,7 @@
 // Most scripts want only `performance.now`, so the other exports load when first read.
 
 const { unsupported } = require('internal/errors');
+const { defineLazy } = require('internal/inherit');
 
 const SOURCES = {
   entries: ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
@@ -21,16 +22,7 @@ const hooks = {
 };
 
 for (const [file, names] of Object.entries(SOURCES)) {
-  for (const name of names) {
-    Object.defineProperty(hooks, name, {
-      enumerable: true,
-      configurable: true,
-      get: () => require(`internal/perf_hooks/${file}`)[name],
-      set(value) {
-        Object.defineProperty(hooks, name, { value, writable: true });
-      },
-    });
-  }
+  for (const name of names) defineLazy(hooks, name, () => require(`internal/perf_hooks/${file}`)[name]);
 }
 
 module.exports = hooks;

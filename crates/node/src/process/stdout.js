@@ -7,8 +7,6 @@ const Writable = require('internal/stream/writable');
 const terminal = require('internal/process/terminal');
 const { checkInteger } = require('internal/validate');
 
-const cursor = () => require('internal/readline/cursor');
-
 /**
  * Standard output or error. Writes end at once, and it never really closes.
  * @this {any}
@@ -94,7 +92,7 @@ for (const name of /** @type {const} */ ([
 ])) {
   /** @type {(this: any, ...args: any[]) => boolean} */
   WriteStream.prototype[name] = function (...args) {
-    return Reflect.apply(cursor()[name], undefined, [this, ...args]);
+    return Reflect.apply(require('internal/readline/cursor')[name], undefined, [this, ...args]);
   };
 }
 

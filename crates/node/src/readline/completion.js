@@ -3,12 +3,9 @@
 const { width } = require('internal/process/terminal');
 
 /** @param {string[]} words */
-function commonPrefix(words) {
-  return words.reduce((prefix, word) => {
-    let length = 0;
-    while (length < prefix.length && prefix[length] === word[length]) length++;
-    return prefix.slice(0, length);
-  });
+function commonPrefix([first = '', ...others]) {
+  const parting = first.split('').findIndex((unit, at) => others.some((word) => word[at] !== unit));
+  return parting < 0 ? first : first.slice(0, parting);
 }
 
 /**
@@ -36,8 +33,7 @@ function tabulate(candidates, columns) {
 function apply(editor, [candidates, stem], lists) {
   const { reader } = editor;
   if (!candidates?.length) return;
-  const words = candidates.filter((word) => word !== '');
-  const prefix = words.length > 0 ? commonPrefix(words) : '';
+  const prefix = commonPrefix(candidates.filter((word) => word !== ''));
   if (prefix.startsWith(stem) && prefix.length > stem.length) {
     editor.insert(prefix.slice(stem.length));
   } else if (!stem.startsWith(prefix)) {

@@ -168,13 +168,10 @@ class Editor extends ReturnTracker {
     const { reader } = this;
     const { history } = reader;
     const search = this.search ?? '';
+    const isPassedOver = (/** @type {string} */ entry) => entry === reader.line || !entry.startsWith(search);
     let index = reader.historyIndex + step;
     if (index < -1 || index > history.length || history.length === 0) return;
-    while (
-      index in history &&
-      (!history[index].startsWith(search) || history[index] === reader.line)
-    )
-      index += step;
+    while (index in history && isPassedOver(history[index])) index += step;
     reader.historyIndex = index;
     this.replace(0, reader.line.length, history[index] ?? search);
   }

@@ -2,17 +2,13 @@
 
 const process = require('process');
 const EventEmitter = require('events');
-const {
-  abortError,
-  coded,
-  invalidArgType,
-  invalidArgValue,
-  outOfRange,
-} = require('internal/errors');
+const { abortError, coded, invalidArgValue, outOfRange } = require('internal/errors');
 const { onFirstArgument } = require('internal/event_target/awaiting');
+const { onAbort } = require('internal/event_target/native');
 const { inherit } = require('internal/inherit');
 const { LineSplitter } = require('internal/readline/lines');
-const { checkInteger, checkSignal, checkType } = require('internal/validate');
+const { Listeners } = require('internal/stream/waiting');
+const { checkInteger, checkList, checkSignal, checkType } = require('internal/validate');
 
 const LEAST_CRLF_DELAY = 100;
 /** An iterator with more lines than this unread pauses the input. */
@@ -36,32 +32,25 @@ class Session {
     this.splitter = new LineSplitter(reader);
     /** @type {AsyncIterableIterator<string> | undefined} */
     this.lines = undefined;
-    /** @type {(() => void)[]} */
-    this.releases = [];
-  }
-
-  /** @type {(emitter: any, event: string, listener: Function) => void} */
-  listen(emitter, event, listener) {
-    emitter.on(event, listener);
-    this.releases.push(() => emitter.removeListener(event, listener));
+    this.listeners = new Listeners();
+    /** @type {(() => void) | undefined} */
+    this.forgetSignal = undefined;
   }
 
   start() {
-    const { reader } = this;
+    const { reader, listeners } = this;
     const { input, output } = reader;
-    this.listen(input, 'error', (/** @type {any} */ error) => reader.emit('error', error));
+    listeners.add(input, 'error', (error) => reader.emit('error', error));
     if (reader.terminal) {
       const editor = (this.editor = new (require('internal/readline/editor'))(reader, this));
       require('internal/readline/keys')(input, reader);
-      this.listen(input, 'keypress', (/** @type {any} */ text, /** @type {any} */ key) =>
-        editor.press(text, key),
-      );
+      listeners.add(input, 'keypress', (text, key) => editor.press(text, key));
       input.setRawMode?.(true);
-      if (output?.on) this.listen(output, 'resize', () => editor.screen.redraw());
+      if (output?.on) listeners.add(output, 'resize', () => editor.screen.redraw());
     } else {
-      this.listen(input, 'data', (/** @type {any} */ chunk) => this.receive(chunk));
+      listeners.add(input, 'data', (chunk) => this.receive(chunk));
     }
-    this.listen(input, 'end', () => {
+    listeners.add(input, 'end', () => {
       const rest = reader.terminal ? reader.line : this.splitter.rest;
       if (rest) reader.emit('line', rest);
       reader.close();
@@ -97,14 +86,13 @@ class Session {
     checkSignal(signal, 'options.signal');
     if (signal?.aborted) return reject?.(abortError(signal.reason));
     checkOpen(reader);
-    const onAbort = () => {
+    const forgetSignal = signal && onAbort(signal, () => {
       if (this.withdraw()) reader.clearLine();
-      reject?.(abortError(signal?.reason));
-    };
-    signal?.addEventListener('abort', onAbort, { once: true });
+      reject?.(abortError(signal.reason));
+    });
     if (this.question === null) {
       const onLine = (/** @type {string} */ line) => {
-        signal?.removeEventListener('abort', onAbort);
+        forgetSignal?.();
         answer(line);
       };
       this.question = { answer: onLine, reject, prompt: reader.getPrompt() };
@@ -144,7 +132,7 @@ function settingsOf(options) {
   const { escapeCodeTimeout = 500, prompt = '> ', crlfDelay } = options;
   if (completer !== undefined && typeof completer !== 'function')
     throw invalidArgValue('completer', completer);
-  if (!Array.isArray(history)) throw invalidArgType('history', 'an instance of Array', history);
+  checkList(history, 'history');
   checkType(historySize, 'size', 'number');
   if (!(historySize >= 0)) throw outOfRange('size', '>= 0', historySize);
   checkInteger(tabSize, 'tabSize', 1, 2 ** 32 - 1);
@@ -187,12 +175,8 @@ function LineReader(input, output, completer, terminal) {
 
   const { signal } = options;
   const close = () => /** @type {any} */ (this).close();
-  if (signal?.aborted) {
-    process.nextTick(close);
-  } else if (signal) {
-    signal.addEventListener('abort', close, { once: true });
-    session.releases.push(() => signal.removeEventListener('abort', close));
-  }
+  if (signal?.aborted) process.nextTick(close);
+  else if (signal) session.forgetSignal = onAbort(signal, close);
 }
 
 /** @type {(reader: any) => any} */
@@ -257,7 +241,8 @@ inherit(LineReader, EventEmitter, {
     this.pause();
     if (this.terminal) this.input.setRawMode?.(false);
     this.closed = true;
-    for (const release of this[SESSION].releases) release();
+    this[SESSION].listeners.remove();
+    this[SESSION].forgetSignal?.();
     this.emit('close');
   },
 

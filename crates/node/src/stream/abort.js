@@ -3,6 +3,7 @@
 
 const process = require('process');
 const { abortError } = require('internal/errors');
+const { onAbort } = require('internal/event_target/native');
 const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
 const status = require('internal/stream/status');
@@ -30,12 +31,8 @@ function addAbortSignal(signal, stream) {
   checkSignal(signal ?? null, 'signal');
   if (!status.isStream(stream)) throw errors.notAStream(stream);
   const abort = () => stream.destroy(abortError(signal.reason));
-  if (signal.aborted) {
-    abort();
-  } else {
-    signal.addEventListener('abort', abort, { once: true });
-    finished(stream, () => signal.removeEventListener('abort', abort));
-  }
+  if (signal.aborted) abort();
+  else finished(stream, onAbort(signal, abort));
   return stream;
 }
 

@@ -1,9 +1,10 @@
 'use strict';
 
 const EventEmitter = require('events');
-const { abortError, unsupported } = require('internal/errors');
+const { abortError } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { construct, lifecycleMembers } = require('internal/stream/native');
+const { lacking } = require('internal/validate');
 
 /**
  * The root of all streams. On its own it is the kind from before `read()`, which just emits 'data'.
@@ -57,12 +58,7 @@ function complete(Kind, State, statics) {
   const get = () => require('internal/web').inspectionOfFields(fields);
   const inspect = Symbol.for('nodejs.util.inspect.custom');
   Object.defineProperty(State.prototype, inspect, { get, configurable: true });
-  for (const name of ['fromWeb', 'toWeb']) {
-    Reflect.set(statics, name, () => {
-      throw unsupported(`${Kind.name}.${name}`);
-    });
-  }
-  return Object.assign(Kind, statics);
+  return Object.assign(Kind, statics, lacking(Kind.name, ['fromWeb', 'toWeb']));
 }
 
 module.exports = { Stream, complete, launch, lifecycleMembers };

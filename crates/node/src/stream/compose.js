@@ -6,7 +6,7 @@ const { Bridge, duplexFrom } = require('internal/stream/duplex_from');
 const errors = require('internal/stream/errors');
 const runPipeline = require('internal/stream/pipeline');
 const status = require('internal/stream/status');
-const { checkObject, checkSignal } = require('internal/validate');
+const { signalOf } = require('internal/validate');
 
 /** @typedef {(error?: any) => void} Callback */
 
@@ -16,11 +16,11 @@ const { checkObject, checkSignal } = require('internal/validate');
  */
 function compose(...parts) {
   if (parts.length === 0) throw errors.missingStreams();
-  if (parts.length === 1) return duplexFrom(parts[0], 'body');
+  if (parts.length === 1) return duplexFrom(parts[0]);
   const last = parts.length - 1;
   const stages = parts.map((part, index) => {
     const isEnd = index === 0 || index === last;
-    const stage = isEnd && typeof part === 'function' ? duplexFrom(part, 'body') : part;
+    const stage = isEnd && typeof part === 'function' ? duplexFrom(part) : part;
     if (!status.isStream(stage)) return stage;
     const name = `streams[${index}]`;
     if (index < last && !status.isReadable(stage))
@@ -56,10 +56,9 @@ function compose(...parts) {
  * @type {(readable: any, next: any, options?: any) => any}
  */
 function composeAfter(readable, next, options) {
-  if (options != null) checkObject(options, 'options');
-  checkSignal(options?.signal ?? undefined, 'options.signal');
+  const signal = signalOf(options);
   const composed = compose(readable, next);
-  return options?.signal ? addAbortSignal(options.signal, composed) : composed;
+  return signal ? addAbortSignal(signal, composed) : composed;
 }
 
 module.exports = { compose, composeAfter };

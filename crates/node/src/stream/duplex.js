@@ -21,6 +21,6 @@ inherit(Duplex, Readable, writableMembers);
 module.exports = complete(Duplex, WritableState, {
   /** @param {any} body */
   from(body) {
-    return require('internal/stream/duplex_from').duplexFrom(body, 'body');
+    return require('internal/stream/duplex_from').duplexFrom(body);
   },
 });

@@ -144,15 +144,15 @@ class Inlet {
   }
 }
 
-/** @type {(body: Function, name: string) => any} */
-function fromFunction(body, name) {
+/** @type {(body: Function) => any} */
+function fromFunction(body) {
   const inlet = new Inlet();
   const result = body(inlet.chunks(), { signal: inlet.controller.signal });
   if (READING.exists(result) && WRITING.exists(result)) return result;
   if (status.isIterable(result)) return inlet.closeWith(from(Duplex, result, inlet.options));
   const { then } = result ?? {};
   if (typeof then !== 'function') {
-    throw errors.invalidReturn('Iterable, AsyncIterable or AsyncFunction', name, result);
+    throw errors.invalidReturn('Iterable, AsyncIterable or AsyncFunction', 'body', result);
   }
   const stream = new Duplex({
     ...inlet.options,
@@ -181,17 +181,17 @@ function fromPromise(promise) {
   return stream;
 }
 
-/** @type {(body: any, name: string) => any} */
-function duplexFrom(body, name) {
+/** @type {(body: any) => any} */
+function duplexFrom(body) {
   if (status.isStream(body)) {
     const [reads, writes] = [READING.exists(body), WRITING.exists(body)];
     return reads && writes ? body : join(writes ? body : null, reads ? body : null);
   }
-  if (typeof body === 'function') return fromFunction(body, name);
+  if (typeof body === 'function') return fromFunction(body);
   if (status.isIterable(body)) return from(Duplex, body, { writable: false });
   if (typeof body?.writable === 'object' || typeof body?.readable === 'object') {
     const [sink, source] = [body.writable, body.readable].map((part) =>
-      part && !status.isStream(part) ? duplexFrom(part, name) : part,
+      part && !status.isStream(part) ? duplexFrom(part) : part,
     );
     return join(sink, source);
   }
@@ -199,7 +199,7 @@ function duplexFrom(body, name) {
   const expected =
     'of type function or an instance of Blob, ReadableStream, WritableStream, Stream, Iterable, ' +
     'AsyncIterable, or Promise or { readable, writable } pair';
-  throw invalidArgType(name, expected, body);
+  throw invalidArgType('body', expected, body);
 }
 
 module.exports = { Bridge: /** @type {any} */ (Bridge), duplexFrom };

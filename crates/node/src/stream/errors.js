@@ -17,8 +17,7 @@ module.exports = {
       'ERR_INVALID_RETURN_VALUE',
       `Expected ${expected} to be returned from the "${from}" function but got ${describe(value)}.`,
     ),
-  missingStreams: () =>
-    coded(TypeError, 'ERR_MISSING_ARGS', 'The "streams" argument must be specified'),
+  missingStreams: () => require('internal/web').missingArguments('streams'),
   /** @type {(value: unknown) => Error} */
   notAStream: (value) =>
     invalidArgType('stream', 'an instance of ReadableStream, WritableStream, or Stream', value),

@@ -2,6 +2,7 @@
 
 const process = require('process');
 const { abortError } = require('internal/errors');
+const { onAbort } = require('internal/event_target/native');
 const errors = require('internal/stream/errors');
 const status = require('internal/stream/status');
 const { Listeners } = require('internal/stream/waiting');
@@ -84,9 +85,8 @@ class Watch {
       this.stop();
       callback?.call(this.stream, abortError(signal.reason));
     };
-    if (signal.aborted) return process.nextTick(abort);
-    signal.addEventListener('abort', abort, { once: true });
-    this.forgetSignal = () => signal.removeEventListener('abort', abort);
+    if (signal.aborted) process.nextTick(abort);
+    else this.forgetSignal = onAbort(signal, abort);
   }
 
   /** Whether the event to wait for has been and gone. */

@@ -1,6 +1,6 @@
 'use strict';
 
-const { extend } = require('internal/inherit');
+const { defineLazy, extend } = require('internal/inherit');
 const { Stream } = require('internal/stream/base');
 const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/native');
 const { checkType } = require('internal/validate');
@@ -48,25 +48,6 @@ const LAZY = {
   promises: () => require('stream/promises'),
 };
 
-for (const [name, load] of Object.entries(LAZY)) {
-  /** @type {unknown} */
-  let loaded;
-  Object.defineProperty(Stream, name, {
-    configurable: true,
-    enumerable: true,
-    get: () => (loaded ??= load()),
-    set(value) {
-      // Every stream class inherits from Stream, and an assignment to one of them is its own.
-      if (this === Stream) loaded = value;
-      else
-        Object.defineProperty(this, name, {
-          value,
-          configurable: true,
-          enumerable: true,
-          writable: true,
-        });
-    },
-  });
-}
+for (const [name, load] of Object.entries(LAZY)) defineLazy(Stream, name, load);
 
 module.exports = /** @type {any} */ (Stream);

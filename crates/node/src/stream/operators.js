@@ -5,19 +5,12 @@ const { abortError, coded, outOfRange } = require('internal/errors');
 const Queue = require('internal/queue');
 const Readable = require('internal/stream/readable');
 const { Condition } = require('internal/stream/waiting');
-const { checkInteger, checkObject, checkSignal, checkType } = require('internal/validate');
+const { checkInteger, checkType, signalOf } = require('internal/validate');
 
 /** @typedef {(chunk: any, options: { signal: AbortSignal }) => any} Visitor */
 
 /** A result that `mapAhead` leaves out. */
 const SKIP = Symbol('skip');
-
-/** @type {(options: any) => AbortSignal | undefined} */
-function signalOf(options) {
-  if (options != null) checkObject(options, 'options');
-  checkSignal(options?.signal ?? undefined, 'options.signal');
-  return options?.signal ?? undefined;
-}
 
 /** @type {(signal: AbortSignal | undefined) => void} */
 function throwIfAborted(signal) {

@@ -22,7 +22,7 @@ const isSymptom = (error) =>
   error.code === 'ERR_STREAM_PREMATURE_CLOSE' || error.name === 'AbortError';
 
 /** @type {(stage: any) => any} */
-const asDuplex = (stage) => require('internal/stream/duplex_from').duplexFrom(stage, 'body');
+const asDuplex = (stage) => require('internal/stream/duplex_from').duplexFrom(stage);
 
 /**
  * Streams, iterables and generator functions joined end to end. The first failure stops them

@@ -1,6 +1,5 @@
 'use strict';
 
-const { coded } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { Stream, complete, launch, lifecycleMembers } = require('internal/stream/base');
 const { ReadableState, initReadable, readableMembers } = require('internal/stream/native');
@@ -47,7 +46,7 @@ for (const name of 'drop every filter find flatMap forEach map reduce some take 
 )) {
   /** @type {(this: any, ...args: any[]) => any} */
   const value = function (...args) {
-    if (new.target) throw coded(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (new.target) throw require('internal/web').illegalConstructor();
     return require('internal/stream/operators')[name](this, ...args);
   };
   const length = name === 'toArray' ? 0 : 1;

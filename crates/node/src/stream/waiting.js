@@ -6,7 +6,7 @@ class Listeners {
   /** @type {[any, string, Function][]} */
   #added = [];
 
-  /** @type {(emitter: any, event: string, listener: (value?: any) => unknown, add?: Function) => void} */
+  /** @type {(emitter: any, event: string, listener: (...args: any[]) => any, add?: Function) => void} */
   add(emitter, event, listener, add = emitter.on) {
     this.#added.push([emitter, event, listener]);
     add.call(emitter, event, listener);

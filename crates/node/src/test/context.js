@@ -2,10 +2,9 @@
 // What the functions of tests, suites and hooks are given.
 
 const process = require('process');
-const { unsupported } = require('internal/errors');
 const { Plan } = require('internal/test/plan');
 const timers = require('internal/timers/originals');
-const { checkObject, checkType } = require('internal/validate');
+const { checkObject, checkType, lacking } = require('internal/validate');
 
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
 /** @typedef {import('internal/test/task').Options} Options */
@@ -22,11 +21,8 @@ const assertions = new Map();
 for (const name of FROM_ASSERT) {
   assertions.set(name, (/** @type {unknown[]} */ ...args) => Reflect.get(require('assert'), name)(...args));
 }
-for (const name of ['snapshot', 'fileSnapshot']) {
-  assertions.set(name, () => {
-    throw unsupported(`t.assert.${name}`);
-  });
-}
+const snapshots = lacking('t.assert', ['snapshot', 'fileSnapshot']);
+for (const [name, refusal] of Object.entries(snapshots)) assertions.set(name, refusal);
 
 class SuiteContext {
   #task;
@@ -143,36 +139,15 @@ class TestContext extends SuiteContext {
     return this.#task.define(this.#Subtest, args);
   }
 
-  /**
-   * @param {Function} fn
-   * @param {Options} [options]
-   */
-  before(fn, options) {
-    this.#task.addHook('before', fn, options);
-  }
-
-  /**
-   * @param {Function} fn
-   * @param {Options} [options]
-   */
-  after(fn, options) {
-    this.#task.addHook('after', fn, options);
-  }
-
-  /**
-   * @param {Function} fn
-   * @param {Options} [options]
-   */
-  beforeEach(fn, options) {
-    this.#task.addHook('beforeEach', fn, options);
-  }
-
-  /**
-   * @param {Function} fn
-   * @param {Options} [options]
-   */
-  afterEach(fn, options) {
-    this.#task.addHook('afterEach', fn, options);
+  static {
+    for (const name of /** @type {const} */ (['before', 'after', 'beforeEach', 'afterEach'])) {
+      /** @type {(this: TestContext, fn: Function, options?: Options) => void} */
+      const value = function (fn, options) {
+        this.#task.addHook(name, fn, options);
+      };
+      Object.defineProperty(value, 'name', { value: name });
+      Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });
+    }
   }
 
   /**

@@ -1,10 +1,11 @@
 'use strict';
 // `mock.timers`: fakes of the timer functions and of `Date`, on a clock that the test moves.
 
-const { abortError, coded, invalidArgType, invalidArgValue } = require('internal/errors');
+const { abortError, coded, invalidArgValue } = require('internal/errors');
+const { onAbort } = require('internal/event_target/native');
 const { Clock } = require('internal/test/clock');
 const { shadow } = require('internal/test/shadow');
-const { checkSignal, checkType } = require('internal/validate');
+const { checkList, checkSignal, checkType } = require('internal/validate');
 const timers = require('timers');
 const promises = require('timers/promises');
 
@@ -27,21 +28,16 @@ function wait(start, options) {
     const signal = options?.signal;
     checkSignal(signal, 'options.signal');
     if (signal?.aborted) throw abortError(signal.reason);
-    const abort = () => {
-      timer.close();
-      reject(abortError(signal?.reason));
-    };
     const timer = start((value) => {
-      signal?.removeEventListener('abort', abort);
+      forgetSignal?.();
       resolve(value);
     });
-    signal?.addEventListener('abort', abort, { once: true });
+    const forgetSignal = signal && onAbort(signal, () => {
+      timer.close();
+      reject(abortError(signal.reason));
+    });
   });
 }
-
-/** @type {(clock: FakeClock) => (delay: number, value?: unknown, options?: Options) => Promise<unknown>} */
-const sleeper = (clock) => (delay, value, options) =>
-  wait((resolve) => clock.setTimeout(resolve, delay, value), options);
 
 /**
  * @param {FakeClock} clock
@@ -104,38 +100,31 @@ function fakeDate(clock) {
   return Object.setPrototypeOf(Date, Real);
 }
 
-/** @type {Map<string, (clock: FakeClock) => Replacement[]>} */
-const APIS = new Map([
-  ['setTimeout', (clock) => timerFakes('Timeout', clock, sleeper(clock))],
-  ['setInterval', (clock) => timerFakes('Interval', clock, periods.bind(null, clock))],
-  [
-    'setImmediate',
-    (clock) =>
-      timerFakes('Immediate', clock, (/** @type {unknown} */ value, /** @type {Options} */ options) =>
-        wait((resolve) => clock.setImmediate(resolve, value), options),
-      ),
-  ],
-  ['Date', (clock) => [[globalThis, { Date: fakeDate(clock) }]]],
-  [
-    'scheduler.wait',
-    (clock) => {
-      /** @type {(delay: number, options?: Options) => Promise<unknown>} */
-      const fake = (delay, options) => sleeper(clock)(delay, undefined, options);
-      return [[scheduler, { wait: fake }]];
-    },
-  ],
-  [
-    'AbortSignal.timeout',
-    (clock) => {
-      const timeout = (/** @type {number} */ delay) => {
-        const controller = new AbortController();
-        clock.setTimeout(() => controller.abort(), delay);
-        return controller.signal;
-      };
-      return [[AbortSignal, { timeout }]];
-    },
-  ],
-]);
+/**
+ * What to replace for each name in `options.apis`.
+ * @type {(clock: FakeClock) => Record<string, Replacement[]>}
+ */
+function fakesOn(clock) {
+  /** @type {(delay: number, value?: unknown, options?: Options) => Promise<unknown>} */
+  const sleep = (delay, value, options) => wait((done) => clock.setTimeout(done, delay, value), options);
+  /** @type {(value?: unknown, options?: Options) => Promise<unknown>} */
+  const pause = (value, options) => wait((done) => clock.setImmediate(done, value), options);
+  /** @type {(delay: number, options?: Options) => Promise<unknown>} */
+  const schedule = (delay, options) => sleep(delay, undefined, options);
+  const timeout = (/** @type {number} */ delay) => {
+    const controller = new AbortController();
+    clock.setTimeout(() => controller.abort(), delay);
+    return controller.signal;
+  };
+  return {
+    setTimeout: timerFakes('Timeout', clock, sleep),
+    setInterval: timerFakes('Interval', clock, periods.bind(null, clock)),
+    setImmediate: timerFakes('Immediate', clock, pause),
+    Date: [[globalThis, { Date: fakeDate(clock) }]],
+    'scheduler.wait': [[scheduler, { wait: schedule }]],
+    'AbortSignal.timeout': [[AbortSignal, { timeout }]],
+  };
+}
 
 /** @type {(time: any, name: string) => number} */
 function checkedTime(time, name) {
@@ -161,13 +150,12 @@ class MockTimers {
   /** @param {{ apis?: string[], now?: number | Date } | null} [options] */
   enable(options = undefined) {
     if (this.#clock) throw invalidState('MockTimers is already enabled!');
-    const { apis = [...APIS.keys()], now = 0 } = options ?? {};
-    if (!Array.isArray(apis)) throw invalidArgType('options.apis', 'an instance of Array', apis);
+    const { apis, now = 0 } = options ?? {};
+    if (apis !== undefined) checkList(apis, 'options.apis', 'string');
     const clock = new Clock(checkedTime(now instanceof Date ? now.getTime() : now, 'initialTime'));
-    const replacements = apis.flatMap((api, at) => {
-      checkType(api, `options.apis[${at}]`, 'string');
-      const fakes = APIS.get(api);
-      if (fakes) return fakes(clock);
+    const offered = fakesOn(clock);
+    const replacements = (apis ?? Object.keys(offered)).flatMap((api) => {
+      if (Object.hasOwn(offered, api)) return offered[api];
       throw invalidArgValue('options.apis', api, `option ${api} is not supported`);
     });
     this.#clock = clock;

@@ -265,10 +265,8 @@ class Task {
     this.drained.resolve(undefined);
   }
 
-  /** Tells the root, which reports. */
-  onProgress() {
-    this.parent?.onProgress();
-  }
+  /** The root overrides it, to report. */
+  onProgress() {}
 
   /** What a test or suite does between its start and its end. */
   async perform() {}
@@ -301,7 +299,7 @@ class Task {
     }
     this.state = 'finished';
     this.#controller?.abort();
-    this.onProgress();
+    this.root.onProgress();
     this.finished.resolve();
     parent.#active--;
     parent.startChildren();

@@ -5,4 +5,3 @@ export const clearTimeout: typeof globalThis.clearTimeout;
 export const setInterval: typeof globalThis.setInterval;
 export const clearInterval: typeof globalThis.clearInterval;
 export const setImmediate: typeof globalThis.setImmediate;
-export const clearImmediate: typeof globalThis.clearImmediate;

@@ -28,20 +28,15 @@ function format(url, options) {
 /** @param {Record<string, any>} url */
 function urlToHttpOptions(url) {
   checkObject(url, 'url');
-  const { protocol, hostname, hash, search, pathname, href, port, username, password } = url;
-  return {
-    __proto__: null,
-    ...url,
-    protocol,
-    hostname: hostname?.startsWith('[') ? hostname.slice(1, -1) : hostname,
-    hash,
-    search,
-    pathname,
-    path: `${pathname || ''}${search || ''}`,
-    href,
-    ...(port !== '' && { port: Number(port) }),
-    ...((username || password) && { auth: `${decodeURIComponent(username)}:${decodeURIComponent(password)}` }),
-  };
+  /** @type {Record<string, any>} */
+  const options = { __proto__: null, ...url };
+  for (const name of ['protocol', 'hostname', 'hash', 'search', 'pathname']) options[name] = url[name];
+  if (options.hostname?.startsWith('[')) options.hostname = options.hostname.slice(1, -1);
+  Object.assign(options, { path: `${url.pathname || ''}${url.search || ''}`, href: url.href });
+  if (url.port !== '') options.port = Number(url.port);
+  const credentials = [url.username, url.password];
+  if (credentials.some(Boolean)) options.auth = credentials.map(decodeURIComponent).join(':');
+  return options;
 }
 
 /**

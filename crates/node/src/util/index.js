@@ -2,11 +2,11 @@
 // node:util. What few scripts need is in internal/util/, loaded on first use.
 
 const process = require('process');
-const { coded, invalidArgType, unsupported } = require('internal/errors');
+const { coded, invalidArgType } = require('internal/errors');
 const { inspect, format, formatWithOptions } = require('internal/inspect/native');
 const { callSites, markPromiseAsHandled } = require('internal/util/binding');
 const { strictEqual, structuralEqual } = require('internal/assert/binding');
-const { checkInteger, checkObject, checkType } = require('internal/validate');
+const { checkInteger, checkObject, checkType, lacking } = require('internal/validate');
 const types = require('util/types');
 
 const CUSTOM = Symbol.for('nodejs.util.promisify.custom');
@@ -157,20 +157,13 @@ async function aborted(signal, resource) {
 }
 
 /**
- * Stands in for a function of another module until that is needed.
- * @param {string} id
- * @param {string} name
+ * Stands in for functions of another module until they are needed.
+ * @type {(id: string, ...names: string[]) => Record<string, Function>}
  */
-const deferred = (id, name) => ({
-  [name]: (/** @type {unknown[]} */ ...args) => require(id)[name](...args),
-});
-
-/** @param {string} name */
-const missing = (name) => ({
-  [name]: function () {
-    throw unsupported(`util.${name}`);
-  },
-});
+const deferred = (id, ...names) =>
+  Object.assign({}, ...names.map((name) => ({
+    [name]: (/** @type {unknown[]} */ ...args) => require(id)[name](...args),
+  })));
 
 const { debuglog } = deferred('internal/util/debuglog', 'debuglog');
 
@@ -208,19 +201,12 @@ module.exports = {
     return require('internal/buffer/codecs').TextEncoder;
   },
   ...deferred('internal/assert/diff', 'diff'),
-  ...deferred('internal/util/pacing', 'debounce'),
-  ...deferred('internal/util/pacing', 'throttle'),
+  ...deferred('internal/util/pacing', 'debounce', 'throttle'),
   ...deferred('internal/util/parse_args', 'parseArgs'),
   ...deferred('internal/util/parse_env', 'parseEnv'),
   ...deferred('internal/util/system', 'convertProcessSignalToExitCode'),
-  ...deferred('internal/util/system', 'getSystemErrorMap'),
-  ...deferred('internal/util/system', 'getSystemErrorMessage'),
-  ...deferred('internal/util/system', 'getSystemErrorName'),
-  ...deferred('internal/util/terminal', 'stripVTControlCharacters'),
-  ...deferred('internal/util/terminal', 'styleText'),
-  ...missing('MIMEParams'),
-  ...missing('MIMEType'),
-  ...missing('setTraceSigInt'),
-  ...missing('transferableAbortController'),
-  ...missing('transferableAbortSignal'),
+  ...deferred('internal/util/system', 'getSystemErrorMap', 'getSystemErrorMessage', 'getSystemErrorName'),
+  ...deferred('internal/util/terminal', 'stripVTControlCharacters', 'styleText'),
+  ...lacking('util', ['MIMEParams', 'MIMEType', 'setTraceSigInt']),
+  ...lacking('util', ['transferableAbortController', 'transferableAbortSignal']),
 };

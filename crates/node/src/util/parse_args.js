@@ -3,7 +3,7 @@
 
 const process = require('process');
 const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
-const { checkObject, checkType } = require('internal/validate');
+const { checkList, checkObject, checkType } = require('internal/validate');
 
 /**
  * @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: any }} Option
@@ -43,12 +43,7 @@ function checkOption([name, given]) {
   if ('multiple' in option) checkType(multiple, `${path}.multiple`, 'boolean');
   if (option.default === undefined) return [name, option];
   if (!multiple) checkType(option.default, `${path}.default`, type);
-  else if (!Array.isArray(option.default))
-    throw invalidArgType(`${path}.default`, 'an instance of Array', option.default);
-  else
-    option.default.forEach((/** @type {unknown} */ each, /** @type {number} */ at) =>
-      checkType(each, `${path}.default[${at}]`, type),
-    );
+  else checkList(option.default, `${path}.default`, type);
   return [name, option];
 }
 
@@ -154,7 +149,7 @@ function parseArgs(config = {}) {
   const strict = given.strict ?? true;
   const allowPositionals = given.allowPositionals ?? !strict;
   const allowNegative = given.allowNegative ?? false;
-  if (!Array.isArray(args)) throw invalidArgType('args', 'an instance of Array', args);
+  checkList(args, 'args');
   const switches = { strict, allowPositionals, tokens: given.tokens ?? false, allowNegative };
   for (const [name, value] of Object.entries(switches)) checkType(value, name, 'boolean');
   checkObject(given.options ?? {}, 'options');

@@ -2,7 +2,7 @@
 // Adding and removing a terminal's escape sequences.
 
 const { wantsColour } = require('internal/console/binding');
-const { invalidArgType, invalidArgValue } = require('internal/errors');
+const { invalidArgValue } = require('internal/errors');
 const { inspect } = require('internal/inspect/native');
 const { checkObject, checkType } = require('internal/validate');
 
@@ -53,11 +53,7 @@ function styleText(format, text, options = {}) {
   const { validateStream = true, stream } = options;
   checkType(validateStream, 'options.validateStream', 'boolean');
   if (validateStream && stream !== undefined && typeof stream?.on !== 'function') {
-    throw invalidArgType(
-      'stream',
-      'an instance of ReadableStream, WritableStream, or Stream',
-      stream,
-    );
+    throw require('internal/stream/errors').notAStream(stream);
   }
   const styles = (Array.isArray(format) ? format : [format])
     .filter((style) => style !== 'none')
