@@ -1,4 +1,3 @@
-/* eslint-disable no-case-declarations, no-fallthrough */
 const show = (run) => { try { console.log(run()); } catch (error) { console.log(error); } };
 function each(run) { for (const key of [0, 1, 2]) show(() => run(key)); }
 each((key) => { switch (key) { case 0: let a = 'set'; case 1: return a; default: return typeof a; } });
