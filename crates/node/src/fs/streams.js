@@ -74,16 +74,21 @@ function attach(stream, path, given, flags) {
  * @param {(error: any, result?: any) => void} done
  */
 function perform(stream, begin, done) {
-  /** @type {(task: Task, ...answer: unknown[]) => void} */
-  const resume = (task, ...answer) => {
-    const step = task.next(answer);
-    if (!step.done) return stream[FILES][step.value[0]](...step.value.slice(1), resume.bind(null, task));
-    stream[TASKS].shift();
-    stream[TASKS][0]?.(step.value[0]);
-    done(step.value[0], step.value[1]);
-  };
-  const start = (/** @type {Error | undefined} */ earlier = undefined) => resume(begin(earlier));
+  /** @type {(earlier?: Error) => void} */
+  const start = (earlier) => resume(stream, begin(earlier), done);
   if (stream[TASKS].push(start) === 1) start();
+}
+
+/**
+ * Not a closure in `perform`, where it would refer to itself and keep the chunks until a search for cycles.
+ * @type {(stream: FileStream, task: Task, done: (error: any, result?: any) => void, ...answer: unknown[]) => void}
+ */
+function resume(stream, task, done, ...answer) {
+  const step = task.next(answer);
+  if (!step.done) return stream[FILES][step.value[0]](...step.value.slice(1), resume.bind(null, stream, task, done));
+  stream[TASKS].shift();
+  stream[TASKS][0]?.(step.value[0]);
+  done(step.value[0], step.value[1]);
 }
 
 /** @type {(stream: FileStream, earlier?: Error) => Task} */
