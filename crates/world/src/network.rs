@@ -85,6 +85,12 @@ pub trait Connection: Socket {
 
     /// The other end's address, if it is a TCP one.
     fn peer_address(&self) -> Option<SocketAddr>;
+
+    /// Whether the bytes never leave the process. TLS then has nobody to keep out, so it asks for
+    /// no certificate and passes them as they are.
+    fn is_private(&self) -> bool {
+        false
+    }
 }
 
 /// Where a socket listens or connects.
