@@ -154,11 +154,13 @@ fn a_script_with_only_files_has_a_working_directory_of_its_own() {
 
 #[test]
 fn a_missing_built_in_points_to_the_compatibility_page() {
-    let error = run(Runtime::builder(), &Entry::Eval("require('http')".into())).1.unwrap_err();
+    let error = run(Runtime::builder(), &Entry::Eval("require('dgram').createSocket()".into()))
+        .1
+        .unwrap_err();
     let Error::Uncaught { exception, .. } = error else { panic!("{error}") };
     assert_eq!(
         exception.message,
-        "jsrun does not support the module node:http. See docs/compatibility.md"
+        "jsrun does not support dgram.createSocket. See docs/compatibility.md"
     );
 }
 

@@ -49,6 +49,9 @@ pub static LIBRARY: Library = Library {
     offer_uncaught: process::offer_uncaught,
     warn: |name, message, context| process::warn(name, message, None, context),
     lacks: absent::named_in,
+    stand_in: |id, context| {
+        call_export("internal/absent/modules", "standIn", &[js_string!(id).into()], context)
+    },
     timer: timers::TIMEOUT,
     immediate: timers::IMMEDIATE,
 };

@@ -1,7 +1,6 @@
 //! The table of built-in modules.
 
-use boa_engine::{Context, JsResult, JsValue};
-use jsrun_host::bind::{self, Members};
+use jsrun_host::bind;
 use jsrun_host::{Builtin, Definition, export};
 
 use crate::{
@@ -38,7 +37,6 @@ const fn script(id: &'static str, source: &'static str) -> Builtin {
 pub(crate) const MODULES: &[Builtin] = modules! {
     native: {
         "buffer" => buffer::module,
-        "child_process" => child_process,
         "console" => console::module,
         "fs" => fs::module,
         "fs/promises" => fs::promises_module,
@@ -48,6 +46,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "path/posix" => |context| export("path", "posix", context),
         "path/win32" => |context| export("path", "win32", context),
         "process" => process::module,
+        "sys" => |context| jsrun_host::modules::builtin::require("util", context),
         "timers" => timers::module,
         "timers/promises" => timers_promises::module,
         "util/types" => util::types::module,
@@ -84,6 +83,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "readline/promises", "stream/consumers", "stream/promises",
     ],
     parts: {
+        "absent" => ["modules"],
         "assert" => ["diff", "error", "exceptions", "failure", "message"],
         "buffer" => ["codecs"],
         "console" => ["class"],
@@ -109,9 +109,3 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
     },
 };
-
-/// Schedulers such as `cron` load this for jobs that are commands, so only using it is refused.
-fn child_process(context: &mut Context) -> JsResult<JsValue> {
-    let names = ["exec", "execFile", "execFileSync", "execSync", "fork", "spawn", "spawnSync"];
-    Members::new(context).unsupported("child_process", &names).into_result()
-}

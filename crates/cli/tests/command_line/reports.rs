@@ -57,6 +57,18 @@ fn an_absent_api_is_undefined_and_named_when_used() {
 }
 
 #[test]
+fn an_absent_module_throws_when_it_is_used() {
+    for (code, name) in [
+        ("import { serialize } from 'v8'; serialize(1)", "v8.serialize"),
+        ("new (class extends worker_threads.Worker {})('a.js')", "worker_threads.Worker"),
+        ("v8.promiseHooks.onInit(() => {})", "v8.promiseHooks.onInit"),
+        ("require('_stream_wrap')", "the module node:_stream_wrap"),
+    ] {
+        run(&["-e", code]).fails(1, &format!("jsrun does not support {name}."));
+    }
+}
+
+#[test]
 fn colour_is_for_terminals_unless_forced() {
     shell("jsrun -p 1").prints("1\n");
     shell("export FORCE_COLOR=1; jsrun -p 1").prints("\x1b[33m1\x1b[39m\n");

@@ -7,11 +7,11 @@ use nodejs_built_in_modules::{BUILTINS, BUILTINS_WITH_MANDATORY_NODE_PREFIX};
 use rustc_hash::FxHashMap;
 
 use crate::bind::{self, Members, errors};
-use crate::state::{Builtin, Definition, State};
+use crate::state::{Definition, State};
 
 /// Each loaded built-in's `module` object, there from the start so that cycles work.
 #[derive(Default)]
-struct Loaded(std::cell::RefCell<FxHashMap<&'static str, JsObject>>);
+struct Loaded(std::cell::RefCell<FxHashMap<String, JsObject>>);
 
 /// The id in a specifier that means a built-in, whether or not there is one of that id.
 pub fn id_of(specifier: &str) -> Option<&str> {
@@ -20,13 +20,13 @@ pub fn id_of(specifier: &str) -> Option<&str> {
 
 /// Whether Node has a built-in of this id.
 pub fn is_in_node(id: &str) -> bool {
-    let needs_prefix = |name: &&str| name.trim_start_matches("node:") == id;
-    BUILTINS.contains(&id) || BUILTINS_WITH_MANDATORY_NODE_PREFIX.iter().any(needs_prefix)
+    BUILTINS.contains(&id) || BUILTINS_WITH_MANDATORY_NODE_PREFIX.contains(&id)
 }
 
-/// The ids of the built-ins that scripts can load.
-pub fn public_ids(context: &Context) -> impl Iterator<Item = &'static str> + use<> {
-    State::of(context).library.modules.iter().map(|builtin| builtin.id).filter(|id| is_in_node(id))
+/// The ids of the built-ins that scripts can load, without those of Node's internals.
+pub fn public_ids() -> impl Iterator<Item = &'static str> {
+    let all = BUILTINS.iter().chain(BUILTINS_WITH_MANDATORY_NODE_PREFIX);
+    all.copied().filter(|id| !id.starts_with('_'))
 }
 
 /// [`require`], for a script.
@@ -45,13 +45,9 @@ pub fn require(id: &str, context: &mut Context) -> JsResult<JsValue> {
     let module = match known {
         Some(module) => module,
         None => {
-            let modules = State::of(context).library.modules;
-            let Some(builtin) = modules.iter().find(|builtin| builtin.id == id) else {
-                return Err(errors::unsupported(&format!("the module node:{id}"), context));
-            };
             let module = Members::new(context).value("exports", bind::object(context)).finish();
-            loaded.0.borrow_mut().insert(builtin.id, module.clone());
-            evaluate(builtin, &module, context).inspect_err(|_| {
+            loaded.0.borrow_mut().insert(id.into(), module.clone());
+            evaluate(id, &module, context).inspect_err(|_| {
                 loaded.0.borrow_mut().remove(id);
             })?;
             module
@@ -65,13 +61,17 @@ pub fn export(module: &str, name: &str, context: &mut Context) -> JsResult<JsVal
     require(module, context)?.to_object(context)?.get(js_string!(name), context)
 }
 
-fn evaluate(builtin: &Builtin, module: &JsObject, context: &mut Context) -> JsResult<()> {
-    match builtin.definition {
-        Definition::Native(exports) => {
+fn evaluate(id: &str, module: &JsObject, context: &mut Context) -> JsResult<()> {
+    let library = State::of(context).library;
+    match library.modules.iter().find(|builtin| builtin.id == id).map(|it| &it.definition) {
+        None => {
+            module.set(js_string!("exports"), (library.stand_in)(id, context)?, true, context)?;
+        }
+        Some(Definition::Native(exports)) => {
             module.set(js_string!("exports"), exports(context)?, true, context)?;
         }
-        Definition::Script(source) => {
-            let path = format!("node:{}", builtin.id);
+        Some(Definition::Script(source)) => {
+            let path = format!("node:{id}");
             let body = super::compile::commonjs(Path::new(&path), source, context)?;
             let require =
                 bind::frameless("require", 1, NativeFunction::from_fn_ptr(require_by_id), context);

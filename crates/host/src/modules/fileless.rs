@@ -53,9 +53,7 @@ pub(super) fn install_builtin_globals(context: &mut Context) -> JsResult<()> {
         return Ok(());
     }
     let global = context.global_object();
-    for id in
-        builtin::public_ids(context).filter(|id| builtin::id_of(id).is_some() && !id.contains('/'))
-    {
+    for id in builtin::public_ids().filter(|id| builtin::id_of(id).is_some() && !id.contains('/')) {
         if !global.has_own_property(js_string!(id), context)? {
             Members::of(&global, context)
                 .hidden()

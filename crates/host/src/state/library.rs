@@ -22,6 +22,8 @@ pub struct Library {
     pub warn: fn(&str, &str, &mut Context) -> JsResult<()>,
     /// The missing API that an error with this message is about.
     pub lacks: fn(&str) -> Option<&str>,
+    /// The exports for a module of Node's that is not among the `modules`.
+    pub stand_in: fn(&str, &mut Context) -> JsResult<JsValue>,
     /// The objects that stand for a timer, and for an immediate.
     pub timer: Holder,
     pub immediate: Holder,

@@ -12,7 +12,7 @@ use url::Url;
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let class = CommonJs::of(context)?.class.clone();
     let name = |id| builtin::id_of(id).map_or_else(|| format!("node:{id}"), str::to_owned);
-    let mut names: Vec<_> = builtin::public_ids(context).map(name).collect();
+    let mut names: Vec<_> = builtin::public_ids().map(name).collect();
     names.sort_by_key(|name| (name.starts_with("node:"), name.clone()));
     let names = bind::array(names.into_iter().map(|name| js_string!(name)), context);
     let members = Members::of(&class, context)
@@ -62,7 +62,7 @@ fn create_require(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
     Ok(commonjs.require_function(&module, context)?.into())
 }
 
-/// `process.getBuiltinModule(id)`, which lets a script see what there is without an exception.
+/// `process.getBuiltinModule(id)`.
 pub(crate) fn get_builtin_module(
     _: &JsValue,
     arguments: &[JsValue],
@@ -70,7 +70,7 @@ pub(crate) fn get_builtin_module(
 ) -> JsResult<JsValue> {
     let name = errors::expect_string("id", arguments.get_or_undefined(0), context)?;
     match builtin::id_of(&name.to_std_string_lossy())
-        .filter(|id| builtin::public_ids(context).any(|it| it == *id))
+        .filter(|id| builtin::public_ids().any(|it| it == *id))
     {
         Some(id) => builtin::require(id, context),
         None => Ok(JsValue::undefined()),

@@ -1,5 +1,6 @@
 //! What Node has and jsrun leaves undefined, since packages test for it with `typeof` and would
 //! take a function that throws for the real thing. An uncaught error about one gets a note.
+//! The modules that it lacks are in `modules.js`.
 
 const ABSENT: &str = "
     Atomics.waitAsync Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream

@@ -1,0 +1,116 @@
+'use strict';
+
+// Stand-ins for the modules that jsrun lacks. Many packages load one and never use it, so each has
+// Node's names, and the facts that hold in any program. Its functions and classes throw when called.
+
+const { unsupported } = require('internal/errors');
+
+/** The functions and classes of each module. One in a dotted name belongs to a nested object. */
+const REFUSED = /** @type {Record<string, string>} */ ({
+  child_process: 'ChildProcess exec execFile execFileSync execSync fork spawn spawnSync',
+  cluster: 'Worker disconnect fork setupMaster setupPrimary',
+  dgram: 'Socket createSocket',
+  dns: 'Resolver lookup promises.lookup',
+  'dns/promises': 'Resolver lookup',
+  domain: 'Domain create createDomain',
+  http: 'Agent IncomingMessage Server ServerResponse createServer get request',
+  http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
+    getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
+  https: 'Agent Server createServer get request',
+  inspector: 'Session close open waitForDebugger',
+  'inspector/promises': 'Session close open waitForDebugger',
+  punycode: 'decode encode toASCII toUnicode ucs2.decode ucs2.encode',
+  repl: 'REPLServer Recoverable isValidSyntax start writer',
+  sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
+  sqlite: 'DatabaseSync Session StatementSync backup',
+  'stream/web': 'ReadableStream TransformStream WritableStream',
+  'test/reporters': 'dot junit lcov spec tap',
+  tls: 'Server TLSSocket connect createServer',
+  trace_events: 'createTracing getEnabledCategories',
+  v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag
+    deserialize getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics
+    getHeapStatistics isStringOneByteRepresentation promiseHooks.createHook promiseHooks.onAfter
+    promiseHooks.onBefore promiseHooks.onInit promiseHooks.onSettled queryObjects serialize
+    setFlagsFromString setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit startCpuProfile
+    startHeapProfile startupSnapshot.addDeserializeCallback startupSnapshot.addSerializeCallback
+    startupSnapshot.setDeserializeMainFunction stopCoverage takeCoverage writeHeapSnapshot`,
+  vm: 'Script createContext runInContext runInNewContext runInThisContext',
+  wasi: 'WASI',
+  worker_threads: `BroadcastChannel MessageChannel MessagePort Worker isMarkedAsUntransferable
+    locks.query locks.request markAsUncloneable markAsUntransferable moveMessagePortToContext
+    postMessageToThread receiveMessageOnPort`,
+  zlib: 'createGunzip createGzip gunzip gzip',
+});
+
+/** HTTP/2's error codes, in the order of their numbers (RFC 9113). */
+const HTTP2_ERRORS = `NO_ERROR PROTOCOL_ERROR INTERNAL_ERROR FLOW_CONTROL_ERROR SETTINGS_TIMEOUT
+  STREAM_CLOSED FRAME_SIZE_ERROR REFUSED_STREAM CANCEL COMPRESSION_ERROR CONNECT_ERROR
+  ENHANCE_YOUR_CALM INADEQUATE_SECURITY HTTP_1_1_REQUIRED`;
+
+/** @type {(text: string) => string[]} */
+const words = (text) => text.split(/\s+/);
+
+/** What else each module holds. */
+const FACTS = /** @type {Record<string, () => object>} */ ({
+  cluster: () =>
+    Object.assign(new (require('events'))(), {
+      isWorker: false,
+      isMaster: true,
+      isPrimary: true,
+      workers: {},
+      settings: {},
+      SCHED_NONE: 1,
+      SCHED_RR: 2,
+      schedulingPolicy: 2,
+    }),
+  domain: () => ({ active: null }),
+  http2: () => ({
+    sensitiveHeaders: Symbol('sensitiveHeaders'),
+    constants: Object.fromEntries([
+      ...words(HTTP2_ERRORS).map((name, code) => [`NGHTTP2_${name}`, code]),
+      ...words('authority method path protocol scheme status').map((name) => [
+        `HTTP2_HEADER_${name.toUpperCase()}`,
+        `:${name}`,
+      ]),
+    ]),
+  }),
+  inspector: () => ({ url: () => undefined }),
+  'inspector/promises': () => ({ url: () => undefined }),
+  repl: () => ({ REPL_MODE_SLOPPY: Symbol('repl-sloppy'), REPL_MODE_STRICT: Symbol('repl-strict') }),
+  sea: () => ({ isSea: () => false }),
+  sqlite: () => ({ constants: {} }),
+  v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
+  worker_threads() {
+    const data = new Map();
+    return {
+      isInternalThread: false,
+      isMainThread: true,
+      parentPort: null,
+      resourceLimits: {},
+      threadId: 0,
+      threadName: '',
+      workerData: null,
+      SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
+      /** @type {(key: unknown) => unknown} */
+      getEnvironmentData: (key) => data.get(key),
+      /** @type {(key: unknown, value: unknown) => void} */
+      setEnvironmentData: (key, value) => void data.set(key, value),
+    };
+  },
+});
+
+/** @param {string} id */
+exports.standIn = (id) => {
+  if (!Object.hasOwn(REFUSED, id)) throw unsupported(`the module node:${id}`);
+  const module = /** @type {Record<string, any>} */ (FACTS[id]?.() ?? {});
+  for (const path of words(REFUSED[id])) {
+    const [name, within] = path.split('.').reverse();
+    // Not an arrow function, so that a class can extend it.
+    const refuse = function () {
+      throw unsupported(`${id}.${path}`);
+    };
+    const owner = within ? (module[within] ??= {}) : module;
+    owner[name] = Object.defineProperty(refuse, 'name', { value: name });
+  }
+  return module;
+};
