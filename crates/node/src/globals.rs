@@ -23,6 +23,8 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     // Files, bytes and names.
     ("buffer", &["Buffer", "atob", "btoa"]),
     ("internal/buffer/codecs", &["TextEncoder", "TextDecoder"]),
+    ("internal/crypto/web", &["crypto", "Crypto"]),
+    ("internal/crypto/subtle", &["CryptoKey", "SubtleCrypto"]),
     ("internal/url/whatwg", &["URL", "URLSearchParams"]),
 ];
 
@@ -44,7 +46,6 @@ pub(crate) fn install(context: &mut Context) {
             .lazy("process", process::module)
     };
     globals.lazy("console", |context| builtin::require("console", context));
-    Members::of(&global, context).lazy("crypto", |context| export("crypto", "webcrypto", context));
     for &(module, names) in EXPORTED_GLOBALS {
         for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
             // As on the web, classes are not enumerable.

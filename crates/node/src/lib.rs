@@ -18,6 +18,7 @@ mod net;
 mod os;
 mod path;
 mod perf_hooks;
+mod pool;
 mod process;
 mod stream;
 mod table;
@@ -25,6 +26,7 @@ mod timers;
 mod timers_promises;
 mod url;
 mod util;
+mod zlib;
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
 use jsrun_host::modules::builtin;

@@ -5,7 +5,7 @@ use jsrun_host::{Builtin, Definition, export};
 
 use crate::{
     assert, async_hooks, buffer, console, crypto, event_target, events, fs, inspect, module, net,
-    os, path, perf_hooks, process, stream, timers, timers_promises, url, util,
+    os, path, perf_hooks, process, stream, timers, timers_promises, url, util, zlib,
 };
 
 /// Lists the built-ins. Of those in JavaScript, a folder is its `index.js`, a file is the one that
@@ -72,22 +72,27 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/url/native" => url::native_module,
         "internal/util/binding" => util::binding,
         "internal/util/clone" => util::clone::module,
+        "internal/zlib/native" => zlib::native_module,
     },
     folders: [
         "assert", "async_hooks", "constants", "crypto", "diagnostics_channel", "events", "net",
         "perf_hooks", "querystring", "readline", "stream", "string_decoder", "test", "tty", "url",
         "util",
+        "dns", "zlib",
     ],
     files: [
         "assert/strict", "internal/inherit", "internal/queue", "internal/validate", "internal/web",
         "readline/promises", "stream/consumers", "stream/promises",
+        "dns/promises",
     ],
     parts: {
         "absent" => ["modules"],
         "assert" => ["diff", "error", "exceptions", "failure", "message"],
         "buffer" => ["codecs"],
         "console" => ["class"],
+        "crypto" => ["hash", "keys", "random", "subtle", "web"],
         "diagnostics_channel" => ["channel", "tracing"],
+        "dns" => ["lookup"],
         "event_target" => ["dom_exception"],
         "events" => ["faults", "resource", "statics"],
         "fs" => ["composed", "copy", "handle", "streams"],
@@ -107,5 +112,6 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "timers_promises" => ["waits"],
         "url" => ["legacy", "whatwg"],
         "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
+        "zlib" => ["constants", "formats", "passage", "stream", "whole"],
     },
 };

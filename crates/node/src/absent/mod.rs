@@ -4,16 +4,18 @@
 
 const ABSENT: &str = "
     Atomics.waitAsync Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream
-    CountQueuingStrategy Crypto CryptoKey DecompressionStream ErrorEvent File FormData Headers
+    CountQueuingStrategy DecompressionStream ErrorEvent File FormData Headers
     MessageChannel MessageEvent MessagePort Navigator PerformanceResourceTiming QuotaExceededError
     ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
     ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
-    SubtleCrypto TextDecoderStream TextEncoderStream TransformStream
+    TextDecoderStream TextEncoderStream TransformStream
     TransformStreamDefaultController URLPattern WebAssembly WebSocket Worker WritableStream
     WritableStreamDefaultController WritableStreamDefaultWriter XMLHttpRequest fetch localStorage
     navigator process._getActiveHandles process._getActiveRequests process.binding
     process.openStdin process.ref process.send process.setSourceMapsEnabled process.unref
-    sessionStorage";
+    sessionStorage
+    zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync
+    zlib.zstdDecompress zlib.zstdDecompressSync";
 
 /// The absent name that an error with this message is about.
 pub(crate) fn named_in(message: &str) -> Option<&str> {

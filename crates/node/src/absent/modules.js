@@ -10,8 +10,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   child_process: 'ChildProcess exec execFile execFileSync execSync fork spawn spawnSync',
   cluster: 'Worker disconnect fork setupMaster setupPrimary',
   dgram: 'Socket createSocket',
-  dns: 'Resolver lookup promises.lookup',
-  'dns/promises': 'Resolver lookup',
   domain: 'Domain create createDomain',
   http: 'Agent IncomingMessage Server ServerResponse createServer get request',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
@@ -39,7 +37,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   worker_threads: `BroadcastChannel MessageChannel MessagePort Worker isMarkedAsUntransferable
     locks.query locks.request markAsUncloneable markAsUntransferable moveMessagePortToContext
     postMessageToThread receiveMessageOnPort`,
-  zlib: 'createGunzip createGzip gunzip gzip',
 });
 
 /** HTTP/2's error codes, in the order of their numbers (RFC 9113). */

@@ -88,7 +88,7 @@ fn source(
     given: &JsValue,
     context: &mut Context,
 ) -> JsResult<ByteView> {
-    let view = ByteView::of(given, context).or_else(|| ByteView::of_array_buffer(given));
+    let view = ByteView::of_any(given, context);
     view.ok_or_else(|| errors::invalid_arg_type(name, expected, given, context))
 }
 

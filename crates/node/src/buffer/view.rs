@@ -6,7 +6,7 @@ use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use jsrun_host::bind::{errors, reflect};
+use jsrun_host::bind::{errors, reflect, utf8};
 
 /// A range of an array buffer. If a script shrinks or detaches that later, the range is cut short,
 /// so never index the bytes by an earlier [`len`](Self::len).
@@ -41,6 +41,26 @@ impl ByteView {
             None => JsSharedArrayBuffer::from_object(buffer.clone()).ok()?.byte_length(),
         };
         Some(Self { buffer, range: 0..len })
+    }
+
+    /// The bytes of a view, or of a whole array buffer.
+    pub fn of_any(value: &JsValue, context: &mut Context) -> Option<Self> {
+        Self::of(value, context).or_else(|| Self::of_array_buffer(value))
+    }
+
+    /// [`read`](Self::read) for an argument that may also be a string, which stands for its UTF-8.
+    pub fn read_data<T>(
+        name: &str,
+        value: &JsValue,
+        look: impl FnOnce(&[u8]) -> T,
+        context: &mut Context,
+    ) -> JsResult<T> {
+        if let Some(text) = value.as_string() {
+            return Ok(look(utf8(&text).as_bytes()));
+        }
+        let expected = format_args!("of type string or {}", Self::EXPECTED);
+        let view = Self::of(value, context).map(|view| view.read(look));
+        view.ok_or_else(|| errors::invalid_arg_type(name, &expected.to_string(), value, context))
     }
 
     pub fn expect(name: &str, value: &JsValue, context: &mut Context) -> JsResult<Self> {

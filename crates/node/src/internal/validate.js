@@ -1,7 +1,7 @@
 'use strict';
 // Checks of arguments, each throwing the error that Node would, and stand-ins for what is unsupported.
 
-const { invalidArgType, outOfRange, unsupported } = require('internal/errors');
+const { invalidArgType, invalidArgValue, outOfRange, unsupported } = require('internal/errors');
 
 /**
  * @param {unknown} value
@@ -40,6 +40,13 @@ function checkList(value, name, itemType) {
   if (itemType) value.forEach((item, at) => checkType(item, `${name}[${at}]`, itemType));
 }
 
+/** @type {(value: unknown, name: string, choices: unknown[]) => void} */
+function checkOneOf(value, name, choices) {
+  if (choices.includes(value)) return;
+  const shown = choices.map((choice) => (typeof choice === 'string' ? `'${choice}'` : String(choice)));
+  throw invalidArgValue(name, value, `must be one of: ${shown.join(', ')}`);
+}
+
 /**
  * Accepts an AbortSignal, or `undefined` for none.
  * @param {unknown} value
@@ -72,4 +79,4 @@ const lacking = (owner, names) =>
     },
   })));
 
-module.exports = { checkInteger, checkList, checkObject, checkSignal, checkType, lacking, signalOf };
+module.exports = { checkInteger, checkList, checkObject, checkOneOf, checkSignal, checkType, lacking, signalOf };

@@ -5,6 +5,8 @@ use boa_engine::{Context, FunctionSyntax, JsArgs, JsObject, JsResult, JsValue, N
 use jsrun_host::bind::reflect::{self, Kind};
 use jsrun_host::bind::{self, Members};
 
+use crate::crypto::Secret;
+
 /// The checks that one kind passes.
 const KINDS: [(&str, Kind); 30] = [
     ("isArgumentsObject", Kind::Arguments),
@@ -66,10 +68,10 @@ const OTHERS: [(&str, Check); 13] = [
     ("isNumberObject", |object| boxes(object, JsValue::is_number)),
     ("isStringObject", |object| boxes(object, JsValue::is_string)),
     ("isSymbolObject", |object| boxes(object, JsValue::is_symbol)),
-    // jsrun has no crypto and no addons, so no value is one of these.
-    ("isCryptoKey", |_| false),
+    ("isCryptoKey", Secret::is_crypto_key),
+    ("isKeyObject", Secret::is_key_object),
+    // jsrun has no addons, so no value is external.
     ("isExternal", |_| false),
-    ("isKeyObject", |_| false),
 ];
 
 fn boxes(object: &JsObject, is_type: fn(&JsValue) -> bool) -> bool {

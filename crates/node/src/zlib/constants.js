@@ -1,0 +1,58 @@
+'use strict';
+
+/**
+ * Names with a common start, numbered from `first` in steps of `step`. A dash skips a number.
+ * @type {(start: string, names: string, first?: number, step?: number) => Record<string, number>}
+ */
+const series = (start, names, first = 0, step = 1) =>
+  Object.fromEntries(
+    names.split(/\s+/).flatMap((name, at) => (name === '-' ? [] : [[start + name, first + at * step]])),
+  );
+
+const statuses = {
+  ...series('Z_', 'OK STREAM_END NEED_DICT'),
+  ...series('Z_', 'ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR', -1, -1),
+};
+
+const BROTLI_FAULTS = `FORMAT_EXUBERANT_NIBBLE FORMAT_RESERVED FORMAT_EXUBERANT_META_NIBBLE
+  FORMAT_SIMPLE_HUFFMAN_ALPHABET FORMAT_SIMPLE_HUFFMAN_SAME FORMAT_CL_SPACE FORMAT_HUFFMAN_SPACE
+  FORMAT_CONTEXT_MAP_REPEAT FORMAT_BLOCK_LENGTH_1 FORMAT_BLOCK_LENGTH_2 FORMAT_TRANSFORM FORMAT_DICTIONARY
+  FORMAT_WINDOW_BITS FORMAT_PADDING_1 FORMAT_PADDING_2 FORMAT_DISTANCE - - DICTIONARY_NOT_SET INVALID_ARGUMENTS
+  ALLOC_CONTEXT_MODES ALLOC_TREE_GROUPS - - ALLOC_CONTEXT_MAP ALLOC_RING_BUFFER_1 ALLOC_RING_BUFFER_2 - -
+  ALLOC_BLOCK_TYPE_TREES UNREACHABLE`;
+
+/** @type {Readonly<Record<string, number>>} */
+const constants = Object.freeze({
+  ...series('Z_', 'NO_FLUSH PARTIAL_FLUSH SYNC_FLUSH FULL_FLUSH FINISH BLOCK'),
+  ...statuses,
+  Z_NO_COMPRESSION: 0, Z_BEST_SPEED: 1, Z_BEST_COMPRESSION: 9, Z_DEFAULT_COMPRESSION: -1,
+  ...series('Z_', 'DEFAULT_STRATEGY FILTERED HUFFMAN_ONLY RLE FIXED'),
+  ...series('', 'DEFLATE INFLATE GZIP GUNZIP DEFLATERAW INFLATERAW UNZIP BROTLI_DECODE BROTLI_ENCODE', 1),
+  Z_MIN_WINDOWBITS: 8, Z_MAX_WINDOWBITS: 15, Z_DEFAULT_WINDOWBITS: 15,
+  Z_MIN_CHUNK: 64, Z_MAX_CHUNK: Infinity, Z_DEFAULT_CHUNK: 16384,
+  Z_MIN_MEMLEVEL: 1, Z_MAX_MEMLEVEL: 9, Z_DEFAULT_MEMLEVEL: 8,
+  Z_MIN_LEVEL: -1, Z_MAX_LEVEL: 9, Z_DEFAULT_LEVEL: -1,
+  ...series('BROTLI_OPERATION_', 'PROCESS FLUSH FINISH EMIT_METADATA'),
+  ...series('BROTLI_PARAM_', `MODE QUALITY LGWIN LGBLOCK DISABLE_LITERAL_CONTEXT_MODELING SIZE_HINT LARGE_WINDOW
+    NPOSTFIX NDIRECT`),
+  ...series('BROTLI_MODE_', 'GENERIC TEXT FONT'),
+  BROTLI_DEFAULT_MODE: 0,
+  BROTLI_MIN_QUALITY: 0, BROTLI_MAX_QUALITY: 11, BROTLI_DEFAULT_QUALITY: 11,
+  BROTLI_MIN_WINDOW_BITS: 10, BROTLI_MAX_WINDOW_BITS: 24, BROTLI_LARGE_MAX_WINDOW_BITS: 30, BROTLI_DEFAULT_WINDOW: 22,
+  BROTLI_MIN_INPUT_BLOCK_BITS: 16, BROTLI_MAX_INPUT_BLOCK_BITS: 24,
+  ...series('BROTLI_DECODER_RESULT_', 'ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT'),
+  ...series('BROTLI_DECODER_PARAM_', 'DISABLE_RING_BUFFER_REALLOCATION LARGE_WINDOW'),
+  ...series('BROTLI_DECODER_', 'NO_ERROR SUCCESS NEEDS_MORE_INPUT NEEDS_MORE_OUTPUT'),
+  ...series('BROTLI_DECODER_ERROR_', BROTLI_FAULTS, -1, -1),
+});
+
+/**
+ * zlib's statuses by name, and their names by number.
+ * @type {Readonly<Record<string, any>>}
+ */
+const codes = Object.freeze({
+  ...statuses,
+  ...Object.fromEntries(Object.entries(statuses).map((status) => status.toReversed())),
+});
+
+module.exports = { codes, constants };
