@@ -15,6 +15,10 @@ pub struct Options {
     /// Starts the virtual clock at this date, such as 2030-01-01 (implies --virtual)
     #[arg(global = true, long, value_name = "DATE", value_parser = units::date)]
     pub now: Option<i64>,
+    /// How long a hop of the simulated network or a file operation takes, such as 20ms (implies
+    /// --virtual)
+    #[arg(global = true, long, value_name = "DURATION", value_parser = units::duration)]
+    pub latency: Option<Duration>,
     /// Seeds Math.random
     #[arg(global = true, long, value_name = "N")]
     pub seed: Option<u64>,
@@ -64,20 +68,33 @@ impl Options {
     pub fn clock(&self) -> jsrun::Clock {
         match self.now {
             Some(start) => jsrun::Clock::Virtual { start },
-            None if self.virtual_clock || self.replay.is_some() => jsrun::Clock::VIRTUAL,
+            None if self.virtual_clock || self.latency.is_some() || self.replay.is_some() => {
+                jsrun::Clock::VIRTUAL
+            }
             None => jsrun::Clock::Real,
         }
     }
 
     /// The arguments that give these options to another jsrun, whose time the caller limits.
     pub fn for_child(&self) -> Vec<String> {
-        let Self { virtual_clock, now, seed, model, replay, until, max_memory, timeout: _, why } =
-            self;
+        let Self {
+            virtual_clock,
+            now,
+            latency,
+            seed,
+            model,
+            replay,
+            until,
+            max_memory,
+            timeout: _,
+            why,
+        } = self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
             virtual_clock.then(|| "--virtual".into()),
             why.then(|| "--why".into()),
             now.map(|now| format!("--now={now}")),
+            latency.map(|latency| format!("--latency={}", humantime::format_duration(latency))),
             seed.map(|seed| format!("--seed={seed}")),
             model.and_then(|model| {
                 Some(format!("--model={}", model.to_possible_value()?.get_name()))
@@ -95,6 +112,7 @@ impl Options {
         let builder = builder.allow_files().allow_network().allow_environment();
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
+        let builder = self.latency.into_iter().fold(builder, jsrun::Builder::latency);
         let builder = builder.memory_limit(memory::memory_limit(self.max_memory));
         self.seed.into_iter().fold(builder, jsrun::Builder::seed)
     }

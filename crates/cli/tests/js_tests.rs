@@ -23,14 +23,7 @@ fn main() {
             let subject = Subject::exploring(env!("CARGO_BIN_EXE_jsrun"), model);
             trials.push(trial_of(format!("explore::{name}"), &case, subject));
         }
-        // Sockets need the real driver.
-        if area != "net" {
-            trials.push(trial(
-                format!("virtual::{name}"),
-                &case,
-                &[model, &["--virtual"]].concat(),
-            ));
-        }
+        trials.push(trial(format!("virtual::{name}"), &case, &[model, &["--virtual"]].concat()));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -200,12 +200,6 @@ fn running_out_of_descriptors_is_an_error_event() {
 const LISTEN: &str = "require('net').createServer().listen(0, '127.0.0.1').unref()";
 
 #[test]
-fn sockets_are_refused_on_the_virtual_clock() {
-    let code = format!("try {{ {LISTEN} }} catch (error) {{ console.log(error.code) }}");
-    assert!(Script::start(&["--virtual"], &code).ends("ERR_VIRTUAL_CLOCK\n").success());
-}
-
-#[test]
 fn sockets_and_signals_need_the_embedders_grant() {
     for attempt in [LISTEN, "process.kill(process.pid, 'SIGWINCH')"] {
         let code = format!(

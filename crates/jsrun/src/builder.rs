@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use boa_engine::Context;
 use jsrun_host::bind::{self, Members};
 use jsrun_loop::Model;
-use jsrun_sim::{Schedule, ScheduledDriver, Seeded};
+use jsrun_sim::{Schedule, ScheduledDriver, Seeded, VirtualDriver};
 use jsrun_world::files::FileSystem;
 
 use crate::runtime::{Error, MemoryLimit, Runtime};
@@ -44,6 +45,7 @@ const DEFAULT_START: i64 = 1_735_689_600_000;
 #[derive(Default)]
 pub struct Builder {
     clock: Clock,
+    latency: Option<Duration>,
     model: Model,
     schedule: Option<Schedule>,
     seed: Option<u64>,
@@ -63,6 +65,12 @@ impl Builder {
     /// Chooses the clock. The default is the real one.
     pub fn clock(self, clock: Clock) -> Self {
         Self { clock, ..self }
+    }
+
+    /// Has each hop of the simulated network, and each asynchronous file operation, take this long.
+    /// The clock is then virtual.
+    pub fn latency(self, latency: Duration) -> Self {
+        Self { latency: Some(latency), ..self }
     }
 
     /// Chooses whose rules of order apply, and so which globals there are. The default is Node's.
@@ -104,8 +112,8 @@ impl Builder {
         self
     }
 
-    /// Lets scripts open sockets, which needs the real clock. Listening on a Unix socket makes a
-    /// file, and so needs [`allow_files`](Self::allow_files) too.
+    /// Lets scripts open sockets. On the virtual clock they reach only one another. Listening on a
+    /// Unix socket makes a file, and so needs [`allow_files`](Self::allow_files) too.
     pub fn allow_network(self) -> Self {
         self.allow_network_if(|_| true)
     }
@@ -149,7 +157,9 @@ impl Builder {
         if self.grants.environment {
             jsrun_os::raise_descriptor_limit();
         }
-        let is_virtual = self.schedule.is_some() || self.clock != Clock::Real;
+        let is_virtual =
+            self.schedule.is_some() || self.latency.is_some() || self.clock != Clock::Real;
+        let latency = self.latency.unwrap_or_default();
         let start = if let Clock::Virtual { start } = self.clock { start } else { DEFAULT_START };
         let scheduled =
             self.schedule.map(|schedule| Rc::new(ScheduledDriver::new(schedule, start)));
@@ -160,7 +170,9 @@ impl Builder {
         let seeded = Rc::new(Seeded::new(seed));
         let world = match &scheduled {
             Some(driver) => self.grants.scheduled(driver, seeded.clone()),
-            None if is_virtual => self.grants.virtual_from(start, seeded.clone()),
+            None if is_virtual => self
+                .grants
+                .virtual_on(VirtualDriver::new(start).with_latency(latency), seeded.clone()),
             None => self.grants.real().map_err(|error| failed(&error))?,
         };
         let context = jsrun_host::start(world, self.model, &jsrun_node::LIBRARY);

@@ -41,6 +41,16 @@ pub trait Driver {
     /// Starts a job, whose result a later `wait` delivers as a message for `request`.
     fn submit(&self, request: Id, job: Job);
 
+    /// When I/O will next be ready, for a driver that simulates it and so knows.
+    fn next_news(&self) -> Wake {
+        Wake::Never
+    }
+
+    /// How many requests wait for that simulated I/O. They let the clock move on.
+    fn simulated_requests(&self) -> usize {
+        0
+    }
+
     /// Waits for I/O and appends what is ready. It may return early with nothing.
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>);
 

@@ -1,7 +1,8 @@
 //! Virtual time under the unchanged loop.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
@@ -9,16 +10,22 @@ use std::time::Duration;
 use jsrun_loop::{
     Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake, finish,
 };
+use jsrun_world::{Footprint, Races};
 
 use crate::clock::{Calendar, VirtualClock};
+use crate::network::{SharedStack, SimNetwork, SocketFiles};
 
 /// Drives the loop on a clock that jumps to the next timer instead of sleeping.
 ///
 /// Jobs really run, in the next poll phase and in the order submitted. The clock stands still
-/// while a request is in flight.
+/// while a request is in flight, unless that waits for the simulated network or for its latency.
 pub struct VirtualDriver {
-    clock: VirtualClock,
+    clock: Rc<VirtualClock>,
     jobs: RefCell<Vec<(Id, Job)>>,
+    pub(crate) latency: Duration,
+    /// File operations that take time, by their end.
+    slow_jobs: RefCell<BTreeMap<(Time, Id), Job>>,
+    pub(crate) network: SharedStack,
     inbox: Arc<Inbox>,
 }
 
@@ -40,12 +47,45 @@ struct Mail {
 impl VirtualDriver {
     /// A driver whose clock starts at `date`, in milliseconds since the Unix epoch.
     pub fn new(date: i64) -> Self {
-        Self { clock: VirtualClock::new(date), jobs: RefCell::default(), inbox: Arc::default() }
+        let clock = Rc::new(VirtualClock::new(date));
+        Self {
+            network: SharedStack::new(Rc::clone(&clock)),
+            clock,
+            jobs: RefCell::default(),
+            latency: Duration::ZERO,
+            slow_jobs: RefCell::default(),
+            inbox: Arc::default(),
+        }
+    }
+
+    /// Has each hop of the network and each file operation take this long.
+    #[must_use]
+    pub fn with_latency(self, latency: Duration) -> Self {
+        self.network.set_latency(latency);
+        Self { latency, ..self }
+    }
+
+    /// The network whose sockets report to this driver.
+    pub fn network(&self, files: SocketFiles) -> SimNetwork {
+        SimNetwork { stack: self.network.clone(), files }
     }
 
     /// The clock's date, for files to be stamped with.
     pub fn calendar(&self) -> Arc<Calendar> {
         Arc::clone(&self.clock.calendar)
+    }
+}
+
+fn run((id, job): (Id, Job)) -> Ready {
+    Ready { id, notice: Notice::Message(finish(job)) }
+}
+
+impl Races for VirtualDriver {
+    fn describe_job(&self, request: Id, _: Footprint) {
+        let is_slow = |job: &mut (Id, Job)| job.0 == request && !self.latency.is_zero();
+        if let Some((id, job)) = self.jobs.borrow_mut().pop_if(is_slow) {
+            self.slow_jobs.borrow_mut().insert((self.clock.now() + self.latency, id), job);
+        }
     }
 }
 
@@ -74,9 +114,17 @@ impl Driver for VirtualDriver {
         self.jobs.borrow_mut().push((request, job));
     }
 
+    fn next_news(&self) -> Wake {
+        let job = self.slow_jobs.borrow().keys().next().map(|&(end, _)| Wake::At(end));
+        self.network.next_news().min(job.unwrap_or(Wake::Never))
+    }
+
+    fn simulated_requests(&self) -> usize {
+        self.slow_jobs.borrow().len() + self.network.writers()
+    }
+
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
-        let finished = self.jobs.take().into_iter();
-        ready.extend(finished.map(|(id, job)| Ready { id, notice: Notice::Message(finish(job)) }));
+        ready.extend(self.jobs.take().into_iter().map(run));
         let mut mail = self.inbox.lock();
         match wait.wake {
             _ if mail.woken => {}
@@ -90,6 +138,12 @@ impl Driver for VirtualDriver {
         }
         mail.woken = false;
         ready.extend(mail.messages.drain(..));
+        drop(mail);
+        let (mut slow_jobs, last) = (self.slow_jobs.borrow_mut(), (self.clock.now(), Id(u64::MAX)));
+        ready.extend(
+            slow_jobs.extract_if(..=last, |_, _| true).map(|((_, id), job)| run((id, job))),
+        );
+        self.network.poll(ready);
     }
 
     fn wake_when_ready(&self, wait: Wait, waker: &Waker) {

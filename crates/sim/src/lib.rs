@@ -1,11 +1,12 @@
-//! The simulated world: virtual time, files in memory, a made-up process, and the search over every
-//! order that a program can take. It knows nothing of JavaScript, real time or the system.
+//! The simulated world: virtual time, files in memory, a network, a made-up process, and the search
+//! over every order that a program can take. It knows nothing of JavaScript, real time or the system.
 
 mod clock;
 mod dated;
 mod driver;
 mod entropy;
 mod explore;
+mod network;
 mod overlay;
 mod process;
 
@@ -17,5 +18,6 @@ pub use explore::{
     Choice, Deviation, Point, Schedule, ScheduleError, ScheduledDriver, Search, Taken, Trail,
     Unvaried,
 };
+pub use network::{SimNetwork, SocketFiles};
 pub use overlay::Overlay;
 pub use process::MadeUpProcess;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jsrun_loop::Id;
@@ -17,6 +17,15 @@ pub trait Network {
 
     /// Starts to connect. Once the socket is writable, [`Connection::outcome`] tells how it went.
     fn connect(&self, to: &Address, from: Option<SocketAddr>) -> io::Result<Box<dyn Connection>>;
+
+    /// Says that the script is about to look this host up in order to listen on it. A simulated
+    /// network then gives it an address.
+    fn claim(&self, _host: &str) {}
+
+    /// Why a name is unknown or an address out of reach, if the error's code would mislead.
+    fn why_unreachable(&self) -> Option<&'static str> {
+        None
+    }
 
     /// The work of finding a host's addresses, for the loop's pool.
     fn look_up(&self, host: String) -> LookUp;
@@ -102,6 +111,18 @@ pub enum Address {
     Path(PathBuf),
 }
 
+impl Address {
+    /// The file that it names, if it does.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) if !path.as_os_str().as_encoded_bytes().starts_with(b"\0") => {
+                Some(path)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// How a server listens.
 #[derive(Clone, Copy, Debug)]
 pub struct ListenOptions {
@@ -118,7 +139,7 @@ pub struct ListenOptions {
 pub struct Wants {
     /// Bytes, a connection or the end.
     pub read: bool,
-    /// Room to write, or the outcome of connecting.
+    /// Room to write, or the outcome of connecting. One request of the loop waits for this.
     pub write: bool,
 }
 

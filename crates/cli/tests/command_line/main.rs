@@ -4,6 +4,7 @@ mod clocks;
 mod exploring;
 mod keeping_files;
 mod limits;
+mod network;
 mod output;
 mod released;
 mod reports;

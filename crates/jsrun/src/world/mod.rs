@@ -8,8 +8,10 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use jsrun_os::{OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
-use jsrun_sim::{Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, VirtualDriver};
+use jsrun_os::{LastChore, OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
+use jsrun_sim::{
+    Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, SocketFiles, VirtualDriver,
+};
 use jsrun_world::files::FileSystem;
 use jsrun_world::machine::Machine;
 use jsrun_world::{NoInput, Process, Refusal, Unwatched, World};
@@ -37,18 +39,21 @@ impl Grants {
         let (driver, rule) = (Rc::new(OsDriver::new()?), self.network.take());
         let world = self.on(driver.clone());
         let Some(rule) = rule else { return Ok(world) };
-        let (network, files) = (Rc::new(OsNetwork(driver)), world.files.clone().ok());
-        Ok(World { network: Ok(Rc::new(Guarded { network, rule, files })), ..world })
+        let network = Guarded::real(OsNetwork(driver), rule, world.files.clone().ok());
+        Ok(World { network: Ok(Rc::new(network)), ..world })
     }
 
-    /// Real files and input, on a clock that starts at `date` and jumps.
-    pub fn virtual_from(self, date: i64, entropy: Rc<Seeded>) -> World {
-        let driver = Rc::new(VirtualDriver::new(date));
-        let why = "which would jump past the peer's reply";
-        World {
-            network: Err(Refusal::VirtualClock(why)),
-            ..simulate(self.on(driver.clone()), driver.calendar(), entropy)
-        }
+    /// Real files and input, with a simulated network and a clock that jumps.
+    pub fn virtual_on(mut self, driver: VirtualDriver, entropy: Rc<Seeded>) -> World {
+        let (driver, rule) = (Rc::new(driver), self.network.take());
+        let world = World { races: driver.clone(), ..self.on(driver.clone()) };
+        let world = simulate(world, driver.calendar(), entropy);
+        let Some(rule) = rule else { return world };
+        let network = driver.network(SocketFiles {
+            files: world.files.clone().ok(),
+            at_exit: |remove| Box::new(LastChore::new(move || remove())),
+        });
+        World { network: Ok(Rc::new(Guarded::simulated(network, rule))), ..world }
     }
 
     /// A run that a schedule decides, which changes nothing outside itself.

@@ -2,9 +2,11 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::rc::Rc;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jsrun_os::OsNetwork;
+use jsrun_sim::SimNetwork;
 use jsrun_world::files::{FileSystem, errno};
 use jsrun_world::network::{
     Address, Connection, ListenOptions, Listener, LookUp, LookUpError, Network,
@@ -27,25 +29,32 @@ pub(super) type Rule = Box<dyn Fn(NetworkUse<'_>) -> bool>;
 
 /// A network that refuses what its rule does not allow, as the system does a socket that it forbids.
 pub(super) struct Guarded {
-    pub network: Rc<dyn Network>,
-    pub rule: Rule,
-    /// The script's files, among which its Unix sockets are.
-    pub files: Option<Arc<dyn FileSystem>>,
+    network: Box<dyn Network>,
+    rule: Rule,
+    locate: Locate,
 }
 
+/// What the network calls a Unix socket's file, unless that is out of the script's reach.
+type Locate = Box<dyn Fn(&Path) -> Option<PathBuf>>;
+
 impl Guarded {
+    /// The system's network. `files` are the script's, among which its Unix sockets are.
+    pub fn real(network: OsNetwork, rule: Rule, files: Option<Arc<dyn FileSystem>>) -> Self {
+        let locate = Box::new(move |path: &Path| files.as_ref()?.path_on_disk(path));
+        Self { network: Box::new(network), rule, locate }
+    }
+
+    /// A simulated network, which goes through the script's files by itself.
+    pub fn simulated(network: SimNetwork, rule: Rule) -> Self {
+        Self { network: Box::new(network), rule, locate: Box::new(|path| Some(path.into())) }
+    }
+
     fn check(&self, wanted: NetworkUse<'_>) -> io::Result<()> {
         if (self.rule)(wanted) { Ok(()) } else { Err(errno(EACCES)) }
     }
 
-    /// What the system calls `address`, unless that is a file out of the script's reach.
     fn located(&self, address: &Address) -> Option<Address> {
-        match address {
-            Address::Path(path) if !path.as_os_str().as_encoded_bytes().starts_with(b"\0") => {
-                self.files.as_ref()?.path_on_disk(path).map(Address::Path)
-            }
-            other => Some(other.clone()),
-        }
+        address.file().map_or(Some(address.clone()), |path| (self.locate)(path).map(Address::Path))
     }
 }
 
@@ -60,6 +69,14 @@ impl Network for Guarded {
         self.check(NetworkUse::Connect(to))?;
         // Connecting makes no file, so it needs no grant of them.
         self.network.connect(self.located(to).as_ref().unwrap_or(to), from)
+    }
+
+    fn claim(&self, host: &str) {
+        self.network.claim(host);
+    }
+
+    fn why_unreachable(&self) -> Option<&'static str> {
+        self.network.why_unreachable()
     }
 
     fn look_up(&self, host: String) -> LookUp {

@@ -121,33 +121,38 @@ impl<T> EventLoop<T> {
 
     fn poll<H: Host<Callback = T>>(&self, host: &mut H, limit: Limit) -> Result<(), H::Stop> {
         host.proceed()?;
+        let request_in_flight = self.has_request_in_flight();
         let wake = match limit {
-            _ if self.must_not_block() => Wake::Now,
             Limit::Iteration => Wake::Now,
             // A request may still end within the limit's own millisecond.
-            Limit::Time(end) if self.io.borrow().requests > 0 => {
-                self.alarm().min(Wake::At(Time::from_millis(end.millis() + 1)))
+            Limit::Time(end) if request_in_flight => {
+                self.next_wake().min(Wake::At(Time::from_millis(end.millis() + 1)))
             }
-            Limit::Time(end) => self.alarm().min(Wake::At(end)),
-            Limit::None => self.alarm(),
+            Limit::Time(end) => self.next_wake().min(Wake::At(end)),
+            Limit::None => self.next_wake(),
         };
         self.events.emit(Event::Phase(Phase::Poll));
         self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
         let mut io = self.io.borrow_mut();
-        self.driver.wait(Wait { wake, request_in_flight: io.requests > 0 }, &mut io.ready);
+        self.driver.wait(Wait { wake, request_in_flight }, &mut io.ready);
         io.add_repeats();
         Ok(())
     }
 
-    /// When the loop next has something to do, I/O aside.
+    /// When the loop next has something to do, real I/O aside.
     pub fn next_wake(&self) -> Wake {
-        if self.must_not_block() { Wake::Now } else { self.alarm() }
+        if self.must_not_block() { Wake::Now } else { self.alarm().min(self.driver.next_news()) }
     }
 
     /// Wakes `waker` when the loop next has something to do, I/O included.
     pub fn wake_when_ready(&self, waker: &std::task::Waker) {
-        let request_in_flight = self.io.borrow().requests > 0;
+        let request_in_flight = self.has_request_in_flight();
         self.driver.wake_when_ready(Wait { wake: self.next_wake(), request_in_flight }, waker);
+    }
+
+    fn has_request_in_flight(&self) -> bool {
+        let requests = self.io.borrow().requests;
+        requests > 0 && requests > self.driver.simulated_requests()
     }
 
     fn must_not_block(&self) -> bool {
@@ -158,7 +163,8 @@ impl<T> EventLoop<T> {
     fn has_reached(&self, limit: Limit) -> bool {
         let Limit::Time(end) = limit else { return false };
         let now = self.driver.now(Reading::Peek);
-        let busy = self.must_not_block() || self.io.borrow().requests > 0;
+        let has_news = self.driver.next_news() <= Wake::At(now);
+        let busy = self.must_not_block() || self.has_request_in_flight() || has_news;
         let timers_due = self.timers.borrow().is_due(end.millis());
         now >= end && !timers_due && (!busy || now.millis() > end.millis())
     }

@@ -39,7 +39,7 @@ function lookup(host, options, done) {
     if (found.length > 0) return done(null, found);
     const code = RESOLVER_FAULTS.get(status) ?? 'ENOTFOUND';
     const details = { errno: status || EAI_NONAME, code, syscall: 'getaddrinfo', hostname: host };
-    done(Object.assign(new Error(`getaddrinfo ${code} ${host}`), details));
+    done(Object.assign(new Error(`getaddrinfo ${code} ${host}${sockets.whyUnreachable()}`), details));
   });
 }
 

@@ -1,6 +1,7 @@
 'use strict';
 
 const { coded } = require('internal/errors');
+const { whyUnreachable } = require('internal/net/native');
 
 /**
  * The error for a failed system call, with the address that it concerned.
@@ -11,7 +12,8 @@ function systemError(errno, syscall, address, port) {
   const code = util.getSystemErrorName(errno);
   const description = syscall === 'listen' ? `: ${util.getSystemErrorMessage(errno)}` : '';
   const place = address === undefined ? '' : ` ${address}${Number(port) > 0 ? `:${port}` : ''}`;
-  const error = new Error(`${syscall} ${code}${description}${place}`);
+  const why = code === 'ENETUNREACH' ? whyUnreachable() : '';
+  const error = new Error(`${syscall} ${code}${description}${place}${why}`);
   Object.assign(error, description ? { code, errno, syscall } : { errno, code, syscall });
   return Object.assign(error, place && { address }, port && { port });
 }

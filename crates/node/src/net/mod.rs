@@ -19,10 +19,19 @@ use jsrun_world::network::{Address, LookUpError, Network};
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
-    let permit = |_: &JsValue, _: &[JsValue], context: &mut Context| {
-        network(context).map(|_| JsValue::undefined())
-    };
-    Ok(members.method("permit", 0, permit).method("ipVersion", 1, ip_version).finish().into())
+    let members = members.method("claim", 1, claim).method("whyUnreachable", 0, why_unreachable);
+    Ok(members.method("ipVersion", 1, ip_version).finish().into())
+}
+
+fn claim(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let host = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    network(context)?.claim(&host);
+    Ok(JsValue::undefined())
+}
+
+fn why_unreachable(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let why = network(context)?.why_unreachable().map(|why| format!(" ({why})"));
+    Ok(js_string!(why.unwrap_or_default()).into())
 }
 
 /// The network, unless this runtime may open no sockets.

@@ -28,8 +28,10 @@ export interface Handle {
   close(done?: () => void): void;
 }
 
-/** Throws where sockets are not allowed, as `open` and `lookup` do. */
-export function permit(): void;
+/** Comes before listening on `host`. Throws where sockets are not allowed, as `open` and `lookup` do. */
+export function claim(host: string): void;
+/** What to add to the message when a host is unknown or out of reach, which may be nothing. */
+export function whyUnreachable(): string;
 /**
  * `listener` is called on `owner` with a status, and then a
  * server's connection, or a connection's Buffer, or null at its end.

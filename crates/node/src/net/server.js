@@ -175,7 +175,7 @@ inherit(Server, EventEmitter, {
         else bind(this, found[0].address, port, options);
       };
       checkType(given.host, 'hostname', 'string');
-      sockets.permit();
+      sockets.claim(given.host);
       if (sockets.ipVersion(given.host))
         process.nextTick(afterLookup, null, [{ address: given.host }]);
       else lookup(given.host, {}, afterLookup);
