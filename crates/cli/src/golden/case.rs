@@ -54,7 +54,9 @@ impl Case {
         if is_script(path) {
             return Ok(Self::new(path));
         }
-        Self::all_named(path).next().ok_or_else(|| about(path, "not a .js, .mjs or .cjs file"))
+        Self::all_named(path)
+            .next()
+            .ok_or_else(|| about(path, "not a JavaScript or TypeScript file"))
     }
 
     /// The scripts whose name differs from `path` at most in its extension.

@@ -15,7 +15,7 @@ use super::compile::{self, Compiled};
 use super::registry::Registry;
 use super::resolve;
 use super::search::{self, Places, Required};
-use super::{builtin, folder_of, graph, path_value};
+use super::{builtin, folder_of, graph, loose, path_value};
 use crate::bind::{self, Members, errors, utf8};
 
 pub struct CommonJs {
@@ -261,7 +261,7 @@ fn resolve_filename(
         return Ok(given.clone());
     }
     let places = places(&request, parent, arguments.get_or_undefined(3), context)?;
-    match resolve::require_in(&request, places, context)? {
+    match loose::require(&request, places, context)? {
         Some(Required::Builtin(id)) => return Ok(js_string!(format!("node:{id}")).into()),
         Some(Required::File(path)) => return Ok(path_value(&path)),
         None => {}

@@ -8,8 +8,9 @@ use jsrun_world::files::FileSystem;
 
 use super::package::Package;
 use super::source::{self, Unreadable};
-use crate::bind::{self, errors};
-use crate::state::State;
+use crate::bind::{self, Members, errors};
+use crate::state::{State, quote};
+use crate::typescript::is_typescript;
 
 /// What a CommonJS module is given.
 pub(super) const COMMONJS_NAMES: &[&str] =
@@ -35,9 +36,9 @@ pub(super) fn format_of(
     context: &mut Context,
 ) -> JsResult<Format> {
     match path.extension().map(|extension| extension.as_encoded_bytes()) {
-        Some(b"cjs") => return Ok(Format::CommonJs),
-        Some(b"mjs") => return Ok(Format::Module),
-        Some(b"js") | None => {}
+        Some(b"cjs" | b"cts") => return Ok(Format::CommonJs),
+        Some(b"mjs" | b"mts") => return Ok(Format::Module),
+        Some(b"js" | b"ts") | None => {}
         Some(_) => return Ok(Format::Unstated),
     }
     let package = Package::around(super::folder_of(path), files, context)?;
@@ -82,11 +83,12 @@ pub(super) fn as_format(
 ) -> JsResult<Compiled> {
     let source = remember(path, source, context);
     match format {
+        _ if is_typescript(path) => super::translate::compile(format, path, source, context),
         Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
         Format::Module => module(path, source, context).map(Compiled::Module),
         Format::Unstated => match commonjs(path, source, context) {
             Ok(body) => Ok(Compiled::CommonJs(body)),
-            Err(error) => module_instead(error, path, source, context).map(Compiled::Module),
+            Err(error) => instead(error, module(path, source, context)).map(Compiled::Module),
         },
     }
 }
@@ -100,19 +102,16 @@ pub(super) fn remember<'a>(path: &Path, source: &'a str, context: &Context) -> &
 
 /// Compiles a classic script.
 pub(super) fn script(path: &Path, source: &str, context: &mut Context) -> JsResult<Script> {
-    let source = remember(path, source, context);
+    classic(path, remember(path, source, context), context)
+}
+
+pub(super) fn classic(path: &Path, source: &str, context: &mut Context) -> JsResult<Script> {
     Script::parse(Source::from_bytes(source).with_path(path), None, context)
 }
 
-/// Tries as an ES module a source that failed as a script with `error`.
-pub(super) fn module_instead(
-    error: JsError,
-    path: &Path,
-    source: &str,
-    context: &mut Context,
-) -> JsResult<Module> {
-    module(path, source, context)
-        .map_err(|module_error| if error.is_module_syntax() { module_error } else { error })
+/// What becomes of a source that failed as a script with `error`, and was tried as an ES module.
+pub(super) fn instead<T>(error: JsError, module: JsResult<T>) -> JsResult<T> {
+    module.map_err(|module_error| if error.is_module_syntax() { module_error } else { error })
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
@@ -123,6 +122,23 @@ pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsRe
     context
         .compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
         .map(Into::into)
+}
+
+/// An error whose stack quotes the place in a remembered source that has `before` in front of it.
+pub(super) fn syntax_error(
+    path: &Path,
+    before: &str,
+    message: String,
+    context: &mut Context,
+) -> JsError {
+    let line = before.matches('\n').count() + 1;
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let excerpt = quote(path, line as u32, column as u32, &State::of(context)).unwrap_or_default();
+    let stack =
+        format!("{excerpt}\nSyntaxError: {message}\n    at {}:{line}:{column}", path.display());
+    let error = JsNativeError::syntax().with_message(message).into_opaque(context);
+    Members::of(&error, context).hidden().value("stack", js_string!(stack));
+    JsError::from_opaque(error.into())
 }
 
 /// Parses a JSON module. `name` goes into the message of a syntax error.

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use boa_engine::{Context, JsError, JsResult, JsValue};
+use boa_engine::{Context, JsError, JsResult, JsValue, Module, Script};
 use jsrun_world::files::{FileSystem, Kind, Links};
 
 use super::commonjs::{CommonJs, Role};
@@ -13,7 +13,7 @@ use super::registry::Registry;
 use super::resolve;
 use super::search::Required;
 use super::source::{self, Unreadable};
-use super::{advice, is_browser, main_module, path_value};
+use super::{advice, is_browser, main_module, path_value, translate};
 use crate::bind::errors;
 
 /// Runs the file at an absolute path. The outer error says why it cannot be read.
@@ -24,7 +24,7 @@ pub fn run_file(
 ) -> Result<JsResult<()>, String> {
     let (path, source) = read_main(path.into(), files, context).map_err(|it| explain(&it))?;
     Ok(if is_browser(context) && path.extension().is_none_or(|extension| extension != "mjs") {
-        run_code(&path.to_string_lossy(), &source, None, context)
+        run_code(&path.to_string_lossy(), &source, None, None, context)
     } else {
         run_module(&path, &source, files, context)
     })
@@ -83,28 +83,80 @@ fn run_module(
     commonjs.load(&path_value(path), &JsValue::null(), Role::Main, context).map(drop)
 }
 
-/// Runs code that has no file, and gives its value to `print` if there is one.
+/// How to read code that has no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputType {
+    /// As a script that has `require`.
+    CommonJs,
+    /// As an ES module.
+    Module,
+    /// As a script in TypeScript.
+    CommonJsTypeScript,
+    /// As an ES module in TypeScript.
+    ModuleTypeScript,
+}
+
+enum Program {
+    Script(Script),
+    Module(Module),
+}
+
+/// Runs code that has no file, and gives its value to `print` if there is one. Code of no stated
+/// type has the first that fits it.
 pub fn run_code(
     name: &str,
     code: &str,
+    input_type: Option<InputType>,
     print: Option<fn(JsValue, &mut Context) -> JsResult<()>>,
     context: &mut Context,
 ) -> JsResult<()> {
-    let error = match compile::script(name.as_ref(), code, context) {
-        Ok(script) => {
+    let path = super::working_directory(context).join(name);
+    match compile_code(name.as_ref(), &path, code, input_type, context)? {
+        Program::Script(script) => {
             install_eval_globals(name, context)?;
             let value = script.evaluate(context)?;
-            return print.map_or(Ok(()), |print| print(value, context));
+            print.map_or(Ok(()), |print| print(value, context))
         }
-        Err(error) => error,
-    };
-    let path = super::working_directory(context).join(name);
-    let code = compile::remember(&path, code, context);
-    let module = compile::module_instead(error, &path, code, context)?;
-    if print.is_some() {
-        let message = "--print cannot be used with ESM input".into();
-        return Err(errors::error("ERR_EVAL_ESM_CANNOT_PRINT", message, context));
+        Program::Module(_) if print.is_some() => {
+            let message = "--print cannot be used with ESM input".into();
+            Err(errors::error("ERR_EVAL_ESM_CANNOT_PRINT", message, context))
+        }
+        Program::Module(module) => {
+            install_builtin_globals(context)?;
+            main_module::start(module, &path, context)
+        }
     }
-    install_builtin_globals(context)?;
-    main_module::start(module, &path, context)
+}
+
+/// A script goes by `name`, and a module by `path`.
+fn compile_code(
+    name: &Path,
+    path: &Path,
+    code: &str,
+    input_type: Option<InputType>,
+    context: &mut Context,
+) -> JsResult<Program> {
+    let mut compile = |input_type| match input_type {
+        InputType::CommonJs => compile::script(name, code, context).map(Program::Script),
+        InputType::CommonJsTypeScript => {
+            let code = compile::remember(name, code, context);
+            let translation = translate::javascript(Format::Unstated, name, code, context)?;
+            compile::classic(name, &translation.code, context).map(Program::Script)
+        }
+        InputType::Module => compile::module(path, compile::remember(path, code, context), context)
+            .map(Program::Module),
+        InputType::ModuleTypeScript => {
+            translate::module(path, compile::remember(path, code, context), context)
+                .map(Program::Module)
+        }
+    };
+    if let Some(input_type) = input_type {
+        return compile(input_type);
+    }
+    let javascript = compile(InputType::CommonJs)
+        .or_else(|error| compile::instead(error, compile(InputType::Module)));
+    javascript.or_else(|error| {
+        let typed = compile(InputType::CommonJsTypeScript);
+        typed.or_else(|_| compile(InputType::ModuleTypeScript)).map_err(|_| error)
+    })
 }

@@ -12,7 +12,8 @@ use super::commonjs::{CommonJs, Role};
 use super::registry::Registry;
 use super::resolve;
 use super::search::Required;
-use super::{builtin, compile, graph, path_value, scan};
+use super::{builtin, compile, graph, loose, path_value, scan, translate};
+use crate::typescript::is_typescript;
 
 pub(super) fn of_builtin(
     id: &str,
@@ -67,28 +68,39 @@ pub(super) fn of_commonjs(
     let names = commonjs_names(path, source, context);
     let whole = [js_string!("default"), js_string!("module.exports")];
     let all = [&names[..], &whole].concat();
-    let evaluate =
-        |module: &SyntheticModule,
-         (href, filename, names, whole): &(JsString, JsValue, Vec<JsString>, [JsString; 2]),
-         context: &mut Context| {
-            let registry = Registry::of(context)?;
-            registry.running_facades.borrow_mut().push(filename.to_string(context)?);
-            let exports = run(filename, context);
-            registry.running_facades.borrow_mut().pop();
-            let exports = exports.inspect_err(|_| silence(href, context))?;
-            if let Some(object) = exports.as_object() {
-                for name in names {
-                    // A getter that throws leaves its export undefined.
-                    if object.has_own_property(name.clone(), context).unwrap_or(false) {
-                        module.set_export(
-                            name,
-                            object.get(name.clone(), context).unwrap_or_default(),
-                        )?;
-                    }
+    let is_translated = is_typescript(path);
+    let evaluate = move |module: &SyntheticModule,
+                         (href, filename, names, whole): &(
+        JsString,
+        JsValue,
+        Vec<JsString>,
+        [JsString; 2],
+    ),
+                         context: &mut Context| {
+        let registry = Registry::of(context)?;
+        registry.running_facades.borrow_mut().push(filename.to_string(context)?);
+        let exports = run(filename, context);
+        registry.running_facades.borrow_mut().pop();
+        let exports = exports.inspect_err(|_| silence(href, context))?;
+        if let Some(object) = exports.as_object() {
+            for name in names {
+                // A getter that throws leaves its export undefined.
+                if object.has_own_property(name.clone(), context).unwrap_or(false) {
+                    module
+                        .set_export(name, object.get(name.clone(), context).unwrap_or_default())?;
                 }
             }
-            whole.iter().try_for_each(|name| module.set_export(name, exports.clone()))
-        };
+        }
+        whole.iter().try_for_each(|name| module.set_export(name, exports.clone()))?;
+        // Its author wrote `export default`, whatever the tsconfig has made of that.
+        if let Some(object) = exports.as_object().filter(|_| is_translated)
+            && object.get(js_string!("__esModule"), context)?.to_boolean()
+            && object.has_own_property(js_string!("default"), context)?
+        {
+            module.set_export(&whole[0], object.get(js_string!("default"), context)?)?;
+        }
+        Ok(())
+    };
     let captures = (js_string!(href), path_value(path), names, whole);
     let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(evaluate, captures);
     Ok(Module::synthetic(&all, steps, Some(path.to_owned()), None, context))
@@ -112,10 +124,15 @@ fn commonjs_names(path: &Path, source: &str, context: &mut Context) -> Vec<JsStr
     let mut seen = FxHashSet::<PathBuf>::default();
     let mut waiting = vec![(path.to_owned(), source.to_owned())];
     while let Some((path, source)) = waiting.pop() {
-        let found = scan::exports::scan(&source);
+        let translation = is_typescript(&path).then(|| {
+            translate::javascript(compile::stated_format(&path, context)?, &path, &source, context)
+        });
+        let translation = translation.and_then(Result::ok);
+        let found = scan::exports::scan(translation.as_ref().map_or(&source, |it| &it.code));
         names.extend(found.names.into_iter().map(JsString::from));
         for specifier in found.reexports {
-            if let Ok(Some(Required::File(file))) = resolve::require(specifier, &path, context)
+            let places = resolve::places(specifier, &path, context);
+            if let Ok(Some(Required::File(file))) = loose::require(specifier, places, context)
                 && seen.insert(file.clone())
                 && let Ok(source) = compile::read(&file, context)
             {

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsValue, Module, js_string};
+use boa_engine::{Context, JsError, JsResult, JsString, JsValue, Module, js_string};
 use indexmap::IndexSet;
 
 use super::commonjs::{require_stack, show_stack};
 use super::compile;
 use super::registry::Registry;
 use crate::bind::file_url::href_of;
-use crate::bind::{self, Members, errors};
-use crate::state::{State, quote};
+use crate::bind::{self, errors};
+use crate::state::State;
 
 /// Loads all that `module` imports, with no wait.
 fn load(module: &Module, context: &mut Context) -> JsResult<()> {
@@ -97,14 +97,7 @@ fn blame(
     let words = source[start..end].split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
     let skipped: usize = words.take_while(|&word| word != name).map(|word| word.len() + 1).sum();
     let before = source.get(..(start + skipped).min(end)).unwrap_or(&source[..end]);
-    let line = before.matches('\n').count() + 1;
-    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    let excerpt = quote(path, line as u32, column as u32, &State::of(context)).unwrap_or_default();
-    let stack =
-        format!("{excerpt}\nSyntaxError: {message}\n    at {}:{line}:{column}", path.display());
-    let error = JsNativeError::syntax().with_message(message).into_opaque(context);
-    Members::of(&error, context).hidden().value("stack", js_string!(stack));
-    JsError::from_opaque(error.into())
+    compile::syntax_error(path, before, message, context)
 }
 
 /// Whether any of these modules is in the middle of running. The engine cannot start a graph then.

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::compile::{self, Compiled};
 use super::registry::Registry;
-use super::{facade, folder_of, path_value, resolve};
+use super::{facade, folder_of, loose, path_value, resolve};
 use crate::bind::file_url::{href_of, path_of};
 use crate::bind::{self, Members, errors};
 
@@ -68,9 +68,14 @@ fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -
     });
     let base = parse_url(&base)?;
     let specifier = request.specifier().to_std_string_lossy();
-    let url = resolve::import(&specifier, &base, context)?;
-    let (href, origin) = locate(&url, &specifier, &base, context)?;
-    check_attributes(request, &href, &origin, context)?;
+    let asker = base.to_file_path().ok().filter(|asker| loose::serves(asker, context));
+    let (href, origin) = match &asker {
+        Some(asker) => find_loosely(&specifier, asker, &base, context)?,
+        None => find(&specifier, &base, context)?,
+    };
+    if asker.is_none() || !request.attributes().is_empty() {
+        check_attributes(request, &href, &origin, context)?;
+    }
     // The engine insists on the same answer each time, even if the files have changed.
     if let Some(module) = importer.and_then(|importer| registry.target(importer, &specifier)) {
         return Ok(module);
@@ -98,6 +103,28 @@ enum Origin {
     InlineJson(String),
 }
 
+fn find(specifier: &str, base: &Url, context: &mut Context) -> JsResult<(String, Origin)> {
+    locate(&resolve::import(specifier, base, context)?, specifier, base, context)
+}
+
+fn find_loosely(
+    specifier: &str,
+    asker: &Path,
+    base: &Url,
+    context: &mut Context,
+) -> JsResult<(String, Origin)> {
+    if let Some(file) = loose::alias(specifier, asker, context)? {
+        return find(&href_of(&file), base, context);
+    }
+    find(specifier, base, context).or_else(|error| {
+        // A package may map the specifier to the compiled name of a source.
+        let meant = resolve::import(specifier, base, context).ok();
+        let meant = meant.and_then(|url| url.to_file_path().ok());
+        let meant = meant.as_deref().and_then(Path::to_str).unwrap_or(specifier);
+        find(&href_of(&loose::fallback(meant, asker, context).ok_or(error)?), base, context)
+    })
+}
+
 /// A URL's one spelling in the registry, and what it leads to.
 fn locate(
     url: &Url,
@@ -115,7 +142,9 @@ fn locate(
             };
             let href = href_of(&path) + &url[url::Position::AfterPath..];
             return match path.extension().map(|extension| extension.to_string_lossy()).as_deref() {
-                None | Some("js" | "mjs" | "cjs") => Ok((href, Origin::Script(path))),
+                None | Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts") => {
+                    Ok((href, Origin::Script(path)))
+                }
                 Some("json") => Ok((href, Origin::Json(path))),
                 Some(other) => {
                     let message =

@@ -9,6 +9,7 @@ mod facade;
 mod fileless;
 mod graph;
 mod loader;
+mod loose;
 mod main_module;
 mod mapping;
 mod package;
@@ -17,6 +18,8 @@ mod resolve;
 mod scan;
 mod search;
 pub mod source;
+mod translate;
+mod tsconfig;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,6 +30,7 @@ use jsrun_world::files::FileSystem;
 use crate::state::State;
 pub use fileless::{evaluate, evaluate_module, install_eval_globals};
 pub(crate) use loader::Loader;
+pub use loose::resolve_as_in_tests;
 pub use main_module::unsettled_entry;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.

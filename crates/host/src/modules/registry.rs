@@ -73,6 +73,12 @@ impl Registry {
             .unwrap_or_default()
     }
 
+    /// For a module whose code is not the text of its file.
+    pub fn scan_imports(&self, module: &Module, code: &str) {
+        let imports = Some(Rc::new(Imports::scan(code)));
+        self.sources.borrow_mut().entry(module.clone()).or_default().imports = imports;
+    }
+
     pub fn target(&self, module: &Module, specifier: &str) -> Option<Module> {
         self.sources.borrow().get(module)?.targets.get(specifier).cloned()
     }

@@ -32,13 +32,18 @@ pub(super) fn require(
     asker: &Path,
     context: &mut Context,
 ) -> JsResult<Option<Required>> {
+    require_in(specifier, places(specifier, asker, context), context)
+}
+
+/// Where that looks.
+pub(super) fn places(specifier: &str, asker: &Path, context: &Context) -> Places {
     let folder = super::folder_of(asker);
     let folders = match is_path(specifier) {
         true => vec![folder.to_owned()],
         false => shelves(folder).chain(global_shelves(context)).collect(),
     };
     let extensions = EXTENSIONS.map(String::from).into();
-    require_in(specifier, Places { asker: asker.to_owned(), folders, extensions }, context)
+    Places { asker: asker.to_owned(), folders, extensions }
 }
 
 /// What `require(specifier)` means, or `None` if there is no such module.

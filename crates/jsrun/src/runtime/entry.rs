@@ -41,9 +41,11 @@ impl Entry {
                 path.and_then(|path| run_file(&path, &*files, context))
                     .map_err(|why| Error::Load(format!("cannot run {}: {why}", given.display())))?
             }
-            Self::Eval(code) => run_code("[eval]", code, None, context),
-            Self::Print(code) => run_code("[eval]", code, Some(jsrun_node::print_at_exit), context),
-            Self::Stdin(code) => run_code("[stdin]", code, None, context),
+            Self::Eval(code) => run_code("[eval]", code, None, None, context),
+            Self::Print(code) => {
+                run_code("[eval]", code, None, Some(jsrun_node::print_at_exit), context)
+            }
+            Self::Stdin(code) => run_code("[stdin]", code, None, None, context),
         })
     }
 }

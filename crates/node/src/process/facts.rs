@@ -65,7 +65,8 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
 
 fn features(context: &mut Context) -> JsResult<JsValue> {
     let has = Members::new(context).value("ipv6", true).value("require_module", true);
-    let lacks = ["debug", "inspector", "tls", "typescript", "uv"];
+    let has = has.value("typescript", js_string!("transform"));
+    let lacks = ["debug", "inspector", "tls", "uv"];
     Ok(lacks.into_iter().fold(has, |members, name| members.value(name, false)).finish().into())
 }
 

@@ -1,0 +1,76 @@
+//! Compiles a module that is written in TypeScript.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use boa_engine::{Context, JsError, JsResult, Module, js_string};
+
+use super::compile::{self, Compiled, Format};
+use super::registry::Registry;
+use super::tsconfig::Tsconfig;
+use super::{folder_of, loose};
+use crate::bind::errors;
+use crate::typescript::{self, Declarations, Fault, Options, Translation};
+
+pub(super) fn compile(
+    format: Format,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Compiled> {
+    if loose::is_installed(path) {
+        let message = format!(
+            "Stripping types is currently unsupported for files under node_modules, for \"{}\"",
+            path.display()
+        );
+        return Err(errors::error("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message, context));
+    }
+    if format == Format::Module {
+        return module(path, source, context).map(Compiled::Module);
+    }
+    match compile::commonjs(path, &javascript(format, path, source, context)?.code, context) {
+        Err(error) if format == Format::Unstated => {
+            compile::instead(error, module(path, source, context)).map(Compiled::Module)
+        }
+        body => body.map(Compiled::CommonJs),
+    }
+}
+
+pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
+    let translation = javascript(Format::Module, path, source, context)?;
+    let module = compile::module(path, &translation.code, context)?;
+    Registry::of(context)?.scan_imports(&module, &translation.code);
+    Ok(module)
+}
+
+/// A source as JavaScript of this format, by the tsconfig around it.
+pub(super) fn javascript(
+    format: Format,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Arc<Translation>> {
+    let config = Tsconfig::around(folder_of(path), context)?;
+    let options = Options {
+        declarations: match format {
+            Format::Module => Declarations::Kept,
+            Format::Unstated if !config.emits_commonjs() => Declarations::LoweredIfMixed,
+            _ => Declarations::Lowered,
+        },
+        drops_unused_imports: config.drops_unused_imports(),
+        assigns_fields: config.assigns_fields(),
+    };
+    typescript::translate(path, source, options).map_err(|fault| match fault {
+        Fault::TooDeep => JsError::stack_overflow(),
+        Fault::Syntax { message, offset } => {
+            let before = source.get(..offset).unwrap_or(source);
+            let error = compile::syntax_error(path, before, message, context);
+            errors::with_property(
+                error,
+                "code",
+                js_string!("ERR_INVALID_TYPESCRIPT_SYNTAX"),
+                context,
+            )
+        }
+    })
+}
