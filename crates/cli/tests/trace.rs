@@ -252,7 +252,7 @@ fn ctrl_c_says_why_unless_the_script_listens() {
     let server = "require('net').createServer().listen(0, '127.0.0.1', () => console.log('up'))";
     let (output, end) = interrupt(server);
     assert_eq!((output.status.code(), &end["reason"]), (Some(130), &json!("signal")));
-    assert!(text(&output.stderr).ends_with("Keeping the loop alive:\n  [eval]:1  server\n"));
+    assert!(text(&output.stderr).contains("loop alive:\n  [eval]:1  server 127.0.0.1:"));
 
     let listening = format!(
         "process.once('SIGINT', () => {{ console.log('mine'); it.close(); }}); const it = {server}"

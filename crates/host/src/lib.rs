@@ -15,5 +15,5 @@ pub use running::{BoaHost, Stop, uncaught};
 pub use start::start;
 pub use state::{
     Builtin, Call, Callback, Definition, Ending, Exception, Frame, Holder, Jobs, Library, Note,
-    Observer, Probe, State, is_builtin, quote, users,
+    Observer, Probe, State, Status, is_builtin, quote, users,
 };

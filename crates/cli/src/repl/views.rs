@@ -101,10 +101,15 @@ fn table<const N: usize>(
     let lines = rows.into_iter().zip(&listing.first).map(move |(row, work)| {
         let cells = row.iter().zip(widths).filter(|&(_, width)| width > 0);
         let cells: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        cells + &paint(CYAN, printable(&work.callback))
+        cells + &title(work)
     });
     let hidden = listing.total - listing.first.len();
     lines.chain((hidden > 0).then(|| paint(DIM, format!("… and {hidden} more"))))
+}
+
+fn title(work: &Work) -> String {
+    let status = work.status.as_ref().map(|status| printable(&format!(" {status}")));
+    paint(CYAN, printable(&work.callback)) + &status.unwrap_or_default()
 }
 
 fn id(work: &Work) -> String {
@@ -125,8 +130,8 @@ pub(super) fn step(phase: Phase, now: Duration, work: &Work) -> String {
         Queue::Io => "I/O".into(),
     };
     let place = paint(DIM, format!("{} · {phase} phase · {queue} ·", time(now)));
-    let callback = format!("{} {}", id(work), printable(&work.callback));
-    format!("{place} {}", paint(CYAN, callback.trim_start()))
+    let id = work.id.map(|_| paint(CYAN, id(work) + " "));
+    format!("{place} {}{}", id.unwrap_or_default(), title(work))
 }
 
 pub(super) fn interruption(stopped: &Interruption) -> String {

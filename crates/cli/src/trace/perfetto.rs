@@ -137,6 +137,10 @@ impl View for Perfetto {
                 let name = format!("cancel {}", words::title(work));
                 self.mark(Track::Callbacks, &name, json!(record), out)
             }
+            Event::Status { work, status } => {
+                let name = format!("{}: {status}", words::label(work));
+                self.mark(Track::Callbacks, &name, json!(record), out)
+            }
             Event::Output { .. } => self.mark(Track::Callbacks, "output", json!(record), out),
             Event::Throw { .. } => self.mark(Track::Callbacks, "throw", json!(record), out),
             event => match words::list_change(event) {

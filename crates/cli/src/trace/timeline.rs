@@ -118,6 +118,9 @@ impl Timeline {
                 };
                 self.row(&format!("{} {change}", label(work)), None);
             }
+            Event::Status { work, status } => {
+                self.row(&format!("{}: {}", label(work), printable(&status.to_string())), None);
+            }
             Event::Cancel { work, site } => {
                 let verb = if work.kind == Kind::Handle { "closes" } else { "cancels" };
                 self.row_naming(work, [&format!("{verb} {}", label(work)), ""], site);

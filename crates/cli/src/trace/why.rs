@@ -72,20 +72,22 @@ fn starving(Starvation { runs, functions }: &Starvation) -> String {
     section(&format!("{culprits} are starving the loop, {runs} in a row:"), rows.collect())
 }
 
-fn work(Waiting { work, count, next, .. }: &Waiting) -> Row<'_> {
+fn work(Waiting { work, count, next, status, .. }: &Waiting) -> Row<'_> {
     // A group shares a line, but not arguments.
     let name = words::name(work).map(|name| if *count > 1 { printable(&work.name) } else { name });
     let name = name.map_or(String::new(), |name| format!(" {name}"));
-    let timing = match *next {
+    let first = if *count > 1 { "the first " } else { "" };
+    let status = status.as_ref().map(|status| {
+        printable(&if *count > 1 { format!(", {first}{status}") } else { format!(" {status}") })
+    });
+    let detail = match *next {
         Some((duration, due)) if work.api == "setInterval" => {
             format!(", every {}, next at {}", words::time(duration.into()), words::time(due))
         }
-        Some((_, due)) => {
-            format!(", {}due at {}", if *count > 1 { "the first " } else { "" }, words::time(due))
-        }
-        None => String::new(),
+        Some((_, due)) => format!(", {first}due at {}", words::time(due)),
+        None => status.unwrap_or_default(),
     };
-    (work.site.as_ref(), format!("{}{}{name}{timing}", times(*count), words::noun(work)))
+    (work.site.as_ref(), format!("{}{}{name}{detail}", times(*count), words::noun(work)))
 }
 
 fn suspended(Await { function, place, count }: &Await) -> Row<'_> {

@@ -1,5 +1,7 @@
 //! What only the simulated network does. `js-tests/net` holds what it shares with the real one.
 
+use serde_json::{Value, json};
+
 use crate::{Folder, run};
 
 const WHY: &str = "(the network is simulated, and no server of this run listens on that host)";
@@ -77,4 +79,50 @@ fn a_call_that_finds_the_backlog_full_is_repeated_after_a_second() {
         net.createServer((peer) => peer.end()).listen({ port: 80, backlog: 1 }).unref();
         for (let i = 0; i < 3; i++) net.connect(80, '127.0.0.1', () => console.log(Date.now() - start))";
     run(&["--virtual", "-e", code]).prints("0\n0\n1000\n");
+}
+
+#[test]
+fn a_trace_has_each_change_of_a_sockets_status() {
+    let trace = run(&["trace", "--format=json", "--latency=1ms", "-e", ECHO]).stdout;
+    let events = trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let client = events.filter(|event| event["address"] == "127.0.0.1:32768 → 127.0.0.1:80");
+    let states: Value = client.map(|event| json!([event["time"], event["state"]])).collect();
+    let ending = "waiting for the peer to end";
+    assert_eq!(
+        states,
+        json!([[0.0, "connecting"], [2.0, "open"], [4.0, ending], [6.0, "closing"]])
+    );
+}
+
+const STUCK: &str = "net.createServer().listen('\\0name');
+for (const size of [0, 0, 1e7]) net.connect('\\0name').write(Buffer.alloc(size))";
+
+#[test]
+fn why_groups_sockets_by_their_state() {
+    let report = "jsrun: stopped by --until at 1000 ms.
+Keeping the loop alive:
+  [eval]:1  socket [..]name, listening
+  [eval]:1  2 × socket, the first [..]name, open
+  [eval]:2  2 × socket, the first [..]name, open
+  [eval]:2  socket [..]name, waiting to write
+  [eval]:2  socket write [..]name, waiting to write
+";
+    run(&["--virtual", "--why", "--until=1s", "-e", STUCK]).is(0, "", report);
+}
+
+#[test]
+fn the_repl_lists_sockets_and_lets_them_run() {
+    let typed = "void net.createServer((it) => it.end()).listen(80, 'a.test')
+void net.connect(80, 'a.test').on('close', () => console.log('closed'))
+.advance 20ms
+.queues
+.advance 20ms
+";
+    let shown = Folder::new().with("typed", typed).shell("jsrun -i --latency 10ms < typed").stdout;
+    let (queues, rest) =
+        shown.split_once("TCPSocketWrap 198.18.0.1:32768 → a.test:80, open\n").unwrap();
+    assert!(
+        queues.contains("TCPServerWrap a.test:80, listening\n") && rest.contains("closed\n"),
+        "{shown}"
+    );
 }

@@ -4,7 +4,7 @@ use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
 use jsrun_loop::{Cause, Notice};
 use thin_vec::ThinVec;
 
-use super::Library;
+use super::{Library, Status};
 
 /// Two words, since there may be millions.
 pub enum Callback {
@@ -32,6 +32,7 @@ pub struct NativeCallback {
     pub function: Option<JsObject>,
     /// What `process.getActiveResourcesInfo` calls the work that this ends.
     resource: Option<&'static str>,
+    status: Option<Box<dyn Fn() -> Option<Status>>>,
     async_context: Option<JsObject>,
     body: Box<NativeBody>,
 }
@@ -71,7 +72,13 @@ impl Callback {
     ) -> Self {
         let async_context = context.async_context().cloned();
         let body = Box::new(body);
-        Self::Native(Box::new(NativeCallback { function, resource: None, async_context, body }))
+        Self::Native(Box::new(NativeCallback {
+            function,
+            resource: None,
+            status: None,
+            async_context,
+            body,
+        }))
     }
 
     /// Makes a native callback's request one of the process's active resources.
@@ -85,6 +92,19 @@ impl Callback {
     /// What [`Callback::listed_as`] was given.
     pub fn resource(&self) -> Option<&'static str> {
         if let Self::Native(native) = self { native.resource } else { None }
+    }
+
+    /// Gives a native callback's socket or request a status, which views ask for.
+    pub fn with_status(mut self, status: impl Fn() -> Option<Status> + 'static) -> Self {
+        if let Self::Native(native) = &mut self {
+            native.status = Some(Box::new(status));
+        }
+        self
+    }
+
+    /// Its status by now. Finding that runs no script.
+    pub fn status(&self) -> Option<Status> {
+        if let Self::Native(native) = self { native.status.as_ref()?() } else { None }
     }
 
     /// The script's function and what it will be given, for views to show.

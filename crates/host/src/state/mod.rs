@@ -6,6 +6,7 @@ mod jobs;
 mod library;
 mod probe;
 mod rejections;
+mod status;
 
 use std::cell::{Cell, RefCell};
 use std::io;
@@ -25,6 +26,7 @@ pub use jobs::Jobs;
 pub use library::{Builtin, Definition, Holder, Library, is_builtin};
 pub use probe::{Note, Observer, Probe, users};
 pub(crate) use rejections::Rejections;
+pub use status::Status;
 
 pub struct State {
     pub event_loop: EventLoop<Callback>,

@@ -6,10 +6,10 @@ use std::cell::{Cell, RefCell, RefMut};
 
 use boa_engine::job::{JobDescription, PromiseJob};
 use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
-use jsrun_loop::{Event, Kind};
+use jsrun_loop::{Event, Id, Kind};
 use jsrun_world::Stream;
 
-use super::{Callback, Frame, State, is_builtin};
+use super::{Callback, Frame, State, Status, is_builtin};
 
 #[derive(Default)]
 pub struct Probe {
@@ -30,6 +30,8 @@ pub trait Observer: Any {
     fn reveal_script(&mut self);
     /// The microtask or script that started last has ended.
     fn finish(&mut self);
+    /// The status of a socket or request, which may be as it was.
+    fn status(&mut self, id: Id, status: Status);
     fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>);
     fn throw(&mut self, message: &str, site: Option<StackFrame>);
 }
@@ -131,6 +133,12 @@ impl Probe {
     #[inline]
     pub fn ended(&self) {
         self.record(|observer| observer.finish());
+    }
+
+    /// Comes after each change to what `status` gives.
+    #[inline]
+    pub fn status(&self, id: Id, status: impl FnOnce() -> Option<Status>) {
+        self.record(|observer| status().into_iter().for_each(|it| observer.status(id, it)));
     }
 
     #[inline]

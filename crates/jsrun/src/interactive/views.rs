@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, JsValue};
-use jsrun_host::{Callback, State};
+use jsrun_host::{Callback, State, Status};
 use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
@@ -42,6 +42,8 @@ pub struct Work {
     pub repeats: bool,
     /// The loop time at which a timer is due.
     pub deadline: Option<Duration>,
+    /// The address and state of a socket or request.
+    pub status: Option<Status>,
 }
 
 /// The start of a queue.
@@ -73,6 +75,7 @@ pub(super) struct Sighting {
     timer: Option<TimerInfo>,
     label: Option<&'static str>,
     call: Option<(JsObject, Vec<JsValue>)>,
+    status: Option<Status>,
 }
 
 impl Session {
@@ -153,28 +156,46 @@ pub(super) fn sightings(state: &State) -> Vec<Sighting> {
             _ => None,
         });
         let call = callback.and_then(|it| it.function_and_arguments(state.library));
-        sightings.push(Sighting { id, queue, referenced, repeats, timer, label, call });
+        let status = callback.and_then(Callback::status);
+        sightings.push(Sighting { id, queue, referenced, repeats, timer, label, call, status });
     });
     sightings
 }
 
 impl Sighting {
     pub fn work(&self) -> Work {
-        let &Self { id, queue, referenced, repeats, timer, label, ref call } = self;
+        let &Self { id, queue, referenced, repeats, timer, label, ref call, ref status } = self;
         let call = call.as_ref().map(show_call);
+        let call = call.filter(|call| status.is_none() || call != names::BUILT_IN);
         let callback = match (label, call) {
             (Some(label), Some(call)) => format!("{label}, then {call}"),
             (Some(label), None) => label.to_owned(),
             (None, call) => call.unwrap_or_else(|| names::BUILT_IN.into()),
         };
         let deadline = timer.map(|timer| timer.deadline().since_zero());
-        Work { queue, id: Some(id.0), callback, referenced, repeats, deadline }
+        Work {
+            queue,
+            id: Some(id.0),
+            callback,
+            referenced,
+            repeats,
+            deadline,
+            status: status.clone(),
+        }
     }
 }
 
 pub(super) fn microtask(job: &JobDescription) -> Work {
     let (queue, callback) = (Queue::Microtasks, names::job(job));
-    Work { queue, id: None, callback, referenced: true, repeats: false, deadline: None }
+    Work {
+        queue,
+        id: None,
+        callback,
+        referenced: true,
+        repeats: false,
+        deadline: None,
+        status: None,
+    }
 }
 
 fn show_call((function, arguments): &(JsObject, Vec<JsValue>)) -> String {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jsrun_host::Status;
 use serde::{Serialize, Serializer};
 
 use crate::Stream;
@@ -70,6 +71,15 @@ pub enum Event<'a> {
         work: &'a Work,
         /// Whether it now does.
         referenced: bool,
+    },
+    /// A socket or request got its address, or changed its state.
+    Status {
+        /// Which work.
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+        /// What it now is.
+        #[serde(flatten, serialize_with = "fields_of")]
+        status: &'a Status,
     },
     /// A callback is about to run.
     Run {
@@ -286,6 +296,13 @@ impl Serialize for Id {
 
 fn id_of<S: Serializer>(work: &&Work, serializer: S) -> Result<S::Ok, S::Error> {
     work.id.serialize(serializer)
+}
+
+fn fields_of<S: Serializer>(status: &&Status, serializer: S) -> Result<S::Ok, S::Error> {
+    let request = status.request.as_ref().map(|request| ("request", request));
+    serializer.collect_map(
+        [("address", &status.address), ("state", &status.state)].into_iter().chain(request),
+    )
 }
 
 fn stream_name<S: Serializer>(stream: &Stream, serializer: S) -> Result<S::Ok, S::Error> {

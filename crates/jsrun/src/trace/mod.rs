@@ -30,6 +30,7 @@ use std::rc::Rc;
 
 use crate::Runtime;
 pub use event::{Blocker, Event, Id, Kind, Lateness, Place, Record, Work};
+pub use jsrun_host::Status;
 use recorder::Recorder;
 pub use unfinished::{Await, Starvation, Unfinished, Waiting};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, StackFrame};
-use jsrun_host::{Note, Observer, State};
+use jsrun_host::{Note, Observer, State, Status};
 use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
 use jsrun_world::Stream;
 use rustc_hash::FxHashMap;
@@ -43,6 +43,14 @@ pub(super) struct Live {
     pub work: Rc<Work>,
     /// When a timer is due, unless it is running.
     due: Option<Duration>,
+    /// The status that the trace last gave it.
+    status: Option<Box<Status>>,
+}
+
+impl Live {
+    fn new(work: Rc<Work>, due: Option<Duration>) -> Self {
+        Self { work, due, status: None }
+    }
 }
 
 impl Recorder {
@@ -74,7 +82,7 @@ impl Recorder {
             let note = Note { api, call, site: None };
             let work = self.loop_work(pending.id, pending.kind, note);
             let due = pending.timer.map(|timer| timer.deadline().since_zero());
-            self.live.insert(pending.id, Live { work, due });
+            self.live.insert(pending.id, Live::new(work, due));
         });
         for job in state.jobs.microtasks().borrow().iter() {
             let work = self.microtask(&job.describe(), Note::default());
@@ -185,14 +193,14 @@ impl Observer for Recorder {
                 self.reveal_script();
                 let work = self.loop_work(id, kind, note);
                 self.emit(Event::Queue(&work));
-                self.live.insert(id, Live { work, due: None });
+                self.live.insert(id, Live::new(work, None));
             }
             Loop::Armed { id, start, duration } => {
                 let known = self.live.remove(&id).map(|live| live.work);
                 let Some(work) = known.or_else(|| self.spent.take()) else { return };
                 let due = start.after_millis(duration).since_zero();
                 self.emit(Event::Arm { work: &work, duration, due: millis(due) });
-                self.live.insert(id, Live { work, due: Some(due) });
+                self.live.insert(id, Live::new(work, Some(due)));
             }
             Loop::Referenced { id, referenced } => {
                 if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
@@ -266,6 +274,15 @@ impl Observer for Recorder {
             let now = self.now();
             self.history.ran(&work, since, now);
             self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
+        }
+    }
+
+    fn status(&mut self, id: looping::Id, status: Status) {
+        let is_news = |live: &&mut Live| live.status.as_deref() != Some(&status);
+        if let Some(live) = self.live.get_mut(&id).filter(is_news) {
+            live.status = Some(Box::new(status.clone()));
+            let work = Rc::clone(&live.work);
+            self.emit(Event::Status { work: &work, status: &status });
         }
     }
 

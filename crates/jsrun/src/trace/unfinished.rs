@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::event::millis;
 use super::recorder::Recorder;
-use super::{Kind, Place, Work, names};
+use super::{Kind, Place, Status, Work, names};
 use crate::{Frame, Runtime};
 
 /// So many ticks and microtasks in a row are taken to be starving the loop.
@@ -46,6 +46,8 @@ pub struct Waiting {
     pub referenced: bool,
     /// The duration of the timer that is due first, and when that is.
     pub next: Option<(u32, f64)>,
+    /// The status of the first socket or request. The others differ at most in their address.
+    pub status: Option<Status>,
 }
 
 /// The calls that are suspended at one `await`.
@@ -86,8 +88,10 @@ impl Runtime {
         self.state.event_loop.visit_pending(|pending| {
             let Some(work) = recorder.live.get(&pending.id).map(|live| &*live.work) else { return };
             let referenced = pending.referenced;
-            let first = || Waiting { work: work.clone(), count: 0, referenced, next: None };
-            let group = groups.entry((&work.site, work.kind, work.api, referenced));
+            let status = pending.callback.and_then(|callback| callback.status());
+            let stage = status.clone().map(|status| (status.request, status.state));
+            let first = || Waiting { work: work.clone(), count: 0, referenced, next: None, status };
+            let group = groups.entry((&work.site, work.kind, work.api, referenced, stage));
             let group = group.or_insert_with(first);
             group.count += 1;
             let timer =

@@ -123,16 +123,18 @@ impl<T> EventLoop<T> {
         host.proceed()?;
         let request_in_flight = self.has_request_in_flight();
         let wake = match limit {
+            _ if self.must_not_block() => Wake::Now,
             Limit::Iteration => Wake::Now,
             // A request may still end within the limit's own millisecond.
             Limit::Time(end) if request_in_flight => {
-                self.next_wake().min(Wake::At(Time::from_millis(end.millis() + 1)))
+                self.alarm().min(Wake::At(Time::from_millis(end.millis() + 1)))
             }
-            Limit::Time(end) => self.next_wake().min(Wake::At(end)),
-            Limit::None => self.next_wake(),
+            Limit::Time(end) => self.alarm().min(Wake::At(end)),
+            Limit::None => self.alarm(),
         };
         self.events.emit(Event::Phase(Phase::Poll));
         self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
+        let wake = wake.min(self.driver.next_news());
         let mut io = self.io.borrow_mut();
         self.driver.wait(Wait { wake, request_in_flight }, &mut io.ready);
         io.add_repeats();

@@ -11,6 +11,7 @@ use jsrun_world::network::{Address, Connection, READ_SIZE, Received, Wants};
 
 use super::handle::{Handle, News, Role, receiver};
 use super::server::Accepted;
+use super::status::shown_for;
 use super::{address, describe, errno};
 use crate::buffer;
 
@@ -24,6 +25,10 @@ pub(super) struct Link {
     backlog: Vec<u8>,
     sent: usize,
     reading: bool,
+    /// Whether reading was stopped, and whether each side has sent its last.
+    paused: bool,
+    ended: bool,
+    peer_ended: bool,
     /// Full reads so far in this poll phase.
     reads: u8,
     /// The request that waits for the socket to be writable.
@@ -43,6 +48,9 @@ impl Link {
             backlog: Vec::new(),
             sent: 0,
             reading: false,
+            paused: false,
+            ended: false,
+            peer_ended: false,
             reads: 0,
             request,
         })
@@ -50,6 +58,23 @@ impl Link {
 
     pub fn wants(&self) -> Wants {
         Wants { read: self.reading, write: self.request.is_some() }
+    }
+
+    /// Its state in words, unless it is simply open.
+    pub fn condition(&self) -> Option<&'static str> {
+        Some(match (self.request, self.ended, self.peer_ended) {
+            (Some(Request::Connect(_)), ..) => "connecting",
+            (Some(Request::Write(_)), ..) => "waiting to write",
+            (None, true, true) => "closing",
+            (None, false, true) => "ended by the peer",
+            _ if self.paused => "paused",
+            (None, true, false) => "waiting for the peer to end",
+            (None, false, false) => return None,
+        })
+    }
+
+    fn break_off(&mut self) {
+        (self.ended, self.peer_ended) = (true, true);
     }
 
     /// Closes the connection. Its request never calls back.
@@ -88,6 +113,9 @@ impl Link {
             Some(Request::Write(id)) => (id, self.flush()),
             None => return,
         };
+        if outcome.is_err() {
+            self.break_off();
+        }
         if self.unsent() == 0 {
             self.request = None;
             state.event_loop.notify_again(id, Notice::Message(Box::new(outcome)));
@@ -105,7 +133,11 @@ impl Link {
                     .event_loop
                     .notify_again(handle, Notice::Readiness { readable: true, writable: false });
             }
-            Ok(Received::End) | Err(_) => self.reading = false,
+            Ok(Received::End) => (self.reading, self.peer_ended) = (false, true),
+            Err(_) => {
+                self.reading = false;
+                self.break_off();
+            }
             Ok(_) => {}
         }
         received
@@ -227,11 +259,14 @@ fn connect(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsRe
     // The peer may be another program, which must see the output that came first.
     state.flush()?;
     let network = super::network(context)?;
+    let port = arguments.get_or_undefined(2).as_number().map(|port| port as u16);
+    handle.borrow_mut().data_mut().labels.port = port;
     let role = match to.and_then(|to| network.connect(&to, from)) {
         Ok(connection) => {
             let callback = on_outcome(function, context).listed_as(Some("ConnectWrap"));
             state.probe.queuing("connect", &callback, context);
-            let request = state.event_loop.open_request("ConnectWrap", callback);
+            let request =
+                state.event_loop.open_request("ConnectWrap", shown_for(callback, &handle));
             Link::role(connection, Some(Request::Connect(request)))
         }
         failure => {
@@ -257,7 +292,8 @@ fn adopt(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 }
 
 fn set_reading(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    change(this, context, |link, _| link.reading = arguments.get_or_undefined(0).to_boolean())
+    let reading = arguments.get_or_undefined(0).to_boolean();
+    change(this, context, |link, _| (link.reading, link.paused) = (reading, !reading))
 }
 
 /// Gives the number of bytes left unsent, or an errno.
@@ -270,6 +306,7 @@ fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResu
 fn await_flush(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let callback = on_outcome(callback_argument(arguments, context)?, context)
         .listed_as(Some("SimpleWriteWrap"));
+    let callback = shown_for(callback, &receiver(this, context)?);
     State::of(context).probe.queuing("socket write", &callback, context);
     change(this, context, |link, state| {
         link.request.get_or_insert_with(|| {
@@ -283,6 +320,7 @@ fn shut_down(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> Js
     let (function, this) = (callback_argument(arguments, context)?, this.clone());
     let callback = Callback::native(Some(function.clone()), context, move |_, context| {
         let status = errno(&on_link(&this, context, |link| link.connection.shut_down())?);
+        change(&this, context, |link, _| link.ended = true)?;
         function.call(&JsValue::undefined(), &[status], context).map(drop)
     });
     let state = State::of(context);

@@ -68,6 +68,7 @@ class Dial {
   start() {
     const { host, options, socket } = this;
     this.handle = socket._handle;
+    socket._handle.showHost(options.path || host);
     const family = ipVersion(host);
     if (options.path) {
       socket._handle.connect((/** @type {number} */ status) => {

@@ -10,6 +10,7 @@ use jsrun_loop::{Id, Notice};
 use jsrun_world::network::{Listener, Wants};
 
 use super::connection::{self, Link};
+use super::status::{self, Labels};
 use super::{describe, errno, server};
 
 /// What `process.getActiveResourcesInfo` calls each kind.
@@ -21,6 +22,7 @@ pub(super) struct Handle {
     /// The script's socket or server, which is the `this` of `listener`.
     owner: JsValue,
     listener: JsObject,
+    pub labels: Labels,
     #[unsafe_ignore_trace]
     pub id: Id,
     #[unsafe_ignore_trace]
@@ -54,7 +56,7 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
     let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
     let owner = arguments.get_or_undefined(1).clone();
-    let data = Handle { owner, listener, id: Id(0), role: Role::None };
+    let data = Handle { owner, listener, labels: Labels::default(), id: Id(0), role: Role::None };
     let prototype = prototype(context)?.0.clone();
     let handle = JsObject::new(context.root_shape(), prototype, data);
     let notified = Held(handle.clone());
@@ -64,7 +66,7 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
     let state = State::of(context);
     let api = if label == "TCPServerWrap" { "server" } else { "socket" };
     state.probe.queuing(api, &callback, context);
-    let id = state.event_loop.open_handle(label, callback);
+    let id = state.event_loop.open_handle(label, status::shown_for(callback, &handle));
     state.event_loop.set_handle_active(id, false);
     handle.borrow_mut().data_mut().id = id;
     Ok(handle.upcast().into())
@@ -115,6 +117,7 @@ impl Handle {
             }
         };
         state.event_loop.set_handle_active(self.id, wants.read);
+        self.report(state);
     }
 
     /// Closes the socket that it has, if any, for another. A request under way never calls back.
@@ -170,6 +173,6 @@ fn prototype(context: &mut Context) -> JsResult<Rc<Prototype>> {
             .method("localAddress", 0, local_address)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
-        Ok(Prototype(connection::add(members).finish()))
+        Ok(Prototype(status::add(connection::add(members)).finish()))
     })
 }

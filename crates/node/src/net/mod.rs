@@ -4,6 +4,7 @@
 mod connection;
 mod handle;
 mod server;
+mod status;
 
 use std::io;
 use std::net::{IpAddr, SocketAddr, SocketAddrV6};
@@ -13,7 +14,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_host::bind::system::{self, errno};
 use jsrun_host::bind::{Members, errors};
-use jsrun_host::{Callback, State};
+use jsrun_host::{Callback, State, Status};
 use jsrun_loop::Notice;
 use jsrun_world::network::{Address, LookUpError, Network};
 
@@ -99,13 +100,14 @@ fn lookup(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult
         function.call(&JsValue::undefined(), &[status.into(), found.into()], context).map(drop)
     });
     let state = State::of(context);
+    let status = Status::new(&host, "resolving");
     let look_up = network.look_up(host);
     let job = Box::new(|| Box::new(look_up()) as _);
     state.probe.queuing("DNS lookup", &callback, context);
-    state.event_loop.submit(
-        "GetAddrInfoReqWrap",
-        job,
-        callback.listed_as(Some("GetAddrInfoReqWrap")),
-    );
+    let shown = status.clone();
+    let callback = callback.listed_as(Some("GetAddrInfoReqWrap"));
+    let callback = callback.with_status(move || Some(shown.clone()));
+    let request = state.event_loop.submit("GetAddrInfoReqWrap", job, callback);
+    state.probe.status(request, || Some(status));
     Ok(JsValue::undefined())
 }

@@ -22,6 +22,10 @@ export interface Handle {
   setKeepAlive(enable: boolean, idleSeconds: number): number;
   localAddress(): Address | undefined;
   peerAddress(): Address | undefined;
+  /** For views: the name, address or path that it is about to connect to or listen on. */
+  showHost(host: string | undefined): void;
+  /** For views: the HTTP request under way and how far it has got, or with no arguments none. */
+  showRequest(method?: string, path?: string, state?: string): void;
   ref(): void;
   unref(): void;
   /** Calls back in the close phase. A connect or flush under way never does. */

@@ -58,6 +58,7 @@ function Server(options, onConnection) {
  */
 function bind(server, host, port, options) {
   const handle = sockets.open(port === undefined ? 'PipeWrap' : 'TCPServerWrap', server, onAccept);
+  handle.showHost(port === undefined ? host : options.host || undefined);
   /** @param {string} address */
   const listen = (address) =>
     handle.listen(
@@ -111,7 +112,9 @@ function onAccept(status, connection) {
     noDelay,
   });
   const channel = socket[CHANNEL];
-  channel.open(this._pipeName !== undefined).adopt(connection);
+  const handle = channel.open(this._pipeName !== undefined);
+  if (channel.isPipe) handle.showHost(this._pipeName);
+  handle.adopt(connection);
   if (this.maxConnections != null && this._connections >= this.maxConnections) {
     const ends = Object.fromEntries(END_FIELDS.map((field) => [field, socket[field]]));
     socket.destroy();

@@ -122,6 +122,11 @@ function aboutWork(scene, work) {
         `${work.kind === 'handle' ? 'Close' : 'Cancel'} ${title(work)}`,
         'The loop forgets it, and will not call it back.',
       ];
+    case 'status':
+      return [
+        `${capital(label(work))}: ${line.state}`,
+        `Its address is ${line.address}${line.request ? `, and it carries ${line.request}` : ''}.`,
+      ];
     case 'ref':
       return line.referenced
         ? [`Ref ${title(work)}`, 'It keeps the loop alive again.']
