@@ -99,11 +99,13 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
         "perf_hooks" => ["entries", "histogram", "members", "observer"],
         "process" => ["stdin", "stdout"],
-        "readline" => ["completion", "cursor", "editor", "interface", "keys", "lines", "screen"],
+        "readline" => [
+            "completion", "cursor", "editor", "history", "interface", "keys", "lines", "screen",
+        ],
         "stream" => [
-            "abort", "base", "compose", "duplex", "duplex_from", "errors", "finished", "from",
-            "iterate", "legacy", "operators", "pair", "pipeline", "readable", "status", "transform",
-            "waiting", "writable",
+            "abort", "base", "compose", "duplex", "duplex_from", "errors", "fate", "finished",
+            "from", "iterate", "legacy", "operators", "pair", "pipeline", "readable", "status",
+            "tap", "transform", "waiting", "writable",
         ],
         "test" => [
             "clock", "context", "harness", "mock", "mock_timers", "plan", "report", "shadow",

@@ -3,10 +3,12 @@
 
 const process = require('process');
 const { Buffer } = require('buffer');
+const { errorMonitor } = require('events');
 const fs = require('fs');
 const { Readable, Writable, finished } = require('stream');
 const { coded, invalidArgType, outOfRange } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
+const { Listeners } = require('internal/stream/waiting');
 const { checkInteger, checkType } = require('internal/validate');
 const { checkEncoding, checkPath } = require('internal/fs/native');
 
@@ -130,20 +132,18 @@ function advance(stream, total, count) {
 }
 
 /**
- * Older packages, graceful-fs among them, give a stream an `open` method that reports by events.
- * @param {FileStream} stream
- * @param {Done} done
+ * A stream's own way to open its file. Packages such as graceful-fs replace it with an `open` method.
+ * Either tells how it went by emitting 'open' or 'error'.
+ * @this {FileStream}
+ * @param {Done} refuse
  */
-function openAsSubclassSays(stream, done) {
-  const { emit } = stream;
-  stream.emit = (/** @type {string} */ event, /** @type {any[]} */ ...args) => {
-    if (event === 'open' || event === 'error') {
-      stream.emit = emit;
-      done(event === 'error' ? args[0] : null);
-    }
-    return event !== 'error' && emit.call(stream, event, ...args);
-  };
-  stream.open();
+function openFile(refuse) {
+  this[FILES].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+    if (error) return refuse(error);
+    this.fd = fd;
+    this.emit('open', fd);
+    this.emit('ready');
+  });
 }
 
 /** @type {ThisType<FileStream> & Record<string, unknown>} */
@@ -151,14 +151,19 @@ const shared = {
   /** @param {Done} done */
   _construct(done) {
     if (this.fd !== null) return done();
-    if (this.open) return openAsSubclassSays(this, done);
-    this[FILES].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
-      if (error) return done(error);
-      this.fd = fd;
-      done();
-      this.emit('open', fd);
-      this.emit('ready');
+    const listeners = new Listeners();
+    /** @type {Done} */
+    const conclude = (error) => {
+      listeners.remove();
+      done(error);
+    };
+    listeners.add(this, 'open', () => conclude(), this.prependListener);
+    if (!this.open) return openFile.call(this, conclude);
+    listeners.add(this, errorMonitor, (error) => {
+      (this._readableState ?? this._writableState).errorEmitted = true;
+      conclude(error);
     });
+    this.open();
   },
 
   /**

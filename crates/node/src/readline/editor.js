@@ -1,6 +1,7 @@
 'use strict';
 
 const process = require('process');
+const History = require('internal/readline/history');
 const { ReturnTracker } = require('internal/readline/lines');
 const Screen = require('internal/readline/screen');
 const { splitLines } = require('internal/process/terminal');
@@ -23,11 +24,7 @@ class Editor extends ReturnTracker {
     this.screen = new Screen(reader);
     /** The name of the previous key's action. */
     this.previous = '';
-    /**
-     * What was typed before the walk through the history began, with which its entries must start.
-     * @type {string | null}
-     */
-    this.search = null;
+    this.history = new History(reader);
     /** @type {string[]} */
     this.kills = [];
     this.yanked = 0;
@@ -40,11 +37,8 @@ class Editor extends ReturnTracker {
   /** @type {(text: any, key?: any) => void} */
   press(text, key) {
     const chord = chordOf(key ?? {});
-    const isSearching = chord === 'up' || chord === 'down';
-    if (isSearching) this.search ??= this.before;
-    else this.search = null;
-    if (!isSearching && this.reader.historyIndex === this.reader.history.length)
-      this.reader.historyIndex = -1;
+    if (chord === 'up' || chord === 'down') this.history.narrow(this.before);
+    else this.history.widen();
 
     const followsReturn = this.expectsLineFeed();
     if (chord === 'return') this.sawReturn();
@@ -160,34 +154,16 @@ class Editor extends ReturnTracker {
     this.show(snapshot);
   }
 
-  /**
-   * Shows the next entry of the history that matches the search.
-   * @param {1 | -1} step 1 for older.
-   */
-  recall(step) {
-    const { reader } = this;
-    const { history } = reader;
-    const search = this.search ?? '';
-    const isPassedOver = (/** @type {string} */ entry) => entry === reader.line || !entry.startsWith(search);
-    let index = reader.historyIndex + step;
-    if (index < -1 || index > history.length || history.length === 0) return;
-    while (index in history && isPassedOver(history[index])) index += step;
-    reader.historyIndex = index;
-    this.replace(0, reader.line.length, history[index] ?? search);
+  /** @param {'older' | 'newer'} direction */
+  recall(direction) {
+    const { line } = this.reader;
+    const entry = this.history.step(direction, line);
+    if (entry !== undefined) this.replace(0, line.length, entry);
   }
 
   submit() {
-    const { reader } = this;
-    const { history, line } = reader;
-    if (line.trim() !== '' && reader.historySize > 0) {
-      if (history[0] !== line) {
-        const older = reader.removeHistoryDuplicates ? history.indexOf(line) : -1;
-        if (older >= 0) history.splice(older, 1);
-        if (history.unshift(line) > reader.historySize) history.pop();
-      }
-      reader.historyIndex = -1;
-      reader.emit('history', history);
-    }
+    const { line } = this.reader;
+    this.history.record(line);
     this.undos = [];
     this.redos = [];
     this.screen.leaveLine();
@@ -200,18 +176,8 @@ class Editor extends ReturnTracker {
 
   /** Stops the process as the terminal itself would, were it not raw. */
   suspend() {
-    const { reader } = this;
-    if (reader.emit('SIGTSTP')) return;
-    process.once('SIGCONT', () => {
-      if (!reader.paused) {
-        reader.pause();
-        reader.emit('SIGCONT');
-      }
-      reader.input.setRawMode?.(true);
-      this.screen.redraw();
-    });
-    reader.input.setRawMode?.(false);
-    process.kill(process.pid, 'SIGTSTP');
+    if (this.reader.emit('SIGTSTP')) return;
+    this.session.lendTerminal(() => process.kill(process.pid, 'SIGTSTP'));
   }
 }
 
@@ -260,8 +226,8 @@ const ACTIONS = [
   ['meta+y', (editor) => editor.yankOlder()],
   ['undo', (editor) => editor.restore(editor.undos, editor.redos)],
   ['redo', (editor) => editor.restore(editor.redos, editor.undos)],
-  ['up ctrl+p', (editor) => editor.recall(1)],
-  ['down ctrl+n', (editor) => editor.recall(-1)],
+  ['up ctrl+p', (editor) => editor.recall('older')],
+  ['down ctrl+n', (editor) => editor.recall('newer')],
   ['ctrl+l', (editor) => editor.screen.clear()],
   ['ctrl+c', (editor) => editor.interrupt()],
   ['ctrl+z', (editor) => editor.suspend()],

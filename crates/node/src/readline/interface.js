@@ -58,6 +58,24 @@ class Session {
     input.resume();
   }
 
+  /**
+   * Leaves the terminal in its usual mode from `stop` until the process is continued.
+   * @param {() => void} stop
+   */
+  lendTerminal(stop) {
+    const { reader } = this;
+    const setRaw = (/** @type {boolean} */ isRaw) => reader.input.setRawMode?.(isRaw);
+    const takeBack = () => {
+      if (!reader.paused && reader.pause()) reader.emit('SIGCONT');
+      if (reader.closed) return;
+      setRaw(true);
+      this.editor.screen.redraw();
+    };
+    this.listeners.add(process, 'SIGCONT', takeBack, process.once);
+    setRaw(false);
+    stop();
+  }
+
   /** @param {any} chunk */
   receive(chunk) {
     if (chunk === undefined) return;

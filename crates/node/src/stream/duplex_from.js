@@ -3,13 +3,14 @@
 
 const process = require('process');
 const { abortError, invalidArgType } = require('internal/errors');
+const Queue = require('internal/queue');
 const { destroyStream } = require('internal/stream/abort');
 const Duplex = require('internal/stream/duplex');
 const errors = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
 const from = require('internal/stream/from');
 const status = require('internal/stream/status');
-const { Condition } = require('internal/stream/waiting');
+const { Demand } = require('internal/stream/waiting');
 
 const { READING, WRITING } = status;
 
@@ -18,7 +19,6 @@ const { READING, WRITING } = status;
 /** A duplex stream that writes to one stream and reads from another. Either may be absent. */
 class Bridge extends Duplex {
   #sink;
-  #source;
   #stop;
   #last;
   /**
@@ -41,7 +41,6 @@ class Bridge extends Duplex {
       readableObjectMode: source?.readableObjectMode,
     });
     this.#sink = sink;
-    this.#source = source;
     this.#stop = stop;
     this.#last = last;
     sink?.on('drain', () => {
@@ -49,13 +48,7 @@ class Bridge extends Duplex {
       this.#held = null;
       done?.();
     });
-    source?.on('data', (/** @type {any} */ chunk) => this.push(chunk) || source.pause());
-    source?.on('end', () => this.push(null));
-    source?.pause();
-  }
-
-  _read() {
-    this.#source.resume();
+    if (source) new Demand(this).drawOn(source, true);
   }
 
   /** @type {(chunk: any, encoding: string, done: Callback) => void} */
@@ -95,40 +88,53 @@ function join(sink, source) {
   return bridge;
 }
 
-/** Hands the chunks written to a stream to an async generator or function, one at a time. */
+/** @typedef {{ step: IteratorResult<any>, taken?: Callback }} Offer */
+
+const END = /** @type {const} */ ({ value: undefined, done: true });
+
+/** An async iterator of the chunks written to a stream. A write ends as its chunk is taken. */
 class Inlet {
   controller = new AbortController();
-  #arrival = new Condition();
-  /**
-   * The write that has not been taken. One without a chunk is the end.
-   * @type {{ chunk?: any, done: Callback } | null}
-   */
-  #offer = null;
+  /** @type {Queue<Offer>} */
+  #offers = new Queue();
+  /** @type {Queue<(offer: Offer) => void>} */
+  #takers = new Queue();
+  #isOver = false;
   options = {
     objectMode: true,
-    /** @type {(chunk: any, encoding: string, done: Callback) => void} */
-    write: (chunk, _encoding, done) => this.#put({ chunk, done }),
-    /** @param {Callback} done */
-    final: (done) => this.#put({ done }),
+    /** @type {(chunk: any, encoding: string, taken: Callback) => void} */
+    write: (value, _encoding, taken) => this.#offer({ step: { value, done: false }, taken }),
+    /** @param {Callback} taken */
+    final: (taken) => this.#offer({ step: END, taken }),
   };
 
-  /** @param {{ chunk?: any, done: Callback }} offer */
-  #put(offer) {
-    this.#offer ??= offer;
-    this.#arrival.notify();
+  /** @param {Offer} offer */
+  #offer(offer) {
+    if (this.#takers.size > 0) this.#takers.shift()(offer);
+    else this.#offers.push(offer);
+    while (offer.step.done && this.#takers.size > 0) this.#takers.shift()({ step: END });
   }
 
-  async *chunks() {
-    const { signal } = this.controller;
-    for (;;) {
-      await (this.#offer ? null : this.#arrival.wait());
-      const offer = /** @type {any} */ (this.#offer);
-      this.#offer = null;
-      process.nextTick(offer.done);
-      if (signal.aborted) throw abortError(signal.reason);
-      if (!('chunk' in offer)) return;
-      yield offer.chunk;
-    }
+  async next() {
+    if (this.#isOver) return END;
+    /** @type {Offer} */
+    const { step, taken } = await (this.#offers.size > 0
+      ? this.#offers.shift()
+      : new Promise((resolve) => this.#takers.push(resolve)));
+    const { aborted, reason } = this.controller.signal;
+    this.#isOver ||= step.done || aborted;
+    if (taken) process.nextTick(taken);
+    if (aborted) throw abortError(reason);
+    return step.done ? step : { value: await step.value, done: false };
+  }
+
+  async return() {
+    this.#isOver = true;
+    return END;
+  }
+
+  [Symbol.asyncIterator]() {
+    return this;
   }
 
   /** @param {any} stream */
@@ -137,7 +143,7 @@ class Inlet {
     /** @type {(error: any, done: Callback) => void} */
     stream._destroy = (error, done) => {
       this.controller.abort();
-      this.#put({ done() {} });
+      this.#offer({ step: END });
       destroy.call(stream, error, done);
     };
     return stream;
@@ -147,7 +153,7 @@ class Inlet {
 /** @type {(body: Function) => any} */
 function fromFunction(body) {
   const inlet = new Inlet();
-  const result = body(inlet.chunks(), { signal: inlet.controller.signal });
+  const result = body(inlet, { signal: inlet.controller.signal });
   if (READING.exists(result) && WRITING.exists(result)) return result;
   if (status.isIterable(result)) return inlet.closeWith(from(Duplex, result, inlet.options));
   const { then } = result ?? {};

@@ -12,18 +12,25 @@ const { READING, WRITING, isComplete, recorded } = status;
 
 /** @typedef {typeof READING} Side */
 
+/** The event with which each side completes. */
+const LAST_EVENTS = new Map([[READING, 'end'], [WRITING, 'finish']]);
+
 /** @type {(stream: any, side: Side) => boolean} */
 const isSpent = (stream, side) =>
   isComplete(side.stage(stream)) || status.isUsable(stream, side) === false;
 
 /**
- * Reports once that a stream is done with. It keeps a list of the sides that are still to complete.
- * The report comes as that list runs out, or with an error, or with 'close'.
+ * Reports once that a stream is done with. It keeps the events that the stream still owes, and
+ * reports as those run out, or as an error or 'close' shows that the rest will never come.
  */
 class Watch {
   listeners = new Listeners();
+  /** @type {Set<string>} */
+  owed = new Set();
   /** @type {Side[]} */
-  pending = [];
+  sides = [];
+  /** Whether a stream that has received all its chunks may close before it hands them on. */
+  allowsBacklog = false;
   /** @type {(() => void) | undefined} */
   forgetSignal;
 
@@ -37,23 +44,16 @@ class Watch {
     /** @type {Function | null} */
     this.callback = callback;
     const state = stream._writableState ?? stream._readableState;
-    /** A stream that closes by itself is given the time to, if all its sides are watched. */
-    this.awaitsClose = Boolean(state?.autoDestroy && state.emitClose && state.closed === false);
-    this.reads = this.enlist(READING, options.readable);
-    this.writes = this.enlist(WRITING, options.writable);
-  }
-
-  /**
-   * Says whether a side is watched, as by default each is that exists.
-   * @type {(side: Side, choice: boolean | undefined) => boolean}
-   */
-  enlist(side, choice) {
-    const stage = side.stage(this.stream);
-    const exists = stage !== 'absent';
-    const isWatched = choice ?? exists;
-    if (isWatched !== exists || (!exists && side.claim(this.stream))) this.awaitsClose = false;
-    if (isWatched && !isComplete(stage)) this.pending.push(side);
-    return isWatched;
+    // A stream that closes by itself is given the time to, if all its sides are watched.
+    if (state?.autoDestroy && state.emitClose && state.closed === false) this.owed.add('close');
+    for (const [side, event] of LAST_EVENTS) {
+      const stage = side.stage(stream);
+      const exists = stage !== 'absent';
+      const isWatched = (side === READING ? options.readable : options.writable) ?? exists;
+      if (isWatched !== exists || (!exists && side.claim(stream))) this.owed.delete('close');
+      if (isWatched) this.sides.push(side);
+      if (isWatched && !isComplete(stage)) this.owed.add(event);
+    }
   }
 
   /** @param {any} options */
@@ -61,20 +61,14 @@ class Watch {
     const { stream, listeners } = this;
     const { closed } = stream;
     const isClosed = typeof closed === 'boolean' ? closed : recorded(stream, 'closed');
-    if (isClosed || (!this.awaitsClose && this.isLate()))
-      process.nextTick(this.report.bind(this, ...this.verdict()));
+    const isOver = (isClosed || this.hasMissedAll()) && !this.hasBacklog();
+    if (isOver) process.nextTick(this.report.bind(this, ...this.verdict()));
     // The 'error' event of a closed stream may be yet to come, and the callback has heard of it.
-    const onError = isClosed ? () => {} : (/** @type {any} */ error) => this.report(error);
+    const isDeaf = isOver && isClosed;
+    const onError = isDeaf ? () => {} : (/** @type {any} */ error) => this.report(error);
     if (options.error !== false) listeners.add(stream, 'error', onError);
-    if (isClosed) return;
-    if (this.writes && !stream._writableState) {
-      // A stream from before 'finish' just stops being writable.
-      for (const event of ['end', 'close'])
-        listeners.add(stream, event, () => stream.writable || this.strike(WRITING));
-    }
-    listeners.add(stream, 'end', () => this.strike(READING));
-    listeners.add(stream, 'finish', () => this.strike(WRITING));
-    listeners.add(stream, 'close', () => this.callback && this.report(...this.verdict()));
+    if (isDeaf) return;
+    for (const event of ['end', 'finish', 'close']) listeners.add(stream, event, () => this.hear(event));
     if (options.signal) this.follow(options.signal);
   }
 
@@ -89,22 +83,32 @@ class Watch {
     else this.forgetSignal = onAbort(signal, abort);
   }
 
-  /** Whether the event to wait for has been and gone. */
-  isLate() {
-    const { stream, reads, writes } = this;
-    if (recorded(stream, 'errorEmitted')) return true;
-    if (!writes && isSpent(stream, READING)) return true;
-    return !reads && !stream._writableState?.pendingcb && isSpent(stream, WRITING);
+  /** Whether the events to wait for have been and gone. */
+  hasMissedAll() {
+    const { stream, sides } = this;
+    if (this.owed.has('close')) return false;
+    const isIdle = (/** @type {Side} */ side) => side === READING || !stream._writableState?.pendingcb;
+    const isLastOne = (/** @type {Side} */ side) =>
+      sides.every((other) => other === side) && isSpent(stream, side) && isIdle(side);
+    return recorded(stream, 'errorEmitted') || isLastOne(READING) || isLastOne(WRITING);
   }
 
-  /** @param {Side} side */
-  strike(side) {
+  hasBacklog() {
+    const state = this.allowsBacklog && this.stream._readableState;
+    return state?.ended && state.length > 0 && !state.errored && !state.errorEmitted;
+  }
+
+  /** @param {string} event */
+  hear(event) {
+    const { stream, owed } = this;
     if (!this.callback) return;
-    const index = this.pending.indexOf(side);
-    if (index >= 0) this.pending.splice(index, 1);
+    owed.delete(event);
+    // A stream from before 'finish' just stops being writable.
+    if (!stream._writableState && !stream.writable) owed.delete('finish');
     // Whoever destroyed it may not be our own `destroy`, which is what emits 'close'.
-    if (this.stream.destroyed) this.awaitsClose = false;
-    if (!this.awaitsClose && this.pending.length === 0) this.report();
+    if (stream.destroyed) owed.delete('close');
+    if (event === 'close' && !this.hasBacklog()) this.report(...this.verdict());
+    else if (owed.size === 0) this.report();
   }
 
   /** The callback's arguments, were the stream to close now. */
@@ -112,11 +116,11 @@ class Watch {
     const { stream } = this;
     const error = recorded(stream, 'errored');
     if (error && error !== true) return [error];
-    for (const side of this.pending) {
+    for (const [side, event] of LAST_EVENTS) {
       const stage = side.stage(stream);
       // What cannot be paused never promised an 'end'.
       const isExcused = side === READING && !(stage !== 'absent' && stream.pause && stream.resume);
-      if (!isComplete(stage) && !isExcused) return [errors.prematureClose()];
+      if (this.owed.has(event) && !isComplete(stage) && !isExcused) return [errors.prematureClose()];
     }
     return [];
   }
@@ -153,5 +157,14 @@ function finished(stream, options, callback) {
   watch.start(options);
   return () => watch.stop();
 }
+
+/**
+ * Calls back when a stream has handed on its last chunk, which some do only after 'close'.
+ * @type {(stream: any, callback: Function) => void}
+ */
+finished.consumed = (stream, callback) => {
+  const sides = { readable: true, writable: false };
+  Object.assign(new Watch(stream, sides, callback), { allowsBacklog: true }).start(sides);
+};
 
 module.exports = finished;

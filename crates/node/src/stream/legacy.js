@@ -2,7 +2,7 @@
 // Streams from before `read()`, which emit 'data' and may have `pause` and `resume`.
 
 const { fail, isStandardOutput } = require('internal/stream/native');
-const { Listeners } = require('internal/stream/waiting');
+const { Demand, Listeners } = require('internal/stream/waiting');
 
 /** @type {(source: any, destination: any, options?: any) => any} */
 function pipe(source, destination, options) {
@@ -34,20 +34,10 @@ function pipe(source, destination, options) {
  * @type {(readable: any, source: any) => void}
  */
 function wrap(readable, source) {
-  let held = false;
-  source.on('data', (/** @type {any} */ chunk) => {
-    if (readable.push(chunk) || !source.pause) return;
-    held = true;
-    source.pause();
-  });
-  source.on('end', () => readable.push(null));
-  source.on('error', (/** @type {any} */ error) => fail(readable, error));
-  for (const event of ['close', 'destroy']) source.on(event, () => readable.destroy());
-  readable._read = () => {
-    if (!held) return;
-    held = false;
-    source.resume?.();
-  };
+  new Demand(readable).drawOn(source);
+  const stop = () => readable.destroy();
+  const endings = { error: fail.bind(null, readable), close: stop, destroy: stop };
+  for (const [event, ending] of Object.entries(endings)) source.on(event, ending);
   for (const [key, method] of Object.entries(source)) {
     if (typeof method === 'function' && readable[key] === undefined)
       readable[key] = method.bind(source);

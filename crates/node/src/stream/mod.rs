@@ -53,9 +53,6 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         })
         .frameless()
         .method("nullValueError", 0, |_, _, context| Fault::NullValue.value(context))
-        .method("pipeDestroyedError", 0, |_, _, context| Fault::Destroyed("pipe").value(context))
-        .method("combineErrors", 2, |_, errors, context| {
-            fault::combine(errors.get_or_undefined(0), errors.get_or_undefined(1), context)
-        });
+        .method("pipeDestroyedError", 0, |_, _, context| Fault::Destroyed("pipe").value(context));
     Ok(exports.finish().into())
 }

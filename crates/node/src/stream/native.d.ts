@@ -30,8 +30,6 @@ export function iterator(
 
 export function nullValueError(): Error;
 export function pipeDestroyedError(): Error;
-/** One error that stands for both, either of which may be absent. */
-export function combineErrors(main: unknown, other: unknown): unknown;
 
 /** Destroys the stream with an error, or without `autoDestroy` emits it at once. */
 export function fail(stream: object, error: any): void;

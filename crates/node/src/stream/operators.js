@@ -3,6 +3,7 @@
 
 const { abortError, coded, outOfRange } = require('internal/errors');
 const Queue = require('internal/queue');
+const { addAbortSignal } = require('internal/stream/abort');
 const Readable = require('internal/stream/readable');
 const { Condition } = require('internal/stream/waiting');
 const { checkInteger, checkType, signalOf } = require('internal/validate');
@@ -198,26 +199,21 @@ const operators = {
   async reduce(stream, reducer, ...rest) {
     checkType(reducer, 'reducer', 'function');
     const signal = signalOf(rest[1]);
-    if (signal?.aborted) {
-      stream.once('error', () => {}).destroy(abortError(signal.reason));
-      throwIfAborted(signal);
-    }
-    const controller = new AbortController();
-    const abort = () => controller.abort();
-    let [total] = rest;
-    let seeded = rest.length > 0;
-    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) addAbortSignal(signal, stream.once('error', () => {}));
+    throwIfAborted(signal);
+    // A reducer is also told to stop once the reduction is over.
+    const over = new AbortController();
+    const context = { signal: AbortSignal.any(signal ? [signal, over.signal] : [over.signal]) };
+    let total = rest.slice(0, 1);
     try {
       for await (const chunk of stream) {
         throwIfAborted(signal);
-        total = seeded ? await reducer(total, chunk, { signal: controller.signal }) : chunk;
-        seeded = true;
+        total = [total.length > 0 ? await reducer(total[0], chunk, context) : chunk];
       }
     } finally {
-      signal?.removeEventListener('abort', abort);
-      abort();
+      over.abort();
     }
-    if (seeded) return total;
+    if (total.length > 0) return total[0];
     throw coded(
       TypeError,
       'ERR_MISSING_ARGS',

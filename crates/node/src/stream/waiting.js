@@ -1,12 +1,12 @@
 'use strict';
-// Two ways in which what joins streams waits for them.
+// The ways in which what joins streams waits for them.
 
 /** Listeners that are removed together. */
 class Listeners {
-  /** @type {[any, string, Function][]} */
+  /** @type {[any, string | symbol, Function][]} */
   #added = [];
 
-  /** @type {(emitter: any, event: string, listener: (...args: any[]) => any, add?: Function) => void} */
+  /** @type {(emitter: any, event: string | symbol, listener: (...args: any[]) => any, add?: Function) => void} */
   add(emitter, event, listener, add = emitter.on) {
     this.#added.push([emitter, event, listener]);
     add.call(emitter, event, listener);
@@ -38,4 +38,45 @@ class Condition {
   }
 }
 
-module.exports = { Condition, Listeners };
+/** Takes over the `_read` of a stream whose chunks come from outside, to tell when it wants more. */
+class Demand {
+  #readable;
+  /** @type {(() => void) | undefined} */
+  #supplier;
+
+  /** @param {any} readable */
+  constructor(readable) {
+    this.#readable = readable;
+    readable._read = () => {
+      const supplier = this.#supplier;
+      this.#supplier = undefined;
+      supplier?.();
+    };
+  }
+
+  /**
+   * Pushes a chunk, and has `more` called as the stream next reads.
+   * @type {(chunk: any, more: () => void) => void}
+   */
+  supply(chunk, more) {
+    this.#readable.push(chunk);
+    this.#supplier = more;
+  }
+
+  /**
+   * Pushes all that `source` emits, and holds it back while the stream is full.
+   * @param {any} source
+   * @param {boolean} [isHeld] Whether it is to wait for the first read.
+   */
+  drawOn(source, isHeld) {
+    const hold = () => {
+      this.#supplier = () => source.resume?.();
+      source.pause();
+    };
+    source.on('data', (/** @type {any} */ chunk) => this.#readable.push(chunk) || (source.pause && hold()));
+    source.on('end', () => this.#readable.push(null));
+    if (isHeld) hold();
+  }
+}
+
+module.exports = { Condition, Demand, Listeners };

@@ -90,8 +90,27 @@ function inherits(child, parent) {
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-/** Deprecations that have been warned of, by code or else by function. */
+/** The codes of deprecations, and the notices of those without one, that have been warned of. */
 const warned = new Set();
+
+/** @param {{ message: string, code?: string }} notice */
+function warnOnce(notice) {
+  const identity = notice.code ?? notice;
+  if (process.noDeprecation || warned.has(identity)) return;
+  warned.add(identity);
+  process.emitWarning(notice.message, 'DeprecationWarning', notice.code);
+}
+
+/**
+ * A function that does `prelude`, and then whatever `original` does, with or without `new`.
+ * @type {(original: Function, prelude: () => void) => Function}
+ */
+const preceded = (original, prelude) =>
+  /** @type {(this: unknown, ...args: unknown[]) => unknown} */
+  function deprecated(...args) {
+    prelude();
+    return new.target ? Reflect.construct(original, args, new.target) : Reflect.apply(original, this, args);
+  };
 
 /**
  * @param {Function} original
@@ -101,26 +120,11 @@ const warned = new Set();
  */
 function deprecate(original, message, code, { modifyPrototype = true } = {}) {
   if (code !== undefined) checkType(code, 'code', 'string');
-  const key = code ?? Symbol();
-  /**
-   * @this {unknown}
-   * @param {unknown[]} args
-   */
-  function deprecated(...args) {
-    if (!warned.has(key) && !process.noDeprecation) {
-      warned.add(key);
-      process.emitWarning(message, 'DeprecationWarning', code);
-    }
-    return new.target
-      ? Reflect.construct(original, args, new.target)
-      : Reflect.apply(original, this, args);
-  }
-  if (modifyPrototype) {
-    Object.setPrototypeOf(deprecated, original);
-    if (original.prototype) Object.assign(deprecated, { prototype: original.prototype });
-    Object.defineProperty(deprecated, 'length', { value: original.length });
-  }
-  return deprecated;
+  const wrapper = preceded(original, warnOnce.bind(null, { message, code }));
+  if (!modifyPrototype) return wrapper;
+  const { length, prototype = wrapper.prototype } = original;
+  const likeness = { length: { value: length }, prototype: { value: prototype } };
+  return Object.defineProperties(Object.setPrototypeOf(wrapper, original), likeness);
 }
 
 /**
