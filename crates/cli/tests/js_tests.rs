@@ -23,7 +23,14 @@ fn main() {
             let subject = Subject::exploring(env!("CARGO_BIN_EXE_jsrun"), model);
             trials.push(trial_of(format!("explore::{name}"), &case, subject));
         }
-        trials.push(trial(format!("virtual::{name}"), &case, &[model, &["--virtual"]].concat()));
+        // The simulated network has no handshakes.
+        if area != "tls" {
+            trials.push(trial(
+                format!("virtual::{name}"),
+                &case,
+                &[model, &["--virtual"]].concat(),
+            ));
+        }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

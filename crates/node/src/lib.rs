@@ -24,6 +24,8 @@ mod stream;
 mod table;
 mod timers;
 mod timers_promises;
+#[cfg(feature = "tls")]
+mod tls;
 mod url;
 mod util;
 mod zlib;

@@ -3,6 +3,8 @@
 use jsrun_host::bind;
 use jsrun_host::{Builtin, Definition, export};
 
+#[cfg(feature = "tls")]
+use crate::tls::native_module as tls_module;
 use crate::{
     assert, async_hooks, buffer, console, crypto, event_target, events, fs, inspect, module, net,
     os, path, perf_hooks, process, stream, timers, timers_promises, url, util, zlib,
@@ -69,6 +71,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/timers/backlog" => timers::backlog::module,
         "internal/timers/originals" => timers::module,
         "internal/timers_promises/options" => timers_promises::options_module,
+        "internal/tls/native" => tls_module,
         "internal/url/native" => url::native_module,
         "internal/util/binding" => util::binding,
         "internal/util/clone" => util::clone::module,
@@ -78,7 +81,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "assert", "async_hooks", "constants", "crypto", "diagnostics_channel", "events", "net",
         "perf_hooks", "querystring", "readline", "stream", "string_decoder", "test", "tty", "url",
         "util",
-        "dns", "zlib",
+        "dns", "tls", "zlib",
     ],
     files: [
         "assert/strict", "internal/inherit", "internal/queue", "internal/validate", "internal/web",
@@ -112,8 +115,22 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "task",
         ],
         "timers_promises" => ["waits"],
+        "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],
         "url" => ["legacy", "whatwg"],
         "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
         "zlib" => ["constants", "formats", "passage", "stream", "whole"],
     },
 };
+
+/// Every client and server begins by reading its certificates, so that is where this refuses.
+#[cfg(not(feature = "tls"))]
+fn tls_module(context: &mut boa_engine::Context) -> boa_engine::JsResult<boa_engine::JsValue> {
+    let lacking = "TLS in a build without the cargo feature \"tls\"";
+    bind::Members::new(context)
+        .closure("readCertificates", 1, move |_, _, context| {
+            Err(bind::errors::unsupported(lacking, context))
+        })
+        .method("systemRoots", 0, |_, _, context| Ok(bind::array([0; 0], context)))
+        .method("extraRootsFile", 0, |_, _, _| Ok(boa_engine::js_string!().into()))
+        .into_result()
+}

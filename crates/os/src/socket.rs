@@ -77,6 +77,12 @@ impl Network for OsNetwork {
         Box::new(move || dns_lookup::lookup_host(&host).map(Vec::from_iter).map_err(cause))
     }
 
+    #[cfg(feature = "tls")]
+    fn root_certificates(&self) -> Vec<Vec<u8>> {
+        // One that cannot be read is not trusted, and the others still serve.
+        rustls_native_certs::load_native_certs().certs.iter().map(|der| der.to_vec()).collect()
+    }
+
     fn zone_index(&self, zone: &str) -> Option<u32> {
         // The address is in numbers, so this asks no name server.
         match (format!("fe80::1%{zone}"), 0).to_socket_addrs().ok()?.next()? {

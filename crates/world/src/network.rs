@@ -30,6 +30,11 @@ pub trait Network {
     /// The work of finding a host's addresses, for the loop's pool.
     fn look_up(&self, host: String) -> LookUp;
 
+    /// The certificates of the authorities that this network's hosts are checked against, in DER.
+    fn root_certificates(&self) -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+
     /// The index of the interface that the zone of an IPv6 address names, as in `fe80::1%lo`.
     fn zone_index(&self, zone: &str) -> Option<u32>;
 }

@@ -11,6 +11,7 @@ mod reports;
 mod saved_files;
 mod scripts;
 mod testing;
+mod tls;
 mod typescript;
 
 use std::fs;

@@ -86,6 +86,10 @@ impl Network for Guarded {
         }
     }
 
+    fn root_certificates(&self) -> Vec<Vec<u8>> {
+        self.network.root_certificates()
+    }
+
     fn zone_index(&self, zone: &str) -> Option<u32> {
         self.network.zone_index(zone)
     }

@@ -23,7 +23,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   sqlite: 'DatabaseSync Session StatementSync backup',
   'stream/web': 'ReadableStream TransformStream WritableStream',
   'test/reporters': 'dot junit lcov spec tap',
-  tls: 'Server TLSSocket connect createServer',
   trace_events: 'createTracing getEnabledCategories',
   v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag
     deserialize getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics

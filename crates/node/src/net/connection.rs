@@ -193,6 +193,10 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
             let address = on_link(this, context, |link| Ok(link.connection.peer_address()))?;
             Ok(describe(address.ok().flatten(), context))
         })
+        .method("isPrivate", 0, |this, _, context| {
+            let is_private = on_link(this, context, |link| Ok(link.connection.is_private()))?;
+            Ok(is_private.unwrap_or(false).into())
+        })
         .method("resetOnClose", 0, |this, _, context| {
             Ok(errno(&on_link(this, context, |link| link.connection.reset_on_close())?))
         })

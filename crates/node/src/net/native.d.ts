@@ -17,6 +17,8 @@ export interface Handle {
   awaitFlush(done: Done): void;
   unsent(): number;
   shutDown(done: Done): void;
+  /** Whether the bytes never leave the process. */
+  isPrivate(): boolean;
   resetOnClose(): number;
   setNoDelay(noDelay: boolean): number;
   setKeepAlive(enable: boolean, idleSeconds: number): number;
