@@ -15,7 +15,7 @@ use crate::native_function::{NativeFunctionObject, NativeFunctionPointer};
 use crate::prologue::try_enter;
 use crate::stack::NativeCall;
 use crate::vm::CallFrameFlags;
-use crate::{Context, JsError, JsObject, JsResult, JsValue, messages};
+use crate::{Context, JsError, JsObject, JsResult, JsValue, messages, watch};
 
 /// Who called the native function that is running.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,6 +94,9 @@ unsafe fn call_function_method(
 
 /// Pushes the elements of an array-like object, and tells how many those are.
 fn push_list(list: &JsValue, context: &mut Context) -> JsResult<usize> {
+    if watch::is_following() {
+        watch::whole(list, watch::Use::Read);
+    }
     let Some(length) = list.borrow_object().and_then(|array| array.full_length()) else {
         let arguments = list.create_list_from_array_like(&[], context)?;
         context.vm.stack.calling_convention_push_arguments(&arguments);
@@ -165,6 +168,7 @@ pub(crate) unsafe fn construct_native(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     consume_call(count, context, |_, arguments, context| {
+        watch::native((callee, data), new_target, arguments, context);
         NativeCall::during(callee, None, Caller::Other, context, |context| {
             data.f.call(new_target, arguments, context).map_err(|error| thrown(error, context))
         })
@@ -182,6 +186,7 @@ unsafe fn run_native(
     // SAFETY: the caller has checked the type. Nothing changes this data, though the function
     // may change its own properties.
     let data = unsafe { callee.data_unchecked::<NativeFunctionObject>() };
+    watch::native((callee, data), receiver, arguments, context);
     if data.constructor.is_some() || data.realm.as_ref().is_some_and(|own| own != context.realm()) {
         return run_unusual_native((callee, data), receiver, arguments, caller, context);
     }
@@ -228,6 +233,7 @@ impl JsObject {
             return unsafe { self.call_native_directly(this, arguments, context) };
         }
         let flags = flags | CallFrameFlags::EXIT_EARLY;
+        watch::count_work(1);
         context.vm.stack.push_call(this.clone(), self.clone().into(), arguments);
         // SAFETY: the call has just been pushed.
         if !unsafe { try_enter(self, arguments.len(), flags, context) }

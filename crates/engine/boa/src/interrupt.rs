@@ -66,6 +66,7 @@ impl Context {
     /// [`JsError::interrupt`] while the flag is set.
     #[inline]
     pub fn check_interrupt(&self) -> JsResult<()> {
+        crate::watch::count_work(1);
         if self.vm.interrupt.is_set() { Err(JsError::interrupt()) } else { Ok(()) }
     }
 

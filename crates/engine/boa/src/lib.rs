@@ -51,11 +51,14 @@ mod stack;
 #[warn(clippy::all)]
 mod text;
 #[warn(clippy::all)]
+pub mod watch;
+#[warn(clippy::all)]
 mod weak_symbols;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
 pub use property_cache::HotProperty;
+pub use source::blueprint::{FunctionBlueprint, ModuleBlueprint};
 pub use stack::StackFrame;
 
 #[warn(clippy::all)]

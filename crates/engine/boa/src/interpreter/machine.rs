@@ -59,6 +59,12 @@ impl<'a> General<'a> {
     #[inline(always)]
     pub unsafe fn leave(&mut self) {
         self.advance();
+        self.stay();
+    }
+
+    /// Makes it go on with this step.
+    #[inline(always)]
+    pub unsafe fn stay(&mut self) {
         (self.frame_mut().pc, self.frame_mut().resume) = (self.step().pc, Resume(Some(self.step)));
     }
 }
@@ -252,6 +258,9 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
         let may_go_on = count % 1024 != 0
             && !vm.interrupt.is_set()
             && count <= vm.runtime_limits.loop_iteration_limit();
-        may_go_on.then(|| self.frame_mut().loop_iteration_count = count)
+        may_go_on.then(|| {
+            crate::watch::count_work(1);
+            self.frame_mut().loop_iteration_count = count;
+        })
     }
 }

@@ -40,7 +40,7 @@ use step::{Action, Operand, Target};
 use crate::calls::{self, Called};
 use crate::vm::CompletionRecord;
 use crate::vm::opcode::OPCODE_HANDLERS;
-use crate::{Context, JsValue};
+use crate::{Context, JsValue, watch};
 
 type Flow = ControlFlow<CompletionRecord>;
 
@@ -50,11 +50,17 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
     unsafe {
         let mut machine = Machine::new(context);
         loop {
+            if watch::is_following() {
+                match machine.follow() {
+                    ControlFlow::Continue(()) => continue,
+                    ControlFlow::Break(completion) => return completion,
+                }
+            }
             machine.run_routines();
             let flow = match machine.step().action {
                 Action::Call(count) => machine.call(count),
                 Action::Return(source) => machine.r#return(source),
-                _ => machine.run_handlers(),
+                _ => machine.run_handlers(|_, _| {}),
             };
             if let ControlFlow::Break(completion) = flow {
                 return completion;
@@ -64,13 +70,35 @@ pub(crate) fn run(context: &mut Context) -> CompletionRecord {
 }
 
 impl General<'_> {
+    /// Does one step without its routine, so that the watch sees each instruction.
+    #[inline(always)]
+    unsafe fn follow(&mut self) -> Flow {
+        // It has a machine of its own, so that the caller's can stay in the processor's registers.
+        #[cold]
+        #[inline(never)]
+        unsafe fn follow(context: &mut Context) -> Flow {
+            let mut machine = Machine::new(context);
+            let flow = match machine.step().action {
+                Action::Call(count) => machine.call(count),
+                Action::Return(source) => machine.r#return(source),
+                _ => machine.run_handlers(watch::instruction),
+            };
+            flow.map_continue(|()| machine.stay())
+        }
+        self.stay();
+        follow(self.context)?;
+        self.relocate();
+        Flow::Continue(())
+    }
+
     /// Has the handlers do the step's instructions, until one of them goes elsewhere.
     #[inline(always)]
-    unsafe fn run_handlers(&mut self) -> Flow {
+    unsafe fn run_handlers(&mut self, before_each: impl Fn(u32, &Context)) -> Flow {
         let (mut pc, depth) = (self.step().pc, self.vm().frames.len());
         self.leave();
         let end = self.step().pc;
         loop {
+            before_each(pc, self.context);
             // SAFETY: an instruction starts there.
             let opcode =
                 unsafe { *self.frame().code_block.bytecode.bytes.get_unchecked(pc as usize) };
@@ -87,6 +115,7 @@ impl General<'_> {
 
     #[inline(always)]
     unsafe fn call(&mut self, count: u32) -> Flow {
+        watch::count_work(1);
         self.leave();
         if calls::enter_from_bytecode(count as usize, self.context) {
             self.relocate();
@@ -109,7 +138,7 @@ impl General<'_> {
         let result = if self.frame().construct() && !returned.is_object() {
             if !self.slot(0).is_object() {
                 std::hint::cold_path();
-                return self.run_handlers();
+                return self.run_handlers(|_, _| {});
             }
             std::mem::take(self.slot_mut(0))
         } else {

@@ -9,6 +9,7 @@ use crate::builtins::promise::ResolvingFunctions;
 use crate::builtins::{Array, OrdinaryObject, Promise};
 use crate::known_names::Known;
 use crate::object::FunctionObjectBuilder;
+use crate::watch;
 use crate::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
 /// What to make of the elements.
@@ -92,6 +93,7 @@ impl Gathering {
     ) -> JsResult<JsValue> {
         let value = match (self.kind, outcome) {
             (Gather::Values, Outcome::Rejected(reason)) => {
+                watch::anything();
                 return self.result.reject.call(&JsValue::undefined(), &[reason], context);
             }
             _ if self.values.borrow()[index].is_some() => return Ok(JsValue::undefined()),
@@ -99,6 +101,9 @@ impl Gathering {
             (Gather::Outcomes, outcome) => report(outcome, context)?.into(),
         };
         self.values.borrow_mut()[index] = Some(value);
+        if watch::is_following() {
+            watch::gathering(&self.result.resolve, self.remaining.get() == 1, context);
+        }
         self.count_down(context)
     }
 

@@ -6,6 +6,7 @@ use thin_vec::ThinVec;
 use super::{Gathering, PromiseJob, Suspension};
 use crate::builtins::Promise;
 use crate::builtins::promise::{OperationType, PromiseCapability};
+use crate::watch::{self, Use};
 use crate::{Context, JsObject, JsResult, JsValue};
 
 /// How a promise settled.
@@ -133,6 +134,7 @@ impl Reaction {
 impl Promise {
     /// [`PerformPromiseThen`](https://tc39.es/ecma262/#sec-performpromisethen)
     pub(crate) fn subscribe(promise: &JsObject<Self>, handler: Handler, context: &mut Context) {
+        watch::promise(promise, Use::Write);
         let mut object = promise.borrow_mut();
         let this = object.data_mut();
         let was_handled = std::mem::replace(&mut this.handled, true);
@@ -158,6 +160,7 @@ impl Promise {
     /// [`FulfillPromise`](https://tc39.es/ecma262/#sec-fulfillpromise) or
     /// [`RejectPromise`](https://tc39.es/ecma262/#sec-rejectpromise).
     pub(crate) fn settle(promise: &JsObject<Self>, outcome: Outcome, context: &mut Context) {
+        watch::promise(promise, Use::Write);
         let mut object = promise.borrow_mut();
         let this = object.data_mut();
         let Stage::Pending(reactions) = &mut this.stage else { return };

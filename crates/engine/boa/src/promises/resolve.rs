@@ -8,6 +8,7 @@ use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::promise::ResolvingFunctions;
 use crate::known_names::Known;
 use crate::object::{FunctionObjectBuilder, JsFunction};
+use crate::watch::{self, Use};
 use crate::{Context, JsNativeError, JsObject, JsResult, JsValue, NativeFunction};
 
 /// One of a promise's two resolving functions.
@@ -33,6 +34,7 @@ impl Resolver {
     }
 
     pub(crate) fn call(&self, value: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+        watch::promise(&self.promise, Use::Write);
         let mut promise = self.promise.borrow_mut();
         if promise.data().resolutions == self.resolutions {
             promise.data_mut().resolutions = self.resolutions.wrapping_add(1);
@@ -156,6 +158,9 @@ fn then_of(
     if *object == promise.clone().upcast() {
         let message = "Chaining cycle detected for promise #<Promise>";
         return Err(JsNativeError::typ().with_message(message).into());
+    }
+    if watch::is_following() {
+        watch::property(object, &crate::js_string!("then").into(), Use::Read);
     }
     Ok(Known::Then.get(object, context)?.as_callable())
 }

@@ -11,6 +11,7 @@ use crate::builtins::Promise;
 use crate::builtins::async_generator::AsyncGenerator;
 use crate::builtins::generator::GeneratorContext;
 use crate::vm::{CallFrame, CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
+use crate::watch::{self, Use};
 use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
 
 const MAX_SPARE: usize = 256;
@@ -70,6 +71,7 @@ impl Suspension {
             _ => None,
         };
         if let Some(result) = result {
+            watch::promise(&promise, Use::Read);
             return Ok(Self::fulfilled(result, context));
         }
         Promise::subscribe(&promise, Self::capture(context), context);

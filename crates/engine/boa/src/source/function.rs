@@ -25,6 +25,16 @@ impl Context {
         body: Source<'_>,
         parameters: &[&str],
     ) -> JsResult<JsFunction> {
+        let script = self.wrap_in_function(body, parameters)?;
+        Ok(script.evaluate(self)?.as_function().js_expect("the script is a function")?)
+    }
+
+    /// A script whose value is that function.
+    pub(super) fn wrap_in_function(
+        &mut self,
+        body: Source<'_>,
+        parameters: &[&str],
+    ) -> JsResult<Script> {
         let path = body.path().map(Into::into);
         let mut units: Vec<_> =
             format!("(function ({}) {{\n", parameters.join(", ")).encode_utf16().collect();
@@ -37,7 +47,7 @@ impl Context {
         units.extend("\n})".encode_utf16());
         let text = Text::wrapped(units, SourcePath::from(path.clone()));
 
-        let script = text.room().run(|| {
+        text.room().run(|| {
             let tree =
                 text.parse(self, |parser, interner| Ok(parser.parse_eval(false, interner)?.0));
             if !tree.as_ref().is_ok_and(is_one_function) {
@@ -45,8 +55,7 @@ impl Context {
                 parse_body(&text, body, FunctionKind::Ordinary, self)?;
             }
             Script::from_tree(tree?, text.clone(), path, None, self)
-        })?;
-        Ok(script.evaluate(self)?.as_function().js_expect("the script is a function")?)
+        })
     }
 }
 

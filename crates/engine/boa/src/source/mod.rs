@@ -1,5 +1,6 @@
 //! From source text to syntax trees.
 
+pub(crate) mod blueprint;
 pub(crate) mod depth;
 pub(crate) mod function;
 pub(crate) mod parse;

@@ -1,5 +1,6 @@
 //! Tests of the patches to Boa, a module for each topic.
 
+mod blueprints;
 mod built_ins;
 mod calls;
 mod collections;
@@ -22,4 +23,5 @@ mod sources;
 mod stack;
 mod strings;
 mod support;
+mod watch;
 mod work;
