@@ -15,8 +15,8 @@ pub use dated::Dated;
 pub use driver::VirtualDriver;
 pub use entropy::Seeded;
 pub use explore::{
-    Choice, Deviation, Point, Schedule, ScheduleError, ScheduledDriver, Search, Taken, Trail,
-    Unvaried,
+    Access, Choice, Conflict, Deviation, Fact, Point, Schedule, ScheduleError, ScheduledDriver,
+    Search, Step, Trail, Turn, Unvaried,
 };
 pub use network::{SimNetwork, SocketFiles};
 pub use overlay::Overlay;

@@ -13,6 +13,8 @@ pub struct Footprint {
     pub paths: Vec<PathBuf>,
     /// Whether it changes anything.
     pub writes: bool,
+    /// How much it may have to read or write.
+    pub bytes: u64,
 }
 
 /// Hears of each file operation, so that it can choose which of two takes effect first. By default

@@ -100,6 +100,11 @@ impl Timeline {
             Event::CheckpointSkipped => {
                 self.row(&paint(DIM, "ticks and microtasks do not run here"), None);
             }
+            Event::Deviation { choice, delay } => {
+                let what =
+                    if delay > 0.0 { format!("adds {}", time(delay)) } else { "deviates".into() };
+                self.row(&paint(YELLOW, format!("» the schedule {what} here ({choice})")), None);
+            }
             Event::Queue(work) if work.kind == Kind::Timer => self.new_timer = Some(work.id),
             Event::Queue(work) => {
                 let verb = if matches!(work.kind, Kind::Request | Kind::Handle) {

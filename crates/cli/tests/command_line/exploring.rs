@@ -25,7 +25,8 @@ fn the_exit_code_tells_one_outcome_from_several_and_from_a_search_cut_short() {
         (1, true, json!([first, ["timeout\nimmediate\n", 0]]))
     );
     assert_eq!(explore(&folder, &["--jitter=0ms", "-e", RACE]), (0, true, json!([first])));
-    assert_eq!(explore(&folder, &["--max-runs=1", "-e", RACE]), (3, false, json!([first])));
+    let late = RACE.replace("1,", "2,");
+    assert_eq!(explore(&folder, &["--max-runs=1", "-e", &late]), (3, false, json!([first])));
 }
 
 #[test]
@@ -72,6 +73,8 @@ fn a_schedule_replays_also_under_trace_or_says_why_not() {
     run(&["--replay=v1,j5,t0+1", "-e", RACE]).prints("timeout\nimmediate\n");
     let trace = run(&["trace", "--replay=v1,j5", "-e", RACE]).stdout;
     assert!(trace.find("prints immediate").unwrap() < trace.find("prints timeout").unwrap());
+    let trace = run(&["trace", "--replay=v1,j5,t0+3", "-e", RACE]).stdout;
+    assert!(trace.find("adds 3 ms here (t0+3)").unwrap() < trace.find("prints timeout").unwrap());
 
     run(&["--replay=v1,j5,t0+1", "-e", "0"]).fails(2, "does not fit");
     run(&["--replay=v1,j5,t0+6", "-e", RACE]).fails(2, "does not fit");
@@ -187,4 +190,98 @@ fn random_numbers_leave_a_search_incomplete_unless_the_seed_is_given() {
 #[test]
 fn a_script_that_always_crashes_is_no_success() {
     assert_eq!(explore(&Folder::new(), &["-e", "throw 1"]), (1, true, json!([["", 1]])));
+}
+
+#[test]
+fn what_no_schedule_decides_is_named_with_its_line() {
+    for (code, what) in [
+        ("new WeakRef({}).deref()", "[eval]:2 depends on when garbage is collected"),
+        ("process.memoryUsage()", "[eval]:2 reads how much of the machine is in use"),
+        (
+            "console.log(performance.now() < 30)",
+            "[eval]:2 reads a clock, and the outcome depends on how long",
+        ),
+    ] {
+        let unvaried = outputs(&[], &format!("\n{code}")).1;
+        assert!(unvaried.starts_with(what), "{unvaried}");
+    }
+}
+
+#[test]
+fn long_computing_and_large_files_take_time() {
+    let between = |work: &str| {
+        format!("setTimeout(console.log, 4, 'a'); {work}; setTimeout(console.log, 1, 'b')")
+    };
+    assert_eq!(outputs(&[], &between("for (let i = 0; i < 1e3; i++);")).0, ["b\na"]);
+    assert_eq!(outputs(&[], &between("for (let i = 0; i < 4e5; i++);")).0, ["a\nb", "b\na"]);
+    let write = |size| format!("fs.writeFileSync('a', Buffer.alloc({size}))");
+    assert_eq!(outputs(&[], &between(&write(2 << 20))).0, ["a\nb", "b\na"]);
+    let read = |size| {
+        format!(
+            "{}; fs.copyFile('a', 'b', () => console.log('b')); setTimeout(console.log, 5, 'a')",
+            write(size)
+        )
+    };
+    assert_eq!(outputs(&[], &read(1000)).0, ["b\na"]);
+    assert_eq!(outputs(&[], &read(2 << 20)).0, ["a\nb", "b\na"]);
+}
+
+fn report(folder: &Folder, arguments: &[&str]) -> Value {
+    let ran = folder.run(&[&["explore", "--json", "--timeout=10m"], arguments].concat());
+    serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"))
+}
+
+#[test]
+fn close_timers_are_reordered_only_if_they_share_something() {
+    let search = |body: &str| {
+        let code = format!(
+            "const list = [], map = new Map(), object = {{}}; let last;
+            const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+            const tasks = Array.from({{ length: 20 }}, async (_, i) => {{ await sleep(i + 2); {body} }});
+            Promise.all(tasks).then((all) => console.log(`${{all.join()}} ${{list.join()}} ${{map.size}} ${{last}}`));"
+        );
+        let report = report(&Folder::new(), &["--max-runs=300", "-e", &code]);
+        (
+            report["runs"] == 1 && report["complete"] == true,
+            report["outcomes"].as_array().unwrap().len() > 1,
+        )
+    };
+    for body in ["list[i] = i", "map.set(i, i)", "object['k' + i] = i", "return Math.max(i, 3)"] {
+        assert_eq!(search(body), (true, false), "{body}");
+    }
+    for body in [
+        "list.push(i)",
+        "last = i",
+        "return map.set(i, i).size",
+        "object[`k${i}`] = 1; last = Object.keys(object)",
+    ] {
+        assert_eq!(search(body), (false, true), "{body}");
+    }
+}
+
+#[test]
+fn the_first_outcome_is_the_virtual_clock_s_and_a_reason_is_about_the_race_that_showed() {
+    let folder = Folder::new()
+        .with(
+            "node_modules/nap/index.js",
+            "module.exports = (ms) => new Promise((r) => setTimeout(r, ms))",
+        )
+        .with(
+            "app.js",
+            "const nap = require('nap'); let idle = 0, state = 'cold';
+            nap(10).then(() => idle++);
+            nap(9).then(() => idle++);
+            nap(40).then(() => state = 'warm');
+            nap(38).then(() => console.log(state));",
+        );
+    let found = report(&folder, &["--jitter=2ms", "app.js"]);
+    assert_eq!(found["outcomes"][0]["stdout"], "cold\n");
+    assert_eq!(
+        found["outcomes"][1]["reason"],
+        "2 ms passed before the timer of app.js:5 (via node_modules/nap/index.js:1) was started, so the \
+         timer of app.js:4 (via node_modules/nap/index.js:1) was due and ran before the timer of app.js:5 \
+         (via node_modules/nap/index.js:1)."
+    );
+    let plain = run(&["--virtual", "-e", RACE]).stdout;
+    assert_eq!(report(&folder, &["-e", RACE])["outcomes"][0]["stdout"], plain);
 }

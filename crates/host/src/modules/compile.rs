@@ -115,13 +115,11 @@ pub(super) fn instead<T>(error: JsError, module: JsResult<T>) -> JsResult<T> {
 }
 
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
-    Module::parse(Source::from_bytes(source).with_path(path), None, context)
+    super::reuse::module(path, source, context)
 }
 
 pub(super) fn commonjs(path: &Path, source: &str, context: &mut Context) -> JsResult<JsObject> {
-    context
-        .compile_function(Source::from_bytes(source).with_path(path), COMMONJS_NAMES)
-        .map(Into::into)
+    super::reuse::function(path, source, COMMONJS_NAMES, context)
 }
 
 /// An error whose stack quotes the place in a remembered source that has `before` in front of it.

@@ -15,6 +15,7 @@ mod mapping;
 mod package;
 mod registry;
 mod resolve;
+mod reuse;
 mod scan;
 mod search;
 pub mod source;
@@ -32,6 +33,7 @@ pub use fileless::{evaluate, evaluate_module, install_eval_globals};
 pub(crate) use loader::Loader;
 pub use loose::resolve_as_in_tests;
 pub use main_module::unsettled_entry;
+pub use reuse::CodeCache;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
 fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {

@@ -101,6 +101,7 @@ impl Host for BoaHost<'_> {
     fn report_rejections(&mut self) -> Result<bool, Stop> {
         let any = self.state.rejections.any();
         if any {
+            boa_engine::watch::anything();
             self.state.probe.listeners_start("the report of unhandled rejections");
             let reported = self.state.rejections.report(self.context);
             self.state.probe.ended();

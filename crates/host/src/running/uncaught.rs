@@ -29,6 +29,7 @@ pub fn catch(result: JsResult<()>, origin: Origin, context: &mut Context) -> JsR
 #[cold]
 pub fn report(error: JsError, origin: Origin, context: &mut Context) -> JsResult<()> {
     context.check_interrupt()?;
+    boa_engine::watch::anything();
     let state = State::of(context);
     let value = thrown_value(&error, context);
     state.probe.threw(&error, &value);

@@ -1,5 +1,6 @@
 //! What the loop queues.
 
+use boa_engine::watch::{self, Use};
 use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace};
 use jsrun_loop::{Cause, Notice};
 use thin_vec::ThinVec;
@@ -119,6 +120,15 @@ impl Callback {
         }
     }
 
+    #[cold]
+    fn report_effects(&self) {
+        match self {
+            Self::Bare(_) | Self::Call(_) => {}
+            Self::Timer(it) | Self::Immediate(it) => watch::whole(&it.clone().into(), Use::Write),
+            Self::Native(_) => watch::anything(),
+        }
+    }
+
     #[inline]
     pub(crate) fn run(
         &mut self,
@@ -126,6 +136,9 @@ impl Callback {
         library: &Library,
         context: &mut Context,
     ) -> JsResult<()> {
+        if watch::is_following() {
+            self.report_effects();
+        }
         match self {
             Self::Bare(function) => function.call_for_effect(&JsValue::undefined(), &[], context),
             Self::Call(call) => call.run(&JsValue::undefined(), context),

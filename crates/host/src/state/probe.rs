@@ -9,7 +9,7 @@ use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
 use jsrun_loop::{Event, Id, Kind};
 use jsrun_world::Stream;
 
-use super::{Callback, Frame, State, Status, is_builtin};
+use super::{Callback, State, Status, is_builtin};
 
 #[derive(Default)]
 pub struct Probe {
@@ -50,8 +50,9 @@ pub struct Note {
 }
 
 impl State {
-    /// Turns the probe on or off. With no observer it still takes notes, for [`Probe::take_origin`].
-    pub fn watch(&self, is_on: bool, observer: Option<Box<dyn Observer>>) {
+    /// Turns the probe on or off.
+    pub fn watch(&self, observer: Option<Box<dyn Observer>>) {
+        let is_on = observer.is_some();
         // The engine must then skip no job.
         self.jobs.queue.is_watched.set(is_on);
         self.probe.is_on.set(is_on);
@@ -70,11 +71,6 @@ impl Probe {
     pub fn observer<T: Observer>(&self) -> Option<RefMut<'_, T>> {
         let observer = self.observer.borrow_mut();
         RefMut::filter_map(observer, |it| (it.as_deref_mut()? as &mut dyn Any).downcast_mut()).ok()
-    }
-
-    /// The line that created the work which the loop has just announced.
-    pub fn take_origin(&self) -> Option<Frame> {
-        Frame::all(self.note.take().site.as_slice()).pop()
     }
 
     /// Comes right before `callback` is given to the loop.

@@ -1,117 +1,208 @@
 //! Says in one sentence what a schedule did.
 
+use jsrun_host::Frame;
 use jsrun_loop::{Id, Kind};
-use jsrun_sim::{Choice, Taken, Unvaried};
+use jsrun_sim::{Choice, Deviation, Fact, Step, Unvaried};
 
+use super::difference::{self, Difference};
+use super::notes::Site;
 use super::run::Run;
 
-/// `prompt` is the order of callbacks when nothing is delayed.
-pub(super) fn reason(run: &Run, prompt: &[(Id, Kind)]) -> String {
-    let causes: Vec<_> = run.trail.taken.iter().map(|taken| cause(run, taken)).collect();
+/// The reason of the outcome that the plain virtual clock gives.
+pub(super) const PLAIN: &str = "Nothing was delayed.";
+
+/// Why `run` ends otherwise than `plain`.
+pub(super) fn reason(run: &Run, plain: &Run) -> String {
+    let (ours, usual) = (&run.found.schedule.deviations, plain.found.schedule.deviations.first());
+    // The plain run's one deviation is the wait for the entry script's 1 ms timers.
+    let is_early = usual.is_some_and(|usual| ours.iter().all(|it| it.point != usual.point));
+    let early = is_early.then(|| "the first timers phase came within the same millisecond".into());
+    let steps = run.trail.steps.iter().enumerate();
+    let causes = steps.filter_map(|(index, step)| match step.fact {
+        Fact::Taken(deviation, subject) if Some(&deviation) != usual => {
+            Some(run.cause(index, deviation, subject))
+        }
+        _ => None,
+    });
+    let causes: Vec<String> = early.into_iter().chain(causes).collect();
     let mut sentence = match causes.split_last() {
-        None => return "Nothing was delayed.".into(),
+        None => return PLAIN.into(),
         Some((only, [])) => only.clone(),
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
     };
-    sentence[..1].make_ascii_uppercase();
-    match effect(run, prompt) {
-        Some(effect) => format!("{sentence}, so {effect}."),
+    if sentence.starts_with("the ") || sentence.starts_with("a ") || sentence.starts_with("every ")
+    {
+        sentence[..1].make_ascii_uppercase();
+    }
+    match difference::find(run, plain) {
+        Some(difference) => {
+            format!("{sentence}, so {}.", run.effect(&difference, plain, &causes.concat()))
+        }
         None => sentence + ".",
     }
 }
 
-fn cause(run: &Run, &Taken { deviation, subject, after }: &Taken) -> String {
-    let millis = deviation.option;
-    let running = latest(run, after);
-    let subject = |kind| subject.map(|id| name(run, (id, kind))).unwrap_or_default();
-    let operation = subject(Kind::Request);
-    match (deviation.point.choice, after) {
-        (Choice::TimersPhase, 0) if deviation.point.index == 0 => {
-            format!("{millis} ms passed before the first timers phase")
+/// What a run depended on beyond the search's reach: each kind, and a clause for it.
+pub(super) fn unvaried(
+    run: &Run,
+    is_simplest: bool,
+) -> impl Iterator<Item = (&'static str, String)> {
+    run.trail.steps.iter().enumerate().filter_map(move |(index, step)| {
+        let what = match step.fact {
+            Fact::DependsOn(Unvaried::Randomness) => {
+                "draws random numbers, and only a few seeds were tried; --seed fixes one"
+            }
+            Fact::DependsOn(Unvaried::ManyReadings) => {
+                "reads a clock many times, and only the first few readings were varied"
+            }
+            Fact::DependsOn(Unvaried::ManyDates) => {
+                "reads the date after many others have; --now fixes it"
+            }
+            Fact::DependsOn(Unvaried::Collection) => "depends on when garbage is collected",
+            Fact::DependsOn(Unvaried::Usage) => "reads how much of the machine is in use",
+            // One sample changed the outcome, so others may too.
+            Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
+                Choice::Turn => "reads a date on which the outcome depends; --now fixes it",
+                Choice::Fraction => {
+                    "reads a clock, and the outcome depends on the fraction of a millisecond"
+                }
+                Choice::StartUp => {
+                    "reads a clock, and the outcome depends on how long the process took to start"
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some((what, format!("{} {what}", run.step(index))))
+    })
+}
+
+impl Run {
+    fn cause(&self, index: usize, deviation: Deviation, subject: Option<Id>) -> String {
+        let (millis, Step { turn, .. }) = (deviation.option, self.trail.steps[index]);
+        let (running, line) = (self.turn(turn), self.step(index));
+        let subject = |kind| subject.map(|id| self.work(id, kind)).unwrap_or_default();
+        let operation = subject(Kind::Request);
+        let next = self.trail.turns.get(turn + 1).and_then(|turn| turn.work);
+        let next_timer = next.filter(|work| work.1 == Kind::Timer).map(|_| self.turn(turn + 1));
+        match deviation.point.choice {
+            Choice::TimersPhase if deviation.point.index == 0 && turn == 0 => {
+                format!("{millis} ms passed before the first timers phase")
+            }
+            Choice::TimersPhase if let Some(next) = next_timer => {
+                format!("the timers phase that ran {next} began {millis} ms late")
+            }
+            Choice::TimersPhase => format!("a timers phase after {running} began {millis} ms late"),
+            Choice::TimerStart => {
+                format!("{millis} ms passed before {} was started", subject(Kind::Timer))
+            }
+            Choice::Submit => format!("{millis} ms passed before {operation} began"),
+            Choice::Latency => format!("the loop waited {millis} ms for {operation}"),
+            Choice::Completion if operation.is_empty() => {
+                let requests = self.trail.turns[turn + 1..].iter().filter_map(|turn| turn.work);
+                let mut late = requests.filter(|work| work.1 == Kind::Request);
+                let late = late.next().map(|(id, kind)| self.work(id, kind));
+                format!("{} missed a poll phase", late.as_deref().unwrap_or("a file operation"))
+            }
+            Choice::Completion => format!("{operation} finished ahead of an older operation"),
+            Choice::Reading => format!("{millis} ms passed before {line} read a clock"),
+            Choice::Fraction => format!("{line} read a clock at the very end of a millisecond"),
+            Choice::Turn => {
+                format!("a new second, day and year began {millis} ms after {line} read the date")
+            }
+            Choice::Drift if let (1, Some(next)) = (millis, next_timer) => {
+                format!("the wait for {next} ended 1 ms late")
+            }
+            Choice::Drift if millis == 1 => format!("the wait after {running} ended 1 ms late"),
+            Choice::Drift => format!("every wait after {running} ended 1 ms late"),
+            Choice::Pause => format!("{operation} opened its file and did not yet write"),
+            Choice::Seed => format!("the random numbers had the seed {millis}"),
+            Choice::Effect => format!("{operation} reached its file first"),
+            Choice::Work if line == running => {
+                format!("the computing in {running} took {millis} ms")
+            }
+            Choice::Work => format!("the computing before {line} took {millis} ms"),
+            Choice::Bulk => format!("{operation} took {millis} ms over its large file"),
+            Choice::StartUp => "the process took 50 ms to start".into(),
         }
-        (Choice::TimersPhase, _) => {
-            format!("a timers phase after {running} began {millis} ms late")
+    }
+
+    fn effect(&self, difference: &Difference, plain: &Self, causes: &str) -> String {
+        let ran = |turn: usize| {
+            let name = self.turn(turn);
+            // The only work that the causes name needs no name again.
+            let is_named = causes.contains(&name) && causes.matches(" of ").count() == 1;
+            let subject = if is_named { "it" } else { &name };
+            let is_timer = self.trail.turns[turn].work.is_some_and(|work| work.1 == Kind::Timer);
+            format!("{subject} {}", if is_timer { "was due and ran" } else { "ran" })
+        };
+        match *difference {
+            Difference::Swapped([early, late]) => {
+                format!("{} before {}", ran(early), self.turn(late))
+            }
+            Difference::Added(turn, Some(late)) => {
+                format!("{} before {}", ran(turn), plain.turn(late))
+            }
+            Difference::Added(turn, None) => format!("{} before the program ended", ran(turn)),
+            Difference::Missing(turn) => format!("{} never ran", plain.turn(turn)),
+            Difference::Reading { step, since, gap, usual } => {
+                let since = since.map_or("the start".into(), |step| self.step(step) + " did");
+                let (gap, usual) = (gap.as_millis(), usual.as_millis());
+                format!("{} read the clock {gap} ms after {since}, not {usual} ms", self.step(step))
+            }
         }
-        (Choice::TimerStart, _) => {
-            format!("{millis} ms passed before {} was started", subject(Kind::Timer))
+    }
+
+    /// The line at which a step was taken, or else the callback.
+    fn step(&self, index: usize) -> String {
+        let site = self.notes.steps.get(index).and_then(Option::as_ref);
+        site.map_or_else(|| self.turn(self.trail.steps[index].turn), place)
+    }
+
+    fn turn(&self, index: usize) -> String {
+        match self.trail.turns[index].work {
+            Some((id, kind)) => self.work(id, kind),
+            None if index == 0 => "the entry script".into(),
+            None => "the end of the loop".into(),
         }
-        (Choice::Submit, _) => format!("{millis} ms passed before {operation} began"),
-        (Choice::Latency, _) => format!("the loop waited {millis} ms for {operation}"),
-        (Choice::Completion, _) if operation.is_empty() => {
-            "a file operation missed a poll phase".into()
+    }
+
+    fn work(&self, id: Id, kind: Kind) -> String {
+        let origin = self.notes.origins.get(&id);
+        let noun = match kind {
+            Kind::Timer => "timer",
+            Kind::Immediate => "immediate",
+            Kind::Request => {
+                origin.map(|it| &*it.api).filter(|it| !it.is_empty()).unwrap_or("operation")
+            }
+            Kind::Handle => "socket",
+            Kind::Tick | Kind::Deferred | Kind::Close => "callback",
+        };
+        let Some(origin) = origin else { return format!("a built-in's {noun}") };
+        match self.notes.made.get(&origin.lines()) {
+            Some(2..) => format!("the {} {noun} of {}", ordinal(origin.ordinal + 1), place(origin)),
+            _ => format!("the {noun} of {}", place(origin)),
         }
-        (Choice::Completion, _) => format!("{operation} finished ahead of an older one"),
-        (Choice::Reading, _) => format!("{millis} ms passed before {running} read a clock"),
-        (Choice::Fraction, _) => format!("{running} read a clock at the very end of a millisecond"),
-        (Choice::Turn, _) => {
-            format!("a new second, day and year began {millis} ms after the date was first read")
-        }
-        (Choice::Drift, _) if millis == 1 => format!("the wait after {running} ended 1 ms late"),
-        (Choice::Drift, _) => format!("every wait after {running} ended 1 ms late"),
-        (Choice::Pause, _) => format!("{operation} opened its file and did not yet write"),
-        (Choice::Seed, _) => format!("the random numbers had the seed {millis}"),
-        (Choice::Effect, _) => format!("{operation} reached its file first"),
     }
 }
 
-/// The last of the first `count` callbacks.
-fn latest(run: &Run, count: usize) -> String {
-    count
-        .checked_sub(1)
-        .map_or("the entry script".into(), |index| name(run, run.trail.order[index]))
-}
-
-/// What a run depended on beyond the search's reach. `is_new` if no simpler run had its outcome.
-pub(super) fn unvaried(run: &Run, is_new: bool) -> impl Iterator<Item = (Unvaried, String)> {
-    let decisive = run.trail.taken.iter().filter(move |_| is_new).filter_map(|taken| {
-        match taken.deviation.point.choice {
-            Choice::Turn => Some((Unvaried::Date, taken.after)),
-            Choice::Fraction => Some((Unvaried::Fraction, taken.after)),
-            _ => None,
-        }
-    });
-    run.trail.unvaried.iter().copied().chain(decisive).map(|(what, after)| {
-        let place = latest(run, after);
-        let sentence = match what {
-            Unvaried::Randomness => format!("{place} draws random numbers, and only a few seeds were tried; --seed fixes one"),
-            Unvaried::ManyReadings => format!("{place} reads a clock many times, and only the first few readings were varied"),
-            Unvaried::ManyDates => format!("{place} reads the date after many others have; --now fixes it"),
-            Unvaried::Date => format!("the outcome depends on the date that {place} reads; --now fixes it"),
-            Unvaried::Fraction => format!("the outcome depends on the fraction of a millisecond at which {place} reads a clock"),
-        };
-        (what, sentence)
-    })
-}
-
-/// The first difference in order. Up to there, both runs gave the same work the same ids.
-fn effect(run: &Run, prompt: &[(Id, Kind)]) -> Option<String> {
-    let order = &run.trail.order;
-    let fork = order.iter().zip(prompt).take_while(|(ours, theirs)| ours == theirs).count();
-    let ran = |work: (Id, Kind)| {
-        let just_named = run.trail.taken.last().is_some_and(|taken| taken.subject == Some(work.0));
-        let subject = if just_named { "it".into() } else { name(run, work) };
-        format!("{subject} {}", if work.1 == Kind::Timer { "was due and ran" } else { "ran" })
+fn ordinal(number: usize) -> String {
+    let ending = match (number / 10 % 10, number % 10) {
+        (1, _) | (_, 0 | 4..) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
     };
-    Some(match (order.get(fork), prompt.get(fork)) {
-        (Some(&ours), Some(&theirs)) => format!("{} before {}", ran(ours), name(run, theirs)),
-        (Some(&ours), None) => format!("{} before the program ended", ran(ours)),
-        (None, theirs) => format!("{} never ran", name(run, *theirs?)),
-    })
+    format!("{number}{ending}")
 }
 
-fn name(run: &Run, (id, kind): (Id, Kind)) -> String {
-    let noun = match kind {
-        Kind::Timer => "timer",
-        Kind::Immediate => "immediate",
-        Kind::Request => "file operation",
-        Kind::Tick | Kind::Handle | Kind::Deferred | Kind::Close => "callback",
+fn place(site: &Site) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let line = |Frame { path, line, .. }: &Frame| {
+        format!("{}:{line}", path.strip_prefix(&here).unwrap_or(path).display())
     };
-    match run.origins.get(&id) {
-        Some(origin) if origin.path == run.entry => format!("the {noun} of line {}", origin.line),
-        Some(origin) => {
-            let path = run.entry.parent().and_then(|base| origin.path.strip_prefix(base).ok());
-            format!("the {noun} of {}:{}", path.unwrap_or(&origin.path).display(), origin.line)
-        }
-        None => format!("{noun} #{}", id.0),
+    match &site.caller {
+        Some(caller) => format!("{} (via {})", line(caller), line(&site.frame)),
+        None => line(&site.frame),
     }
 }

@@ -1,18 +1,27 @@
 //! Finding every output that a program can give, by running it under every schedule that matters.
 
+mod difference;
 mod explain;
+mod natives;
+mod notes;
+mod outcomes;
+mod pool;
 mod run;
-mod wave;
+mod witness;
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use jsrun_sim::{Schedule, Search};
 
 use crate::{Builder, Entry, Error};
+use outcomes::{FIRST_TIMERS, Outcomes};
+use pool::Pool;
+use run::Purpose;
 
-/// Runs learned from at a time. It is fixed so that results do not depend on the number of cores.
+/// The most runs learned from at a time. It is fixed so that results do not depend on the number
+/// of cores.
 const WAVE: usize = 64;
 
 /// Searches the orders that a program can take on a machine that may delay it a little.
@@ -41,6 +50,8 @@ pub struct Explorer {
     pub max_runs: usize,
     /// The search stops after this much real time. The default is 15 seconds.
     pub timeout: Duration,
+    /// Whether an outcome is the exit code alone, as for a test. The search then stops at two.
+    pub verdict_only: bool,
 }
 
 /// What a search has found.
@@ -55,7 +66,8 @@ pub struct Report {
     pub unvaried: Vec<String>,
     /// How many times the program ran.
     pub runs: usize,
-    /// Each distinct output and exit code, simplest schedule first.
+    /// Each distinct output and exit code: that of the plain virtual clock, and then simplest
+    /// schedule first.
     pub outcomes: Vec<Found>,
 }
 
@@ -81,7 +93,8 @@ impl Explorer {
     /// A search of `entry`. `builder` sets up each run, except for its schedule and its output.
     pub fn new(entry: Entry, builder: impl Fn() -> Builder + Send + Sync + 'static) -> Self {
         let (max_runs, timeout) = (100_000, Duration::from_secs(15));
-        Self { entry, builder: Arc::new(builder), jitter: 5, until: None, max_runs, timeout }
+        let builder = Arc::new(builder);
+        Self { entry, builder, jitter: 5, until: None, max_runs, timeout, verdict_only: false }
     }
 
     /// Searches on all cores, and shows `progress` what it has so far every few runs.
@@ -90,45 +103,52 @@ impl Explorer {
     ///
     /// If the program cannot be loaded, or uses input that is not modelled, such as a socket.
     pub fn run(&self, mut progress: impl FnMut(&Report)) -> Result<Report, Error> {
-        let started = Instant::now();
-        let is_late = || started.elapsed() > self.timeout;
-        let (mut search, mut report) = (Search::new(self.jitter), Report::default());
-        let (mut positions, mut unvaried) = (HashMap::new(), BTreeMap::new());
-        let (mut prompt, mut skipped) = (None, false);
-        while report.runs == 0 || !is_late() {
-            let room = WAVE.min(self.max_runs.max(1) - report.runs);
-            let schedules: Vec<_> =
-                std::iter::from_fn(|| search.next_schedule()).take(room).collect();
-            if schedules.is_empty() {
-                break;
+        thread::scope(|scope| {
+            let (started, pool) = (Instant::now(), Pool::start(self, scope)?);
+            let mut outcomes = self.search(&pool, &mut progress)?;
+            if !outcomes.report.exhausted {
+                outcomes.shrink(&pool, after(started, self.timeout))?;
             }
-            let runs = wave::run_all(self, &schedules, &is_late)?;
-            skipped |= runs.len() < schedules.len();
-            for run in runs {
-                report.runs += 1;
-                search.record(run.found.schedule.clone(), &run.trail);
-                let prompt = prompt.get_or_insert_with(|| run.trail.order.clone());
-                let (found, count) = (&run.found, report.outcomes.len());
-                let explained = || Found { reason: explain::reason(&run, prompt), ..found.clone() };
-                let outcome = (found.stdout.clone(), found.stderr.clone(), found.exit);
-                let position = *positions.entry(outcome).or_insert(count);
-                for (what, clause) in explain::unvaried(&run, position == count) {
-                    unvaried.entry(what).or_insert(clause);
-                }
-                match report.outcomes.get_mut(position) {
-                    None => report.outcomes.push(explained()),
-                    Some(known) if found.schedule.complexity() < known.schedule.complexity() => {
-                        *known = explained()
-                    }
-                    Some(_) => {}
-                }
-            }
-            progress(&report);
-        }
-        report.exhausted = search.is_complete() && !skipped;
-        report.complete = report.exhausted && unvaried.is_empty();
-        report.unvaried = unvaried.into_values().collect();
-        report.outcomes.sort_by_key(|found| found.schedule.complexity());
-        Ok(report)
+            let report = outcomes.explain(&pool)?;
+            Ok(Report { complete: report.exhausted && report.unvaried.is_empty(), ..report })
+        })
     }
+
+    fn search(&self, pool: &Pool, progress: &mut dyn FnMut(&Report)) -> Result<Outcomes, Error> {
+        let started = Instant::now();
+        let (mut search, mut outcomes) =
+            (Search::new(self.jitter), Outcomes::new(self.verdict_only));
+        loop {
+            let (runs, found) = (outcomes.report.runs, outcomes.report.outcomes.len());
+            // Time is left over to shrink the outcomes, and to explain each.
+            let share = if found > 1 { 0.9 * runs as f64 / (runs + found) as f64 } else { 1.0 };
+            let deadline = (runs > 0).then(|| after(started, self.timeout.mul_f64(share)));
+            let room = WAVE.min(2 * runs + 1).min(self.max_runs.max(1) - runs);
+            let is_decided = self.verdict_only && found > 1;
+            let schedules = std::iter::from_fn(|| search.next_schedule());
+            let schedules: Vec<_> = schedules.take(if is_decided { 0 } else { room }).collect();
+            let wanted = schedules.len();
+            for run in pool.run_all(schedules, Purpose::Search, deadline)? {
+                if runs == 0 && run.trail.skips_first_timers {
+                    let plain = Schedule::prompt(self.jitter).with(FIRST_TIMERS);
+                    pool.run_all([plain], Purpose::Search, None)?
+                        .into_iter()
+                        .for_each(|run| outcomes.add(run));
+                }
+                search.record(run.found.schedule.clone(), &run.trail);
+                outcomes.add(run);
+                outcomes.report.runs += 1;
+            }
+            if wanted == 0 || outcomes.report.runs < runs + wanted {
+                outcomes.report.exhausted = wanted == 0 && search.is_complete();
+                return Ok(outcomes);
+            }
+            progress(&outcomes.report);
+        }
+    }
+}
+
+fn after(start: Instant, time: Duration) -> Instant {
+    // An instant cannot be as far off as a duration can be long.
+    start + time.min(Duration::from_secs(u32::MAX.into()))
 }

@@ -52,6 +52,13 @@ pub enum Event<'a> {
     Drained,
     /// Ticks and microtasks do not run after this callback, as they usually would.
     CheckpointSkipped,
+    /// A replayed schedule departs from the plain run.
+    Deviation {
+        /// How, as the schedule writes it.
+        choice: &'a str,
+        /// The milliseconds that pass here because of it.
+        delay: f64,
+    },
     /// Work was created.
     Queue(&'a Work),
     /// A timer went to the tail of the list of its duration: new, refreshed or repeating.

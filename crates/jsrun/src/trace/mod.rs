@@ -38,13 +38,22 @@ impl Runtime {
     /// Shows `sink` all that happens from now on, in place of any earlier sink.
     pub fn trace(&self, sink: impl FnMut(&Record<'_>) + 'static) {
         let probe = Rc::clone(&self.state.probe);
-        self.state.watch(true, Some(Box::new(Recorder::new(&self.state, Box::new(sink)))));
+        self.state.watch(Some(Box::new(Recorder::new(&self.state, Box::new(sink)))));
         self.state.event_loop.observe(Some(Box::new(move |event| probe.observe(event))));
+        if let Some(driver) = &self.scheduled {
+            let probe = Rc::downgrade(&self.state.probe);
+            driver.listen(move |deviation, delay| {
+                let Some(probe) = probe.upgrade() else { return };
+                if let Some(mut recorder) = probe.observer::<Recorder>() {
+                    recorder.deviation(deviation, delay);
+                }
+            });
+        }
     }
 
     /// Drops the sink that [`Runtime::trace`] was given.
     pub fn stop_tracing(&self) {
         self.state.event_loop.observe(None);
-        self.state.watch(false, None);
+        self.state.watch(None);
     }
 }

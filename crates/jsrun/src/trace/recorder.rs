@@ -8,6 +8,7 @@ use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, StackFrame};
 use jsrun_host::{Note, Observer, State, Status};
 use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
+use jsrun_sim::Deviation;
 use jsrun_world::Stream;
 use rustc_hash::FxHashMap;
 
@@ -146,6 +147,10 @@ impl Recorder {
 
     fn now(&self) -> Duration {
         self.clock.now(Reading::Peek).since_zero()
+    }
+
+    pub fn deviation(&mut self, deviation: Deviation, delay: Duration) {
+        self.emit(Event::Deviation { choice: &deviation.to_string(), delay: millis(delay) });
     }
 
     fn emit(&mut self, event: Event<'_>) {

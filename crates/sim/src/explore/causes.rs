@@ -18,7 +18,7 @@ pub(super) struct Moment(usize);
 struct Origin {
     follows: Vec<Moment>,
     site: Option<Site>,
-    /// By how many milliseconds the late ends of waits could have moved it.
+    /// By how many milliseconds long work and the late ends of waits could have moved it.
     drift: u64,
 }
 
@@ -40,9 +40,9 @@ impl Causes {
         Moment(self.moments.len() - 1)
     }
 
-    /// Moves on to a moment that may be delayed at `site`.
-    pub fn pass(&mut self, site: Site, may_drift: bool) -> Moment {
-        let drift = self.drift() + u64::from(may_drift);
+    /// Moves on to a moment that may be delayed at `site`, by `slack` beside the jitter.
+    pub fn pass(&mut self, site: Site, slack: u64) -> Moment {
+        let drift = self.drift() + slack;
         self.moments.push(Origin { follows: vec![self.now()], site: Some(site), drift });
         self.now()
     }
@@ -62,10 +62,10 @@ impl Causes {
         self.moments[self.now().0].drift
     }
 
-    /// Notes that the order depends on how now compares with `rivals`, and says how many moments
-    /// it looked at. It walks back to the moment that all of them follow from.
+    /// Notes that the order depends on how `rivals` compare, and says how many moments it looked
+    /// at. It walks back to the moment that all of them follow from.
     pub fn contend(&mut self, rivals: impl Iterator<Item = Moment>) -> usize {
-        let mut frontier: BTreeSet<_> = rivals.chain([self.now()]).collect();
+        let mut frontier: BTreeSet<_> = rivals.collect();
         let mut walked = 0;
         while let Some(Moment(latest)) = frontier.pop_last().filter(|_| !frontier.is_empty()) {
             self.contended.extend(self.moments[latest].site);

@@ -2,41 +2,23 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jsrun_loop::{
-    Driver, Event, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Unfinished, Wait, Wake,
-};
-use jsrun_world::files::FileSystem;
-use jsrun_world::{Footprint, Races};
+use jsrun_loop::{Driver, Event, Id, Job, Reading, Ready, Remote, Time, Wait, Wake};
 
+use super::flights::Flight;
 use super::readings::Readings;
-use super::trail::{Offer, Recorder, Trail};
-use super::{Choice, Point, Schedule, ScheduleError, Unvaried};
+use super::recorder::Recorder;
+use super::{Access, Choice, Deviation, Point, Schedule, ScheduleError, Trail, Unvaried};
 use crate::clock::Calendar;
 use crate::driver::VirtualDriver;
 
-/// libuv's pool takes jobs in order, so only this many can be running.
-const WORKERS: usize = 4;
 const SEEDS: u32 = 16;
+/// So many calls or turns of a loop may take a millisecond.
+pub(super) const WORK_PER_MILLISECOND: u64 = 100_000;
 
-fn conflict(one: &Footprint, other: &Footprint) -> bool {
-    let related = |a: &PathBuf| other.paths.iter().any(|b| a.starts_with(b) || b.starts_with(a));
-    let overlap = one.paths.is_empty() || other.paths.is_empty() || one.paths.iter().any(related);
-    (one.writes || other.writes) && overlap
-}
-
-/// A job that the loop has not yet heard back from.
-struct Flight {
-    id: Id,
-    submitted: Time,
-    footprint: Footprint,
-    /// Absent once it has begun.
-    job: Option<Job>,
-    result: Option<Message>,
-}
+type Listener = Box<dyn Fn(Deviation, Duration)>;
 
 /// Drives the loop as a machine on which code takes no time, but which may add some delay
 /// anywhere and may finish file operations in any order. It never reorders a queue.
@@ -51,7 +33,12 @@ pub struct ScheduledDriver {
     /// How many choices of each kind have been made.
     made: [Cell<u32>; Choice::ALL.len()],
     delay_left: Cell<u32>,
-    flights: RefCell<Vec<Flight>>,
+    pub(super) flights: RefCell<Vec<Flight>>,
+    /// Counts the script's work.
+    meter: Cell<fn() -> u64>,
+    /// The count up to which that has had its chance to take time.
+    pub(super) metered: Cell<u64>,
+    listener: RefCell<Option<Listener>>,
     recorder: RefCell<Option<Recorder>>,
 }
 
@@ -66,6 +53,9 @@ impl ScheduledDriver {
             made: Default::default(),
             delay_left: Cell::new(schedule.jitter),
             flights: RefCell::default(),
+            meter: Cell::new(|| 0),
+            metered: Cell::new(0),
+            listener: RefCell::default(),
             recorder: RefCell::default(),
             schedule,
         }
@@ -83,14 +73,47 @@ impl ScheduledDriver {
 
     /// Picks the seed of a run that draws random numbers.
     pub fn choose_seed(&self) -> u64 {
-        self.note(|recorder| recorder.depends_on(Unvaried::Randomness));
+        self.depends_on(Unvaried::Randomness);
         self.choose(Choice::Seed, SEEDS, |_| None).into()
     }
 
-    /// Starts to record a [`Trail`], for a run that stops at `horizon`. The caller must then pass
-    /// on every event of the loop, and all output.
-    pub fn record(&self, horizon: Option<Time>) {
+    /// Tells `listener` of each deviation as it is met, and of the time that it adds at once.
+    pub fn listen(&self, listener: impl Fn(Deviation, Duration) + 'static) {
+        self.listener.replace(Some(Box::new(listener)));
+    }
+
+    /// Starts to record a [`Trail`], for a run that stops at `horizon`. `meter` counts calls and
+    /// turns of loops. The caller must then pass on every event of the loop, all output, and what
+    /// each timer and immediate touches.
+    pub fn record(&self, horizon: Option<Time>, meter: fn() -> u64) {
         self.recorder.replace(Some(Recorder::new(self.schedule.jitter, horizon)));
+        self.meter.set(meter);
+        self.metered.set(meter());
+    }
+
+    /// Records that the running callback uses a place.
+    pub fn touch(&self, place: u64, access: Access) {
+        let now = self.peek().millis();
+        self.note(|recorder| {
+            if !recorder.is_spent() {
+                recorder.turns.touch(place, access, now);
+            }
+        });
+    }
+
+    /// Records that it may have used any.
+    pub fn touch_anything(&self) {
+        self.note(|recorder| recorder.turns.touch_anything());
+    }
+
+    /// Records that the run depends on something that no schedule decides.
+    pub fn depends_on(&self, what: Unvaried) {
+        self.note(|recorder| recorder.depends_on(what));
+    }
+
+    /// The index of the trail's current turn, and of its next step.
+    pub fn position(&self) -> (usize, usize) {
+        self.recorder.borrow().as_ref().map_or((0, 0), |it| (it.turns.current(), it.steps()))
     }
 
     /// Records an event of the loop.
@@ -109,32 +132,15 @@ impl ScheduledDriver {
         Some(self.recorder.take()?.finish(self.peek()))
     }
 
-    /// Checks, after a run, that it met every deviation of its schedule.
+    /// Checks, after a run, that it met every deviation of its schedule. One that is recorded need
+    /// not, since its trail says which it did meet.
     pub fn check_fit(&self) -> Result<(), ScheduleError> {
-        let unmet = self.schedule.deviations.get(self.met.get());
+        let unmet = self.schedule.deviations.get(self.met.get()).filter(|_| !self.is_recording());
         unmet.map_or(Ok(()), |&deviation| Err(ScheduleError::Misfit(deviation)))
     }
 
-    /// Lets an operation take effect, and says whether it has paused with steps still to go.
-    fn perform(&self, id: Id) -> bool {
-        let position = self.flights.borrow().iter().position(|flight| flight.id == id);
-        let Some(position) = position else { return false };
-        let Some(mut job) = self.flights.borrow_mut()[position].job.take() else { return false };
-        let footprint = self.flights.borrow()[position].footprint.clone();
-        self.race_to(&footprint);
-        loop {
-            match job().downcast::<Unfinished>() {
-                Ok(rest) if self.choose(Choice::Pause, 2, |_| Some(id)) == 0 => job = rest.0,
-                Ok(rest) => {
-                    self.flights.borrow_mut()[position].job = Some(rest.0);
-                    return true;
-                }
-                Err(result) => {
-                    self.flights.borrow_mut()[position].result = Some(result);
-                    return false;
-                }
-            }
-        }
+    fn is_recording(&self) -> bool {
+        self.recorder.borrow().is_some()
     }
 
     pub(super) fn jitter(&self) -> u32 {
@@ -149,25 +155,30 @@ impl ScheduledDriver {
         self.recorder.borrow_mut().as_mut().map(note);
     }
 
-    /// Takes one of `options` options. `subject` says what an option is about.
-    pub(super) fn choose(
-        &self,
-        choice: Choice,
-        options: u32,
-        subject: impl Fn(u32) -> Option<Id>,
-    ) -> u32 {
+    /// Takes one of `options` options, of which the first is the default. `subject` says what an
+    /// option is about. A search tries every option, unless the choice only delays the loop.
+    pub fn choose(&self, choice: Choice, options: u32, subject: impl Fn(u32) -> Option<Id>) -> u32 {
         let made = &self.made[choice as usize];
         let point = Point { choice, index: made.replace(made.get().saturating_add(1)) };
         let next = self.schedule.deviations.get(self.met.get());
-        let option = next
-            .filter(|next| next.point == point && next.option < options)
-            .map_or(0, |next| next.option);
+        let is_offered = |option| option < options || choice.is_open() && !self.is_recording();
+        let met = next.filter(|next| next.point == point && is_offered(next.option));
+        let option = met.map_or(0, |met| met.option);
         self.met.set(self.met.get() + usize::from(option > 0));
-        self.note(|recorder| recorder.choice(Offer { point, options }, option, subject(option)));
+        self.note(|recorder| recorder.choice(point, options, option, subject(option)));
+        if option > 0 && choice != Choice::Drift {
+            self.announce(Deviation { point, option }, if choice.delays() { option } else { 0 });
+        }
         option
     }
 
-    fn pick(&self, choice: Choice, options: &[Option<Id>]) -> Option<Id> {
+    fn announce(&self, deviation: Deviation, millis: u32) {
+        if let Some(listener) = &*self.listener.borrow() {
+            listener(deviation, Duration::from_millis(millis.into()));
+        }
+    }
+
+    pub(super) fn pick(&self, choice: Choice, options: &[Option<Id>]) -> Option<Id> {
         let subject = |option: u32| options[option as usize];
         subject(if options.len() > 1 {
             self.choose(choice, options.len() as u32, subject)
@@ -176,7 +187,7 @@ impl ScheduledDriver {
         })
     }
 
-    fn pass_time(&self, choice: Choice, most: u32, subject: Option<Id>) -> u32 {
+    pub(super) fn pass_time(&self, choice: Choice, most: u32, subject: Option<Id>) -> u32 {
         let millis = self.choose(choice, most.saturating_add(1), |_| subject);
         if millis > 0 {
             self.clock.sleep_until(self.peek().after_millis(millis));
@@ -185,8 +196,23 @@ impl ScheduledDriver {
     }
 
     pub(super) fn delay(&self, choice: Choice, subject: Option<Id>) {
+        self.compute();
         let left = self.delay_left.get();
         self.delay_left.set(left - self.pass_time(choice, left, subject));
+    }
+
+    /// Lets the work that was done since the last such chance take time.
+    fn compute(&self) {
+        let millis = self.meter.get()().wrapping_sub(self.metered.get()) / WORK_PER_MILLISECOND;
+        self.metered.update(|count| count.wrapping_add(millis * WORK_PER_MILLISECOND));
+        let most = if self.recorder.borrow().as_ref().is_some_and(Recorder::is_timed)
+            && self.jitter() > 0
+        {
+            millis.try_into().unwrap_or(u32::MAX)
+        } else {
+            0
+        };
+        self.pass_time(Choice::Work, most, None);
     }
 
     /// A machine wakes a little late, and that adds up over sleeps that follow one another.
@@ -195,62 +221,9 @@ impl ScheduledDriver {
             if self.is_drifting.get() { 2 } else { self.choose(Choice::Drift, 3, |_| None) };
         self.is_drifting.set(option == 2);
         if option > 0 {
+            let index = self.made[Choice::Drift as usize].get() - 1;
+            self.announce(Deviation { point: Point { choice: Choice::Drift, index }, option }, 1);
             self.clock.sleep_until(self.peek().after_millis(1));
-        }
-    }
-
-    /// The next operation that a poll sees end, if it sees another before `wake`.
-    fn next_completion(&self, wake: Wake) -> Option<Ready> {
-        let now = self.peek().millis();
-        let flights = self.flights.borrow();
-        let latest_end = flights.first()?.submitted.after_millis(self.schedule.jitter).millis();
-        let wake = match wake {
-            Wake::Now => now,
-            Wake::At(time) => time.millis().max(now),
-            Wake::Never => u64::MAX,
-        };
-        let running = flights.iter().take(WORKERS).map(|flight| Some(flight.id));
-        let options: Vec<_> = running.chain((wake <= latest_end).then_some(None)).collect();
-        drop(flights);
-
-        let id = self.pick(Choice::Completion, &options)?;
-        if let longest @ 1.. = wake.min(latest_end).saturating_sub(now) {
-            self.pass_time(Choice::Latency, longest as u32, Some(id));
-        }
-        while self.perform(id) {}
-        let flight = self.flights.borrow_mut().extract_if(.., |flight| flight.id == id).next()?;
-        Some(Ready { id, notice: Notice::Message(flight.result?) })
-    }
-}
-
-impl Races for ScheduledDriver {
-    fn footprint(&self, paths: &[PathBuf], writes: bool, files: &dyn FileSystem) -> Footprint {
-        let here = files.real_path(".".as_ref()).unwrap_or_default();
-        let names = paths.iter().flat_map(|path| [Ok(here.join(path)), files.real_path(path)]);
-        Footprint { paths: names.flatten().collect(), writes }
-    }
-
-    fn describe_job(&self, request: Id, footprint: Footprint) {
-        if let Some(flight) =
-            self.flights.borrow_mut().iter_mut().rfind(|flight| flight.id == request)
-        {
-            flight.footprint = footprint;
-        }
-    }
-
-    fn race_to(&self, footprint: &Footprint) {
-        loop {
-            let flights = self.flights.borrow();
-            let rivals = flights.iter().take(WORKERS);
-            let rivals = rivals
-                .filter(|flight| flight.job.is_some() && conflict(&flight.footprint, footprint));
-            let options: Vec<_> =
-                [None].into_iter().chain(rivals.map(|flight| Some(flight.id))).collect();
-            drop(flights);
-            match self.pick(Choice::Effect, &options) {
-                Some(rival) => _ = self.perform(rival),
-                None => return,
-            }
         }
     }
 }
@@ -270,7 +243,7 @@ impl Driver for ScheduledDriver {
     }
 
     fn stamp(&self, turn: u64) -> Duration {
-        self.clock.uptime(turn)
+        self.clock.uptime(turn) + self.start_up()
     }
 
     fn date(&self, turn: u64) -> i64 {
@@ -278,6 +251,7 @@ impl Driver for ScheduledDriver {
     }
 
     fn sleep_until(&self, time: Time) {
+        self.touch_anything();
         self.clock.sleep_until(time);
     }
 
@@ -286,22 +260,20 @@ impl Driver for ScheduledDriver {
     }
 
     /// That race is the schedule's to settle.
-    fn await_first_timers(&self, _: Time) {}
+    fn await_first_timers(&self, deadline: Time) {
+        if deadline > self.peek() {
+            self.note(Recorder::skip_first_timers);
+        }
+    }
 
     fn submit(&self, id: Id, job: Job) {
         self.delay(Choice::Submit, Some(id));
-        let (submitted, footprint) = (self.peek(), Footprint::default());
-        self.note(|recorder| recorder.submitted(id, submitted));
-        self.flights.borrow_mut().push(Flight {
-            id,
-            submitted,
-            footprint,
-            job: Some(job),
-            result: None,
-        });
+        self.note(|recorder| recorder.submitted(id, self.peek()));
+        self.flights.borrow_mut().push(Flight::new(id, job, self.peek()));
     }
 
     fn wait(&self, mut wait: Wait, ready: &mut VecDeque<Ready>) {
+        self.compute();
         while let Some(completion) = self.next_completion(wait.wake) {
             ready.push_back(completion);
             wait.wake = Wake::Now;
@@ -312,6 +284,7 @@ impl Driver for ScheduledDriver {
         if matches!(wait.wake, Wake::At(_)) {
             self.note(|recorder| recorder.slept(before, self.peek()));
             if self.peek().millis() > before.millis() && self.jitter() > 0 {
+                self.metered.set(self.meter.get()());
                 self.drift();
             }
         }

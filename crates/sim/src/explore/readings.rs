@@ -1,14 +1,17 @@
 //! What a script is told when it reads a clock under a schedule.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::time::Duration;
 
 use jsrun_loop::{Driver, Time};
 
+use super::recorder::Recorder;
 use super::{Choice, ScheduledDriver, Unvaried};
 
 /// So many readings in one callback get a choice. More are a busy-wait, or stamps in a long loop.
 const MOST_READINGS: u32 = 8;
+/// How long Node may have taken to start.
+const START_UP: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub(super) struct Readings {
@@ -20,6 +23,7 @@ pub(super) struct Readings {
     pub is_date_fixed: Cell<bool>,
     /// When the date was first read, and by how much it has been moved.
     first_date: Cell<Option<(u64, i64)>>,
+    start_up: OnceCell<Duration>,
 }
 
 impl ScheduledDriver {
@@ -36,7 +40,7 @@ impl ScheduledDriver {
             }
             self.note(|recorder| recorder.read(self.peek()));
         } else if earlier == MOST_READINGS {
-            self.note(|recorder| recorder.depends_on(Unvaried::ManyReadings));
+            self.depends_on(Unvaried::ManyReadings);
         }
         is_late()
     }
@@ -46,7 +50,16 @@ impl ScheduledDriver {
     pub(super) fn read_uptime(&self, turn: u64) -> Duration {
         let (is_late, end) = (self.read(turn), self.peek().millis() + 1);
         let last_microsecond = Time::from_millis(end).since_zero() - Duration::from_micros(1);
-        self.clock.uptime(turn).max(if is_late { last_microsecond } else { Duration::ZERO })
+        let start_up = self.start_up();
+        self.note(Recorder::read_uptime);
+        start_up
+            + self.clock.uptime(turn).max(if is_late { last_microsecond } else { Duration::ZERO })
+    }
+
+    /// How long the process had run when the loop's clock started.
+    pub(super) fn start_up(&self) -> Duration {
+        let choose = || START_UP * self.choose(Choice::StartUp, 1 + self.jitter().min(1), |_| None);
+        *self.readings.start_up.get_or_init(choose)
     }
 
     pub(super) fn read_date(&self, turn: u64) -> i64 {

@@ -32,10 +32,16 @@ pub enum Choice {
     Pause,
     /// The seed of random numbers.
     Seed,
+    /// Milliseconds that the computing since the last look at a clock took.
+    Work,
+    /// Milliseconds that an operation on a large file takes beyond the usual.
+    Bulk,
+    /// Whether the process had been running for a while when its script began.
+    StartUp,
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 15] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
@@ -48,19 +54,30 @@ impl Choice {
         Self::Drift,
         Self::Pause,
         Self::Seed,
+        Self::Work,
+        Self::Bulk,
+        Self::StartUp,
     ];
 
     /// Whether the options are amounts of time.
     fn is_time(self) -> bool {
-        matches!(
-            self,
-            Self::TimersPhase | Self::TimerStart | Self::Submit | Self::Latency | Self::Reading
-        )
+        use Choice::{Bulk, Latency, Reading, Submit, TimerStart, TimersPhase, Work};
+        matches!(self, TimersPhase | TimerStart | Submit | Latency | Reading | Work | Bulk)
+    }
+
+    /// Whether only a search limits the options, so that a replay needs no measure of the run.
+    pub(super) fn is_open(self) -> bool {
+        matches!(self, Self::Work | Self::Bulk)
+    }
+
+    /// Whether the options are only samples of what could happen.
+    pub fn is_sample(self) -> bool {
+        matches!(self, Self::Fraction | Self::Turn | Self::StartUp)
     }
 
     /// Whether it moves the loop's clock.
     pub(super) fn delays(self) -> bool {
-        self.is_time() || self == Self::Drift
+        self.is_time() && self != Self::Bulk || self == Self::Drift
     }
 
     fn marks(self) -> (char, char) {
@@ -77,13 +94,16 @@ impl Choice {
             Self::Drift => 'd',
             Self::Pause => 'w',
             Self::Seed => 'r',
+            Self::Work => 'k',
+            Self::Bulk => 'b',
+            Self::StartUp => 'o',
         };
         (letter, if self.is_time() { '+' } else { '=' })
     }
 }
 
 /// One choice of a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     /// Its kind.
     pub choice: Choice,
@@ -92,7 +112,7 @@ pub struct Point {
 }
 
 /// A choice that is not the default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Deviation {
     /// Where.
     pub point: Point,
@@ -101,7 +121,7 @@ pub struct Deviation {
 }
 
 /// All that it takes to repeat a run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Schedule {
     /// The milliseconds of delay that the machine may add in all, and that one file operation may take.
     pub jitter: u32,
@@ -119,6 +139,11 @@ impl Schedule {
     pub fn complexity(&self) -> (usize, u64) {
         let size = self.deviations.iter().map(|deviation| u64::from(deviation.option)).sum();
         (self.deviations.len(), size)
+    }
+
+    /// This schedule with one more deviation at its end.
+    pub fn with(&self, deviation: Deviation) -> Self {
+        Self { jitter: self.jitter, deviations: [&self.deviations[..], &[deviation]].concat() }
     }
 }
 

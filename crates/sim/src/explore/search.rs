@@ -1,17 +1,22 @@
-//! Which schedules to try, simplest first.
+//! Which schedules to try, with the fewest deviations first, and of those the most extreme.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::Site;
-use super::{Choice, Deviation, Point, Schedule, Trail};
+use super::trail::Offer;
+use super::walks::Walks;
+use super::{Deviation, Schedule, Trail};
 
 /// Branches held at once. More than this could never be run, so the rest are let go.
 const MOST_BRANCHES: usize = 2_000_000;
+/// With more than this many open, the search may never get deep.
+const CROWD: usize = 1000;
+/// Then one run in this many is a random one.
+const WALK_EVERY: u64 = 4;
 
 /// The schedules of one program that are still to be run. The same records in the same order
 /// give the same search.
@@ -24,18 +29,22 @@ pub struct Search {
     contended: FxHashSet<Site>,
     /// The most delay that any run had left in each state.
     visited: FxHashMap<u64, u32>,
+    walks: Walks,
     serial: u64,
+    taken: u64,
     lost: bool,
     prunes: bool,
 }
 
-/// A schedule with one more deviation, and then with each later option there.
+/// A schedule with one more deviation, at its last option and then at each from the first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Branch {
-    complexity: (usize, u64),
+    /// How many deviations, and the size of the last unless it is the extreme one.
+    rank: (usize, u32),
     serial: u64,
     deviation: Deviation,
-    options: u32,
+    /// The options still to come.
+    rest: (u32, u32),
     parent: Arc<Schedule>,
 }
 
@@ -49,7 +58,9 @@ impl Search {
             parked_count: 0,
             contended: FxHashSet::default(),
             visited: FxHashMap::default(),
+            walks: Walks::new(jitter),
             serial: 0,
+            taken: 0,
             lost: false,
             prunes: true,
         }
@@ -65,17 +76,23 @@ impl Search {
         self.first.is_none() && self.open.is_empty() && !self.lost
     }
 
-    /// Takes the simplest schedule that is known so far.
+    /// Takes the next schedule of those that are known so far.
     pub fn next_schedule(&mut self) -> Option<Schedule> {
         if let Some(first) = self.first.take() {
             return Some(first);
         }
+        self.taken += 1;
+        if self.prunes && self.open.len() > CROWD && self.taken.is_multiple_of(WALK_EVERY) {
+            if let Some(schedule) = self.walks.next(&self.contended) {
+                return Some(schedule);
+            }
+        }
         let Reverse(mut branch) = self.open.pop()?;
-        let mut schedule = Schedule::clone(&branch.parent);
-        schedule.deviations.push(branch.deviation);
-        branch.deviation.option += 1;
-        branch.complexity.1 += 1;
-        if branch.deviation.option < branch.options {
+        let schedule = branch.parent.with(branch.deviation);
+        if let (option, end) = branch.rest
+            && option < end
+        {
+            (branch.deviation.option, branch.rank.1, branch.rest.0) = (option, option, option + 1);
             self.open.push(Reverse(branch));
         }
         Some(schedule)
@@ -91,16 +108,12 @@ impl Search {
                 self.open.extend(released.into_iter().map(Reverse));
             }
         }
+        if self.walks.record(&schedule, trail, &self.contended) {
+            return;
+        }
         let parent = Arc::new(schedule);
-        for &(offer, site) in &trail.offers[..self.offers_before_known_state(trail)] {
-            if offer.point.choice == Choice::Turn {
-                trail
-                    .turns
-                    .iter()
-                    .for_each(|&it| self.branch(&parent, offer.point, it..it + 1, site));
-            } else {
-                self.branch(&parent, offer.point, 1..offer.options, site);
-            }
+        for offer in &trail.offers[..self.offers_before_known_state(trail)] {
+            self.branch(&parent, offer);
         }
     }
 
@@ -115,24 +128,17 @@ impl Search {
         rest.first().map_or(trail.offers.len(), |visit| visit.offers)
     }
 
-    fn branch(
-        &mut self,
-        parent: &Arc<Schedule>,
-        point: Point,
-        options: Range<u32>,
-        site: Option<Site>,
-    ) {
+    fn branch(&mut self, parent: &Arc<Schedule>, Offer { point, options, site }: &Offer) {
         if self.open.len() + self.parked_count >= MOST_BRANCHES {
             self.lost = true;
             return;
         }
         self.serial += 1;
-        let (deviations, size) = parent.complexity();
         let branch = Branch {
-            complexity: (deviations + 1, size + 1),
+            rank: (parent.deviations.len(), 0),
             serial: self.serial,
-            deviation: Deviation { point, option: options.start },
-            options: options.end,
+            deviation: Deviation { point: *point, option: options.end - 1 },
+            rest: (options.start, options.end - 1),
             parent: Arc::clone(parent),
         };
         match site.filter(|site| self.prunes && !self.contended.contains(site)) {

@@ -187,6 +187,12 @@ function aboutLoop({ step: { line, running }, omitted }) {
         'They wait for now: after a throw, and in Node 10 within a list or batch, the next callback goes first.',
         'script',
       ];
+    case 'deviation':
+      return [
+        line.delay > 0 ? `Add a delay of ${time(line.delay)}` : 'Depart from the plain run',
+        `The replayed schedule has ${line.choice} here, which stands for what a busy machine could do.`,
+        'late',
+      ];
     case 'drained':
       return [
         'Leave the loop',
