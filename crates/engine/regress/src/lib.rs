@@ -11,6 +11,8 @@ include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
 mod first_units;
+#[warn(clippy::all)]
+mod joined;
 #[warn(clippy::all, missing_docs)]
 mod limits;
 #[warn(clippy::all, missing_docs)]

@@ -136,3 +136,16 @@ fn a_list_of_words_compiles() {
     let found = find(&searcher, Subject::Latin1(b"a w123456;"), Start::From(0));
     assert_eq!(found, Some(vec![Some(2..10), Some(2..9)]));
 }
+
+#[test]
+fn properties_of_strings_match_as_in_the_stock_matcher() {
+    let text: Vec<u16> = "\0a⌚#️⃣9️⃣🇦🇨🇿🇼☝🏻🫸🏿👨‍👩‍👧🫸🏾©️".encode_utf16().collect();
+    for property in ["Basic_Emoji", "Emoji_Keycap_Sequence", "RGI_Emoji_Flag_Sequence", "RGI_Emoji"]
+    {
+        let pattern = format!(r"\p{{{property}}}+");
+        let stock = regress::Regex::with_flags(&pattern, "v").unwrap();
+        let expected = stock.find_from_utf16(&text, 0).next().unwrap().range();
+        let found = find(&compile(&pattern, "v"), Subject::Utf16(&text), Start::From(0));
+        assert_eq!(found, Some(vec![Some(expected)]), "{property}");
+    }
+}
