@@ -59,6 +59,7 @@ pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
 pub use property_cache::HotProperty;
 pub use source::blueprint::{FunctionBlueprint, ModuleBlueprint};
+pub use source::{Origin, Origins};
 pub use stack::StackFrame;
 
 #[warn(clippy::all)]

@@ -10,9 +10,9 @@ use super::{Handler, Outcome, Stage};
 use crate::builtins::Promise;
 use crate::builtins::async_generator::AsyncGenerator;
 use crate::builtins::generator::GeneratorContext;
-use crate::vm::{CallFrame, CallFrameFlags, CallFrameLocation, GeneratorResumeKind};
+use crate::vm::{CallFrame, CallFrameFlags, CallFrameLocation, GeneratorResumeKind, SourcePath};
 use crate::watch::{self, Use};
-use crate::{Context, JsExpect, JsObject, JsResult, JsValue};
+use crate::{Context, JsExpect, JsObject, JsResult, JsValue, Origin};
 
 const MAX_SPARE: usize = 256;
 
@@ -120,8 +120,15 @@ impl Suspension {
         let code = &frame.code_block.source_info;
         let shown = |at: Position| Position::new(code.text().shown_line(at), at.column_number());
         // The program counter is already past the `await`.
-        let position = code.map().find(frame.pc.saturating_sub(1)).map(shown);
-        Some(CallFrameLocation { position, ..frame.position() })
+        let position = code.map().find(frame.pc.saturating_sub(1));
+        Some(match position.and_then(|at| code.text().origin(at)) {
+            Some(Origin { path, line, column }) => CallFrameLocation {
+                path: SourcePath::Path(path.into()),
+                position: Some(Position::new(line.max(1), column.max(1))),
+                ..frame.position()
+            },
+            None => CallFrameLocation { position: position.map(shown), ..frame.position() },
+        })
     }
 
     pub(super) fn resume(mut self, outcome: Outcome, context: &mut Context) -> JsResult<()> {

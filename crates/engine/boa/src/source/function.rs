@@ -35,7 +35,7 @@ impl Context {
         body: Source<'_>,
         parameters: &[&str],
     ) -> JsResult<Script> {
-        let path = body.path().map(Into::into);
+        let (path, origins) = (body.path().map(Into::into), body.origins.clone());
         let mut units: Vec<_> =
             format!("(function ({}) {{\n", parameters.join(", ")).encode_utf16().collect();
         let start = units.len();
@@ -45,7 +45,7 @@ impl Context {
         }
         let body = start..units.len();
         units.extend("\n})".encode_utf16());
-        let text = Text::wrapped(units, SourcePath::from(path.clone()));
+        let text = Text::wrapped(units, SourcePath::from(path.clone())).with_origins(origins);
 
         text.room().run(|| {
             let tree =

@@ -3,6 +3,7 @@
 pub(crate) mod blueprint;
 pub(crate) mod depth;
 pub(crate) mod function;
+mod origins;
 pub(crate) mod parse;
 pub(crate) mod positions;
 mod syntax_error;
@@ -11,7 +12,9 @@ mod text;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::rc::Rc;
 
+pub use origins::{Origin, Origins};
 pub(crate) use text::Text;
 
 use crate::{JsError, JsResult};
@@ -23,18 +26,19 @@ use crate::{JsError, JsResult};
 pub struct Source<'path> {
     units: io::Result<Vec<u16>>,
     path: Option<&'path Path>,
+    origins: Option<Rc<dyn Origins>>,
 }
 
 impl Source<'static> {
     /// From UTF-8.
     pub fn from_bytes<T: AsRef<[u8]> + ?Sized>(source: &T) -> Self {
-        Self { units: Ok(decode(source.as_ref())), path: None }
+        Self { units: Ok(decode(source.as_ref())), path: None, origins: None }
     }
 
     /// From UTF-16, in which lone surrogates are kept.
     #[must_use]
     pub fn from_utf16(source: &[u16]) -> Self {
-        Self { units: Ok(source.to_vec()), path: None }
+        Self { units: Ok(source.to_vec()), path: None, origins: None }
     }
 }
 
@@ -51,13 +55,19 @@ impl<'path> Source<'path> {
     /// From a stream of UTF-8. An error in reading it is reported when the source is parsed.
     pub fn from_reader(mut reader: impl Read, path: Option<&'path Path>) -> Self {
         let mut bytes = Vec::new();
-        Self { units: reader.read_to_end(&mut bytes).map(|_| decode(&bytes)), path }
+        Self { units: reader.read_to_end(&mut bytes).map(|_| decode(&bytes)), path, origins: None }
     }
 
     /// Gives the source a path.
     #[must_use]
     pub fn with_path(self, path: &Path) -> Source<'_> {
-        Source { units: self.units, path: Some(path) }
+        Source { units: self.units, path: Some(path), origins: self.origins }
+    }
+
+    /// Says where the source's parts came from, if it was generated.
+    #[must_use]
+    pub fn with_origins(self, origins: Option<Rc<dyn Origins>>) -> Self {
+        Self { origins, ..self }
     }
 
     /// The path, if there is one.
@@ -71,8 +81,8 @@ impl<'path> Source<'path> {
     }
 
     pub(crate) fn into_text(self) -> JsResult<Text> {
-        let path = self.path.map(Path::to_path_buf).into();
-        Ok(Text::new(self.into_units()?, path))
+        let (path, origins) = (self.path.map(Path::to_path_buf).into(), self.origins.clone());
+        Ok(Text::new(self.into_units()?, path).with_origins(origins))
     }
 }
 

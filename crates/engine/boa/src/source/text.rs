@@ -8,6 +8,7 @@ use boa_ast::{LinearPosition, LinearSpan, Position, Span};
 use boa_gc::{Finalize, Trace};
 
 use super::depth::Room;
+use super::{Origin, Origins};
 use crate::vm::SourcePath;
 
 /// Shared source text. Offsets count UTF-16 units and columns count code points, as the parser's do.
@@ -21,6 +22,7 @@ struct Inner {
     path: SourcePath,
     /// Whether the first and the last line are not the user's.
     wrapped: bool,
+    origins: OnceCell<Rc<dyn Origins>>,
 
     index: OnceCell<Index>,
 }
@@ -65,6 +67,24 @@ impl Text {
     /// A text whose first and last line the user did not write.
     pub(super) fn wrapped(units: Vec<u16>, path: SourcePath) -> Self {
         Self(Rc::new(Inner { wrapped: true, ..Inner::new(units, path) }))
+    }
+
+    pub(super) fn with_origins(self, origins: Option<Rc<dyn Origins>>) -> Self {
+        if let Some(origins) = origins {
+            self.0.origins.get_or_init(|| origins);
+        }
+        self
+    }
+
+    pub(crate) fn origins(&self) -> Option<&dyn Origins> {
+        self.0.origins.get().map(|origins| &**origins)
+    }
+
+    /// Where the code at `position` was written, if this text was generated.
+    pub(crate) fn origin(&self, position: Position) -> Option<Origin<'_>> {
+        let origins = self.origins()?;
+        let start = self.offset(Position::new(position.line_number(), 1));
+        origins.find(self.shown_line(position), (self.offset(position) - start + 1) as u32)
     }
 
     /// Whether the function that starts at `offset` is the one wrapped around the user's text.

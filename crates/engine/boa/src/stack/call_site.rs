@@ -1,4 +1,5 @@
-//! The `CallSite` objects that `Error.prepareStackTrace` is given.
+//! The `CallSite` objects that `Error.prepareStackTrace` is given. They stay within the file that
+//! was loaded, since packages find their callers by them, and tools apply source maps to them.
 
 use boa_gc::{Finalize, Trace};
 
@@ -13,14 +14,14 @@ struct CallSite(#[unsafe_ignore_trace] StackFrame);
 type Method = fn(&StackFrame) -> JsValue;
 
 const METHODS: &[(&str, Method)] = &[
-    ("getColumnNumber", |frame| or_null(frame.column())),
+    ("getColumnNumber", |frame| or_null(frame.loaded_place().map(|place| place.1))),
     ("getEvalOrigin", |_| JsValue::undefined()),
     ("getFileName", file_name),
     // A frame keeps no object alive. V8 withholds these two as well, for strict code.
     ("getFunction", |_| JsValue::undefined()),
     ("getThis", |_| JsValue::undefined()),
     ("getFunctionName", |frame| or_null(name(frame))),
-    ("getLineNumber", |frame| or_null(frame.line())),
+    ("getLineNumber", |frame| or_null(frame.loaded_place().map(|place| place.0))),
     ("getMethodName", |frame| or_null(frame.type_name().and(name(frame)))),
     ("getPromiseIndex", |_| JsValue::null()),
     ("getScriptNameOrSourceURL", file_name),
@@ -43,7 +44,7 @@ fn name(frame: &StackFrame) -> Option<JsString> {
 }
 
 fn file_name(frame: &StackFrame) -> JsValue {
-    or_null(frame.path().map(|path| js_string!(&*path.to_string_lossy())))
+    or_null(frame.loaded_path().map(|path| js_string!(&*path.to_string_lossy())))
 }
 
 pub(super) fn new(frame: &StackFrame, context: &mut Context) -> JsValue {

@@ -8,7 +8,7 @@ use boa_ast::Position;
 use crate::builtins::function::OrdinaryFunction;
 use crate::vm::SourcePath;
 use crate::vm::source_info::SourceInfo;
-use crate::{JsObject, JsString};
+use crate::{JsObject, JsString, Origin};
 
 /// A place in a function. It is cheap to make and to clone: the line and column are looked up on
 /// demand. It displays as in V8, without the `at`: `Queue.push (/app/queue.js:3:9)`.
@@ -87,29 +87,57 @@ impl StackFrame {
         self.code().is_some_and(|code| *code.map().path() == SourcePath::Eval)
     }
 
-    /// The path of the source, if it was given one.
+    /// The path of the source, if it was given one. For a source that has
+    /// [`Origins`](crate::Origins), this and the line and column are those of the original.
     #[must_use]
     pub fn path(&self) -> Option<&Path> {
-        let SourcePath::Path(path) = self.code()?.map().path() else { return None };
-        Some(path)
+        self.origin().map(|origin| origin.path).or_else(|| self.loaded_path())
     }
 
     /// The line, counted from 1.
     #[must_use]
     pub fn line(&self) -> Option<u32> {
-        Some(self.code()?.text().shown_line(self.position()?))
+        Some(self.line_and_column(self.origin())?.0)
     }
 
     /// The column, counted from 1 in code points.
     #[must_use]
     pub fn column(&self) -> Option<u32> {
-        Some(self.position()?.column_number())
+        Some(self.line_and_column(self.origin())?.1)
     }
 
     /// The text of the line, to show above a caret.
     #[must_use]
     pub fn source_line(&self) -> Option<String> {
-        Some(String::from_utf16_lossy(self.code()?.text().line(self.position()?)))
+        let text = self.code()?.text();
+        let Some(Origin { path, line, .. }) = self.origin() else {
+            return Some(String::from_utf16_lossy(text.line(self.position()?)));
+        };
+        text.origins()?.text(path)?.lines().nth(line.checked_sub(1)? as usize).map(Into::into)
+    }
+
+    /// The path of the source that was loaded, whatever that was made of.
+    #[must_use]
+    pub fn loaded_path(&self) -> Option<&Path> {
+        let SourcePath::Path(path) = self.code()?.map().path() else { return None };
+        Some(path)
+    }
+
+    /// The line and column in the file at [`loaded_path`](Self::loaded_path).
+    pub(super) fn loaded_place(&self) -> Option<(u32, u32)> {
+        self.line_and_column(self.origin().filter(|it| Some(it.path) == self.loaded_path()))
+    }
+
+    fn origin(&self) -> Option<Origin<'_>> {
+        let text = self.code()?.text();
+        text.origins().and_then(|_| text.origin(self.position()?))
+    }
+
+    fn line_and_column(&self, origin: Option<Origin<'_>>) -> Option<(u32, u32)> {
+        origin.map(|origin| (origin.line, origin.column)).or_else(|| {
+            let position = self.position()?;
+            Some((self.code()?.text().shown_line(position), position.column_number()))
+        })
     }
 
     fn position(&self) -> Option<Position> {
@@ -140,7 +168,7 @@ impl StackFrame {
 
     fn location(&self) -> String {
         let file = self.path().map_or("<anonymous>".into(), Path::to_string_lossy);
-        match self.line().zip(self.column()) {
+        match self.line_and_column(self.origin()) {
             Some((line, column)) => format!("{file}:{line}:{column}"),
             None => file.into(),
         }

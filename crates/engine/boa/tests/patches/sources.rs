@@ -1,6 +1,9 @@
-use boa_engine::{Context, Module, Source};
+use std::path::Path;
+use std::rc::Rc;
 
-use crate::support::{assert_matches_node, run};
+use boa_engine::{Context, Module, Origin, Origins, Source};
+
+use crate::support::{assert_matches_node, run, without_proposals};
 
 /// What opens and what closes one level of each way to nest.
 const NESTINGS: &[(&str, &str)] = &[
@@ -106,4 +109,25 @@ fn module_syntax_is_told_from_other_errors() {
         let error = run(&mut Context::default(), source).unwrap_err();
         assert_eq!(error.is_module_syntax(), expected, "{source}");
     }
+}
+
+#[test]
+fn a_generated_source_shows_the_places_of_its_original() {
+    #[derive(Debug)]
+    struct TenLinesDown;
+    impl Origins for TenLinesDown {
+        fn find(&self, line: u32, column: u32) -> Option<Origin<'_>> {
+            Some(Origin { path: "first.ts".as_ref(), line: line + 10, column })
+        }
+
+        fn text(&self, _: &Path) -> Option<&str> {
+            None
+        }
+    }
+    let code = "const { stack } = new Error();
+        Error.prepareStackTrace = (_, [site]) => `${site.getFileName()}:${site.getLineNumber()}`;
+        `${stack} ${new Error().stack}`";
+    let source = Source::from_bytes(code).with_path("made.js".as_ref());
+    let value = without_proposals().eval(source.with_origins(Some(Rc::new(TenLinesDown))));
+    assert_eq!(value.unwrap().as_string().unwrap(), "Error\n    at first.ts:11:19 made.js:3");
 }
