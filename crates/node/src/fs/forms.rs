@@ -75,14 +75,20 @@ pub(super) fn call(
     values: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let prepare = |values, context: &mut Context| -> JsResult<_> {
+    let prepare = |values: &[JsValue], context: &mut Context| -> JsResult<_> {
         let mut arguments = Arguments::new(values, form, context);
         let (task, paths) = (operation(&mut arguments)?, arguments.paths);
         let files = files(name, context)?;
         let state = State::of(context);
         // Even a read can show: in a FIFO, or when the file is the script's own output.
         state.flush()?;
-        let footprint = state.world.races.footprint(&paths, writes(name), &*files.system);
+        let mut footprint = state.world.races.footprint(&paths, writes(name), &*files.system);
+        // The data to write, or the buffer to fill.
+        if let Some(data) = values.get(1) {
+            let text = data.as_string().map(|text| text.len());
+            let length = text.or_else(|| Some(ByteView::of(data, context)?.len())).unwrap_or(0);
+            footprint.bytes = footprint.bytes.max(length as u64);
+        }
         Ok((task, files, footprint))
     };
     match form {
