@@ -106,7 +106,7 @@ fn a_golden_test_may_hang_in_one_order() {
         assert_eq!(ran.code, Some(0), "{ran:#?}");
     }
     let recorded = std::fs::read_to_string(folder.path().join("a.out")).unwrap();
-    assert_eq!(recorded, "exit: never\n--- or ---\nexit: 0\n");
+    assert_eq!(recorded, "exit: 0\n--- or ---\nexit: never\n");
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub(super) fn unvaried(
             Fact::DependsOn(Unvaried::Usage) => "reads how much of the machine is in use",
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
-                Choice::Turn => "reads a date on which the outcome depends; --now fixes it",
+                Choice::Turn => "reads the date, on which the outcome depends; --now fixes it",
                 Choice::Fraction => {
                     "reads a clock, and the outcome depends on the fraction of a millisecond"
                 }

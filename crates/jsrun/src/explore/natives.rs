@@ -39,6 +39,10 @@ pub(super) fn describe(name: &str, call: &Call<'_>, context: &Context) -> bool {
         {
             read_arguments();
         }
+        // Listeners are added and removed only by functions that may touch anything.
+        "emit" if first.as_string().is_some_and(|event| event != "error") => {
+            watch::whole(this, Use::Read);
+        }
         "Error" | "TypeError" | "RangeError" => read_arguments(),
         "isArray" | "nextTick" | "queueMicrotask" => {}
         // The forms that give a promise take a signal to listen to.
