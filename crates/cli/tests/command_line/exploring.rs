@@ -237,7 +237,7 @@ fn close_timers_are_reordered_only_if_they_share_something() {
         let code = format!(
             "const list = [], map = new Map(), object = {{}}; let last;
             const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-            const tasks = Array.from({{ length: 20 }}, async (_, i) => {{ await sleep(i + 2); {body} }});
+            const tasks = Array.from({{ length: 20 }}, async (_, i) => {{ await sleep(30 - i); {body} }});
             Promise.all(tasks).then((all) => console.log(`${{all.join()}} ${{list.join()}} ${{map.size}} ${{last}}`));"
         );
         let report = report(&Folder::new(), &["--max-runs=300", "-e", &code]);
