@@ -25,6 +25,11 @@ pub trait Driver {
     /// Milliseconds since the Unix epoch, for a script that asks. `turn` is as in `uptime`.
     fn date(&self, turn: u64) -> i64;
 
+    /// The same, for a stamp that a built-in takes in case a script wants it.
+    fn date_stamp(&self, turn: u64) -> i64 {
+        self.date(turn)
+    }
+
     /// Lets time pass with nothing running, as blocking code would. A real sleep of many
     /// milliseconds ends early, so that the caller can look for an interrupt and sleep again.
     fn sleep_until(&self, time: Time);

@@ -102,6 +102,11 @@ impl<T> EventLoop<T> {
         self.driver.date(self.turn.get())
     }
 
+    /// The same, for a stamp that a built-in takes in case a script wants it.
+    pub fn date_stamp(&self) -> i64 {
+        self.driver.date_stamp(self.turn.get())
+    }
+
     /// Whether anything keeps the loop running (rule 22).
     pub fn is_alive(&self) -> bool {
         self.immediates.borrow().referenced > 0

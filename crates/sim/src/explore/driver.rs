@@ -246,6 +246,10 @@ impl Driver for ScheduledDriver {
         self.clock.uptime(turn) + self.start_up()
     }
 
+    fn date_stamp(&self, turn: u64) -> i64 {
+        self.clock.date(turn)
+    }
+
     fn date(&self, turn: u64) -> i64 {
         self.read_date(turn)
     }
