@@ -12,6 +12,7 @@ mod event_target;
 mod events;
 mod fs;
 mod globals;
+mod http;
 mod inspect;
 mod module;
 mod net;

@@ -63,6 +63,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/event_target/native" => event_target::module,
         "internal/events/emitter" => events::module,
         "internal/fs/native" => fs::native_module,
+        "internal/http/native" => crate::http::module,
         "internal/inspect/native" => inspect::module,
         "internal/net/native" => net::module,
         "internal/perf_hooks/clock" => perf_hooks::module,
@@ -78,7 +79,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/zlib/native" => zlib::native_module,
     },
     folders: [
-        "assert", "async_hooks", "constants", "crypto", "diagnostics_channel", "events", "net",
+        "assert", "async_hooks", "constants", "crypto", "diagnostics_channel", "events", "http", "net",
         "perf_hooks", "querystring", "readline", "stream", "string_decoder", "test", "tty", "url",
         "util",
         "dns", "tls", "zlib",
@@ -99,6 +100,10 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "event_target" => ["dom_exception"],
         "events" => ["faults", "resource", "statics"],
         "fs" => ["composed", "copy", "handle", "streams"],
+        "http" => [
+            "agent", "errors", "exchange", "head", "incoming", "outbox", "outgoing", "request",
+            "response", "server", "session", "status", "target", "wire",
+        ],
         "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
         "perf_hooks" => ["entries", "histogram", "members", "observer"],
         "process" => ["stdin", "stdout"],

@@ -100,7 +100,7 @@ fn no_color_turns_colour_off_on_a_terminal() {
 
 #[test]
 fn a_failed_load_shows_only_the_frames_of_scripts() {
-    for name in ["./absent", "./wrong.js", "./throws.mjs", "node:http"] {
+    for name in ["./absent", "./wrong.js", "./throws.mjs", "node:absent"] {
         let folder = Folder::new().with("wrong.js", "let x = ;").with("throws.mjs", "null.x");
         let ran = folder.with("a.js", format!("require('{name}')")).run(&["a.js"]);
         ran.fails(1, "a.js:1:1)");

@@ -11,7 +11,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   cluster: 'Worker disconnect fork setupMaster setupPrimary',
   dgram: 'Socket createSocket',
   domain: 'Domain create createDomain',
-  http: 'Agent IncomingMessage Server ServerResponse createServer get request',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
     getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
   https: 'Agent Server createServer get request',

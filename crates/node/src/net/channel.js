@@ -2,14 +2,16 @@
 
 const process = require('process');
 const { Buffer } = require('buffer');
-const { coded } = require('internal/errors');
+const { coded, outOfRange } = require('internal/errors');
 const { errnoOf, systemError } = require('internal/net/errors');
 const sockets = require('internal/net/native');
 const { clearTimeout, setTimeout } = require('internal/timers/originals');
+const { checkType } = require('internal/validate');
 
 /** @typedef {(error?: any) => void} Callback */
 
 const CHANNEL = Symbol('channel');
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 /** @typedef {{ buffer: any, callback: Function, unread?: Buffer }} OnRead */
 
@@ -25,6 +27,8 @@ const RARE = {
   resets: false,
   peer: /** @type {sockets.Address | undefined} */ (undefined),
   onread: /** @type {OnRead | undefined} */ (undefined),
+  /** What `afterCheckpoint` was given. */
+  sequel: /** @type {(() => void) | null} */ (null),
 };
 const Defaults = /** @type {new () => typeof RARE} */ (/** @type {unknown} */ (class {}));
 Object.assign(Defaults.prototype, RARE);
@@ -87,12 +91,23 @@ class Channel extends Defaults {
     if (reading && this.onread?.unread) process.nextTick(() => this.fill());
   }
 
-  /** @type {(status: number, chunk: Buffer | null) => void} */
+  /**
+   * Lets ticks and microtasks run in the middle of a read. Gives false if none is being reported.
+   * @param {() => void} sequel
+   */
+  afterCheckpoint(sequel) {
+    this.sequel = sequel;
+    return this.handle?.encore() ?? false;
+  }
+
+  /** @type {(status: number, chunk?: Buffer | null) => void} */
   receive(status, chunk) {
     const { socket } = this;
     this.timer?.refresh();
     if (status < 0) {
       socket.destroy(systemError(status, 'read'));
+    } else if (chunk === undefined) {
+      this.sequel?.();
     } else if (chunk === null) {
       socket.push(null);
       socket.read(0);
@@ -166,6 +181,19 @@ function onIdle(channel) {
   else channel.socket._onTimeout();
 }
 
+/**
+ * Checks an idle timeout, and cuts it to what a timer can hold.
+ * @type {(delay: any, name: string) => number}
+ */
+function timeoutOf(delay, name) {
+  checkType(delay, name, 'number');
+  if (delay >= 0 && delay <= LONGEST_TIMEOUT) return delay;
+  if (delay < 0 || !Number.isFinite(delay)) throw outOfRange(name, 'a non-negative finite number', delay);
+  const warning = `${delay} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
+  process.emitWarning(warning, 'TimeoutOverflowWarning');
+  return LONGEST_TIMEOUT;
+}
+
 /** @type {(milliseconds: any) => number} */
 const secondsOf = (milliseconds) => Math.max(0, Math.trunc(milliseconds / 1000) || 0);
 
@@ -175,4 +203,4 @@ const socketClosed = () => coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed')
 const bytesOf = (chunk, encoding) =>
   typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
 
-module.exports = { CHANNEL, Channel, bytesOf, secondsOf, socketClosed };
+module.exports = { CHANNEL, Channel, bytesOf, secondsOf, socketClosed, timeoutOf };

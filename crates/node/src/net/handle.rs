@@ -27,6 +27,8 @@ pub(super) struct Handle {
     pub id: Id,
     #[unsafe_ignore_trace]
     pub role: Role,
+    /// Whether the loop is calling `listener`.
+    is_reporting: bool,
 }
 
 pub(super) enum Role {
@@ -50,13 +52,23 @@ impl Drop for Held {
 
 struct Prototype(JsObject);
 
+/// Asks for a call of the listener with no news.
+struct Encore;
+
 pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     super::network(context)?;
     let label = arguments.get_or_undefined(0).as_string().unwrap_or_default();
     let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
     let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
     let owner = arguments.get_or_undefined(1).clone();
-    let data = Handle { owner, listener, labels: Labels::default(), id: Id(0), role: Role::None };
+    let data = Handle {
+        owner,
+        listener,
+        labels: Labels::default(),
+        id: Id(0),
+        role: Role::None,
+        is_reporting: false,
+    };
     let prototype = prototype(context)?.0.clone();
     let handle = JsObject::new(context.root_shape(), prototype, data);
     let notified = Held(handle.clone());
@@ -84,6 +96,9 @@ impl Held {
                 &state,
                 context,
             ),
+            Notice::Message(message) if message.is::<Encore>() => {
+                Ok(Ok(Some(JsValue::undefined())))
+            }
             Notice::Message(error) => {
                 error.downcast().map_or(Ok(Ok(None)), |error| Ok(Err(*error)))
             }
@@ -94,7 +109,10 @@ impl Held {
             let object = handle.borrow();
             (object.data().owner.clone(), object.data().listener.clone())
         };
-        listener.call(&owner, &[status, value], context).map(drop)
+        handle.borrow_mut().data_mut().is_reporting = true;
+        let outcome = listener.call(&owner, &[status, value], context);
+        handle.borrow_mut().data_mut().is_reporting = false;
+        outcome.map(drop)
     }
 }
 
@@ -140,6 +158,15 @@ fn set_ref(this: &JsValue, referenced: bool, context: &mut Context) -> JsResult<
     Ok(JsValue::undefined())
 }
 
+fn encore(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let handle = receiver(this, context)?;
+    let Handle { id, is_reporting, .. } = *handle.borrow().data();
+    if is_reporting {
+        State::of(context).event_loop.notify_again(id, Notice::Message(Box::new(Encore)));
+    }
+    Ok(is_reporting.into())
+}
+
 fn local_address(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let address = match &receiver(this, context)?.borrow().data().role {
         Role::None => None,
@@ -171,6 +198,7 @@ fn prototype(context: &mut Context) -> JsResult<Rc<Prototype>> {
             .method("ref", 0, |this, _, context| set_ref(this, true, context))
             .method("unref", 0, |this, _, context| set_ref(this, false, context))
             .method("localAddress", 0, local_address)
+            .method("encore", 0, encore)
             .method("listen", 5, server::listen)
             .method("close", 1, close);
         Ok(Prototype(status::add(connection::add(members)).finish()))

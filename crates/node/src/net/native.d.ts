@@ -28,6 +28,8 @@ export interface Handle {
   showHost(host: string | undefined): void;
   /** For views: the HTTP request under way and how far it has got, or with no arguments none. */
   showRequest(method?: string, path?: string, state?: string): void;
+  /** From within the listener, has it called with no value after the checkpoint. Elsewhere, gives false. */
+  encore(): boolean;
   ref(): void;
   unref(): void;
   /** Calls back in the close phase. A connect or flush under way never does. */

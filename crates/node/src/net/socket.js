@@ -2,16 +2,15 @@
 
 const process = require('process');
 const { Buffer } = require('buffer');
-const { coded, invalidArgValue, outOfRange, unsupported } = require('internal/errors');
+const { coded, invalidArgValue, unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
-const { CHANNEL, Channel, bytesOf, secondsOf, socketClosed } = require('internal/net/channel');
+const { CHANNEL, Channel, bytesOf, secondsOf, socketClosed, timeoutOf } = require('internal/net/channel');
 const { parseEndpoint } = require('internal/net/endpoint');
 const Duplex = require('internal/stream/duplex');
 const { checkInteger, checkType, lacking } = require('internal/validate');
 
 /** @typedef {(error?: any) => void} Callback */
 
-const LONGEST_TIMEOUT = 2 ** 31 - 1;
 /** The bytes of a write that waits for the connection. */
 const EARLY = Symbol('early');
 /** Whether the peer's end has closed our side too. */
@@ -208,16 +207,10 @@ inherit(Socket, Duplex, {
   /** @type {(delay: number, callback?: () => void) => any} */
   setTimeout(delay, callback) {
     if (this.destroyed) return this;
-    checkType(delay, 'msecs', 'number');
-    if (delay < 0 || !Number.isFinite(delay))
-      throw outOfRange('msecs', 'a non-negative finite number', delay);
+    const duration = timeoutOf(delay, 'msecs');
     if (callback !== undefined) checkType(callback, 'callback', 'function');
-    if (delay > LONGEST_TIMEOUT) {
-      const warning = `${delay} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
-      process.emitWarning(warning, 'TimeoutOverflowWarning');
-    }
     this.timeout = delay;
-    this[CHANNEL].setIdleTimeout(Math.min(delay, LONGEST_TIMEOUT));
+    this[CHANNEL].setIdleTimeout(duration);
     if (callback) this[delay === 0 ? 'removeListener' : 'once']('timeout', callback);
     return this;
   },

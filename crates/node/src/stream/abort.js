@@ -16,6 +16,8 @@ const { checkSignal } = require('internal/validate');
 function destroyStream(stream, error) {
   if (!stream || status.isDestroyed(stream)) return;
   if (!error && (status.isReadable(stream) || status.isWritable(stream))) error = abortError();
+  // An HTTP server's request lets go of its socket, which the response still needs.
+  if (stream.rawHeaders && stream.method) stream.socket = null;
   if (typeof stream.destroy === 'function') {
     stream.destroy(error);
   } else if (typeof stream.close === 'function') {
