@@ -73,16 +73,29 @@ async function using(server, use) {
     console.log((await failure(tls.connect({ ...at, ca, servername: 'other.test' }))).code);
   });
 
-  await using(tls.createServer({ ...own, minVersion: 'TLSv1.3', handshakeTimeout: 500 }), async function refuses(at, server) {
+  await using(tls.createServer({ ...own, minVersion: 'TLSv1.3' }), async function refuses(at, server) {
     const refusal = async () => console.log((await failure(server, 'tlsClientError')).code);
     const old = failure(tls.connect({ ...at, ca, maxVersion: 'TLSv1.2' }));
     await refusal();
     console.log((await old).code);
-    for (const act of [(socket) => socket.end('GET / HTTP/1.1\r\n\r\n'), (socket) => socket.end(), () => {}]) {
+    for (const act of [(socket) => socket.end('GET / HTTP/1.1\r\n\r\n'), (socket) => socket.end()]) {
       const socket = net.connect(at).on('error', () => {}).resume();
       act(socket);
       await refusal();
       socket.destroy();
+    }
+  });
+
+  await using(tls.createServer({ ...own, handshakeTimeout: 20 }), async function tires(at, server) {
+    const silent = net.connect(at).on('error', () => {}).resume();
+    console.log((await failure(server, 'tlsClientError')).code);
+    silent.destroy();
+  });
+
+  const ALPNCallback = ({ protocols }) => protocols.find((name) => name === 'b');
+  await using(tls.createServer({ ...own, ALPNCallback }, greeter), async function chooses(at) {
+    for (const ALPNProtocols of [['a', 'b'], ['0', '1']]) {
+      console.log(await text(tls.connect({ ...at, ca, ALPNProtocols })).catch((error) => error.code));
     }
   });
 

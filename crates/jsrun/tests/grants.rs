@@ -86,6 +86,12 @@ fn without_a_grant_no_route_leads_out() {
         "process.chdir('/')",
         "events.once(net.createServer().listen(0, '127.0.0.1'), 'listening')",
         "events.once(net.connect(file), 'connect')",
+        "events.once(http.createServer().listen(0, '127.0.0.1'), 'listening')",
+        "events.once(http.get({ socketPath: file }), 'response')",
+        "events.once(https.createServer().listen(0, '127.0.0.1'), 'listening')",
+        "events.once(https.get({ socketPath: file }), 'response')",
+        "events.once(tls.connect(file), 'secureConnect')",
+        "dns.promises.lookup('localhost')",
         "os.hostname()",
         "os.homedir()",
         "os.userInfo()",
@@ -97,6 +103,8 @@ fn without_a_grant_no_route_leads_out() {
         ("Object.keys(process.env)", "[]"),
         ("process.argv", "[]"),
         ("[process.cwd(), path.resolve(), url.pathToFileURL('.').href].join()", "/,/,file:///"),
+        ("tls.getCACertificates()", "[]"),
+        ("zlib.gunzipSync(zlib.gzipSync(crypto.randomUUID())).length", "36"),
         ("os.tmpdir()", "/tmp"),
         ("process.stdin.toArray()", "[]"),
         ("Array.fromAsync(readline.createInterface({ input: process.stdin }))", "[]"),
@@ -135,6 +143,41 @@ fn a_rule_picks_the_sockets_that_a_script_may_have() {
         folder.path()
     ));
     assert_eq!(run(builder, &script).0, "ok\nok\nok\nEACCES\nEACCES\nENOTFOUND\n");
+}
+
+/// The grant of the network is all that its clients need, and its rule holds for each of them.
+#[test]
+fn a_rule_covers_every_protocol() {
+    let pem = |name| {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../js-tests/tls/certificates");
+        fs::read_to_string(folder.join(name)).unwrap()
+    };
+    let script = Entry::Eval(format!(
+        "const [key, cert, ca, host] = [{:?}, {:?}, {:?}, '127.0.0.1'];
+         const listen = async (server) => {{
+           await events.once(server.on('request', (_, it) => it.end()).listen(0, host).unref(), 'listening');
+           return {{ host, port: server.address().port, ca }};
+         }};
+         (async () => {{
+           const [plain, secure] = [await listen(http.createServer()), await listen(https.createServer({{ key, cert }}))];
+           for (const use of [
+             async () => (await events.once(http.get(plain), 'response'))[0].toArray(),
+             async () => (await events.once(https.get(secure), 'response'))[0].toArray(),
+             () => tls.connect(secure).end().toArray(),
+             () => dns.promises.lookup('localhost'),
+           ]) console.log(await use().then(() => 'ok', (error) => error.code));
+           process.exit();
+         }})()",
+        pem("key.pem"),
+        pem("server.pem") + &pem("middle.pem"),
+        pem("root.pem"),
+    ));
+    for clock in [Clock::Real, Clock::VIRTUAL] {
+        let builder = || Runtime::builder().clock(clock);
+        assert_eq!(run(builder().allow_network(), &script).0, "ok\n".repeat(4));
+        let listens = builder().allow_network_if(|wanted| matches!(wanted, NetworkUse::Bind(_)));
+        assert_eq!(run(listens, &script).0, "EACCES\n".repeat(3) + "ENOTFOUND\n");
+    }
 }
 
 #[test]

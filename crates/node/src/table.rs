@@ -82,7 +82,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "assert", "async_hooks", "constants", "crypto", "diagnostics_channel", "events", "http", "net",
         "perf_hooks", "querystring", "readline", "stream", "string_decoder", "test", "tty", "url",
         "util",
-        "dns", "tls", "zlib",
+        "dns", "https", "tls", "zlib",
     ],
     files: [
         "assert/strict", "internal/inherit", "internal/queue", "internal/validate", "internal/web",
@@ -104,6 +104,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "agent", "errors", "exchange", "head", "incoming", "outbox", "outgoing", "request",
             "response", "server", "session", "status", "target", "wire",
         ],
+        "https" => ["agent", "server"],
         "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
         "perf_hooks" => ["entries", "histogram", "members", "observer"],
         "process" => ["stdin", "stdout"],

@@ -48,6 +48,18 @@ fn a_simulated_host_needs_no_certificate() {
 }
 
 #[test]
+fn https_reaches_either_kind_of_simulated_server() {
+    for kind in ["http", "https"] {
+        let script = format!(
+            "{kind}.createServer((request, response) => response.end(request.headers.host))
+               .listen(443, 'api.example.com').unref();
+             https.get('https://api.example.com', (response) => response.pipe(process.stdout));"
+        );
+        run(&["--virtual", "-e", &script]).prints("api.example.com");
+    }
+}
+
+#[test]
 fn a_handshake_over_a_stream_goes_by_the_virtual_date() {
     let script = format!(
         "const {{ identity, pem }} = require('{TESTS}/fixtures.cjs'), [near, far] = stream.duplexPair();

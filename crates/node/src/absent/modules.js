@@ -13,7 +13,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   domain: 'Domain create createDomain',
   http2: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
     getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
-  https: 'Agent Server createServer get request',
   inspector: 'Session close open waitForDebugger',
   'inspector/promises': 'Session close open waitForDebugger',
   punycode: 'decode encode toASCII toUnicode ucs2.decode ucs2.encode',

@@ -34,7 +34,8 @@ const SWITCHES = { requireHostHeader: true, rejectNonStandardBodyWrites: false, 
  * @returns {any}
  */
 function Server(options, onRequest) {
-  if (!(this instanceof Server)) return Reflect.construct(Server, [options, onRequest]);
+  // `https` also calls this, on a server that inherits from that of `tls`.
+  if (!(this instanceof NetServer)) return Reflect.construct(Server, [options, onRequest]);
   const server = /** @type {any} */ (this);
   if (typeof options === 'function') [options, onRequest] = [undefined, options];
   checkObject((options ??= {}), 'options');

@@ -2,7 +2,6 @@
 
 const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
-const { lookup } = require('internal/net/endpoint');
 const { errnoOf, invalidAddress, portNumber, systemError } = require('internal/net/errors');
 const { ipVersion } = require('internal/net/native');
 const { checkInteger, checkType } = require('internal/validate');
@@ -56,8 +55,8 @@ class Dial {
     checkType(this.triesAll, 'options.autoSelectFamily', 'boolean');
     if (timeout != null)
       this.attemptTimeout = attemptTimeoutOf(timeout, 'options.autoSelectFamilyAttemptTimeout');
-    if (!ipVersion(this.host))
-      checkType(this.options.lookup ?? lookup, 'options.lookup', 'function');
+    if (!ipVersion(this.host) && this.options.lookup != null)
+      checkType(this.options.lookup, 'options.lookup', 'function');
   }
 
   /** False once the socket is destroyed, even if it has since been connected anew. */
@@ -82,7 +81,8 @@ class Dial {
       socket._host = host;
       const all = this.triesAll && !options.family && !options.localAddress;
       const hints = { family: options.family, hints: options.hints || 0, ...(all && { all }) };
-      (options.lookup ?? lookup)(host, hints, (/** @type {any[]} */ ...answer) =>
+      // Read at each call, since tests replace it.
+      (options.lookup ?? require('dns').lookup)(host, hints, (/** @type {any[]} */ ...answer) =>
         this.afterLookup(all, answer),
       );
     }

@@ -124,7 +124,8 @@ function onAccept(status, connection) {
   if (this.pauseOnConnect) socket.readableFlowing = false;
   else socket.read(0);
   this._connections++;
-  socket.server = this;
+  // A socket can be handed to another server, but counts for the one that accepted it.
+  socket.server = socket._server = this;
   this.emit('connection', socket);
 }
 

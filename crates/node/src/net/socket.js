@@ -45,7 +45,7 @@ function Socket(options) {
   checkOptions(options);
   socket[CHANNEL] = new Channel(socket, options);
   socket.connecting = false;
-  socket.server = null;
+  socket.server = socket._server = null;
   Duplex.call(socket, {
     ...options,
     // 'close' comes from the loop's close phase, not from a tick.
@@ -178,14 +178,13 @@ inherit(Socket, Duplex, {
 
   /** @type {(error: any, done: Callback) => void} */
   _destroy(error, done) {
-    const { server } = this;
     const isOpen = this._handle !== null;
     this.connecting = false;
     this[CHANNEL].setIdleTimeout(0);
     if (isOpen) this[CHANNEL].close(() => this.emit('close', Boolean(error)));
     done(error);
     if (!isOpen) process.nextTick(() => this.emit('close'));
-    else server?._release();
+    else this._server?._release();
   },
 
   destroySoon() {

@@ -1,9 +1,9 @@
 'use strict';
 
 const { Buffer } = require('buffer');
-const process = require('process');
 const { CHANNEL } = require('internal/net/channel');
 const { errnoOf, systemError } = require('internal/net/errors');
+const { setImmediate } = require('internal/timers/originals');
 const native = require('internal/tls/native');
 
 /** @typedef {import('internal/net/native').Done} Done */
@@ -84,7 +84,7 @@ class SecureHandle {
   start() {
     const early = this.#early ?? [];
     this.#early = null;
-    if (this.#socket.destroyed) return;
+    if (this.#socket.destroyed) return void this.#transport.destroy();
     if (this.#transport.destroyed) return void this.#socket.destroy(this.#role.hangUp());
     this.#setFlow(true);
     if (this.isPrivate()) {
@@ -190,7 +190,8 @@ class SecureHandle {
   close(done) {
     if (this.#session) native.discard(this.#session);
     if (this.#transport[CHANNEL] && !this.#transport.destroyed) this.#transport.once('close', done);
-    else process.nextTick(done);
+    // Later than a tick, on which the socket emits its error.
+    else setImmediate(done);
     this.#transport.destroy();
   }
 

@@ -8,7 +8,7 @@ const { ipVersion } = require('internal/net/native');
 const { SecureContext } = require('internal/tls/context');
 const { checkServerIdentity } = require('internal/tls/identity');
 const { getCACertificates, setDefaultCACertificates } = require('internal/tls/roots');
-const Server = require('internal/tls/server');
+const { Server } = require('internal/tls/server');
 const TLSSocket = require('internal/tls/socket');
 const { checkType, lacking } = require('internal/validate');
 

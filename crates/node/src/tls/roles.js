@@ -74,8 +74,12 @@ function serverRole(socket, options) {
     if (!ALPNCallback || offered.length === 0) return protocolsOf(options.ALPNProtocols);
     const protocols = offered.map(String);
     const chosen = ALPNCallback.call(socket, { servername, protocols });
-    // A name that was not offered has the handshake refused.
-    return [chosen ?? `not ${protocols[0]}`.slice(0, 255)];
+    if (chosen !== undefined) return [`${chosen}`];
+    // Wanting only a name that was not offered has the handshake refused.
+    const taken = new Set(protocols);
+    let number = 0;
+    while (taken.has(`${number}`)) number++;
+    return [`${number}`];
   }
 
   return {

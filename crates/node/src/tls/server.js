@@ -26,17 +26,26 @@ function Server(options, onSecureConnection) {
   const server = /** @type {any} */ (this);
   if (typeof options === 'function') [options, onSecureConnection] = [undefined, options];
   if (typeof (options ??= {}) !== 'object') throw invalidArgType('options', 'of type object', options);
+  NetServer.call(server, options);
+  speakTls(server, options);
+  if (onSecureConnection) server.on('secureConnection', onSecureConnection);
+}
+
+/**
+ * Has a server that is new put each of its connections through a handshake.
+ * @type {(server: any, options: any) => void}
+ */
+function speakTls(server, options) {
   const { ALPNCallback, ALPNProtocols, SNICallback = pickContext.bind(server), highWaterMark } = options;
   const handshakeTimeout = options.handshakeTimeout || HANDSHAKE_TIMEOUT;
   checkType(handshakeTimeout, 'options.handshakeTimeout', 'number');
   checkType(SNICallback, 'options.SNICallback', 'function');
-  NetServer.call(server, options, secure);
   server.requestCert = options.requestCert === true;
   server.rejectUnauthorized = options.rejectUnauthorized !== false;
   server[HOSTS] = [];
   server[OPTIONS] = { isServer: true, ALPNCallback, ALPNProtocols, SNICallback, handshakeTimeout, highWaterMark };
   server.setSecureContext(options);
-  if (onSecureConnection) server.on('secureConnection', onSecureConnection);
+  server.on('connection', secure);
 }
 
 /**
@@ -55,8 +64,7 @@ function pickContext(name, done) {
 function secure(transport) {
   const { requestCert, rejectUnauthorized } = this;
   const socket = new TLSSocket(transport, { ...this[OPTIONS], requestCert, rejectUnauthorized });
-  // The connection counts until the socket that scripts know is destroyed.
-  if (transport.server === this) [socket.server, transport.server] = [this, null];
+  socket.server = this;
   const giveUp = () => socket.destroy(coded(Error, 'ERR_TLS_HANDSHAKE_TIMEOUT', 'TLS handshake timeout'));
   const timer = setTimeout(giveUp, this[OPTIONS].handshakeTimeout).unref();
   const stopTimer = () => clearTimeout(timer);
@@ -85,4 +93,4 @@ inherit(Server, NetServer, {
   ...lacking('tls.Server', ['getTicketKeys', 'setTicketKeys']),
 });
 
-module.exports = /** @type {any} */ (Server);
+module.exports = { Server: /** @type {any} */ (Server), speakTls };
