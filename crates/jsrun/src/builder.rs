@@ -161,8 +161,9 @@ impl Builder {
             self.schedule.is_some() || self.latency.is_some() || self.clock != Clock::Real;
         let latency = self.latency.unwrap_or_default();
         let start = if let Clock::Virtual { start } = self.clock { start } else { DEFAULT_START };
-        let scheduled =
-            self.schedule.map(|schedule| Rc::new(ScheduledDriver::new(schedule, start)));
+        let scheduled = self
+            .schedule
+            .map(|schedule| Rc::new(ScheduledDriver::new(schedule, start).with_latency(latency)));
         // A date or a seed that the user has chosen is an input, and a schedule leaves it alone.
         scheduled.iter().filter(|_| start != DEFAULT_START).for_each(|driver| driver.fix_date());
         let (seed, chooser) = (self.seed, scheduled.clone());

@@ -61,7 +61,7 @@ pub enum Refusal {
     VirtualClock(&'static str),
     /// jsrun does not support this.
     Lacking(&'static str),
-    /// A run that must be repeatable cannot go on once it does this, such as "opens a socket".
+    /// A run that must be repeatable cannot go on once it does this, such as "sends a signal".
     Unmodelled(&'static str),
 }
 

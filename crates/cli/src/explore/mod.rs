@@ -35,10 +35,13 @@ pub struct ExploreArgs {
 /// How far a search goes.
 #[derive(Debug, clap::Args)]
 pub struct Bounds {
-    /// The delay that the machine may add in all, and the most that a file operation takes
-    /// [default: 5ms]
+    /// The delay that the machine may add in all, and the most that a file operation or a hop
+    /// of the network takes [default: 5ms]
     #[arg(long, value_name = "DURATION", value_parser = units::whole_millis)]
     jitter: Option<u32>,
+    /// Also tries up to this many refusals, resets and stalls of the network in a run
+    #[arg(long, value_name = "N")]
+    faults: Option<u32>,
     /// Stops the search after this many runs [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_runs: Option<u32>,
@@ -48,7 +51,11 @@ impl Bounds {
     /// The arguments that give these bounds to another jsrun.
     pub fn for_child(&self) -> impl Iterator<Item = String> {
         let jitter = self.jitter.map(|jitter| format!("--jitter={jitter}ms"));
-        jitter.into_iter().chain(self.max_runs.map(|runs| format!("--max-runs={runs}")))
+        let faults = self.faults.map(|faults| format!("--faults={faults}"));
+        jitter
+            .into_iter()
+            .chain(faults)
+            .chain(self.max_runs.map(|runs| format!("--max-runs={runs}")))
     }
 }
 
@@ -61,6 +68,7 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<u8> {
     let mut explorer = Explorer::new(entry, move || each_run.builder().argv(&argv));
     explorer.until = options.until;
     explorer.jitter = args.bounds.jitter.unwrap_or(explorer.jitter);
+    explorer.faults = args.bounds.faults.unwrap_or(explorer.faults);
     explorer.max_runs = args.bounds.max_runs.map_or(explorer.max_runs, |runs| runs as usize);
     explorer.timeout = options.timeout.unwrap_or(explorer.timeout);
 

@@ -100,7 +100,10 @@ impl Timeline {
             Event::CheckpointSkipped => {
                 self.row(&paint(DIM, "ticks and microtasks do not run here"), None);
             }
-            Event::Deviation { choice, delay } => {
+            Event::Deviation { choice, effect: Some(effect), .. } => {
+                self.row(&paint(YELLOW, format!("» {} ({choice})", printable(effect))), None);
+            }
+            Event::Deviation { choice, delay, .. } => {
                 let what =
                     if delay > 0.0 { format!("adds {}", time(delay)) } else { "deviates".into() };
                 self.row(&paint(YELLOW, format!("» the schedule {what} here ({choice})")), None);

@@ -59,7 +59,6 @@ fn a_throw_and_a_run_that_never_ends_are_outcomes() {
 #[test]
 fn input_that_is_not_modelled_is_refused_even_if_the_script_catches() {
     for (code, action) in [
-        ("net.createServer().listen(0, '127.0.0.1')", "opens a socket"),
         ("fs.readFileSync(0)", "reads standard input"),
         ("process.stdin.resume()", "reads standard input"),
     ] {

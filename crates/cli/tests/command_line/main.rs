@@ -5,6 +5,7 @@ mod exploring;
 mod keeping_files;
 mod limits;
 mod network;
+mod network_races;
 mod output;
 mod released;
 mod reports;

@@ -60,6 +60,9 @@ pub(super) fn unvaried(
             }
             Fact::DependsOn(Unvaried::Collection) => "depends on when garbage is collected",
             Fact::DependsOn(Unvaried::Usage) => "reads how much of the machine is in use",
+            Fact::DependsOn(Unvaried::Network) => {
+                "uses the network, and only some of the ways for bytes to arrive were tried"
+            }
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
                 Choice::Turn => "reads the date, on which the outcome depends; --now fixes it",
@@ -124,6 +127,9 @@ impl Run {
             Choice::Work => format!("the computing before {line} took {millis} ms"),
             Choice::Bulk => format!("{operation} took {millis} ms over its large file"),
             Choice::StartUp => "the process took 50 ms to start".into(),
+            Choice::Arrival | Choice::Cut | Choice::Refusal | Choice::Reset | Choice::Stall => {
+                self.notes.mishaps.get(&deviation).cloned().unwrap_or_default()
+            }
         }
     }
 

@@ -41,9 +41,11 @@ const WAVE: usize = 64;
 pub struct Explorer {
     entry: Entry,
     builder: Arc<dyn Fn() -> Builder + Send + Sync>,
-    /// The milliseconds of delay that the machine may add in all, and that one file operation may
-    /// take. The default is 5.
+    /// The milliseconds of delay that the machine may add in all, and that one file operation or
+    /// hop of the network may take. The default is 5.
     pub jitter: u32,
+    /// How many refusals, resets and stalls the network may have in a run. The default is none.
+    pub faults: u32,
     /// The loop time at which each run stops.
     pub until: Option<Duration>,
     /// The search stops after this many runs. The default is 100,000.
@@ -94,14 +96,23 @@ impl Explorer {
     pub fn new(entry: Entry, builder: impl Fn() -> Builder + Send + Sync + 'static) -> Self {
         let (max_runs, timeout) = (100_000, Duration::from_secs(15));
         let builder = Arc::new(builder);
-        Self { entry, builder, jitter: 5, until: None, max_runs, timeout, verdict_only: false }
+        Self {
+            entry,
+            builder,
+            jitter: 5,
+            faults: 0,
+            until: None,
+            max_runs,
+            timeout,
+            verdict_only: false,
+        }
     }
 
     /// Searches on all cores, and shows `progress` what it has so far every few runs.
     ///
     /// # Errors
     ///
-    /// If the program cannot be loaded, or uses input that is not modelled, such as a socket.
+    /// If the program cannot be loaded, or uses input that is not modelled, such as a signal.
     pub fn run(&self, mut progress: impl FnMut(&Report)) -> Result<Report, Error> {
         thread::scope(|scope| {
             let (started, pool) = (Instant::now(), Pool::start(self, scope)?);

@@ -1,10 +1,12 @@
 //! Where in the source the things of a run happened, for the few runs that are explained.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use boa_engine::{Context, StackFrame};
 use jsrun_host::{Frame, is_builtin};
 use jsrun_loop::Id;
+use jsrun_sim::Deviation;
 use rustc_hash::FxHashMap;
 
 /// Later work has no origin, so that endless runs stay small.
@@ -47,6 +49,8 @@ pub(super) struct Notes {
     pub steps: Vec<Option<Site>>,
     /// The turn of each write to standard output and error, and the stream's length after it.
     pub printed: [Vec<(usize, usize)>; 2],
+    /// What deviations did to the network.
+    pub mishaps: BTreeMap<Deviation, String>,
 }
 
 #[derive(Default)]

@@ -64,13 +64,16 @@ pub(super) fn run(
         (explorer.builder)().replay(schedule.clone()).output(Rc::clone(&capture)).build()?;
     let driver = runtime.scheduled.clone().expect("a replaying runtime has that driver");
     driver.record(explorer.until.map(Into::into), watch::work);
+    driver.limit_faults(explorer.faults);
     let witness = Rc::new(Witness {
         driver: Rc::clone(&driver),
         handle: runtime.handle(),
+        state: Rc::downgrade(&runtime.state),
         heeds_output: !explorer.verdict_only,
         notes: (purpose == Purpose::Explain).then(RefCell::default),
         callbacks: Cell::new(0),
         accesses: Cell::new(0),
+        dormant_waits: Cell::new(0),
     });
     let observer = Rc::clone(capture.witness.get_or_init(|| Rc::clone(&witness)));
     runtime.state.event_loop.observe(Some(Box::new(move |event| observer.observe(event))));
@@ -102,6 +105,7 @@ pub(super) fn run(
     let exit = exit.map(|code| code & 0xff);
     let mut notes = witness.notes.as_ref().map(RefCell::take).unwrap_or_default();
     notes.enter(None, driver.position().1);
+    notes.notes.mishaps = driver.mishaps();
     let trail = driver.trail().unwrap_or_default();
     let schedule = Schedule { jitter: schedule.jitter, deviations: trail.deviations().collect() };
     let found = Found { stdout, stderr, exit, crashed, schedule, reason: String::new() };

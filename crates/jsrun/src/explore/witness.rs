@@ -1,12 +1,12 @@
 //! Passes on to a run's driver all that the loop and the script do.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use boa_engine::Context;
 use boa_engine::watch::{self, Call, Use, Watcher};
-use jsrun_host::is_builtin;
-use jsrun_loop::{Event, Kind};
+use jsrun_host::{State, is_builtin};
+use jsrun_loop::{Event, Kind, Wake};
 use jsrun_sim::{Access, ScheduledDriver};
 
 use super::natives;
@@ -15,6 +15,9 @@ use crate::{Handle, Stream};
 
 /// A run that gets this far is taken never to end. Unlike a time limit, it cuts every run alike.
 const MOST_CALLBACKS: u32 = 1_000_000;
+/// So is one that waits this often in a row with only quiet sockets keeping it alive, while
+/// unreferenced timers come and go.
+const MOST_DORMANT_WAITS: u32 = 1000;
 /// Following code is slow, so a callback that runs more instructions is taken to touch anything.
 const MOST_INSTRUCTIONS: u32 = 5_000;
 /// So is each callback once a run has made this many accesses.
@@ -23,11 +26,13 @@ const MOST_ACCESSES: u32 = 1_000_000;
 pub(super) struct Witness {
     pub driver: Rc<ScheduledDriver>,
     pub handle: Handle,
+    pub state: Weak<State>,
     /// Whether what the script prints is part of its outcome.
     pub heeds_output: bool,
     pub notes: Option<RefCell<NoteTaker>>,
     pub callbacks: Cell<u32>,
     pub accesses: Cell<u32>,
+    pub dormant_waits: Cell<u32>,
 }
 
 impl Witness {
@@ -56,6 +61,7 @@ impl Witness {
             Event::Started { kind: Kind::Tick, .. } => {}
             Event::Started { .. } if self.notes.is_some() => self.follow(),
             Event::Started { .. } => watch::follow(0),
+            Event::Waiting { wake, .. } => self.wait(wake),
             _ => {}
         }
     }
@@ -70,6 +76,14 @@ impl Witness {
         self.driver.touch(stream as u64, Access::Write);
         if let Some(notes) = &self.notes {
             notes.borrow_mut().notes.printed[stream].push((self.driver.position().0, length));
+        }
+    }
+
+    fn wait(&self, wake: Wake) {
+        let is_dormant = self.state.upgrade().is_some_and(|state| state.event_loop.is_dormant());
+        self.dormant_waits.update(|waits| if is_dormant { waits + 1 } else { 0 });
+        if is_dormant && (wake == Wake::Never || self.dormant_waits.get() == MOST_DORMANT_WAITS) {
+            self.handle.interrupt();
         }
     }
 

@@ -58,6 +58,9 @@ pub enum Event<'a> {
         choice: &'a str,
         /// The milliseconds that pass here because of it.
         delay: f64,
+        /// What it does to the network, if anything.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        effect: Option<&'a str>,
     },
     /// Work was created.
     Queue(&'a Work),

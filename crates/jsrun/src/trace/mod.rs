@@ -41,11 +41,15 @@ impl Runtime {
         self.state.watch(Some(Box::new(Recorder::new(&self.state, Box::new(sink)))));
         self.state.event_loop.observe(Some(Box::new(move |event| probe.observe(event))));
         if let Some(driver) = &self.scheduled {
-            let probe = Rc::downgrade(&self.state.probe);
+            let (probe, asked) = (Rc::downgrade(&self.state.probe), Rc::downgrade(driver));
             driver.listen(move |deviation, delay| {
-                let Some(probe) = probe.upgrade() else { return };
+                let Some((probe, driver)) = probe.upgrade().zip(asked.upgrade()) else { return };
                 if let Some(mut recorder) = probe.observer::<Recorder>() {
-                    recorder.deviation(deviation, delay);
+                    recorder.deviation(
+                        deviation,
+                        delay,
+                        driver.mishaps().remove(&deviation).as_deref(),
+                    );
                 }
             });
         }

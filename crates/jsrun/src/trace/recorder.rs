@@ -149,8 +149,12 @@ impl Recorder {
         self.clock.now(Reading::Peek).since_zero()
     }
 
-    pub fn deviation(&mut self, deviation: Deviation, delay: Duration) {
-        self.emit(Event::Deviation { choice: &deviation.to_string(), delay: millis(delay) });
+    pub fn deviation(&mut self, deviation: Deviation, delay: Duration, effect: Option<&str>) {
+        self.emit(Event::Deviation {
+            choice: &deviation.to_string(),
+            delay: millis(delay),
+            effect,
+        });
     }
 
     fn emit(&mut self, event: Event<'_>) {

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use jsrun_os::{LastChore, OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
 use jsrun_sim::{
-    Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, SocketFiles, VirtualDriver,
+    Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, SimNetwork, SocketFiles,
+    VirtualDriver,
 };
 use jsrun_world::files::FileSystem;
 use jsrun_world::machine::Machine;
@@ -48,28 +49,29 @@ impl Grants {
         let (driver, rule) = (Rc::new(driver), self.network.take());
         let world = World { races: driver.clone(), ..self.on(driver.clone()) };
         let world = simulate(world, driver.calendar(), entropy);
-        let Some(rule) = rule else { return world };
         let network = driver.network(SocketFiles {
             files: world.files.clone().ok(),
             at_exit: |remove| Box::new(LastChore::new(move || remove())),
         });
-        World { network: Ok(Rc::new(Guarded::simulated(network, rule))), ..world }
+        connect(world, network, rule)
     }
 
     /// A run that a schedule decides, which changes nothing outside itself.
-    pub fn scheduled(self, driver: &Rc<ScheduledDriver>, entropy: Rc<Seeded>) -> World {
+    pub fn scheduled(mut self, driver: &Rc<ScheduledDriver>, entropy: Rc<Seeded>) -> World {
+        let rule = self.network.take();
         let (real, calendar) = (self.on(driver.clone()), driver.calendar());
         let user = ThisMachine.effective_ids().user;
         let overlay = |files| Arc::new(Overlay::new(files, calendar.now()).as_user(user)) as _;
         let world = World {
             files: real.files.map(overlay),
             races: driver.clone(),
-            network: Err(Refusal::Unmodelled("opens a socket")),
             signals: Err(Refusal::Unmodelled("sends a signal")),
             input: Err(Refusal::Unmodelled("reads standard input")),
             ..real
         };
-        simulate(world, calendar, entropy)
+        let world = simulate(world, calendar, entropy);
+        let files = SocketFiles { files: world.files.clone().ok(), at_exit: |_| Box::new(()) };
+        connect(world, driver.network(files), rule)
     }
 
     /// The real parts other than the network, around `driver`.
@@ -97,6 +99,12 @@ impl Grants {
             output: Box::new(Sink(output.unwrap_or_else(|| Box::new(StandardOutput::default())))),
         }
     }
+}
+
+/// Gives a world a simulated network, if scripts are granted any.
+fn connect(world: World, network: SimNetwork, rule: Option<Rule>) -> World {
+    let Some(rule) = rule else { return world };
+    World { network: Ok(Rc::new(Guarded::simulated(network, rule))), ..world }
 }
 
 /// Makes up what would otherwise differ from run to run.

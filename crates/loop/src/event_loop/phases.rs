@@ -152,6 +152,12 @@ impl<T> EventLoop<T> {
         self.driver.wake_when_ready(Wait { wake: self.next_wake(), request_in_flight }, waker);
     }
 
+    /// Whether all that keeps the loop alive is handles for which no simulated I/O is on its way.
+    pub fn is_dormant(&self) -> bool {
+        let is_busy = self.must_not_block() || self.has_request_in_flight();
+        !is_busy && self.referenced_timers() == 0 && self.driver.next_news() == Wake::Never
+    }
+
     fn has_request_in_flight(&self) -> bool {
         let requests = self.io.borrow().requests;
         requests > 0 && requests > self.driver.simulated_requests()

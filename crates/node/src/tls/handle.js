@@ -211,6 +211,11 @@ class SecureHandle {
     return this.#transport[CHANNEL]?.handle?.peerAddress();
   }
 
+  /** @type {(method?: string, path?: string, state?: string) => void} */
+  showRequest(method, path, state) {
+    this.#transport._handle?.showRequest?.(method, path, state);
+  }
+
   resetOnClose() {
     this.#transport[CHANNEL]?.handle?.resetOnClose();
   }

@@ -10,6 +10,7 @@ use jsrun_loop::{Driver, Event, Id, Job, Reading, Ready, Remote, Time, Wait, Wak
 use super::flights::Flight;
 use super::readings::Readings;
 use super::recorder::Recorder;
+use super::traffic::Traffic;
 use super::{Access, Choice, Deviation, Point, Schedule, ScheduleError, Trail, Unvaried};
 use crate::clock::Calendar;
 use crate::driver::VirtualDriver;
@@ -34,6 +35,7 @@ pub struct ScheduledDriver {
     made: [Cell<u32>; Choice::ALL.len()],
     delay_left: Cell<u32>,
     pub(super) flights: RefCell<Vec<Flight>>,
+    pub(super) traffic: Traffic,
     /// Counts the script's work.
     meter: Cell<fn() -> u64>,
     /// The count up to which that has had its chance to take time.
@@ -53,6 +55,7 @@ impl ScheduledDriver {
             made: Default::default(),
             delay_left: Cell::new(schedule.jitter),
             flights: RefCell::default(),
+            traffic: Traffic::default(),
             meter: Cell::new(|| 0),
             metered: Cell::new(0),
             listener: RefCell::default(),
@@ -119,6 +122,9 @@ impl ScheduledDriver {
     /// Records an event of the loop.
     pub fn observe(&self, event: Event) {
         let (now, delay_left) = (self.peek(), self.delay_left.get());
+        if let Event::Waiting { .. } = event {
+            self.note(|recorder| recorder.traffic(self.clock.network.snapshot()));
+        }
         self.note(|recorder| recorder.event(event, now, delay_left));
     }
 
@@ -153,6 +159,12 @@ impl ScheduledDriver {
 
     pub(super) fn note(&self, note: impl FnOnce(&mut Recorder)) {
         self.recorder.borrow_mut().as_mut().map(note);
+    }
+
+    /// The deviation that the schedule has for the next choice of this kind, if any.
+    pub(super) fn coming(&self, choice: Choice) -> Option<Deviation> {
+        let point = Point { choice, index: self.made[choice as usize].get() };
+        self.schedule.deviations.get(self.met.get()).copied().filter(|next| next.point == point)
     }
 
     /// Takes one of `options` options, of which the first is the default. `subject` says what an
@@ -274,6 +286,14 @@ impl Driver for ScheduledDriver {
         self.delay(Choice::Submit, Some(id));
         self.note(|recorder| recorder.submitted(id, self.peek()));
         self.flights.borrow_mut().push(Flight::new(id, job, self.peek()));
+    }
+
+    fn next_news(&self) -> Wake {
+        self.clock.next_news()
+    }
+
+    fn simulated_requests(&self) -> usize {
+        self.clock.simulated_requests()
     }
 
     fn wait(&self, mut wait: Wait, ready: &mut VecDeque<Ready>) {

@@ -124,7 +124,7 @@ impl Races for ScheduledDriver {
         let longer = self.choose(Choice::Bulk, options, |_| Some(request));
         if let Some(flight) = self.flights.borrow_mut().iter_mut().rfind(|it| it.id == request) {
             flight.footprint = footprint;
-            flight.earliest_end = flight.earliest_end.after_millis(longer);
+            flight.earliest_end = flight.earliest_end.after_millis(longer) + self.clock.latency;
         }
     }
 

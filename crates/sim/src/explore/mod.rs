@@ -20,6 +20,7 @@ mod recorder;
 mod schedule;
 mod search;
 mod shadow;
+mod traffic;
 mod trail;
 mod turns;
 mod walks;

@@ -11,6 +11,7 @@ use super::shadow::Shadow;
 use super::trail::{Offer, Visit};
 use super::turns::Turns;
 use super::{Choice, Deviation, Fact, Point, Step, Trail, Unvaried};
+use crate::network::Snapshot;
 
 /// Steps of analysis after which a run is too large to search further.
 const MOST_EFFORT: usize = 8_000_000;
@@ -58,6 +59,9 @@ pub(super) struct Recorder {
     last_pass: Option<u64>,
     /// When a script last read a clock.
     last_reading: Option<(Moment, u64)>,
+    /// The network's part of the state, and when a poll last found segments on their way.
+    network: u64,
+    last_traffic: Moment,
     /// Queued callbacks other than timers and ticks.
     others: usize,
     /// Check phases until the work that a skipped checkpoint left behind has surely run.
@@ -88,6 +92,8 @@ impl Recorder {
             unreferenced: FxHashSet::default(),
             last_pass: None,
             last_reading: None,
+            network: 0,
+            last_traffic: Moment::default(),
             others: 0,
             leftovers: 0,
             effort: 0,
@@ -194,6 +200,15 @@ impl Recorder {
         self.last_reading = Some((self.causes.now(), now.millis()));
     }
 
+    /// A segment's arrival is fixed as it is sent, so any delay may move something against it.
+    pub fn traffic(&mut self, Snapshot { fingerprint, is_busy }: Snapshot) {
+        self.network = fingerprint;
+        if is_busy && !self.is_spent() {
+            let since = std::mem::replace(&mut self.last_traffic, self.causes.now());
+            self.effort += self.causes.contend([since, self.causes.now()].into_iter());
+        }
+    }
+
     pub fn read_uptime(&mut self) {
         self.causes.contended.extend(self.start_up);
     }
@@ -275,8 +290,10 @@ impl Recorder {
                 }
                 if self.shadow.size() <= LARGEST_STATE {
                     let marks = [alarm, self.horizon, self.last_reading.map(|it| it.1)];
-                    let (state, offers) =
-                        (self.shadow.state(now, wake, marks), self.trail.offers.len());
+                    let (state, offers) = (
+                        self.shadow.state(now, wake, marks) ^ self.network,
+                        self.trail.offers.len(),
+                    );
                     self.trail.visits.push(Visit { state, delay_left, offers });
                 }
             }

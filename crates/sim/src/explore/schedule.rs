@@ -38,10 +38,20 @@ pub enum Choice {
     Bulk,
     /// Whether the process had been running for a while when its script began.
     StartUp,
+    /// Milliseconds by which a segment of the network is late.
+    Arrival,
+    /// Where a segment's bytes are cut in two, among a few places.
+    Cut,
+    /// Whether a connection is refused.
+    Refusal,
+    /// Whether a segment's bytes are lost in a reset.
+    Reset,
+    /// Whether a segment stalls.
+    Stall,
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 15] = [
+    pub(super) const ALL: [Self; 20] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
@@ -57,12 +67,20 @@ impl Choice {
         Self::Work,
         Self::Bulk,
         Self::StartUp,
+        Self::Arrival,
+        Self::Cut,
+        Self::Refusal,
+        Self::Reset,
+        Self::Stall,
     ];
 
     /// Whether the options are amounts of time.
     fn is_time(self) -> bool {
-        use Choice::{Bulk, Latency, Reading, Submit, TimerStart, TimersPhase, Work};
-        matches!(self, TimersPhase | TimerStart | Submit | Latency | Reading | Work | Bulk)
+        use Choice::{Arrival, Bulk, Latency, Reading, Submit, TimerStart, TimersPhase, Work};
+        matches!(
+            self,
+            TimersPhase | TimerStart | Submit | Latency | Reading | Work | Bulk | Arrival
+        )
     }
 
     /// Whether only a search limits the options, so that a replay needs no measure of the run.
@@ -77,7 +95,7 @@ impl Choice {
 
     /// Whether it moves the loop's clock.
     pub(super) fn delays(self) -> bool {
-        self.is_time() && self != Self::Bulk || self == Self::Drift
+        self.is_time() && !matches!(self, Self::Bulk | Self::Arrival) || self == Self::Drift
     }
 
     fn marks(self) -> (char, char) {
@@ -97,6 +115,11 @@ impl Choice {
             Self::Work => 'k',
             Self::Bulk => 'b',
             Self::StartUp => 'o',
+            Self::Arrival => 'a',
+            Self::Cut => 'u',
+            Self::Refusal => 'n',
+            Self::Reset => 'x',
+            Self::Stall => 'z',
         };
         (letter, if self.is_time() { '+' } else { '=' })
     }

@@ -21,6 +21,8 @@ pub enum Unvaried {
     Collection,
     /// How much memory or processor time is in use.
     Usage,
+    /// When bytes arrive and where they are cut, of which samples are tried.
+    Network,
 }
 
 /// The record of one run.

@@ -39,11 +39,11 @@ pub(super) struct End {
 }
 
 impl End {
-    pub fn new(key: Key, stage: Stage, addresses: Option<(SocketAddr, SocketAddr)>) -> Self {
+    pub fn new(lane: Lane, stage: Stage, addresses: Option<(SocketAddr, SocketAddr)>) -> Self {
         Self {
             stage,
             addresses,
-            lane: Lane::to(key.peer()),
+            lane,
             unread: 0,
             resets_on_close: false,
             received: VecDeque::new(),

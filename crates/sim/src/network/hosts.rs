@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use jsrun_world::files::errno;
+use jsrun_world::network::Address;
 use jsrun_world::posix::{EADDRNOTAVAIL, ENETUNREACH};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +55,17 @@ impl Hosts {
         let is_local = name.rsplit('.').next() == Some("localhost");
         let local = is_local.then_some(Ipv4Addr::LOCALHOST.into());
         local.or_else(|| name.parse().ok()).or_else(|| self.names.get(&name).copied())
+    }
+
+    /// An address in words, with its host's name if it has one.
+    pub fn spell(&self, address: &Address) -> String {
+        match address {
+            Address::Path(path) => path.display().to_string(),
+            Address::Ip(address) => match self.names.iter().find(|it| *it.1 == address.ip()) {
+                Some((name, _)) => format!("{name}:{}", address.port()),
+                None => address.to_string(),
+            },
+        }
     }
 
     /// The two ends of a connection to `to`, as its client knows them. The first has no port yet.

@@ -3,13 +3,15 @@
 //! It does what Linux does on loopback, so a script sees the same events in the same phases:
 //!
 //! - `hosts` gives out names, addresses and ports, and `socket_file` the names of Unix sockets.
-//! - `wire` carries segments, each direction of a connection in order.
+//! - `wire` carries segments, each direction of a connection in order, under its `conditions`.
 //! - `end` is one side of a connection, and `stack` joins the ends, the listeners and the wire.
 //! - `poll` says which sockets are ready, in epoll's order.
 
+mod conditions;
 mod end;
 mod hosts;
 mod poll;
+mod shared;
 mod socket_file;
 mod sockets;
 mod stack;
@@ -22,9 +24,10 @@ use jsrun_world::network::{
     Address, Connection, ListenOptions, Listener, LookUp, LookUpError, Network,
 };
 
+pub(crate) use conditions::{Conditions, Fault, STALL, Trip};
+pub(crate) use shared::{SharedStack, Snapshot};
 pub use socket_file::SocketFiles;
 use sockets::SimSocket;
-pub(crate) use stack::SharedStack;
 
 /// The simulated network of one virtual driver.
 pub struct SimNetwork {
@@ -41,7 +44,10 @@ impl Network for SimNetwork {
 
     fn connect(&self, to: &Address, from: Option<SocketAddr>) -> io::Result<Box<dyn Connection>> {
         let place = self.files.find(to)?;
-        let key = self.stack.act(|stack| stack.connect(place, from))?;
+        let key = self.stack.act(|stack| {
+            let server = stack.hosts.spell(to);
+            stack.connect(place, from, server.into())
+        })?;
         Ok(Box::new(SimSocket { stack: self.stack.clone(), key, _file: None }))
     }
 

@@ -7,9 +7,12 @@ use std::sync::Arc;
 
 use jsrun_world::files::{File, FileSystem, Links, Stat, errno};
 use jsrun_world::network::Address;
-use jsrun_world::posix::{EACCES, EADDRINUSE, ENOENT, O_CREAT, O_EXCL, O_WRONLY};
+use jsrun_world::posix::{EACCES, EADDRINUSE, EINVAL, ENOENT, O_CREAT, O_EXCL, O_WRONLY};
 
 use super::hosts::Place;
+
+/// What fits into the address of a Unix socket on Linux.
+const LONGEST_PATH: usize = 107;
 
 type Removal = Arc<dyn Fn() + Send + Sync>;
 
@@ -33,6 +36,7 @@ impl SocketFiles {
     /// The place for a listener at `address`, and the file that it needs.
     pub(super) fn occupy(&self, address: &Address) -> io::Result<(Place, Option<SocketFile>)> {
         let Some(path) = address.file() else { return Ok((self.find(address)?, None)) };
+        check_length(path)?;
         let files = self.files.clone().ok_or_else(|| errno(EACCES))?;
         let file = match files.open(path, O_WRONLY | O_CREAT | O_EXCL, 0o777) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(errno(EADDRINUSE)),
@@ -51,6 +55,7 @@ impl SocketFiles {
             Address::Ip(address) => Place::Ip(*address),
             Address::Path(name) if address.file().is_none() => Place::Abstract(name.clone()),
             Address::Path(path) => {
+                check_length(path)?;
                 let files = self.files.as_ref().ok_or_else(|| errno(ENOENT))?;
                 place_of(files.stat(path, Links::Follow)?)
             }
@@ -62,6 +67,10 @@ impl Drop for SocketFile {
     fn drop(&mut self) {
         (self.remove)();
     }
+}
+
+fn check_length(path: &Path) -> io::Result<()> {
+    if path.as_os_str().len() > LONGEST_PATH { Err(errno(EINVAL)) } else { Ok(()) }
 }
 
 fn place_of(file: Stat) -> Place {

@@ -8,8 +8,8 @@ use jsrun_loop::Id;
 use jsrun_world::network::{Connection, Listener, Received, Socket, Wants};
 
 use super::end::{End, Stage};
+use super::shared::SharedStack;
 use super::socket_file::SocketFile;
-use super::stack::SharedStack;
 use super::wire::{Key, Wire};
 
 pub(super) struct SimSocket {

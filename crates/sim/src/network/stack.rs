@@ -1,13 +1,12 @@
 //! Every socket of a run, and what becomes of a segment when it arrives.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::net::SocketAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
-use jsrun_loop::{Ready, Wake};
 use jsrun_world::files::errno;
 use jsrun_world::network::{ListenOptions, Received, Wants};
 use jsrun_world::posix::{EADDRINUSE, ECONNREFUSED, EPIPE};
@@ -17,67 +16,22 @@ use super::end::{End, Stage};
 use super::hosts::{Hosts, Place, covers, in_family_of};
 use super::poll::Poll;
 use super::wire::{Key, Lane, Segment, Wire};
-use crate::clock::VirtualClock;
 
 /// A call that finds the backlog full is dropped, and TCP repeats it after this long.
 const REDIAL: Duration = Duration::from_secs(1);
 
-/// The stack, as its driver and its sockets hold it.
-#[derive(Clone)]
-pub(crate) struct SharedStack(Rc<RefCell<Stack>>);
-
-impl SharedStack {
-    pub fn new(clock: Rc<VirtualClock>) -> Self {
-        Self(Rc::new(RefCell::new(Stack {
-            hosts: Hosts::default(),
-            sockets: Sockets::default(),
-            wire: Wire::new(clock),
-            poll: Poll::default(),
-            keys: 0,
-        })))
-    }
-
-    pub fn set_latency(&self, latency: Duration) {
-        self.0.borrow_mut().wire.latency = latency;
-    }
-
-    /// Acts on the network as it is by now. With no latency, what is sent has arrived on return.
-    pub(super) fn act<T>(&self, action: impl FnOnce(&mut Stack) -> T) -> T {
-        let stack = &mut *self.0.borrow_mut();
-        stack.deliver();
-        let result = action(stack);
-        stack.deliver();
-        result
-    }
-
-    /// When a socket may next be ready.
-    pub fn next_news(&self) -> Wake {
-        self.act(|Stack { poll, sockets, wire, .. }| {
-            let has_news = poll.has_news(|key| sockets.readiness(key));
-            if has_news { Wake::Now } else { wire.next_arrival().map_or(Wake::Never, Wake::At) }
-        })
-    }
-
-    /// How many sockets wait to connect or for room.
-    pub fn writers(&self) -> usize {
-        self.0.borrow().poll.writers
-    }
-
-    pub fn poll(&self, ready: &mut VecDeque<Ready>) {
-        self.act(|Stack { poll, sockets, .. }| poll.report(|key| sockets.readiness(key), ready));
-    }
-}
-
 pub(super) struct Stack {
     pub hosts: Hosts,
     pub poll: Poll,
-    sockets: Sockets,
-    wire: Wire,
+    pub sockets: Sockets,
+    pub wire: Wire,
+    /// The size of every read so far.
+    pub reads: DefaultHasher,
     keys: u64,
 }
 
 #[derive(Default)]
-struct Sockets {
+pub(super) struct Sockets {
     ends: FxHashMap<Key, End>,
     listeners: BTreeMap<Key, Listener>,
 }
@@ -89,7 +43,7 @@ struct Listener {
 }
 
 impl Sockets {
-    fn readiness(&self, key: Key) -> Wants {
+    pub fn readiness(&self, key: Key) -> Wants {
         match self.listeners.get(&key) {
             Some(listener) => Wants { read: !listener.backlog.is_empty(), write: false },
             None => self.ends.get(&key).map(End::readiness).unwrap_or_default(),
@@ -105,6 +59,11 @@ impl Sockets {
 }
 
 impl Stack {
+    pub fn new(wire: Wire) -> Self {
+        let (hosts, poll, sockets, reads) = Default::default();
+        Self { hosts, poll, sockets, wire, reads, keys: 0 }
+    }
+
     pub fn listen(&mut self, mut place: Place, options: ListenOptions) -> io::Result<Key> {
         let is_rival = |other: &Listener| {
             let overlaps = covers(&other.place, other.options.ipv6_only, &place)
@@ -122,7 +81,12 @@ impl Stack {
         Ok(key)
     }
 
-    pub fn connect(&mut self, mut place: Place, from: Option<SocketAddr>) -> io::Result<Key> {
+    pub fn connect(
+        &mut self,
+        mut place: Place,
+        from: Option<SocketAddr>,
+        server: Rc<str>,
+    ) -> io::Result<Key> {
         let key = self.new_key();
         let addresses = match &mut place {
             Place::Ip(to) => {
@@ -143,7 +107,7 @@ impl Stack {
             unix if self.sockets.listener_for(unix, key).is_some() => None,
             _ => return Err(errno(ECONNREFUSED)),
         };
-        let mut end = End::new(key, Stage::Calling, addresses);
+        let mut end = End::new(Lane::new(key.peer(), server), Stage::Calling, addresses);
         self.wire.send(&mut end.lane, Segment::Call(place));
         self.sockets.ends.insert(key, end);
         Ok(key)
@@ -160,9 +124,9 @@ impl Stack {
 
     pub fn read(&mut self, key: Key) -> io::Result<Received> {
         let received = self.end(key).0.read()?;
-        if let Received::Bytes(bytes) = &received
-            && let Some(sender) = self.sockets.ends.get_mut(&key.peer())
-        {
+        let Received::Bytes(bytes) = &received else { return Ok(received) };
+        self.reads.write_usize(bytes.len());
+        if let Some(sender) = self.sockets.ends.get_mut(&key.peer()) {
             sender.unread -= bytes.len();
             self.poll.touch(key.peer(), Wants { read: false, ..sender.readiness() });
         }
@@ -189,8 +153,8 @@ impl Stack {
 
     pub fn close(&mut self, key: Key) {
         self.poll.forget(key);
-        // An accepted end, whose key is odd, shares its listener's port.
-        if let Some(address) = self.local_address(key).filter(|_| key < key.peer()) {
+        // An accepted end shares its listener's port.
+        if let Some(address) = self.local_address(key).filter(|_| !key.is_accepted()) {
             self.hosts.release(address);
         }
         if let Some(end) = self.sockets.ends.remove(&key) {
@@ -211,13 +175,11 @@ impl Stack {
         Key(self.keys)
     }
 
-    fn deliver(&mut self) {
+    pub fn deliver(&mut self) {
         while let Some((key, segment)) = self.wire.take_arrived() {
             match (self.sockets.ends.get_mut(&key), segment) {
                 (None, Segment::Call(place)) => self.answer(key, place),
-                (None, Segment::Bytes(_)) => {
-                    self.wire.send(&mut Lane::to(key.peer()), Segment::Reset)
-                }
+                (None, Segment::Bytes(_)) => self.wire.reset(key.peer()),
                 (None, _) => {}
                 (Some(end), segment) => {
                     let before = end.stage;
@@ -234,7 +196,7 @@ impl Stack {
     fn answer(&mut self, key: Key, place: Place) {
         let Some(caller) = self.sockets.ends.get(&key.peer()) else { return };
         let Some((&listener_key, listener)) = self.sockets.listener_for(&place, key) else {
-            return self.wire.send(&mut Lane::to(key.peer()), Segment::Reset);
+            return self.wire.reset(key.peer());
         };
         if listener.backlog.len() > listener.options.backlog as usize {
             let (caller, wire) = self.end(key.peer());
@@ -244,7 +206,8 @@ impl Stack {
         let addresses = listener.place.ip().zip(caller.addresses);
         let addresses =
             addresses.map(|(own, (from, to))| (in_family_of(own, to), in_family_of(own, from)));
-        let mut end = End::new(key, Stage::Answering(listener_key), addresses);
+        let lane = Lane::new(key.peer(), Rc::clone(&caller.lane.server));
+        let mut end = End::new(lane, Stage::Answering(listener_key), addresses);
         end.receive(Segment::Call(place), &mut self.wire);
         self.sockets.ends.insert(key, end);
     }

@@ -189,7 +189,7 @@ function aboutLoop({ step: { line, running }, omitted }) {
       ];
     case 'deviation':
       return [
-        line.delay > 0 ? `Add a delay of ${time(line.delay)}` : 'Depart from the plain run',
+        line.delay > 0 ? `Add a delay of ${time(line.delay)}` : capital(line.effect ?? 'depart from the plain run'),
         `The replayed schedule has ${line.choice} here, which stands for what a busy machine could do.`,
         'late',
       ];
