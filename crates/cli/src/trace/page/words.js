@@ -13,7 +13,8 @@
  *   text: string, stream: string, message: string, number: number, phase: string, until: ?number,
  *   duration: number, expiry: number, order: number, due: number, late: number, took: number,
  *   blocker?: Work & { runs: number, held: number }, referenced: boolean, reason: string,
- *   code: number, count: number, address: string, request?: string, effect?: string, state: string }} Line
+ *   code: number, count: number, address: string, request?: string, choice: string, delay: number,
+ *   effect?: string, state: string }} Line
  */
 
 /** @param {number} millis */
