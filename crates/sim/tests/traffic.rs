@@ -38,7 +38,7 @@ fn generate(seed: u64) -> Program {
     };
     let steps = (0..2 + seed % 2).map(step).collect();
     let latency = Duration::from_millis(random.choice([0, 1, 2, 4, 7]).unwrap());
-    Program { steps, latency, jitter: 1, faults: u32::from(seed % 5 == 0) }
+    Program { steps, latency, jitter: 1, faults: u32::from(seed.is_multiple_of(5)) }
 }
 
 #[derive(Clone, Copy)]

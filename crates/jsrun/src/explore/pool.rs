@@ -45,8 +45,8 @@ impl Pool {
         let queue = Arc::new(Mutex::new(queue));
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let watched: Vec<Arc<Watched>> = (0..cores).map(|_| Arc::default()).collect();
-        for slot in watched.iter().cloned() {
-            let (queue, sender) = (Arc::clone(&queue), sender.clone());
+        for slot in &watched {
+            let (slot, queue, sender) = (Arc::clone(slot), Arc::clone(&queue), sender.clone());
             let work = move || {
                 let (code, next) = (CodeCache::default(), || lock(&queue).recv().ok());
                 while let Some(Job { index, schedule, purpose, deadline }) = next() {

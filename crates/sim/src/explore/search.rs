@@ -82,10 +82,12 @@ impl Search {
             return Some(first);
         }
         self.taken += 1;
-        if self.prunes && self.open.len() > CROWD && self.taken.is_multiple_of(WALK_EVERY) {
-            if let Some(schedule) = self.walks.next(&self.contended) {
-                return Some(schedule);
-            }
+        let is_crowded = self.prunes && self.open.len() > CROWD;
+        if is_crowded
+            && self.taken.is_multiple_of(WALK_EVERY)
+            && let Some(schedule) = self.walks.next(&self.contended)
+        {
+            return Some(schedule);
         }
         let Reverse(mut branch) = self.open.pop()?;
         let schedule = branch.parent.with(branch.deviation);
