@@ -1,9 +1,12 @@
 //! The command line.
 
+use std::io;
+
 use clap::{Parser, Subcommand};
 
 use crate::explore::ExploreArgs;
 use crate::golden::TestArgs;
+use crate::node_flags::{Watch, refusal, unknown_flag};
 use crate::options::Options;
 use crate::script::{Script, is_command};
 use crate::trace::TraceArgs;
@@ -28,6 +31,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    pub watch: Watch,
     #[command(flatten)]
     pub script: Script,
     /// Opens the REPL even if standard input is a pipe, after running any FILE or CODE
@@ -65,16 +70,47 @@ pub enum Command {
 
 impl Args {
     /// Reads a command line, or ends the process with help or a usage error.
-    pub fn read(mut arguments: Vec<String>) -> Self {
+    pub fn read(arguments: Vec<String>) -> io::Result<Self> {
         // All that follows FILE is the script's, so `jsrun FILE` need not build a parser.
-        match arguments.get(1) {
+        let mut args = match arguments.get(1) {
             Some(first) if !first.starts_with('-') && !is_command(first) => {
-                let script = Script { file_and_args: arguments.split_off(1), ..Script::default() };
+                let script = Script { file_and_args: arguments[1..].to_vec(), ..Script::default() };
                 Self { script, ..Self::default() }
             }
-            _ => Self::parse_from(arguments),
+            _ => Self::try_parse_from(with_plain_print(arguments.clone())).or_else(|error| {
+                let flag = unknown_flag(&error).filter(|flag| jsrun::is_flag_of_node(flag));
+                flag.map_or_else(|| error.exit(), |flag| Err(io::Error::other(refusal(&flag))))
+            })?,
+        };
+        let own = arguments.len() - args.any_script().file_and_args.len();
+        args.options.node.complete(arguments.get(1..own).unwrap_or_default())?;
+        Ok(args)
+    }
+
+    fn any_script(&self) -> &Script {
+        match &self.command {
+            Some(Command::Trace(args)) => &args.script,
+            Some(Command::Explore(args)) => &args.script,
+            _ => &self.script,
         }
     }
+}
+
+/// Node also spells `-p` as `-pe` and `-p -e`, where clap would take the `e` for the code.
+fn with_plain_print(mut arguments: Vec<String>) -> Vec<String> {
+    let found =
+        arguments.windows(2).enumerate().find_map(|(at, pair)| match [&*pair[0], &*pair[1]] {
+            ["-pe", _] => Some(at..at + 1),
+            ["-p" | "--print", "-e" | "--eval"] => Some(at..at + 2),
+            _ => None,
+        });
+    if let Some(words) = found
+        && Args::try_parse_from(&arguments[..words.start])
+            .is_ok_and(|it| it.any_script().is_absent())
+    {
+        arguments.splice(words, ["-p".into()]);
+    }
+    arguments
 }
 
 #[cfg(test)]
@@ -90,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_plain_run_is_read_as_the_parser_would_read_it() {
-        let meaning = |Args { options, script, interactive, licenses, command, version: () }| {
+        let meaning = |Args { options, script, interactive, licenses, command, .. }| {
             let script = (script.eval, script.print, script.file_and_args);
             (options.for_child(), options.timeout, script, interactive, licenses, command.is_some())
         };
@@ -98,7 +134,10 @@ mod tests {
         {
             let arguments: Vec<_> =
                 ["jsrun"].into_iter().chain(line.split(' ')).map(String::from).collect();
-            assert_eq!(meaning(Args::parse_from(&arguments)), meaning(Args::read(arguments)));
+            assert_eq!(
+                meaning(Args::parse_from(&arguments)),
+                meaning(Args::read(arguments).unwrap())
+            );
         }
     }
 }

@@ -5,6 +5,7 @@ mod ending;
 mod explore;
 pub mod golden;
 mod memory;
+mod node_flags;
 mod options;
 mod repl;
 mod run;
@@ -37,13 +38,17 @@ pub fn main() -> ! {
 fn dispatch() -> io::Result<u8> {
     // As in Node, bytes that are not UTF-8 become U+FFFD.
     let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
-    let Args { options, script, interactive, licenses, command, version: () } =
-        Args::read(arguments.collect());
+    let Args { options, watch, script, interactive, licenses, command, version: () } =
+        Args::read(arguments.collect())?;
     match command {
         None if licenses => io::stdout().write_all(LICENSES.as_bytes()).map(|()| 0),
         Some(_) if !script.is_absent() => Err(io::Error::other(
             "a command cannot follow CODE; put it first, or put -- before CODE's own arguments",
         )),
+        _ if watch.is_asked() && command.is_none() && (interactive || script.file().is_none()) => {
+            Err(io::Error::other("--watch needs a FILE, and does not go with the REPL"))
+        }
+        _ if watch.is_asked() => watch.run(&options.node),
         None if interactive || script.is_absent() && io::stdin().is_terminal() => {
             repl::run(&script, &options)
         }

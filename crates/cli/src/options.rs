@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
+use crate::node_flags::NodeFlags;
 use crate::{memory, units};
 
 /// How to run a script.
@@ -41,6 +42,8 @@ pub struct Options {
     /// Says what was still pending at exit, at --until or --timeout, or on Ctrl-C
     #[arg(global = true, long)]
     pub why: bool,
+    #[command(flatten)]
+    pub node: NodeFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum, serde::Serialize)]
@@ -88,6 +91,7 @@ impl Options {
             max_memory,
             timeout: _,
             why,
+            node,
         } = self;
         let now = now.and_then(|now| jiff::Timestamp::from_millisecond(now).ok());
         let arguments = [
@@ -103,13 +107,14 @@ impl Options {
             max_memory.map(|bytes| format!("--max-memory={bytes}B")),
             until.map(|until| format!("--until={}", humantime::format_duration(until))),
         ];
-        arguments.into_iter().flatten().collect()
+        arguments.into_iter().flatten().chain(node.for_child()).collect()
     }
 
     /// A runtime with all that `node` would give a script.
     pub fn builder(&self) -> jsrun::Builder {
         let builder = jsrun::Runtime::builder().clock(self.clock());
         let builder = builder.allow_files().allow_network().allow_environment();
+        let builder = builder.flags(self.node.for_runtime());
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
         let builder = self.latency.into_iter().fold(builder, jsrun::Builder::latency);

@@ -9,10 +9,15 @@ use jsrun_loop::{EventLoop, Model};
 use jsrun_world::World;
 
 use crate::modules::Loader;
-use crate::state::{Jobs, Library, Rejections, State};
+use crate::state::{Flags, Jobs, Library, Rejections, State};
 
 /// An engine with the globals of `library`, whose [`State`] has a loop that runs in `world`.
-pub fn start(world: World, model: Model, library: &'static Library) -> JsResult<Context> {
+pub fn start(
+    world: World,
+    model: Model,
+    flags: Flags,
+    library: &'static Library,
+) -> JsResult<Context> {
     let (jobs, rejections) = (Rc::new(Jobs::default()), Rc::new(Rejections::default()));
     let clock = Rc::new(LoopClock::default());
     let mut context = Context::builder()
@@ -25,6 +30,7 @@ pub fn start(world: World, model: Model, library: &'static Library) -> JsResult<
         event_loop: EventLoop::new(Rc::clone(&world.driver), model),
         world,
         library,
+        flags,
         probe: Rc::clone(&jobs.probe),
         jobs,
         rejections,

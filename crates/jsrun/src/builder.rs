@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use boa_engine::Context;
+use jsrun_host::Flags;
 use jsrun_host::bind::{self, Members};
 use jsrun_loop::Model;
 use jsrun_sim::{Schedule, ScheduledDriver, Seeded, VirtualDriver};
@@ -47,6 +48,7 @@ pub struct Builder {
     clock: Clock,
     latency: Option<Duration>,
     model: Model,
+    flags: Flags,
     schedule: Option<Schedule>,
     seed: Option<u64>,
     max_call_depth: Option<usize>,
@@ -99,6 +101,11 @@ impl Builder {
     pub fn argv(mut self, argv: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.grants.arguments = argv.into_iter().map(Into::into).collect();
         self
+    }
+
+    /// Sets what Node's flags would, such as the modules that run before the entry script.
+    pub fn flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
     }
 
     /// Lets scripts read and write files, and load modules from them.
@@ -176,8 +183,9 @@ impl Builder {
                 .virtual_on(VirtualDriver::new(start).with_latency(latency), seeded.clone()),
             None => self.grants.real().map_err(|error| failed(&error))?,
         };
-        let context = jsrun_host::start(world, self.model, &jsrun_node::LIBRARY);
+        let context = jsrun_host::start(world, self.model, self.flags, &jsrun_node::LIBRARY);
         let mut context = context.map_err(|error| failed(&error))?;
+        jsrun_node::apply_flags(&mut context).map_err(|error| failed(&error))?;
         if is_virtual {
             context.pace_finalization();
         }

@@ -36,8 +36,10 @@ pub use boa_engine;
 pub use builder::{Builder, Clock};
 pub use embed::{FromValue, Mailbox, Value};
 pub use explore::{Explorer, Found, Report};
-pub use jsrun_host::{Exception, Frame};
+pub use jsrun_host::{Exception, Flags, Frame, InputType};
 pub use jsrun_loop::Model;
+#[doc(hidden)]
+pub use jsrun_node::is_flag_of_node;
 pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use jsrun_world::files as fs;

@@ -35,7 +35,7 @@ use boa_engine::{Context, JsResult, JsValue, js_string};
 use jsrun_host::modules::builtin;
 use jsrun_host::{Library, bind, export};
 
-pub use process::report_lost_output;
+pub use process::{apply_flags, is_flag_of_node, report_lost_output};
 pub use timers::cancel_timeout;
 
 /// All of them, for a host.

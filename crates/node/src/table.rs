@@ -107,7 +107,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "https" => ["agent", "server"],
         "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
         "perf_hooks" => ["entries", "histogram", "members", "observer"],
-        "process" => ["stdin", "stdout"],
+        "process" => ["extras", "stdin", "stdout"],
         "readline" => [
             "completion", "cursor", "editor", "history", "interface", "keys", "lines", "screen",
         ],

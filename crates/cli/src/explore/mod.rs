@@ -29,7 +29,7 @@ pub struct ExploreArgs {
     #[command(flatten)]
     bounds: Bounds,
     #[command(flatten)]
-    script: Script,
+    pub script: Script,
 }
 
 /// How far a search goes.

@@ -81,7 +81,8 @@ impl Repl {
             let version = env!("CARGO_PKG_VERSION");
             self.note(&format!("jsrun {version}{clock}. Type .help for the commands."));
         }
-        let started = self.session.advance(Duration::ZERO).and_then(|()| {
+        let started = self.session.preload().and_then(|()| {
+            self.session.advance(Duration::ZERO)?;
             match (script.code(), script.file()) {
                 (Some(code), _) => self.evaluate(code, None),
                 (None, Some(file)) => self.load(file),

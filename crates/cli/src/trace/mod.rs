@@ -35,7 +35,7 @@ pub struct TraceArgs {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    script: Script,
+    pub script: Script,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

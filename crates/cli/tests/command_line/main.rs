@@ -2,6 +2,7 @@
 
 mod clocks;
 mod exploring;
+mod flags;
 mod keeping_files;
 mod limits;
 mod network;
@@ -53,7 +54,11 @@ impl Folder {
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path()).stdin(Stdio::null());
-        command.env_remove("FORCE_COLOR").env_remove("NO_COLOR").env("TZ", "UTC");
+        command
+            .env_remove("FORCE_COLOR")
+            .env_remove("NO_COLOR")
+            .env_remove("NODE_OPTIONS")
+            .env("TZ", "UTC");
         command
     }
 

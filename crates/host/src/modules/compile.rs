@@ -49,9 +49,17 @@ pub(super) fn format_of(
     })
 }
 
+/// Comes before a module's file is read.
+pub(super) fn announce(path: &Path, context: &Context) {
+    if let Some(hear) = State::of(context).flags.on_load {
+        hear(path);
+    }
+}
+
 /// The text of a module that a script asked for.
 pub(super) fn read(path: &Path, context: &mut Context) -> JsResult<String> {
     let files = super::files(&path.to_string_lossy(), context)?;
+    announce(path, context);
     source::read(&*files, path).map_err(|reason| match reason {
         Unreadable::Io(error) => {
             crate::bind::system::system_error(&error, "open", &[path], context)

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use boa_engine::{Context, JsError, JsResult, JsValue, Module, Script};
 use jsrun_world::files::{FileSystem, Kind, Links};
@@ -13,21 +14,25 @@ use super::registry::Registry;
 use super::resolve;
 use super::search::Required;
 use super::source::{self, Unreadable};
-use super::{advice, is_browser, main_module, path_value, translate};
+use super::{advice, is_browser, main_module, path_value, preload, translate};
 use crate::bind::errors;
+use crate::state::{InputType, State};
+
+type Print = fn(JsValue, &mut Context) -> JsResult<()>;
 
 /// Runs the file at an absolute path. The outer error says why it cannot be read.
 pub fn run_file(
     path: &Path,
-    files: &dyn FileSystem,
+    files: Arc<dyn FileSystem>,
     context: &mut Context,
 ) -> Result<JsResult<()>, String> {
-    let (path, source) = read_main(path.into(), files, context).map_err(|it| explain(&it))?;
-    Ok(if is_browser(context) && path.extension().is_none_or(|extension| extension != "mjs") {
-        run_code(&path.to_string_lossy(), &source, None, None, context)
-    } else {
-        run_module(&path, &source, files, context)
-    })
+    let (path, source) = read_main(path.into(), &*files, context).map_err(|it| explain(&it))?;
+    let is_classic = is_browser(context) && path.extension().is_none_or(|it| it != "mjs");
+    let run = move |context: &mut Context| match is_classic {
+        true => run_text(&path.to_string_lossy(), &source, None, context),
+        false => run_module(&path, &source, &*files, context),
+    };
+    Ok(preload::then(run, context))
 }
 
 fn read_main(
@@ -42,6 +47,7 @@ fn read_main(
     {
         path = found;
     }
+    compile::announce(&path, context);
     let source = source::read(files, &path)?;
     // A pipe, as in `<(command)`, has no real path.
     Ok((files.real_path(&path).unwrap_or(path), source))
@@ -63,7 +69,7 @@ fn run_module(
     files: &dyn FileSystem,
     context: &mut Context,
 ) -> JsResult<()> {
-    let commonjs = CommonJs::of(context)?;
+    let (commonjs, only_checks) = (CommonJs::of(context)?, State::of(context).flags.check);
     if path.extension().is_none_or(|extension| extension != "json") {
         let format = compile::format_of(path, files, context)?;
         let compiled = compile::as_format(format, path, source, context);
@@ -71,29 +77,17 @@ fn run_module(
             advice::warn_of_module_syntax(path, context)?;
         }
         match compiled? {
+            _ if only_checks => return Ok(()),
             Compiled::CommonJs(body) => {
                 commonjs.compiled.borrow_mut().insert(path.to_owned(), body)
             }
             Compiled::Module(module) => {
                 Registry::of(context)?.main.replace(Some(module.clone()));
-                return main_module::start(module, path, context);
+                return main_module::start(module, path, None, context);
             }
         };
     }
     commonjs.load(&path_value(path), &JsValue::null(), Role::Main, context).map(drop)
-}
-
-/// How to read code that has no file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum InputType {
-    /// As a script that has `require`.
-    CommonJs,
-    /// As an ES module.
-    Module,
-    /// As a script in TypeScript.
-    CommonJsTypeScript,
-    /// As an ES module in TypeScript.
-    ModuleTypeScript,
 }
 
 enum Program {
@@ -101,17 +95,21 @@ enum Program {
     Module(Module),
 }
 
-/// Runs code that has no file, and gives its value to `print` if there is one. Code of no stated
-/// type has the first that fits it.
+/// Runs code that has no file, and gives its value to `print` if there is one.
 pub fn run_code(
-    name: &str,
+    name: &'static str,
     code: &str,
-    input_type: Option<InputType>,
-    print: Option<fn(JsValue, &mut Context) -> JsResult<()>>,
+    print: Option<Print>,
     context: &mut Context,
 ) -> JsResult<()> {
-    let path = super::working_directory(context).join(name);
-    match compile_code(name.as_ref(), &path, code, input_type, context)? {
+    let code = code.to_owned();
+    preload::then(move |context| run_text(name, &code, print, context), context)
+}
+
+fn run_text(name: &str, code: &str, print: Option<Print>, context: &mut Context) -> JsResult<()> {
+    let (path, state) = (super::working_directory(context).join(name), State::of(context));
+    match compile_code(name.as_ref(), &path, code, state.flags.input_type, context)? {
+        _ if state.flags.check => Ok(()),
         Program::Script(script) => {
             install_eval_globals(name, context)?;
             let value = script.evaluate(context)?;
@@ -123,12 +121,12 @@ pub fn run_code(
         }
         Program::Module(module) => {
             install_builtin_globals(context)?;
-            main_module::start(module, &path, context)
+            main_module::start(module, &path, None, context)
         }
     }
 }
 
-/// A script goes by `name`, and a module by `path`.
+/// A script goes by `name`, and a module by `path`. Code of no stated type has the first that fits.
 fn compile_code(
     name: &Path,
     path: &Path,

@@ -23,14 +23,22 @@ struct Evaluation {
     promise: JsPromise,
 }
 
-/// Rule 1: an ES module runs inside a microtask, so its promises come before its ticks.
-pub(super) fn start(module: Module, path: &Path, context: &mut Context) -> JsResult<()> {
+/// Rule 1: an ES module runs inside a microtask, so its promises come before its ticks. `next` is
+/// called when it has run.
+pub(super) fn start(
+    module: Module,
+    path: &Path,
+    next: Option<bind::Native>,
+    context: &mut Context,
+) -> JsResult<()> {
     Registry::of(context)?.add_source(&href_of(path), &module);
     let path = path.to_owned();
     let run = move |context: &mut Context| {
         let promise = graph::run(&module, context)?;
         let fail = JsValue::from(bind::function("", 1, fail, context));
-        promise.then(None, fail.as_function(), context)?;
+        let next =
+            next.and_then(|next| JsValue::from(bind::function("", 0, next, context)).as_function());
+        promise.then(next, fail.as_function(), context)?;
         context.insert_data(std::rc::Rc::new(Evaluation { path, promise }));
         Ok(())
     };

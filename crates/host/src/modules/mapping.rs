@@ -20,8 +20,8 @@ pub(super) enum Refusal {
     BadMap(&'static str),
 }
 
-/// The target for `name`, which is `.`, `./subpath` or `#import`, under `condition` and Node's own.
-pub(super) fn look_up(map: &Value, name: &str, condition: &str) -> Result<String, Refusal> {
+/// The target for `name`, which is `.`, `./subpath` or `#import`, under `conditions` and Node's own.
+pub(super) fn look_up(map: &Value, name: &str, conditions: &[&str]) -> Result<String, Refusal> {
     let is_import = name.starts_with('#');
     let by_name = match map.as_object() {
         Some(entries) if is_import || entries.keys().all(|key| key.starts_with('.')) => entries,
@@ -32,11 +32,11 @@ pub(super) fn look_up(map: &Value, name: &str, condition: &str) -> Result<String
                  name keys only.",
             ));
         }
-        _ if name == "." => return Entry { key: name, star: None, condition }.choose(map),
+        _ if name == "." => return Entry { key: name, star: None, conditions }.choose(map),
         _ => return Err(Refusal::Unlisted),
     };
     let (key, star) = best_key(by_name, name).ok_or(Refusal::Unlisted)?;
-    Entry { key, star, condition }.choose(&by_name[key])
+    Entry { key, star, conditions }.choose(&by_name[key])
 }
 
 /// The key that fits `name` most closely, and what its `*` stands for.
@@ -55,7 +55,7 @@ fn best_key<'a>(map: &'a Map<String, Value>, name: &'a str) -> Option<(&'a str, 
 struct Entry<'a> {
     key: &'a str,
     star: Option<&'a str>,
-    condition: &'a str,
+    conditions: &'a [&'a str],
 }
 
 impl Entry<'_> {
@@ -81,7 +81,7 @@ impl Entry<'_> {
                 Err(Refusal::BadMap("cannot contain numeric property keys."))
             }
             Value::Object(branches) => {
-                let held = ["node", "module-sync", "default", self.condition];
+                let held = [&["node", "module-sync", "default"], self.conditions].concat();
                 let open = branches.iter().filter(|(key, _)| held.contains(&key.as_str()));
                 open.map(|(_, branch)| self.choose(branch))
                     .find(|found| !matches!(found, Err(Refusal::Unlisted)))

@@ -13,6 +13,7 @@ mod loose;
 mod main_module;
 mod mapping;
 mod package;
+pub mod preload;
 mod registry;
 mod resolve;
 mod reuse;

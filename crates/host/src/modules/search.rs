@@ -13,6 +13,7 @@ use super::{builtin, folder_of};
 use crate::bind::errors;
 use crate::bind::file_url::{href_of, path_of};
 use crate::bind::paths::joined;
+use crate::state::State;
 
 pub(super) const EXTENSIONS: [&str; 3] = [".js", ".json", ".node"];
 
@@ -153,7 +154,10 @@ impl<'a> Search<'a> {
         let (field, map) =
             if is_import { ("imports", &package.imports) } else { ("exports", &package.exports) };
         let (config, from) = (package.path.display(), self.imported_from());
-        let (code, message) = match mapping::look_up(map, name, self.condition) {
+        let state = State::of(self.context);
+        let given = state.flags.conditions.iter().map(String::as_str);
+        let conditions: Vec<_> = given.chain([self.condition]).collect();
+        let (code, message) = match mapping::look_up(map, name, &conditions) {
             Ok(target) if target.starts_with("./") => return url_within(package.folder(), &target),
             // An import that named another could go round for ever.
             Ok(target) if target.starts_with('#') => return Err(self.no_package(target.as_ref())),

@@ -58,11 +58,9 @@ fn report_unhandled(promise: JsObject, context: &mut Context) -> JsResult<()> {
     let PromiseState::Rejected(reason) = JsPromise::from_object(promise.clone())?.state() else {
         return Ok(());
     };
-    if (State::of(context).library.emit)(
-        "unhandledRejection",
-        &[reason.clone(), promise.into()],
-        context,
-    )? {
+    let (state, heard) = (State::of(context), [reason.clone(), promise.into()]);
+    let emit = |context: &mut Context| (state.library.emit)("unhandledRejection", &heard, context);
+    if !state.flags.strict_rejections && emit(context)? {
         return Ok(());
     }
     let model = State::of(context).event_loop.model();
@@ -85,6 +83,9 @@ fn report_unhandled(promise: JsObject, context: &mut Context) -> JsResult<()> {
     };
     uncaught::report(JsError::from_opaque(error), Origin::Rejection, context)?;
     State::of(context).event_loop.exception_was_handled();
+    if state.flags.strict_rejections {
+        emit(context)?;
+    }
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod callback;
 mod exception;
+mod flags;
 mod jobs;
 mod library;
 mod probe;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 pub use callback::{Call, Callback};
 pub(crate) use exception::quote_line;
 pub use exception::{Exception, Frame, quote};
+pub use flags::{Flags, InputType};
 pub use jobs::Jobs;
 pub use library::{Builtin, Definition, Holder, Library, is_builtin};
 pub use probe::{Note, Observer, Probe, users};
@@ -32,6 +34,7 @@ pub struct State {
     pub event_loop: EventLoop<Callback>,
     pub world: World,
     pub library: &'static Library,
+    pub flags: Flags,
     pub jobs: Rc<Jobs>,
     pub probe: Rc<Probe>,
     pub(crate) rejections: Rc<Rejections>,

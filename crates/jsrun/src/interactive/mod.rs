@@ -87,6 +87,14 @@ impl Session {
         Ok(Self { runtime, scope, prompt, woken: Arc::default(), awaiting: None })
     }
 
+    /// Starts the modules of `--require` and `--import`.
+    pub fn preload(&mut self) -> Result<(), Halt> {
+        self.enter(|host| {
+            let result = modules::preload::then(|_| Ok(()), host.context);
+            host.conclude_own(result)
+        })
+    }
+
     /// The runtime, for its clock and its handle.
     pub fn runtime(&self) -> &Runtime {
         &self.runtime

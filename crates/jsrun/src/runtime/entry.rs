@@ -38,14 +38,12 @@ impl Entry {
             Self::File(given) => {
                 let files = State::of(context).world.files.clone().unwrap_or(Arc::new(Disk));
                 let path = std::path::absolute(given).map_err(|error| error.to_string());
-                path.and_then(|path| run_file(&path, &*files, context))
+                path.and_then(|path| run_file(&path, files, context))
                     .map_err(|why| Error::Load(format!("cannot run {}: {why}", given.display())))?
             }
-            Self::Eval(code) => run_code("[eval]", code, None, None, context),
-            Self::Print(code) => {
-                run_code("[eval]", code, None, Some(jsrun_node::print_at_exit), context)
-            }
-            Self::Stdin(code) => run_code("[stdin]", code, None, None, context),
+            Self::Eval(code) => run_code("[eval]", code, None, context),
+            Self::Print(code) => run_code("[eval]", code, Some(jsrun_node::print_at_exit), context),
+            Self::Stdin(code) => run_code("[stdin]", code, None, context),
         })
     }
 }

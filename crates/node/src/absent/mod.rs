@@ -12,7 +12,7 @@ const ABSENT: &str = "
     TransformStreamDefaultController URLPattern WebAssembly WebSocket Worker WritableStream
     WritableStreamDefaultController WritableStreamDefaultWriter XMLHttpRequest fetch localStorage
     navigator process._getActiveHandles process._getActiveRequests process.binding
-    process.openStdin process.ref process.send process.setSourceMapsEnabled process.unref
+    process.send process.setSourceMapsEnabled
     sessionStorage
     zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync
     zlib.zstdDecompress zlib.zstdDecompressSync";

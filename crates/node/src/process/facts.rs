@@ -9,6 +9,14 @@ use jsrun_world::machine::{Machine, arch, platform};
 
 /// The Node release whose behaviour jsrun follows, for packages that check.
 const NODE_VERSION: &str = "26.10.0";
+/// With the parts of that release from whose numbers packages tell what the language has.
+const VERSIONS: [(&str, &str); 5] = [
+    ("node", NODE_VERSION),
+    ("jsrun", env!("CARGO_PKG_VERSION")),
+    ("modules", "147"),
+    ("uv", "1.52.1"),
+    ("v8", "14.6.202.34-node.34"),
+];
 
 const IDS: &[(&str, Fact)] = &[
     ("getuid", |machine, _| Some(machine.real_ids().user.into())),
@@ -36,8 +44,8 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         .value("title", js_string!("jsrun"))
         .lazy("version", |_| Ok(js_string!(format!("v{NODE_VERSION}")).into()))
         .lazy("versions", |context| {
-            let versions = Members::new(context).value("node", js_string!(NODE_VERSION));
-            Ok(versions.value("jsrun", js_string!(env!("CARGO_PKG_VERSION"))).finish().into())
+            let versions = VERSIONS.map(|(name, version)| (name, js_string!(version))).into_iter();
+            versions.fold(Members::new(context), |all, it| all.value(it.0, it.1)).into_result()
         })
         .lazy("release", |context| {
             Ok(Members::new(context).value("name", js_string!("node")).finish().into())
@@ -54,7 +62,8 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
                 state.world.process.arguments.iter().map(|text| js_string!(text.as_str()).into());
             Ok(JsArray::from_iter(argv, context).into())
         })
-        .lazy("execArgv", |context| Ok(JsArray::from_iter([], context).into()))
+        .value("debugPort", 9229)
+        .value("domain", JsValue::null())
         .lazy("execPath", program)
         .lazy("argv0", program)
         .lazy("env", super::env::object)

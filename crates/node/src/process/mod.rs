@@ -4,6 +4,7 @@ mod clocks;
 mod env;
 mod exit;
 mod facts;
+mod flags;
 mod outage;
 mod signals;
 mod stdio;
@@ -17,13 +18,14 @@ use std::iter::repeat_n;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use jsrun_host::bind::{self, Members, errors};
-use jsrun_host::{Callback, State};
+use jsrun_host::{Callback, State, export};
 use jsrun_loop::Kind;
 
 pub(crate) use clocks::{age_in_millis, stamp};
 pub(crate) use env::variable;
 pub(crate) use exit::offer_uncaught;
 pub(crate) use facts::{Fact, look_up};
+pub use flags::{apply_flags, is_flag_of_node};
 pub use outage::report_lost_output;
 pub(crate) use outage::{Fate, Writer, print};
 pub(crate) use stdio::{direct_stream, object as standard_stream};
@@ -35,7 +37,6 @@ const UNSUPPORTED: &[&str] = &[
     "execve",
     "getgroups",
     "initgroups",
-    "loadEnvFile",
     "resourceUsage",
     "setegid",
     "seteuid",
@@ -44,6 +45,8 @@ const UNSUPPORTED: &[&str] = &[
     "setuid",
     "threadCpuUsage",
 ];
+
+const EXTRAS: &[&str] = &["config", "loadEnvFile", "openStdin", "ref", "unref"];
 
 struct Process {
     object: JsObject,
@@ -69,6 +72,10 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .method("kill", 2, signals::kill)
             .method("emitWarning", 4, warnings::emit_warning)
             .unsupported("process", UNSUPPORTED);
+        let members =
+            EXTRAS.iter().fold(flags::add(members, &State::of(context)), |members, &name| {
+                members.lazy(name, move |context| export("internal/process/extras", name, context))
+            });
         [facts::add, clocks::add, exit::add, stdio::add, usage::add]
             .into_iter()
             .fold(members, |members, add| add(members))

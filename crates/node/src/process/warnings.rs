@@ -92,12 +92,24 @@ pub(super) fn print(
     else {
         return Ok(JsValue::undefined());
     };
-    let code = text_property(&warning, "code", context)?
-        .map_or(String::new(), |code| format!("[{code}] "));
+    let state = State::of(context);
+    let [name, code] = ["name", "code"].map(|key| text_property(&warning, key, context));
+    let (name, code) = (name?, code?);
+    if state.flags.no_warnings
+        || name.iter().chain(&code).any(|it| state.flags.disable_warning.contains(it))
+        || super::variable("NODE_NO_WARNINGS", context)?.as_deref() == Some("1")
+    {
+        return Ok(JsValue::undefined());
+    }
+    let is_traced = state.flags.trace_warnings
+        || name.as_deref() == Some("DeprecationWarning")
+            && super::settled(js_string!("traceDeprecation"), context)?
+                .is_some_and(|it| it.to_boolean());
+    let code = code.map_or(String::new(), |code| format!("[{code}] "));
     let detail =
         text_property(&warning, "detail", context)?.map_or(String::new(), |detail| detail + "\n");
-    let title = JsValue::from(warning).to_string(context)?.to_std_string_lossy();
-    let state = State::of(context);
+    let title = if is_traced { warning.get(js_string!("stack"), context)? } else { warning.into() };
+    let title = title.to_string(context)?.to_std_string_lossy();
     let pid = super::facts::pid(&state);
     state.write(Stream::Err, format!("(node:{pid}) {code}{title}\n{detail}").as_bytes())?;
     Ok(JsValue::undefined())
