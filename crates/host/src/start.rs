@@ -35,6 +35,8 @@ pub fn start(
         jobs,
         rejections,
         sources: RefCell::default(),
+        origins: RefCell::default(),
+        ignores_source_maps: Cell::new(false),
         survivor: Cell::new(None),
         running: Cell::new(None),
         exit_code: Cell::new(None),

@@ -125,3 +125,53 @@ fn deep_nesting_is_an_error_or_runs() {
     let code = format!("let a: {}1{}", "A<[".repeat(12_000), "]>".repeat(12_000));
     Folder::new().with("a.ts", code).run(&["a.ts"]).prints("");
 }
+
+const RACE: &str = "type Long = {
+  a: 1 };
+setTimeout((): void => console.log('timer'));
+setImmediate(() => console.log('immediate'));";
+
+#[test]
+fn traces_reasons_and_reports_show_the_lines_that_were_written() {
+    let folder = Folder::new().with("a.ts", RACE).with("b.ts", "enum E { A }\nlet a: 1, a: 2");
+    for command in ["trace", "explore"] {
+        let shown = folder.run(&[command, "a.ts"]).stdout;
+        assert!(shown.contains(":3") || shown.contains("line 3"), "{shown}");
+    }
+    folder.run(&["b.ts"]).fails(1, "b.ts:2\nlet a: 1, a: 2\n");
+    folder
+        .with("c.mts", "type A = 1;\n\nawait <A>new Promise(() => {})")
+        .run(&["c.mts"])
+        .fails(13, "c.mts:3\nawait <A>");
+}
+
+#[test]
+fn a_source_map_leads_to_the_original() {
+    // The script's first line came from the third line of the source, and its `new` from column 9.
+    let map = |more| {
+        format!(
+            r#"{{"version":3,"sources":["../src/a.ts"],"names":[],"mappings":"AAEE,MAAM"{more}}}"#
+        )
+    };
+    let script = |url: &str| format!("throw new Error('no')\n//# sourceMappingURL={url}\n");
+    let inline =
+        map(r#","sourcesContent":["\n\n  throw inline"]"#).replace('"', "%22").replace(' ', "%20");
+    let folder = Folder::new()
+        .with("src/a.ts", "\n\n  throw new Error('no' as string)")
+        .with("out/a.js.map", map(""))
+        .with("out/a.js", script("a.js.map"))
+        .with("out/b.mjs", script(&format!("data:application/json,{inline}")))
+        .with("out/c.js", script("c.js"))
+        .with("out/d.js", script("/dev/zero"));
+    let ran = folder.run(&["out/a.js"]);
+    ran.fails(1, "src/a.ts:3\n  throw new Error('no' as string)\n");
+    ran.fails(1, "src/a.ts:3:9)");
+    folder.run(&["out/b.mjs"]).fails(1, "src/a.ts:3\n  throw inline\n");
+    let trace = folder.run(&["trace", "-f", "json", "out/a.js"]).stdout;
+    assert!(trace.contains("'no' as string"), "{trace}");
+    folder.run(&["out/c.js"]).fails(1, "out/c.js:1:7)");
+    folder.run(&["out/d.js"]).fails(1, "out/d.js:1:7)");
+    folder
+        .run(&["-e", "process.setSourceMapsEnabled(false); require('./out/a')"])
+        .fails(1, "out/a.js:1:7)");
+}

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
-use boa_engine::{Module, Script, Source, js_string};
+use boa_engine::{Module, Script, js_string};
 use jsrun_world::files::FileSystem;
 
+use super::origins;
 use super::package::Package;
 use super::source::{self, Unreadable};
 use crate::bind::{self, Members, errors};
@@ -105,6 +106,7 @@ pub(super) fn as_format(
 pub(super) fn remember<'a>(path: &Path, source: &'a str, context: &Context) -> &'a str {
     let source = source.strip_prefix('\u{FEFF}').unwrap_or(source);
     State::of(context).sources.borrow_mut().insert(path.to_owned(), source.into());
+    origins::note_map(path, source, context);
     source
 }
 
@@ -114,7 +116,7 @@ pub(super) fn script(path: &Path, source: &str, context: &mut Context) -> JsResu
 }
 
 pub(super) fn classic(path: &Path, source: &str, context: &mut Context) -> JsResult<Script> {
-    Script::parse(Source::from_bytes(source).with_path(path), None, context)
+    Script::parse(origins::source(path, source, context), None, context)
 }
 
 /// What becomes of a source that failed as a script with `error`, and was tried as an ES module.

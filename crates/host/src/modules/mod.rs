@@ -12,6 +12,7 @@ mod loader;
 mod loose;
 mod main_module;
 mod mapping;
+mod origins;
 mod package;
 pub mod preload;
 mod registry;
@@ -34,6 +35,7 @@ pub use fileless::{evaluate, evaluate_module, install_eval_globals};
 pub(crate) use loader::Loader;
 pub use loose::resolve_as_in_tests;
 pub use main_module::unsettled_entry;
+pub use origins::map_url;
 pub use reuse::CodeCache;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.

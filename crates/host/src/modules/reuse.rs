@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::interner::Interner;
-use boa_engine::{Context, FunctionBlueprint, JsObject, JsResult, Module, ModuleBlueprint, Source};
+use boa_engine::{Context, FunctionBlueprint, JsObject, JsResult, Module, ModuleBlueprint};
 use rustc_hash::FxHashMap;
+
+use super::origins::source;
 
 /// The latest text of each file, and what was made of it.
 type Shelf<T> = RefCell<FxHashMap<PathBuf, (Box<str>, Rc<T>)>>;
@@ -46,25 +48,23 @@ pub(super) fn function(
     parameters: &[&str],
     context: &mut Context,
 ) -> JsResult<JsObject> {
-    let source = || Source::from_bytes(text).with_path(path);
     let function = match CodeCache::of(context) {
         Some(cache) => {
-            let make = || FunctionBlueprint::new(source(), parameters, context);
+            let make = || FunctionBlueprint::new(source(path, text, context), parameters, context);
             find(&cache.0.functions, path, text, make)?.build(context)
         }
-        None => context.compile_function(source(), parameters),
+        None => context.compile_function(source(path, text, context), parameters),
     };
     function.map(Into::into)
 }
 
 pub(super) fn module(path: &Path, text: &str, context: &mut Context) -> JsResult<Module> {
-    let source = || Source::from_bytes(text).with_path(path);
     match CodeCache::of(context) {
         Some(cache) => {
-            let make = || ModuleBlueprint::new(source(), context);
+            let make = || ModuleBlueprint::new(source(path, text, context), context);
             Ok(find(&cache.0.modules, path, text, make)?.build(context))
         }
-        None => Module::parse(source(), None, context),
+        None => Module::parse(source(path, text, context), None, context),
     }
 }
 

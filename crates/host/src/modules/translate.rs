@@ -8,7 +8,7 @@ use boa_engine::{Context, JsError, JsResult, Module, js_string};
 use super::compile::{self, Compiled, Format};
 use super::registry::Registry;
 use super::tsconfig::Tsconfig;
-use super::{folder_of, loose};
+use super::{folder_of, loose, origins};
 use crate::bind::errors;
 use crate::typescript::{self, Declarations, Fault, Options, Translation};
 
@@ -60,17 +60,20 @@ pub(super) fn javascript(
         drops_unused_imports: config.drops_unused_imports(),
         assigns_fields: config.assigns_fields(),
     };
-    typescript::translate(path, source, options).map_err(|fault| match fault {
-        Fault::TooDeep => JsError::stack_overflow(),
-        Fault::Syntax { message, offset } => {
-            let before = source.get(..offset).unwrap_or(source);
-            let error = compile::syntax_error(path, before, message, context);
-            errors::with_property(
-                error,
-                "code",
-                js_string!("ERR_INVALID_TYPESCRIPT_SYNTAX"),
-                context,
-            )
-        }
-    })
+    let translation =
+        typescript::translate(path, source, options).map_err(|fault| match fault {
+            Fault::TooDeep => JsError::stack_overflow(),
+            Fault::Syntax { message, offset } => {
+                let before = source.get(..offset).unwrap_or(source);
+                let error = compile::syntax_error(path, before, message, context);
+                errors::with_property(
+                    error,
+                    "code",
+                    js_string!("ERR_INVALID_TYPESCRIPT_SYNTAX"),
+                    context,
+                )
+            }
+        })?;
+    origins::note_translation(path, source, &translation, context);
+    Ok(translation)
 }

@@ -5,7 +5,7 @@ use jsrun_loop::{Completion, Model};
 use jsrun_world::Stream;
 
 use crate::bind::{errors, text_property};
-use crate::state::{Ending, Exception, Frame, State, is_builtin, quote_line};
+use crate::state::{Ending, Exception, Frame, State, quote_line, users};
 
 /// Node's exit code when a handler of uncaught exceptions itself throws.
 const HANDLER_FAILED: i32 = 7;
@@ -85,21 +85,24 @@ pub fn describe(error: &JsError, value: &JsValue, context: &mut Context) -> Exce
         None => (library.inspect)(value, Some(Stream::Err), context)
             .unwrap_or_else(|_| value.display().to_string()),
     };
-    let site = places.iter().find(|frame| frame.path().is_some_and(|path| !is_builtin(path)));
-    let quoted = site.and_then(|site| {
-        Some(quote_line(site.path()?, site.line()?, site.column()?, &site.source_line()?))
-    });
     let [name, message, code, stack] = ["name", "message", "code", "stack"]
         .map(|key| text_property(&value.as_object()?, key, context).ok()?);
     // An error with no frames, as from loading the entry script, is inspected in brackets.
     let unbracketed = |stack: &str| shown.replacen(&format!("[{stack}]"), stack, 1);
     let shown = stack.as_deref().map(unbracketed).unwrap_or(shown);
+    let quoted = quoted_site(error).filter(|quoted| !shown.starts_with(quoted));
     let mut report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
     if let Some(api) = message.as_deref().and_then(library.lacks) {
         report = format!("{report}\n\n{}", errors::lack_of(api));
     }
     let frames = Frame::all(&places);
     Exception { name, message: message.unwrap_or(shown), code, stack, frames, report }
+}
+
+/// The line of the user's code that threw, with a caret under it.
+pub fn quoted_site(error: &JsError) -> Option<String> {
+    let site = users(error.syntax_site().into_iter().chain(error.frames()))?;
+    Some(quote_line(site.path()?, site.line()?, site.column()?, &site.source_line()?))
 }
 
 /// Emits `exit`, unless that has already begun.

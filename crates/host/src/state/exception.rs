@@ -85,7 +85,7 @@ impl fmt::Display for Exception {
 
 /// `path:line`, that line of source, and a caret under the column.
 pub fn quote(path: &Path, line: u32, column: u32, state: &State) -> Option<String> {
-    let source = state.sources.borrow().get(path)?.clone();
+    let source = state.source(path)?;
     let text = source.lines().nth(line.checked_sub(1)? as usize).unwrap_or_default();
     Some(quote_line(path, line, column, text))
 }

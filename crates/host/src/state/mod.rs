@@ -11,11 +11,11 @@ mod status;
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use boa_engine::{Context, InterruptHandle, JsError, JsResult};
+use boa_engine::{Context, InterruptHandle, JsError, JsResult, Origins};
 use jsrun_loop::{EventLoop, Id};
 use jsrun_world::{Input, Part, Refusal, Stream, World};
 use rustc_hash::FxHashMap;
@@ -40,6 +40,10 @@ pub struct State {
     pub(crate) rejections: Rc<Rejections>,
     /// The text of each script that was loaded, to quote in reports.
     pub sources: RefCell<FxHashMap<PathBuf, Rc<str>>>,
+    /// Where the parts of each generated script came from.
+    pub(crate) origins: RefCell<FxHashMap<PathBuf, Rc<dyn Origins>>>,
+    /// Whether scripts that load from now on keep their own positions.
+    pub ignores_source_maps: Cell<bool>,
     /// The loop's callback that is running, if one is.
     pub running: Cell<Option<Id>>,
     /// `process.exitCode`.
@@ -75,6 +79,12 @@ impl State {
     #[inline]
     pub fn of(context: &Context) -> Rc<Self> {
         context.get_data().cloned().expect("a runtime's context holds its state")
+    }
+
+    /// The text of a file that a frame names.
+    pub fn source(&self, path: &Path) -> Option<Rc<str>> {
+        let original = || self.origins.borrow().values().find_map(|it| it.text(path).map(Rc::from));
+        self.sources.borrow().get(path).cloned().or_else(original)
     }
 
     /// Whether a REPL runs this program.

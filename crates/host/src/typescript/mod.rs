@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::thread;
 
+use oxc_sourcemap::Token;
 use rustc_hash::FxHashMap;
 
 /// The stack that oxc may take for each level of nesting, even when it is not optimised.
@@ -33,8 +34,11 @@ pub(crate) enum Declarations {
     LoweredIfMixed,
 }
 
+#[derive(Debug)]
 pub(crate) struct Translation {
     pub code: String,
+    /// Where its parts are in the text.
+    pub map: Vec<Token>,
 }
 
 pub(crate) enum Fault {

@@ -61,9 +61,14 @@ pub(super) fn transform(path: &Path, text: &str, options: Options) -> Result<Tra
         program.body.splice(0..0, start);
     }
     // Indents would grow with the square of the depth.
-    let printing = CodegenOptions { indent_width: 0, ..CodegenOptions::default() };
+    let printing = CodegenOptions {
+        indent_width: 0,
+        source_map_path: Some(path.into()),
+        ..CodegenOptions::default()
+    };
     let printed = Codegen::new().with_options(printing).build(&program);
-    Ok(Translation { code: printed.code })
+    let map = printed.map.iter().flat_map(|map| map.get_tokens()).collect();
+    Ok(Translation { code: printed.code, map })
 }
 
 fn transforms(options: Options) -> TransformOptions {

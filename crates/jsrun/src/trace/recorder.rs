@@ -165,7 +165,7 @@ impl Recorder {
     fn emit_at(&mut self, time: Duration, event: Event<'_>) {
         let time = millis(time);
         for (path, file) in self.places.fresh.drain(..) {
-            let source = |state: Rc<State>| state.sources.borrow().get(&path).cloned();
+            let source = |state: Rc<State>| state.source(&path);
             if let Some(text) = self.state.upgrade().and_then(source) {
                 (self.sink)(&Record { event: Event::Source { file: &file, text: &text }, time });
             }

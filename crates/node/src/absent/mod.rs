@@ -12,7 +12,7 @@ const ABSENT: &str = "
     TransformStreamDefaultController URLPattern WebAssembly WebSocket Worker WritableStream
     WritableStreamDefaultController WritableStreamDefaultWriter XMLHttpRequest fetch localStorage
     navigator process._getActiveHandles process._getActiveRequests process.binding
-    process.send process.setSourceMapsEnabled
+    process.send
     sessionStorage
     zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync
     zlib.zstdDecompress zlib.zstdDecompressSync";

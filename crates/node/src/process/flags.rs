@@ -1,8 +1,8 @@
 //! Node's flags, as a script meets them.
 
-use boa_engine::{Context, JsResult, JsValue, heap, js_string};
+use boa_engine::{Context, JsArgs, JsResult, JsValue, heap, js_string};
 use jsrun_host::State;
-use jsrun_host::bind::{self, Members};
+use jsrun_host::bind::{self, Members, errors};
 
 use crate::call_export;
 
@@ -58,6 +58,14 @@ pub(super) fn add<'a>(members: Members<'a>, state: &State) -> Members<'a> {
     ];
     let on = switches.into_iter().filter(|switch| switch.1);
     on.fold(members, |members, (name, _)| members.value(name, true))
+        .getter("sourceMapsEnabled", |_, context| {
+            Ok((!State::of(context).ignores_source_maps.get()).into())
+        })
+        .method("setSourceMapsEnabled", 1, |_, arguments, context| {
+            let is_on = errors::expect_boolean("enabled", arguments.get_or_undefined(0), context)?;
+            State::of(context).ignores_source_maps.set(!is_on);
+            Ok(JsValue::undefined())
+        })
         .lazy("execArgv", |context| {
             let state = State::of(context);
             Ok(bind::array(state.flags.exec_argv.iter().map(|it| js_string!(&**it)), context))
