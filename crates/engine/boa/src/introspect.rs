@@ -2,12 +2,16 @@
 
 use std::iter;
 
+use crate::builtins::array_buffer::SharedArrayBuffer;
+use crate::builtins::dataview::DataView;
 use crate::builtins::error::Error;
 use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::function::arguments::{MappedArguments, UnmappedArguments};
 use crate::builtins::map::MapIterator;
 use crate::builtins::proxy::Proxy;
+use crate::builtins::regexp::RegExp;
 use crate::builtins::set::SetIterator;
+use crate::builtins::typed_array::TypedArray;
 use crate::object::builtins::JsPromise;
 use crate::property::{PropertyDescriptor, PropertyKey, PropertyNameKind};
 use crate::{JsObject, JsString, JsSymbol, JsValue, Module, js_string};
@@ -46,7 +50,29 @@ impl RemainingEntries {
     }
 }
 
+impl SharedArrayBuffer {
+    /// Where its memory is, which is the same for every buffer that shares that.
+    #[must_use]
+    pub fn address(&self) -> usize {
+        self.as_ptr().addr()
+    }
+}
+
 impl JsObject {
+    /// Whether it is a typed array or a `DataView` that grows and shrinks with its buffer.
+    #[must_use]
+    pub fn tracks_length(&self) -> bool {
+        self.downcast_ref::<TypedArray>().is_some_and(|array| array.is_auto_length())
+            || self.downcast_ref::<DataView>().is_some_and(|view| view.byte_length.is_none())
+    }
+
+    /// The source and the flags that a regular expression was made from.
+    #[must_use]
+    pub fn regexp_parts(&self) -> Option<[JsString; 2]> {
+        let regexp = self.downcast_ref::<RegExp>()?;
+        Some([regexp.original_source().clone(), regexp.original_flags().clone()])
+    }
+
     /// The target and the handler of a proxy. `None` for a revoked proxy and any other object.
     #[must_use]
     pub fn proxy_parts(&self) -> Option<(JsObject, JsObject)> {

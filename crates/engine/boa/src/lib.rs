@@ -31,6 +31,8 @@ mod introspect;
 #[warn(clippy::all)]
 mod json;
 #[warn(clippy::all)]
+mod layout;
+#[warn(clippy::all)]
 mod lazy;
 #[warn(clippy::all)]
 mod lent;
@@ -57,6 +59,7 @@ mod weak_symbols;
 
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
+pub use layout::Layout;
 pub use property_cache::HotProperty;
 pub use source::blueprint::{FunctionBlueprint, ModuleBlueprint};
 pub use source::{Origin, Origins};

@@ -27,6 +27,15 @@ impl JsObject {
         })
     }
 
+    /// Appends the entries that `Object.entries` would give, if it has no elements and reading them
+    /// runs no script. Otherwise it may have appended some, and gives `None`.
+    pub fn plain_entries(&self, entries: &mut Vec<(JsString, JsValue)>) -> Option<()> {
+        self.each_enumerable(|name, value| {
+            entries.push((name.clone(), value?.clone()));
+            Some(())
+        })
+    }
+
     /// `EnumerableOwnProperties`, if that runs no script.
     pub(crate) fn plain_enumerables(
         &self,

@@ -259,7 +259,7 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
             && !vm.interrupt.is_set()
             && count <= vm.runtime_limits.loop_iteration_limit();
         may_go_on.then(|| {
-            crate::watch::count_work(1);
+            crate::watch::count_turn();
             self.frame_mut().loop_iteration_count = count;
         })
     }

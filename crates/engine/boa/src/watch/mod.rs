@@ -8,6 +8,7 @@
 
 mod instructions;
 mod objects;
+mod work;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -20,6 +21,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use instructions::instruction;
 pub use objects::{entry, part, property, whole};
 pub(crate) use objects::{gathering, promise};
+pub(crate) use work::count_turn;
+pub use work::{count_work, pause_every, work};
 
 use crate::native_function::NativeFunctionObject;
 use crate::{Context, JsObject, JsString, JsValue};
@@ -69,7 +72,6 @@ thread_local! {
     static WATCHER: RefCell<Option<Rc<dyn Watcher>>> = const { RefCell::new(None) };
     static HAS_WATCHER: Cell<bool> = const { Cell::new(false) };
     static INSTRUCTIONS_LEFT: Cell<u32> = const { Cell::new(0) };
-    static WORK: Cell<u64> = const { Cell::new(0) };
     /// A weak handle to each cell that was touched, so that no new one takes its address at once.
     static RESERVED: RefCell<FxHashMap<usize, Box<dyn Any>>> = RefCell::default();
 }
@@ -102,18 +104,6 @@ pub fn anything() {
         INSTRUCTIONS_LEFT.set(0);
         tell(|watcher| watcher.touch_anything());
     }
-}
-
-/// The calls and turns of loops that this thread has made, with what [`count_work`] was given.
-#[must_use]
-pub fn work() -> u64 {
-    WORK.get()
-}
-
-/// Counts native work that takes about as long as so many calls.
-#[inline(always)]
-pub fn count_work(amount: u64) {
-    WORK.set(WORK.get().wrapping_add(amount));
 }
 
 #[inline(always)]

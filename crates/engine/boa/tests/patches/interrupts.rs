@@ -135,3 +135,21 @@ fn a_runaway_regular_expression_stops() {
         assert_eq!(eval_in(context, "seen + /a+b/.test(text)"), "true");
     }
 }
+
+#[test]
+fn loops_and_recursion_pause_as_their_work_mounts() {
+    use boa_engine::watch;
+
+    thread_local!(static PAUSES: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+    let context = &mut Context::default();
+    for source in
+        ["for (let i = 0; i < 2e5; i++);", "(function f(n) { n && f(n - 1) + f(n - 1) })(17)"]
+    {
+        let before = watch::work();
+        watch::pause_every(Some(10_000), || PAUSES.set(PAUSES.get() + 1));
+        eval_in(context, source);
+        watch::pause_every(None, || {});
+        let (work, pauses) = (watch::work() - before, PAUSES.take());
+        assert!(work >= 200_000 && (work / 11_100..=work / 10_000).contains(&pauses), "{source}");
+    }
+}

@@ -51,3 +51,29 @@ fn iterators_show_what_is_left() {
     let left = object(context, "new Set([5]).entries()").remaining_entries();
     assert!(matches!(left, Some(RemainingEntries::Pairs(left)) if left == [(5.into(), 5.into())]));
 }
+
+#[test]
+fn views_and_patterns_show_what_a_copy_needs() {
+    let context = &mut Context::default();
+    let buffer = "new ArrayBuffer(8, { maxByteLength: 16 })";
+    for class in ["Uint8Array", "DataView"] {
+        assert!(object(context, &format!("new {class}({buffer})")).tracks_length());
+        assert!(!object(context, &format!("new {class}({buffer}, 0, 8)")).tracks_length());
+    }
+    let parts = object(context, "/a+/gi").regexp_parts().unwrap();
+    assert_eq!(parts.map(|part| part.to_std_string_lossy()), ["a+", "gi"]);
+}
+
+#[test]
+fn a_layout_copies_a_plain_object() {
+    let context = &mut Context::default();
+    let mut entries = Vec::new();
+    assert!(object(context, "{ get a() {} }").plain_entries(&mut entries).is_none());
+    object(context, "{ b: 1, a: 'x' }").plain_entries(&mut entries).unwrap();
+    let copy = boa_engine::Layout::new(entries.iter().map(|it| it.0.clone()), context).create();
+    for (index, (_, value)) in entries.into_iter().enumerate() {
+        boa_engine::Layout::fill(&copy, index, value);
+    }
+    let text = object(context, "JSON.stringify").call(&0.into(), &[copy.into()], context).unwrap();
+    assert_eq!(text.as_string().unwrap(), r#"{"b":1,"a":"x"}"#);
+}
