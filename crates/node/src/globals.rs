@@ -26,6 +26,16 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     ("internal/crypto/web", &["crypto", "Crypto"]),
     ("internal/crypto/subtle", &["CryptoKey", "SubtleCrypto"]),
     ("internal/url/whatwg", &["URL", "URLSearchParams"]),
+    ("internal/buffer/blob", &["Blob", "File"]),
+    // Web streams and fetch.
+    ("stream/web", &["ReadableStream", "ReadableStreamDefaultReader", "ReadableStreamBYOBReader"]),
+    ("stream/web", &["ReadableStreamDefaultController", "ReadableByteStreamController"]),
+    ("stream/web", &["ReadableStreamBYOBRequest", "WritableStreamDefaultController"]),
+    ("stream/web", &["WritableStream", "WritableStreamDefaultWriter"]),
+    ("stream/web", &["TransformStream", "TransformStreamDefaultController"]),
+    ("stream/web", &["ByteLengthQueuingStrategy", "CountQueuingStrategy"]),
+    ("stream/web", &["TextEncoderStream", "TextDecoderStream"]),
+    ("stream/web", &["CompressionStream", "DecompressionStream"]),
 ];
 
 pub(crate) fn install(context: &mut Context) {

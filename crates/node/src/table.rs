@@ -87,12 +87,12 @@ pub(crate) const MODULES: &[Builtin] = modules! {
     files: [
         "assert/strict", "internal/inherit", "internal/queue", "internal/validate", "internal/web",
         "readline/promises", "stream/consumers", "stream/promises",
-        "dns/promises",
+        "dns/promises", "stream/web",
     ],
     parts: {
         "absent" => ["modules"],
         "assert" => ["diff", "error", "exceptions", "failure", "message"],
-        "buffer" => ["codecs"],
+        "buffer" => ["blob", "codecs"],
         "console" => ["class"],
         "crypto" => ["hash", "keys", "random", "subtle", "web"],
         "diagnostics_channel" => ["channel", "tracing"],
@@ -124,6 +124,11 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],
         "url" => ["legacy", "whatwg"],
         "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
+        "web_streams" => [
+            "backlog", "bytes", "checks", "compression", "controllers", "from_web", "iteration",
+            "pipe", "promises", "readable", "readers", "sink", "source", "strategies", "tee",
+            "text", "to_web", "transform", "works", "writable",
+        ],
         "zlib" => ["constants", "formats", "passage", "stream", "whole"],
     },
 };

@@ -47,11 +47,13 @@ fn a_wrong_option_is_a_usage_error() {
 
 #[test]
 fn an_absent_api_is_undefined_and_named_when_used() {
-    for name in ["fetch", "MessageChannel", "WebAssembly", "Atomics.waitAsync", "process.binding"] {
+    for name in
+        ["WebSocket", "MessageChannel", "WebAssembly", "Atomics.waitAsync", "process.binding"]
+    {
         run(&["-p", &format!("typeof {name}")]).prints("undefined\n");
         run(&["-e", &format!("{name}()")]).fails(1, &format!("jsrun does not support {name}."));
     }
-    run(&["-e", "new globalThis.Blob()"]).fails(1, "jsrun does not support Blob.");
+    run(&["-e", "new globalThis.URLPattern()"]).fails(1, "jsrun does not support URLPattern.");
     run(&["-e", "process.setuid(0)"]).fails(1, "jsrun does not support process.setuid.");
     assert!(!run(&["-e", "fletch()"]).stderr.contains("support"));
 }

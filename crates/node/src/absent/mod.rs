@@ -3,15 +3,10 @@
 //! The modules that it lacks are in `modules.js`.
 
 const ABSENT: &str = "
-    Atomics.waitAsync Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream
-    CountQueuingStrategy DecompressionStream ErrorEvent File FormData Headers
-    MessageChannel MessageEvent MessagePort Navigator PerformanceResourceTiming QuotaExceededError
-    ReadableByteStreamController ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest
-    ReadableStreamDefaultController ReadableStreamDefaultReader Request Response Storage
-    TextDecoderStream TextEncoderStream TransformStream
-    TransformStreamDefaultController URLPattern WebAssembly WebSocket Worker WritableStream
-    WritableStreamDefaultController WritableStreamDefaultWriter XMLHttpRequest fetch localStorage
-    navigator process._getActiveHandles process._getActiveRequests process.binding
+    Atomics.waitAsync BroadcastChannel CloseEvent ErrorEvent MessageChannel MessageEvent MessagePort
+    Navigator PerformanceResourceTiming QuotaExceededError Storage URLPattern WebAssembly WebSocket
+    Worker XMLHttpRequest localStorage navigator process._getActiveHandles
+    process._getActiveRequests process.binding
     process.send
     sessionStorage
     zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync

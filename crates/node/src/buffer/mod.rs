@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, Members, errors, utf8};
+use jsrun_host::export;
 
 use arguments::MAX_LENGTH;
 pub(crate) use arguments::{decoded, join_text};
@@ -78,6 +79,10 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
                 Ok(JsValue::undefined())
             }),
         );
+    let exports =
+        ["Blob", "resolveObjectURL", "File"].into_iter().fold(exports, |exports, name| {
+            exports.lazy(name, move |context| export("internal/buffer/blob", name, context))
+        });
     exports.into_result()
 }
 

@@ -1,5 +1,8 @@
 // Implemented by the Rust of this folder.
 
+export const AbortController: typeof globalThis.AbortController;
+export const AbortSignal: typeof globalThis.AbortSignal;
+
 /**
  * Calls `callback` when the signal aborts, whatever its other listeners do. The signal may be a
  * package's imitation. Gives the function that stops listening.

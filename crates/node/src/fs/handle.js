@@ -92,6 +92,11 @@ class FileHandle extends EventEmitter {
     return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
+  /** @param {{ autoClose?: boolean }} [options] */
+  readableWebStream({ autoClose = false } = {}) {
+    return require('internal/web_streams/to_web').Readable(this.createReadStream({ autoClose }), { type: 'bytes' });
+  }
+
   close() {
     if (this.#closing) return this.#closing;
     const close = () => {

@@ -124,16 +124,8 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     for name in ["createReadStream", "createWriteStream"] {
         members = forward(members, name, STREAMS, name);
     }
-    let lacking = [
-        "glob",
-        "globSync",
-        "openAsBlob",
-        "statfs",
-        "statfsSync",
-        "watch",
-        "watchFile",
-        "unwatchFile",
-    ];
+    members = forward(members, "openAsBlob", "internal/buffer/blob", "openAsBlob");
+    let lacking = ["glob", "globSync", "statfs", "statfsSync", "watch", "watchFile", "unwatchFile"];
     let fs = members
         .unsupported("fs", &lacking)
         .value("Stats", classes.stats.0.clone())

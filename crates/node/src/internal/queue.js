@@ -8,12 +8,10 @@ const SLACK = 1024;
  * @template T
  */
 class Queue {
-  constructor() {
-    /** @type {(T | undefined)[]} */
-    this.slots = [];
-    this.head = 0;
-    this.size = 0;
-  }
+  /** @type {(T | undefined)[]} */
+  slots = [];
+  head = 0;
+  size = 0;
 
   /** @param {T} item */
   push(item) {

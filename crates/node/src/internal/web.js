@@ -29,6 +29,47 @@ function missingArguments(...names) {
   return coded(TypeError, 'ERR_MISSING_ARGS', `The ${list} ${noun} must be specified`);
 }
 
+/** Has a subclass put its private fields on the object given. */
+class Adopter {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/**
+ * @template State
+ * @typedef {object} Slot
+ * @property {<T extends object>(instance: T, state: State) => T} set
+ * @property {(value: unknown) => State | undefined} find
+ * @property {(instance: unknown) => State} of Throws for a `this` of another class.
+ */
+
+/**
+ * A private field for the class of this name, which is open to whoever holds the slot.
+ * @type {(name: string, complaint?: (name: string) => Error) => Slot<any>}
+ */
+function privateSlot(name, complaint = invalidThis) {
+  class Field extends Adopter {
+    /** @type {any} */
+    #state;
+
+    /** @type {Slot<any>} */
+    static slot = {
+      set(instance, state) {
+        new Field(instance).#state = state;
+        return instance;
+      },
+      find: (it) => (typeof it === 'object' && it !== null && #state in it ? it.#state : undefined),
+      of(it) {
+        if (typeof it === 'object' && it !== null && #state in it) return it.#state;
+        throw complaint(name);
+      },
+    };
+  }
+  return Field.slot;
+}
+
 /**
  * Makes a class's members enumerable, and gives it its tag and its constants.
  * @param {{ name: string, prototype: object }} type
@@ -63,10 +104,11 @@ function defineInspection({ prototype }, view) {
  */
 const inspectionOf = (view) =>
   function (depth, options) {
+    const shown = view(this);
     const { name } = this.constructor;
     if (depth !== null && depth < 0) return `[${name}]`;
     const inner = { ...options, depth: options?.depth == null ? null : options.depth - 1 };
-    return `${name} ${require('util').inspect(view(this), inner)}`;
+    return `${name} ${require('util').inspect(shown, inner)}`;
   };
 
 /** @type {(fields: string[]) => (instance: any) => object} */
@@ -88,4 +130,5 @@ module.exports = {
   invalidThis,
   missingArguments,
   pick,
+  privateSlot,
 };

@@ -31,8 +31,9 @@ function destroyStream(stream, error) {
 /** @type {(signal: AbortSignal, stream: any) => any} */
 function addAbortSignal(signal, stream) {
   checkSignal(signal ?? null, 'signal');
-  if (!status.isStream(stream)) throw errors.notAStream(stream);
-  const abort = () => stream.destroy(abortError(signal.reason));
+  const web = status.webWorksOf(stream);
+  if (!web && !status.isStream(stream)) throw errors.notAStream(stream);
+  const abort = () => (web ? web.fail(abortError(signal.reason)) : stream.destroy(abortError(signal.reason)));
   if (signal.aborted) abort();
   else finished(stream, onAbort(signal, abort));
   return stream;

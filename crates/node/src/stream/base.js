@@ -4,7 +4,6 @@ const EventEmitter = require('events');
 const { abortError } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { construct, lifecycleMembers } = require('internal/stream/native');
-const { lacking } = require('internal/validate');
 
 /**
  * The root of all streams. On its own it is the kind from before `read()`, which just emits 'data'.
@@ -58,7 +57,12 @@ function complete(Kind, State, statics) {
   const get = () => require('internal/web').inspectionOfFields(fields);
   const inspect = Symbol.for('nodejs.util.inspect.custom');
   Object.defineProperty(State.prototype, inspect, { get, configurable: true });
-  return Object.assign(Kind, statics, lacking(Kind.name, ['fromWeb', 'toWeb']));
+  return Object.assign(Kind, statics, {
+    /** @type {(stream: unknown, options?: unknown) => unknown} */
+    fromWeb: (stream, options) => Reflect.get(require('internal/web_streams/from_web'), Kind.name)(stream, options),
+    /** @type {(stream: unknown, options?: unknown) => unknown} */
+    toWeb: (stream, options) => Reflect.get(require('internal/web_streams/to_web'), Kind.name)(stream, options),
+  });
 }
 
 module.exports = { Stream, complete, launch, lifecycleMembers };

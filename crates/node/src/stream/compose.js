@@ -20,7 +20,12 @@ function compose(...parts) {
   const last = parts.length - 1;
   const stages = parts.map((part, index) => {
     const isEnd = index === 0 || index === last;
-    const stage = isEnd && typeof part === 'function' ? duplexFrom(part) : part;
+    let stage = isEnd && typeof part === 'function' ? duplexFrom(part) : part;
+    if (status.isWebStream(part)) {
+      // The outer ends take and give bytes.
+      const modes = { readableObjectMode: index < last, writableObjectMode: index > 0 };
+      stage = require('internal/web_streams/from_web').stageOf(part, modes);
+    }
     if (!status.isStream(stage)) return stage;
     const name = `streams[${index}]`;
     if (index < last && !status.isReadable(stage))

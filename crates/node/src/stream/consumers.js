@@ -1,7 +1,6 @@
 'use strict';
 
 const { Buffer } = require('buffer');
-const { unsupported } = require('internal/errors');
 
 /** @typedef {AsyncIterable<any>} Source */
 
@@ -44,8 +43,9 @@ async function json(source) {
   return JSON.parse(await text(source));
 }
 
-async function blob() {
-  throw unsupported('blob() of stream/consumers');
+/** @param {Source} source */
+async function blob(source) {
+  return require('internal/buffer/blob').blobOver([await buffer(source)]);
 }
 
 module.exports = { arrayBuffer, blob, buffer, bytes, json, text };

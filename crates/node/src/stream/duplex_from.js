@@ -193,7 +193,9 @@ function duplexFrom(body) {
     const [reads, writes] = [READING.exists(body), WRITING.exists(body)];
     return reads && writes ? body : join(writes ? body : null, reads ? body : null);
   }
+  if (status.isWebStream(body)) return require('internal/web_streams/from_web').stageOf(body);
   if (typeof body === 'function') return fromFunction(body);
+  if (/^(Blob|File)$/.test(body?.[Symbol.toStringTag])) return fromPromise(body.arrayBuffer());
   if (status.isIterable(body)) return from(Duplex, body, { writable: false });
   if (typeof body?.writable === 'object' || typeof body?.readable === 'object') {
     const [sink, source] = [body.writable, body.readable].map((part) =>

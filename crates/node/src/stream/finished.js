@@ -72,6 +72,15 @@ class Watch {
     if (options.signal) this.follow(options.signal);
   }
 
+  /** @type {(ending: Promise<void>, signal?: AbortSignal) => void} */
+  startOnWeb(ending, signal) {
+    ending.then(
+      () => process.nextTick(() => this.report()),
+      (error) => process.nextTick(() => this.report(error)),
+    );
+    if (signal) this.follow(signal);
+  }
+
   /** @param {AbortSignal} signal */
   follow(signal) {
     const abort = () => {
@@ -152,9 +161,11 @@ function finished(stream, options, callback) {
   checkObject((options ??= {}), 'options');
   checkType(callback, 'callback', 'function');
   checkSignal(options.signal, 'options.signal');
-  if (!status.isStream(stream)) throw errors.notAStream(stream);
+  const web = status.webWorksOf(stream);
+  if (!web && !status.isStream(stream)) throw errors.notAStream(stream);
   const watch = new Watch(stream, options, callback);
-  watch.start(options);
+  if (web) watch.startOnWeb(web.ending.promise, options.signal);
+  else watch.start(options);
   return () => watch.stop();
 }
 

@@ -129,13 +129,20 @@ function runPipeline(stages, callback, { signal, end } = {}) {
   if (stages.length < 2) throw errors.missingStreams();
   checkSignal(signal, 'options.signal');
   const lastGiven = stages.length - 1;
+  const last = stages[lastGiven];
+  // A web stream that is only read is an iterable already.
+  stages = stages.map((stage, index) =>
+    status.isWebStream(stage) && !(index === 0 && status.isIterable(stage))
+      ? require('internal/web_streams/from_web').stageOf(stage, { objectMode: true, highWaterMark: 1 })
+      : stage,
+  );
   // The caller gets a stream even if the last stage is a function.
   if (typeof stages[lastGiven] === 'function')
     stages = [...stages, new (require('internal/stream/transform').PassThrough)({ objectMode: true })];
 
   const fate = new Fate(callback, signal);
   fate.output = stages.at(-1);
-  return stages.reduce((flow, stage, index) => {
+  const output = stages.reduce((flow, stage, index) => {
     if (typeof stage === 'function') {
       const inputs = index === 0 ? [] : [iterableOf(flow)];
       return checkedFlow(stage(...inputs, { signal: fate.signal }), index, index === lastGiven);
@@ -151,6 +158,7 @@ function runPipeline(stages, callback, { signal, end } = {}) {
     const isFlow = index === 0 && status.isIterable(stage);
     return isFlow ? stage : require('internal/stream/duplex_from').duplexFrom(stage);
   }, undefined);
+  return status.isWebStream(last) ? last : output;
 }
 
 module.exports = runPipeline;

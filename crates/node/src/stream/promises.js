@@ -1,6 +1,6 @@
 'use strict';
 
-const { isIterable, isStream } = require('internal/stream/status');
+const { isIterable, isStream, isWebStream } = require('internal/stream/status');
 const { checkType } = require('internal/validate');
 
 /** @param {any[]} stages The stages, and then perhaps `{ signal, end }`. */
@@ -8,7 +8,7 @@ function pipeline(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
     const hasOptions =
-      typeof last === 'object' && last !== null && !isStream(last) && !isIterable(last);
+      typeof last === 'object' && last !== null && !isStream(last) && !isWebStream(last) && !isIterable(last);
     const options = hasOptions ? stages.pop() : undefined;
     /** @type {(error: any, value: any) => void} */
     const settle = (error, value) => (error ? reject(error) : resolve(value));

@@ -70,10 +70,26 @@ const isStream = (value) =>
   emitsAndHas(value, value?.pipe);
 
 /**
+ * The works of a web stream, if it is one.
+ * @type {(value: any) => any}
+ */
+const webWorksOf = (value) =>
+  value?.[Symbol.toStringTag] && require('internal/web_streams/works').worksOf(value);
+
+/**
+ * A web stream, or a pair of them such as a TransformStream.
+ * @type {(value: any) => boolean}
+ */
+const isWebStream = (value) =>
+  Boolean(webWorksOf(value) || (webWorksOf(value?.readable) && webWorksOf(value.writable)));
+
+/**
  * Null means that there is no telling.
  * @type {(stream: any, side: Side) => boolean | null}
  */
 function isUsable(stream, side) {
+  const web = webWorksOf(stream);
+  if (web) return web.state === (side === READING ? 'readable' : 'writable');
   const claim = side.claim(stream);
   if (claim !== true) return claim === false ? false : null;
   if (isDestroyed(stream) || !side.exists(stream)) return false;
@@ -92,11 +108,14 @@ module.exports = {
   isDestroyed,
   isStream,
   isUsable,
+  isWebStream,
   recorded,
+  webWorksOf,
   /** @param {any} stream */
-  isDisturbed: (stream) => Boolean(stream?.readableDidRead || stream?.readableAborted),
+  isDisturbed: (stream) =>
+    Boolean(stream?.readableDidRead || stream?.readableAborted || webWorksOf(stream)?.isDisturbed),
   /** @param {any} stream */
-  isErrored: (stream) => Boolean(recorded(stream, 'errorEmitted')),
+  isErrored: (stream) => Boolean(recorded(stream, 'errorEmitted')) || webWorksOf(stream)?.state === 'errored',
   /** @param {any} value */
   isIterable: (value) =>
     typeof (value?.[Symbol.asyncIterator] ?? value?.[Symbol.iterator]) === 'function',

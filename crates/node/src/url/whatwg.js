@@ -300,6 +300,17 @@ class URL {
     return tryParse(input, base) !== undefined;
   }
 
+  /** @param {unknown} blob */
+  static createObjectURL(blob) {
+    return require('internal/buffer/blob').createObjectURL(blob);
+  }
+
+  /** @param {unknown} url */
+  static revokeObjectURL(url) {
+    demand(arguments, 'url');
+    require('internal/buffer/blob').revokeObjectURL(url);
+  }
+
   /** The parts, with any changes to `searchParams` in them. */
   #current() {
     const query = this.#searchParams && queryOf(this.#searchParams);

@@ -103,6 +103,10 @@ impl Cloner<'_> {
         }
         bind::descend(self.context)?;
         let kind = Kind::of(object);
+        if let Some(copy) = self.web_object(object, kind)? {
+            self.copies.insert(object.clone(), copy.clone());
+            return Ok(copy);
+        }
         let copy = self.shell(object, kind)?;
         self.copies.insert(object.clone(), copy.clone());
         match kind {
@@ -112,6 +116,26 @@ impl Cloner<'_> {
             _ => {}
         }
         Ok(copy)
+    }
+
+    /// Blobs and web streams look plain, since their state is private.
+    fn web_object(&mut self, object: &JsObject, kind: Kind) -> JsResult<Option<JsObject>> {
+        if !matches!(kind, Kind::Plain) {
+            return Ok(None);
+        }
+        let tag = object.get(JsSymbol::to_string_tag(), self.context)?.as_string();
+        match tag.map(|tag| tag.to_std_string_lossy()).as_deref() {
+            Some("Blob" | "File") => {
+                let blob = [object.clone().into()];
+                crate::call_export("internal/buffer/blob", "cloneBlob", &blob, self.context)
+                    .map(|copy| copy.as_object())
+            }
+            Some("ReadableStream" | "WritableStream" | "TransformStream") => Err(refusal(
+                "Object that needs transfer was found in message but not listed in transferList",
+                self.context,
+            )),
+            _ => Ok(None),
+        }
     }
 
     /// The copy without the parts that could refer back to it.
