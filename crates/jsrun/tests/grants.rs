@@ -163,6 +163,7 @@ fn a_rule_covers_every_protocol() {
            for (const use of [
              async () => (await events.once(http.get(plain), 'response'))[0].toArray(),
              async () => (await events.once(https.get(secure), 'response'))[0].toArray(),
+             () => fetch(`http://${{host}}:${{plain.port}}`).catch(({{ cause }}) => Promise.reject(cause)),
              () => tls.connect(secure).end().toArray(),
              () => dns.promises.lookup('localhost'),
            ]) console.log(await use().then(() => 'ok', (error) => error.code));
@@ -174,9 +175,9 @@ fn a_rule_covers_every_protocol() {
     ));
     for clock in [Clock::Real, Clock::VIRTUAL] {
         let builder = || Runtime::builder().clock(clock);
-        assert_eq!(run(builder().allow_network(), &script).0, "ok\n".repeat(4));
+        assert_eq!(run(builder().allow_network(), &script).0, "ok\n".repeat(5));
         let listens = builder().allow_network_if(|wanted| matches!(wanted, NetworkUse::Bind(_)));
-        assert_eq!(run(listens, &script).0, "EACCES\n".repeat(3) + "ENOTFOUND\n");
+        assert_eq!(run(listens, &script).0, "EACCES\n".repeat(4) + "ENOTFOUND\n");
     }
 }
 

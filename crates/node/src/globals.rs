@@ -36,6 +36,11 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     ("stream/web", &["ByteLengthQueuingStrategy", "CountQueuingStrategy"]),
     ("stream/web", &["TextEncoderStream", "TextDecoderStream"]),
     ("stream/web", &["CompressionStream", "DecompressionStream"]),
+    ("internal/fetch/fetch", &["fetch"]),
+    ("internal/fetch/form_data", &["FormData"]),
+    ("internal/fetch/headers", &["Headers"]),
+    ("internal/fetch/request", &["Request"]),
+    ("internal/fetch/response", &["Response"]),
 ];
 
 pub(crate) fn install(context: &mut Context) {

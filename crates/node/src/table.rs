@@ -99,6 +99,10 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "dns" => ["lookup"],
         "event_target" => ["dom_exception"],
         "events" => ["faults", "resource", "statics"],
+        "fetch" => [
+            "body", "decoding", "download", "exchange", "faults", "fetch", "form_data", "head",
+            "headers", "idl", "local", "media_type", "multipart", "pool", "request", "response",
+        ],
         "fs" => ["composed", "copy", "handle", "streams"],
         "http" => [
             "agent", "errors", "exchange", "head", "incoming", "outbox", "outgoing", "request",

@@ -2,6 +2,7 @@
 
 mod clocks;
 mod exploring;
+mod fetching;
 mod flags;
 mod keeping_files;
 mod limits;
