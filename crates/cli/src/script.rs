@@ -10,7 +10,7 @@ use jsrun::{Entry, Error};
 use crate::ending::Ending;
 use crate::text::say;
 
-pub const SCRIPT_EXTENSIONS: [&str; 6] = ["js", "mjs", "cjs", "ts", "mts", "cts"];
+pub const SCRIPT_EXTENSIONS: [&str; 7] = ["js", "mjs", "cjs", "ts", "mts", "cts", "tsx"];
 
 pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|found| SCRIPT_EXTENSIONS.iter().any(|known| found == *known))

@@ -9,7 +9,7 @@ use jsrun_loop::{EventLoop, Model};
 use jsrun_world::World;
 
 use crate::modules::Loader;
-use crate::state::{Flags, Jobs, Library, Rejections, State};
+use crate::state::{Flags, Hooks, Jobs, Library, State};
 
 /// An engine with the globals of `library`, whose [`State`] has a loop that runs in `world`.
 pub fn start(
@@ -18,12 +18,12 @@ pub fn start(
     flags: Flags,
     library: &'static Library,
 ) -> JsResult<Context> {
-    let (jobs, rejections) = (Rc::new(Jobs::default()), Rc::new(Rejections::default()));
+    let (jobs, hooks) = (Rc::new(Jobs::default()), Rc::new(Hooks::default()));
     let clock = Rc::new(LoopClock::default());
     let mut context = Context::builder()
         .job_executor(jobs.clone())
         .module_loader(Rc::new(Loader))
-        .host_hooks(rejections.clone())
+        .host_hooks(hooks.clone())
         .clock(clock.clone())
         .build()?;
     let state = Rc::new(State {
@@ -33,7 +33,8 @@ pub fn start(
         flags,
         probe: Rc::clone(&jobs.probe),
         jobs,
-        rejections,
+        rejections: Rc::clone(&hooks.rejections),
+        hooks,
         sources: RefCell::default(),
         origins: RefCell::default(),
         ignores_source_maps: Cell::new(false),

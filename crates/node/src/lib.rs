@@ -21,6 +21,7 @@ mod path;
 mod perf_hooks;
 mod pool;
 mod process;
+mod punycode;
 mod stream;
 mod table;
 mod timers;
@@ -29,6 +30,7 @@ mod timers_promises;
 mod tls;
 mod url;
 mod util;
+mod vm;
 mod zlib;
 
 use boa_engine::{Context, JsResult, JsValue, js_string};

@@ -68,6 +68,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/net/native" => net::module,
         "internal/perf_hooks/clock" => perf_hooks::module,
         "internal/process/terminal" => process::terminal::module,
+        "internal/punycode/native" => crate::punycode::native_module,
         "internal/stream/native" => stream::module,
         "internal/timers/backlog" => timers::backlog::module,
         "internal/timers/originals" => timers::module,
@@ -76,6 +77,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/url/native" => url::native_module,
         "internal/util/binding" => util::binding,
         "internal/util/clone" => util::clone::module,
+        "internal/vm/native" => crate::vm::native_module,
         "internal/zlib/native" => zlib::native_module,
     },
     folders: [
@@ -83,6 +85,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "perf_hooks", "querystring", "readline", "stream", "string_decoder", "test", "tty", "url",
         "util",
         "dns", "https", "tls", "zlib",
+        "punycode", "vm",
     ],
     files: [
         "assert/strict", "internal/inherit", "internal/queue", "internal/validate", "internal/web",
@@ -109,6 +112,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "response", "server", "session", "status", "target", "wire",
         ],
         "https" => ["agent", "server"],
+        "module" => ["extras"],
         "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
         "perf_hooks" => ["entries", "histogram", "members", "observer"],
         "process" => ["extras", "stdin", "stdout"],
@@ -128,6 +132,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],
         "url" => ["legacy", "whatwg"],
         "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
+        "vm" => ["global"],
         "web_streams" => [
             "backlog", "bytes", "checks", "compression", "controllers", "from_web", "iteration",
             "pipe", "promises", "readable", "readers", "sink", "source", "strategies", "tee",

@@ -3,6 +3,7 @@
 
 mod alarm;
 mod allocator;
+mod bell;
 mod disk;
 mod driver;
 mod inbox;

@@ -1,11 +1,13 @@
 //! Facts about the machine, its user and this process. Several are known only from `/proc`.
 
+use std::any::Any;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
+use std::time::Duration;
 use std::{env, fs, io, ptr, thread};
 
 use jsrun_world::Entropy;
-use jsrun_world::machine::{Cpu, Ids, Machine, Uname, Usage, User};
+use jsrun_world::machine::{Cpu, Ids, Interface, Machine, Uname, Usage, User};
 use rustix::process::{getegid, geteuid, getgid, getuid};
 
 /// The machine that this process runs on.
@@ -63,6 +65,10 @@ impl Machine for ThisMachine {
         Ids { user: geteuid().as_raw(), group: getegid().as_raw() }
     }
 
+    fn groups(&self) -> Option<Vec<u32>> {
+        Some(rustix::process::getgroups().ok()?.iter().map(|group| group.as_raw()).collect())
+    }
+
     // POSIX can read the mask only by changing it, which other threads would notice.
     fn umask(&self) -> Option<u32> {
         let status = fs::read_to_string("/proc/self/status").ok()?;
@@ -109,6 +115,26 @@ impl Machine for ThisMachine {
         Some(stat.lines().skip(1).filter(|line| line.starts_with("cpu")).map(describe).collect())
     }
 
+    fn interfaces(&self) -> Option<Vec<Interface>> {
+        let describe = |found: if_addrs::Interface| {
+            let hardware = fs::read_to_string(format!("/sys/class/net/{}/address", found.name));
+            let (netmask, prefix) = match &found.addr {
+                if_addrs::IfAddr::V4(it) => (it.netmask.into(), it.prefixlen),
+                if_addrs::IfAddr::V6(it) => (it.netmask.into(), it.prefixlen),
+            };
+            Interface {
+                address: found.ip(),
+                netmask,
+                prefix,
+                mac: hardware.ok().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()),
+                scope: found.index.filter(|_| found.is_link_local()).unwrap_or(0),
+                name: found.name,
+            }
+        };
+        let all = if_addrs::get_if_addrs().ok()?.into_iter();
+        Some(all.filter(if_addrs::Interface::is_oper_up).map(describe).collect())
+    }
+
     fn parallelism(&self) -> usize {
         thread::available_parallelism().map_or(1, usize::from)
     }
@@ -120,13 +146,39 @@ impl Usage for ThisMachine {
     }
 
     fn cpu_micros(&self) -> [f64; 2] {
-        // SAFETY: zeros are a valid `rusage`, and the pointer is to a live local.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(libc::RUSAGE_SELF, &raw mut usage);
-            usage
-        };
-        [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 * 1e6 + time.tv_usec as f64)
+        micros(&usage(libc::RUSAGE_SELF))
+    }
+
+    fn thread_cpu_micros(&self) -> Option<[f64; 2]> {
+        #[cfg(target_os = "linux")]
+        return Some(micros(&usage(libc::RUSAGE_THREAD)));
+        #[cfg(not(target_os = "linux"))]
+        None
+    }
+
+    fn counters(&self) -> [f64; 14] {
+        let it = usage(libc::RUSAGE_SELF);
+        let counters = [
+            it.ru_maxrss,
+            it.ru_ixrss,
+            it.ru_idrss,
+            it.ru_isrss,
+            it.ru_minflt,
+            it.ru_majflt,
+            it.ru_nswap,
+            it.ru_inblock,
+            it.ru_oublock,
+            it.ru_msgsnd,
+            it.ru_msgrcv,
+            it.ru_nsignals,
+            it.ru_nvcsw,
+            it.ru_nivcsw,
+        ];
+        counters.map(|count| count as f64)
+    }
+
+    fn ring_after(&self, limit: Duration, ring: Box<dyn Fn() + Send>) -> io::Result<Box<dyn Any>> {
+        Ok(Box::new(crate::bell::Bell::after(limit, ring)?))
     }
 }
 
@@ -134,6 +186,19 @@ impl Entropy for ThisMachine {
     fn fill(&self, bytes: &mut [u8]) -> io::Result<()> {
         getrandom::fill(bytes).map_err(|error| io::Error::other(error.to_string()))
     }
+}
+
+fn usage(whose: libc::c_int) -> libc::rusage {
+    // SAFETY: zeros are a valid `rusage`, and the pointer is to a live local.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(whose, &raw mut usage);
+        usage
+    }
+}
+
+fn micros(usage: &libc::rusage) -> [f64; 2] {
+    [usage.ru_utime, usage.ru_stime].map(|time| time.tv_sec as f64 * 1e6 + time.tv_usec as f64)
 }
 
 fn memory(name: &str) -> Option<f64> {

@@ -1,5 +1,10 @@
 //! Facts about the machine, its user and the process.
 
+use std::any::Any;
+use std::io;
+use std::net::IpAddr;
+use std::time::Duration;
+
 /// The machine and the environment. A fact is `None` where the system does not tell.
 pub trait Machine {
     /// Every environment variable.
@@ -19,6 +24,9 @@ pub trait Machine {
 
     /// Whose permissions the process has.
     fn effective_ids(&self) -> Ids;
+
+    /// The groups that the process belongs to besides its own.
+    fn groups(&self) -> Option<Vec<u32>>;
 
     /// The permission bits that new files lose.
     fn umask(&self) -> Option<u32>;
@@ -41,6 +49,9 @@ pub trait Machine {
     /// The logical processors.
     fn cpus(&self) -> Option<Vec<Cpu>>;
 
+    /// Each address of each network interface that is up.
+    fn interfaces(&self) -> Option<Vec<Interface>>;
+
     /// How many threads of this process can run at once.
     fn parallelism(&self) -> usize;
 }
@@ -52,6 +63,16 @@ pub trait Usage {
 
     /// Microseconds of CPU time: in its own code, then in the kernel.
     fn cpu_micros(&self) -> [f64; 2];
+
+    /// The same, of the calling thread alone, if the system tells.
+    fn thread_cpu_micros(&self) -> Option<[f64; 2]>;
+
+    /// The rest of POSIX's `rusage`, from `ru_maxrss` on.
+    fn counters(&self) -> [f64; 14];
+
+    /// Once `limit` of real time has passed, calls `ring` again and again on another thread. That
+    /// has stopped when the value that this gives has been dropped.
+    fn ring_after(&self, limit: Duration, ring: Box<dyn Fn() + Send>) -> io::Result<Box<dyn Any>>;
 }
 
 /// A user and a group.
@@ -82,6 +103,23 @@ pub struct User {
     pub name: String,
     pub home: String,
     pub shell: String,
+}
+
+/// One address of a network interface.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    /// Such as `eth0`.
+    pub name: String,
+    /// The address.
+    pub address: IpAddr,
+    /// Which of its bits name the network.
+    pub netmask: IpAddr,
+    /// How many those are.
+    pub prefix: u8,
+    /// The hardware's address, if it has one.
+    pub mac: Option<String>,
+    /// The interface's index if the address holds only on its link, and otherwise 0.
+    pub scope: u32,
 }
 
 /// A logical processor.

@@ -157,3 +157,12 @@ fn watch_runs_again_when_a_module_changes() {
     assert_eq!((lines.next(), watcher.wait().unwrap().code()), (None, Some(143)));
     run(&["--watch", "-e", "1"]).fails(2, "--watch needs a FILE");
 }
+
+#[test]
+fn an_env_file_is_read_however_it_was_saved() {
+    let arguments = ["--env-file=.env", "-p", "process.env.A + process.env.B"];
+    for text in ["\u{FEFF}A=1\r\nB=é\r\n", "A=1\rB=é"] {
+        Folder::new().with(".env", text).run(&arguments).prints("1é\n");
+    }
+    Folder::new().with(".env", b"\xFF\xFEA\0=\x001\0").run(&arguments).fails(2, "save it as UTF-8");
+}

@@ -175,3 +175,74 @@ fn a_source_map_leads_to_the_original() {
         .run(&["-e", "process.setSourceMapsEnabled(false); require('./out/a')"])
         .fails(1, "out/a.js:1:7)");
 }
+
+#[test]
+fn experimental_decorators_run_in_order_and_get_types() {
+    let code = "import { Part } from './part';
+        (Reflect as any).metadata = (key: string, value: any) => () =>
+            console.log(key, [value].flat().map((it) => it?.name).join());
+        const say = (word: string) => (...seen: any[]) => console.log(word, seen[1], typeof seen[2]);
+        const twice = (_: any, __: string, { value }: any) => ({ value: () => 2 * value() });
+        const marked = (base: any): any => class extends base { mark = 1 };
+        @marked export class Whole {
+            @say('field') size?: number;
+            constructor(@say('parameter') part?: Part) {}
+            @say('method') @twice count(): number { return 2 }
+            static make() { return new Whole() }
+        }
+        console.log(Whole.make().count(), (Whole.make() as any).mark)";
+    let config =
+        r#"{"compilerOptions": {"experimentalDecorators": true, "emitDecoratorMetadata": true}}"#;
+    let printed = "design:type Number\nfield size undefined\ndesign:returntype Number\ndesign:paramtypes \n\
+        design:type Function\nmethod count object\ndesign:paramtypes Part\nparameter undefined number\n4 1\n";
+    for name in ["a.cts", "a.mts"] {
+        let folder = Folder::new().with("part.ts", "export class Part {}").with(name, code);
+        folder.run(&[name]).fails(1, "only under \"experimentalDecorators\"");
+        folder.with("tsconfig.json", config).run(&[name]).prints(printed);
+    }
+}
+
+#[test]
+fn jsx_follows_the_tsconfig() {
+    let runtime = "exports.jsx = exports.jsxs = (tag, { children }) => [tag, children]; exports.Fragment = 'F'";
+    let view = "import { h } from './h'; export const view = (n: number) => <><b>{n}</b></>";
+    for (options, printed) in [
+        (r#""jsx": "react-jsx""#, "F,b,1\n"),
+        (r#""jsx": "react-jsx", "jsxImportSource": "other", "module": "commonjs""#, "G,b,1\n"),
+        (r#""jsx": "react", "jsxFactory": "h", "jsxFragmentFactory": "h.name""#, "h(b(1))\n"),
+    ] {
+        Folder::new()
+            .with("node_modules/react/package.json", r#"{"exports": {"./*": "./*.js"}}"#)
+            .with("node_modules/react/jsx-runtime.js", runtime)
+            .with("node_modules/other/jsx-runtime.js", runtime.replace("'F'", "'G'"))
+            .with(
+                "h.ts",
+                "export const h = (tag: string, _: null, child: any) => `${tag}(${child})`",
+            )
+            .with("view.tsx", view)
+            .with("a.ts", "import { view } from './view.js'; console.log(`${view(1)}`)")
+            .with("tsconfig.json", format!(r#"{{"compilerOptions": {{{options}}}}}"#))
+            .run(&["a.ts"])
+            .prints(printed);
+    }
+}
+
+#[test]
+fn a_type_may_be_passed_on_without_saying_so() {
+    let index =
+        "export { Shape, Both, sep, x as y } from './middle'; export { Only } from './loud';
+        import { Shape as Other, x } from './middle'; export { Other, x }";
+    let middle = "export * from './index'; export * from './own'; export { sep } from 'path'";
+    let own = "export interface Shape {} export type Both = 1; export const Both = 1, x = 2";
+    for config in ["{}", r#"{"compilerOptions": {"module": "commonjs"}}"#] {
+        Folder::new()
+            .with("tsconfig.json", config)
+            .with("index.ts", index)
+            .with("middle.ts", middle)
+            .with("own.ts", own)
+            .with("loud.ts", "export type Only = 1; console.log('ran')")
+            .with("a.ts", "import * as all from './index'; console.log(Object.keys(all).sort())")
+            .run(&["a.ts"])
+            .prints("[ 'Both', 'sep', 'x', 'y' ]\n");
+    }
+}

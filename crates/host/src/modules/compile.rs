@@ -39,7 +39,7 @@ pub(super) fn format_of(
     match path.extension().map(|extension| extension.as_encoded_bytes()) {
         Some(b"cjs" | b"cts") => return Ok(Format::CommonJs),
         Some(b"mjs" | b"mts") => return Ok(Format::Module),
-        Some(b"js" | b"ts") | None => {}
+        Some(b"js" | b"ts" | b"tsx") | None => {}
         Some(_) => return Ok(Format::Unstated),
     }
     let package = Package::around(super::folder_of(path), files, context)?;

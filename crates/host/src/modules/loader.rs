@@ -15,6 +15,7 @@ use super::registry::Registry;
 use super::{facade, folder_of, loose, path_value, resolve};
 use crate::bind::file_url::{href_of, path_of};
 use crate::bind::{self, Members, errors};
+use crate::state::Guest;
 
 pub struct Loader;
 
@@ -60,6 +61,10 @@ fn parse_url(href: &str) -> JsResult<Url> {
 }
 
 fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
+    if Guest::is_running(context) {
+        let message = "A dynamic import callback was not specified.".into();
+        return Err(errors::type_error("ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING", message, context));
+    }
     let registry = Registry::of(context)?;
     let importer = if let Referrer::Module(module) = referrer { Some(module) } else { None };
     let base = importer.and_then(|module| registry.href(module)).unwrap_or_else(|| {
@@ -142,7 +147,7 @@ fn locate(
             };
             let href = href_of(&path) + &url[url::Position::AfterPath..];
             return match path.extension().map(|extension| extension.to_string_lossy()).as_deref() {
-                None | Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts") => {
+                None | Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts" | "tsx") => {
                     Ok((href, Origin::Script(path)))
                 }
                 Some("json") => Ok((href, Origin::Json(path))),

@@ -10,7 +10,7 @@ use super::tsconfig::Tsconfig;
 use super::{builtin, folder_of, resolve};
 use crate::typescript::is_typescript;
 
-const EXTENSIONS: [&str; 7] = [".ts", ".js", ".mts", ".mjs", ".cts", ".cjs", ".json"];
+const EXTENSIONS: [&str; 8] = [".ts", ".tsx", ".js", ".mts", ".mjs", ".cts", ".cjs", ".json"];
 
 /// Marks a runtime that runs tests.
 struct Testing;
@@ -75,8 +75,9 @@ fn file(specifier: &str, asker: &Path, context: &mut Context) -> Option<PathBuf>
     let source = specifier
         .strip_suffix("js")
         .filter(|start| start.ends_with('.') || start.ends_with(".m") || start.ends_with(".c"));
-    let source = source.map(|start| format!("{start}ts"));
-    [specifier].into_iter().chain(source.as_deref()).find_map(|name| {
+    let start = source.or(specifier.strip_suffix("jsx").filter(|start| start.ends_with('.')));
+    let sources = start.map(|start| [format!("{start}ts"), format!("{start}tsx")]);
+    [specifier].into_iter().chain(sources.iter().flatten().map(String::as_str)).find_map(|name| {
         let extensions = EXTENSIONS.map(String::from).into();
         let places = Places { extensions, ..resolve::places(name, asker, context) };
         match resolve::require_in(name, places, context) {

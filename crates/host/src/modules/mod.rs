@@ -14,6 +14,7 @@ mod main_module;
 mod mapping;
 mod origins;
 mod package;
+mod passed_types;
 pub mod preload;
 mod registry;
 mod resolve;

@@ -8,7 +8,7 @@ use boa_engine::{Context, JsError, JsResult, Module, js_string};
 use super::compile::{self, Compiled, Format};
 use super::registry::Registry;
 use super::tsconfig::Tsconfig;
-use super::{folder_of, loose, origins};
+use super::{folder_of, loose, origins, passed_types};
 use crate::bind::errors;
 use crate::typescript::{self, Declarations, Fault, Options, Translation};
 
@@ -50,8 +50,21 @@ pub(super) fn javascript(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Arc<Translation>> {
+    let mut options = options(format, path, context)?;
+    let mut translation = translate(path, source, &options, context)?;
+    if let Some(surface) = translation.surface.as_ref().filter(|_| options.drops_unused_imports) {
+        options.passed_types = passed_types::of(path, surface, context);
+    }
+    if !options.passed_types.is_empty() {
+        translation = translate(path, source, &options, context)?;
+    }
+    origins::note_translation(path, source, &translation, context);
+    Ok(translation)
+}
+
+pub(super) fn options(format: Format, path: &Path, context: &mut Context) -> JsResult<Options> {
     let config = Tsconfig::around(folder_of(path), context)?;
-    let options = Options {
+    Ok(Options {
         declarations: match format {
             Format::Module => Declarations::Kept,
             Format::Unstated if !config.emits_commonjs() => Declarations::LoweredIfMixed,
@@ -59,21 +72,29 @@ pub(super) fn javascript(
         },
         drops_unused_imports: config.drops_unused_imports(),
         assigns_fields: config.assigns_fields(),
-    };
-    let translation =
-        typescript::translate(path, source, options).map_err(|fault| match fault {
-            Fault::TooDeep => JsError::stack_overflow(),
-            Fault::Syntax { message, offset } => {
-                let before = source.get(..offset).unwrap_or(source);
-                let error = compile::syntax_error(path, before, message, context);
-                errors::with_property(
-                    error,
-                    "code",
-                    js_string!("ERR_INVALID_TYPESCRIPT_SYNTAX"),
-                    context,
-                )
-            }
-        })?;
-    origins::note_translation(path, source, &translation, context);
-    Ok(translation)
+        decorators: config.decorators(),
+        jsx: config.jsx(),
+        passed_types: Vec::new(),
+    })
+}
+
+fn translate(
+    path: &Path,
+    source: &str,
+    options: &Options,
+    context: &mut Context,
+) -> JsResult<Arc<Translation>> {
+    typescript::translate(path, source, options).map_err(|fault| match fault {
+        Fault::TooDeep => JsError::stack_overflow(),
+        Fault::Syntax { message, offset } => {
+            let before = source.get(..offset).unwrap_or(source);
+            let error = compile::syntax_error(path, before, message, context);
+            errors::with_property(
+                error,
+                "code",
+                js_string!("ERR_INVALID_TYPESCRIPT_SYNTAX"),
+                context,
+            )
+        }
+    })
 }

@@ -13,6 +13,7 @@ use super::search::{Places, Required, is_path};
 use super::{folder_of, resolve, source};
 use crate::bind::{self, paths::joined};
 use crate::state::State;
+use crate::typescript::{Decorators, Jsx};
 
 #[derive(Default)]
 pub(super) struct Tsconfig {
@@ -92,8 +93,12 @@ impl Tsconfig {
         self.options.get(name)?.0.as_bool()
     }
 
+    fn text(&self, name: &str) -> Option<String> {
+        self.options.get(name)?.0.as_str().map(String::from)
+    }
+
     fn word(&self, name: &str) -> String {
-        self.options.get(name).and_then(|it| it.0.as_str()).unwrap_or_default().to_lowercase()
+        self.text(name).unwrap_or_default().to_lowercase()
     }
 
     /// Whether tsc makes CommonJS of a file whose name and package do not make it an ES module.
@@ -110,6 +115,25 @@ impl Tsconfig {
         let year = self.word("target").strip_prefix("es").and_then(|year| year.parse().ok());
         let is_old = year.is_some_and(|year: u32| year < 2022);
         self.flag("useDefineForClassFields").map_or(is_old, |defines| !defines)
+    }
+
+    pub fn decorators(&self) -> Decorators {
+        let has_strict_nulls = self.flag("strictNullChecks").or(self.flag("strict")) == Some(true);
+        match ["experimentalDecorators", "emitDecoratorMetadata"].map(|name| self.flag(name)) {
+            [Some(true), Some(true)] => Decorators::WithMetadata { has_strict_nulls },
+            [Some(true), _] => Decorators::Experimental,
+            _ => Decorators::Standard,
+        }
+    }
+
+    pub fn jsx(&self) -> Jsx {
+        match self.word("jsx").as_str() {
+            "react" => Jsx::Classic {
+                factory: self.text("jsxFactory"),
+                fragment: self.text("jsxFragmentFactory"),
+            },
+            _ => Jsx::Automatic { package: self.text("jsxImportSource") },
+        }
     }
 
     pub fn base_url(&self) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 mod callback;
 mod exception;
 mod flags;
+mod hooks;
 mod jobs;
 mod library;
 mod probe;
@@ -24,6 +25,8 @@ pub use callback::{Call, Callback};
 pub(crate) use exception::quote_line;
 pub use exception::{Exception, Frame, quote};
 pub use flags::{Flags, InputType};
+pub use hooks::Guest;
+pub(crate) use hooks::Hooks;
 pub use jobs::Jobs;
 pub use library::{Builtin, Definition, Holder, Library, is_builtin};
 pub use probe::{Note, Observer, Probe, users};
@@ -37,6 +40,7 @@ pub struct State {
     pub flags: Flags,
     pub jobs: Rc<Jobs>,
     pub probe: Rc<Probe>,
+    pub(crate) hooks: Rc<Hooks>,
     pub(crate) rejections: Rc<Rejections>,
     /// The text of each script that was loaded, to quote in reports.
     pub sources: RefCell<FxHashMap<PathBuf, Rc<str>>>,

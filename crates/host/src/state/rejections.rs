@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
-use boa_engine::context::HostHooks;
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::{Context, JsObject, JsValue};
 use rustc_hash::FxHashMap;
@@ -23,12 +22,8 @@ pub(crate) struct Lists {
     pub handled_late: VecDeque<(JsObject, JsValue)>,
 }
 
-impl HostHooks for Rejections {
-    fn enable_proposals(&self) -> bool {
-        false
-    }
-
-    fn promise_rejection_tracker(
+impl Rejections {
+    pub fn track(
         &self,
         promise: &JsObject<Promise>,
         operation: OperationType,
@@ -50,9 +45,7 @@ impl HostHooks for Rejections {
             }
         }
     }
-}
 
-impl Rejections {
     #[inline]
     pub fn any(&self) -> bool {
         let lists = self.0.borrow();

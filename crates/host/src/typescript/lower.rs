@@ -163,13 +163,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn declare(&mut self, declaration: Declaration<'a>) {
-        let names = match &declaration {
-            Declaration::VariableDeclaration(it) => {
-                it.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).collect()
-            }
-            other => Vec::from_iter(other.id()),
-        };
-        for name in names.iter().map(|it| it.name) {
+        for name in super::surface::declared(&declaration) {
             match declaration {
                 // A plain property, which tests can replace with a spy.
                 Declaration::FunctionDeclaration(_) => {

@@ -1,6 +1,8 @@
-//! From TypeScript to JavaScript, through oxc. It checks no types, and knows of no other file.
+//! From TypeScript to JavaScript, through oxc. It checks no types, and reads no file.
 
+mod decorators;
 mod lower;
+mod surface;
 mod transform;
 
 use std::path::{Path, PathBuf};
@@ -10,27 +12,52 @@ use std::thread;
 use oxc_sourcemap::Token;
 use rustc_hash::FxHashMap;
 
+pub(crate) use surface::{Link, Surface};
+
 /// The stack that oxc may take for each level of nesting, even when it is not optimised.
 const BYTES_PER_LEVEL: usize = 8 << 10;
 const BASE_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Options {
     pub declarations: Declarations,
     /// Whether an import that gives only types is left out whole, so that its module does not run.
     pub drops_unused_imports: bool,
     /// Whether class fields are assigned in the constructor, as before ES2022.
     pub assigns_fields: bool,
+    pub decorators: Decorators,
+    pub jsx: Jsx,
+    /// The exports that are types of other modules, in order.
+    pub passed_types: Vec<String>,
+}
+
+/// Whose rules decorators follow.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Decorators {
+    Standard,
+    Experimental,
+    /// The same, and what is decorated also gets its types as metadata.
+    WithMetadata {
+        has_strict_nulls: bool,
+    },
+}
+
+/// What makes the elements of a `.tsx` file. Where a name is absent, it is React's.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Jsx {
+    /// Functions that are imported unasked from a package.
+    Automatic { package: Option<String> },
+    /// Names that the file has.
+    Classic { factory: Option<String>, fragment: Option<String> },
 }
 
 /// What becomes of `import` and `export`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Declarations {
     Kept,
     /// They turn into `require` and `exports`.
     Lowered,
     /// They do so only beside `import x = require()` or `export =`.
-    #[default]
     LoweredIfMixed,
 }
 
@@ -39,6 +66,8 @@ pub(crate) struct Translation {
     pub code: String,
     /// Where its parts are in the text.
     pub map: Vec<Token>,
+    /// Absent unless it exports by `export` alone.
+    pub surface: Option<Surface>,
 }
 
 pub(crate) enum Fault {
@@ -55,17 +84,17 @@ type Memory = FxHashMap<(PathBuf, Options), (String, Arc<Translation>)>;
 static MEMORY: LazyLock<Mutex<Memory>> = LazyLock::new(Mutex::default);
 
 pub(crate) fn is_typescript(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "ts" || it == "mts" || it == "cts")
+    path.extension().is_some_and(|it| it == "ts" || it == "mts" || it == "cts" || it == "tsx")
 }
 
 /// The result depends on nothing but the arguments.
 pub(crate) fn translate(
     path: &Path,
     text: &str,
-    options: Options,
+    options: &Options,
 ) -> Result<Arc<Translation>, Fault> {
     let memory = || MEMORY.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (path.to_owned(), options);
+    let key = (path.to_owned(), options.clone());
     if let Some((_, known)) = memory().get(&key).filter(|(known, _)| known == text) {
         return Ok(Arc::clone(known));
     }

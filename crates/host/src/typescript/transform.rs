@@ -9,21 +9,27 @@ use oxc::diagnostics::Diagnostics;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::semantic::{Scoping, SemanticBuilder};
 use oxc::span::{GetSpan, SourceType};
-use oxc::transformer::{TransformOptions, Transformer};
+use oxc::transformer::{HelperLoaderMode, JsxRuntime, TransformOptions, Transformer};
 
-use super::{Declarations, Fault, Options, Translation, lower};
+use super::{
+    Declarations, Decorators, Fault, Jsx, Options, Surface, Translation, decorators, lower, surface,
+};
 
 /// For `import x = require()` in an ES module.
 const REQUIRE: &str =
     "const require = process.getBuiltinModule('module').createRequire(import.meta.url);";
 
-pub(super) fn transform(path: &Path, text: &str, options: Options) -> Result<Translation, Fault> {
+pub(super) fn transform(path: &Path, text: &str, options: &Options) -> Result<Translation, Fault> {
     let allocator = Allocator::default();
-    let kind = SourceType::ts().with_module(options.declarations == Declarations::Kept);
+    let has_jsx = path.extension().is_some_and(|it| it == "tsx");
+    let kind =
+        SourceType::ts().with_jsx(has_jsx).with_module(options.declarations == Declarations::Kept);
     let parsing = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, text, kind).with_options(parsing).parse();
     first_fault(&parsed.diagnostics)?;
     let mut program = parsed.program;
+    surface::mark_as_types(&mut program, &options.passed_types);
+    let is_module = program.body.iter().any(Statement::is_module_declaration);
     // The engine reports the faults that are JavaScript's own, such as a name declared twice.
     let scoping =
         SemanticBuilder::new().with_enum_eval(true).build(&program).semantic.into_scoping();
@@ -37,17 +43,28 @@ pub(super) fn transform(path: &Path, text: &str, options: Options) -> Result<Tra
     let lacks_require = scoping
         .iter_bindings_in(scoping.root_scope_id())
         .all(|symbol| scoping.symbol_name(symbol) != "require");
-    if !options.drops_unused_imports {
+    let is_decorated = text.contains('@') && decorators::are_used(&program, options.decorators)?;
+    let mut transforms = transforms(options);
+    // The translation of these may use a name that the text has only as a type, or not at all.
+    let adds_uses = has_jsx && transforms.jsx.runtime.is_classic()
+        || is_decorated && transforms.decorator.emit_decorator_metadata;
+    if !options.drops_unused_imports && adds_uses {
+        transforms.typescript.only_remove_type_imports = true;
+    } else if !options.drops_unused_imports {
         drop_unused_names(&mut program, &scoping);
     }
-    let transformed = Transformer::new(&allocator, path, &transforms(options))
-        .build_with_scoping(scoping, &mut program);
+    let transformed =
+        Transformer::new(&allocator, path, &transforms).build_with_scoping(scoping, &mut program);
     first_fault(&transformed.diagnostics)?;
+    if is_decorated {
+        decorators::add_helpers(&mut program, &allocator);
+    }
     // oxc adds `export {}` to a file that imported or exported only types. Node takes it for CommonJS.
     if !imports_values {
         program.body.retain(|it| !(is_empty_export(it) && it.span().is_empty()));
     }
 
+    let surface = (is_module && !is_mixed).then(|| Surface::of(&program));
     let is_lowered = program.body.iter().any(Statement::is_module_declaration)
         && match options.declarations {
             Declarations::Kept => false,
@@ -68,13 +85,33 @@ pub(super) fn transform(path: &Path, text: &str, options: Options) -> Result<Tra
     };
     let printed = Codegen::new().with_options(printing).build(&program);
     let map = printed.map.iter().flat_map(|map| map.get_tokens()).collect();
-    Ok(Translation { code: printed.code, map })
+    Ok(Translation { code: printed.code, map, surface })
 }
 
-fn transforms(options: Options) -> TransformOptions {
+fn transforms(options: &Options) -> TransformOptions {
     let mut transforms = TransformOptions::default();
     transforms.assumptions.set_public_class_fields = options.assigns_fields;
     transforms.typescript.remove_class_fields_without_initializer = options.assigns_fields;
+    transforms.helper_loader.mode = HelperLoaderMode::External;
+    transforms.decorator.legacy = options.decorators != Decorators::Standard;
+    if let Decorators::WithMetadata { has_strict_nulls } = options.decorators {
+        transforms.decorator.emit_decorator_metadata = true;
+        transforms.decorator.strict_null_checks = has_strict_nulls;
+    }
+    // That pass is Babel's, and tsc has nothing like it.
+    transforms.jsx.display_name_plugin = false;
+    transforms.jsx.throw_if_namespace = false;
+    match options.jsx.clone() {
+        Jsx::Automatic { package } => transforms.jsx.import_source = package,
+        Jsx::Classic { factory, fragment } => {
+            let names = &mut transforms.typescript;
+            names.jsx_pragma = factory.clone().map_or(names.jsx_pragma.clone(), Into::into);
+            names.jsx_pragma_frag =
+                fragment.clone().map_or(names.jsx_pragma_frag.clone(), Into::into);
+            transforms.jsx.runtime = JsxRuntime::Classic;
+            (transforms.jsx.pragma, transforms.jsx.pragma_frag) = (factory, fragment);
+        }
+    }
     transforms
 }
 

@@ -39,6 +39,8 @@ pub struct EventLoop<T> {
     /// How far the checkpoint has come, if one is owed before the next callback.
     owed: Cell<Option<Stage>>,
     start_up_checkpoints: Cell<u8>,
+    /// The time spent waiting, once someone has asked for it.
+    idle: Cell<Option<Duration>>,
     ticks: RefCell<VecDeque<Task<T>>>,
     timers: RefCell<Timers<T>>,
     immediates: RefCell<Immediates<T>>,
@@ -64,6 +66,7 @@ impl<T> EventLoop<T> {
             step_is_done: Cell::new(false),
             owed: Cell::new(None),
             start_up_checkpoints: Cell::new(checkpoint::START_UP_CHECKPOINTS),
+            idle: Cell::new(None),
             ticks: RefCell::default(),
             timers: RefCell::new(Timers::new(events.clone())),
             immediates: RefCell::default(),
@@ -95,6 +98,13 @@ impl<T> EventLoop<T> {
     /// The same, for a stamp that a built-in takes in case a script wants it.
     pub fn stamp(&self) -> Duration {
         self.driver.stamp(self.turn.get())
+    }
+
+    /// How long the loop has waited for work since this was first asked. Until then it reads no
+    /// clock for that.
+    pub fn idle_time(&self) -> Duration {
+        self.idle.update(|idle| idle.or(Some(Duration::ZERO)));
+        self.idle.get().unwrap_or_default()
     }
 
     /// Milliseconds since the Unix epoch, for a script that asks.

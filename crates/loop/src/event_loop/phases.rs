@@ -136,7 +136,11 @@ impl<T> EventLoop<T> {
         self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
         let wake = wake.min(self.driver.next_news());
         let mut io = self.io.borrow_mut();
+        let before = self.idle.get().filter(|_| wake != Wake::Now).map(|idle| (idle, self.stamp()));
         self.driver.wait(Wait { wake, request_in_flight }, &mut io.ready);
+        if let Some((idle, start)) = before {
+            self.idle.set(Some(idle + self.stamp().saturating_sub(start)));
+        }
         io.add_repeats();
         Ok(())
     }

@@ -15,7 +15,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
     getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
   inspector: 'Session close open waitForDebugger',
   'inspector/promises': 'Session close open waitForDebugger',
-  punycode: 'decode encode toASCII toUnicode ucs2.decode ucs2.encode',
   repl: 'REPLServer Recoverable isValidSyntax start writer',
   sea: 'getAsset getAssetAsBlob getAssetKeys getRawAsset',
   sqlite: 'DatabaseSync Session StatementSync backup',
@@ -28,7 +27,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
     setFlagsFromString setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit startCpuProfile
     startHeapProfile startupSnapshot.addDeserializeCallback startupSnapshot.addSerializeCallback
     startupSnapshot.setDeserializeMainFunction stopCoverage takeCoverage writeHeapSnapshot`,
-  vm: 'Script createContext runInContext runInNewContext runInThisContext',
   wasi: 'WASI',
   worker_threads: `BroadcastChannel MessageChannel MessagePort Worker isMarkedAsUntransferable
     locks.query locks.request markAsUncloneable markAsUntransferable moveMessagePortToContext

@@ -5,9 +5,25 @@ use std::path::{Path, PathBuf};
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_host::bind::file_url::{as_url, path_of};
 use jsrun_host::bind::{self, Members, errors};
+use jsrun_host::export;
 use jsrun_host::modules::builtin;
 use jsrun_host::modules::commonjs::{CommonJs, search_paths};
 use url::Url;
+
+const EXTRAS: [&str; 12] = [
+    "_findPath",
+    "_preloadModules",
+    "_resolveLookupPaths",
+    "constants",
+    "enableCompileCache",
+    "findPackageJSON",
+    "flushCompileCache",
+    "getCompileCacheDir",
+    "getSourceMapsSupport",
+    "globalPaths",
+    "setSourceMapsSupport",
+    "wrap",
+];
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let class = CommonJs::of(context)?.class.clone();
@@ -29,13 +45,10 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
                 jsrun_host::modules::working_directory(context).join(folder.to_std_string_lossy());
             Ok(search_paths(&folder, context).into())
         });
-    let lacking = [
-        "register",
-        "registerHooks",
-        "findPackageJSON",
-        "syncBuiltinESMExports",
-        "stripTypeScriptTypes",
-    ];
+    let members = EXTRAS.into_iter().fold(members, |members, name| {
+        members.lazy(name, move |context| export("internal/module/extras", name, context))
+    });
+    let lacking = ["register", "registerHooks", "syncBuiltinESMExports", "stripTypeScriptTypes"];
     members.unsupported("module", &lacking).into_result()
 }
 

@@ -2,6 +2,7 @@
 
 use boa_engine::object::IntegrityLevel;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use indexmap::IndexMap;
 use jsrun_host::bind::{self, Members, Options, key};
 use jsrun_world::machine::{Cpu, Machine, arch, platform};
 use jsrun_world::{Errno, Signal};
@@ -17,11 +18,21 @@ const FACTS: &[(&str, Fact)] = &[
     ("hostname", |machine, _| Some(string(&machine.uname().nodename))),
     ("loadavg", |machine, context| Some(bind::array(machine.load_average(), context))),
     ("machine", |machine, _| Some(string(&machine.uname().machine))),
+    ("networkInterfaces", interfaces),
     ("release", |machine, _| Some(string(&machine.uname().release))),
     ("totalmem", |machine, _| machine.total_memory().map(JsValue::from)),
     ("type", |machine, _| Some(string(&machine.uname().sysname))),
     ("uptime", |machine, _| machine.uptime().map(JsValue::from)),
     ("version", |machine, _| Some(string(&machine.uname().version))),
+];
+
+const PRIORITIES: [(&str, i32); 6] = [
+    ("PRIORITY_LOW", 19),
+    ("PRIORITY_BELOW_NORMAL", 10),
+    ("PRIORITY_NORMAL", 0),
+    ("PRIORITY_ABOVE_NORMAL", -7),
+    ("PRIORITY_HIGH", -14),
+    ("PRIORITY_HIGHEST", -20),
 ];
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
@@ -46,7 +57,7 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
                 variable(&["TMPDIR", "TMP", "TEMP"], context)?.unwrap_or_else(|| "/tmp".into());
             Ok(string(folder.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(&folder)))
         })
-        .unsupported("os", &["getPriority", "setPriority", "networkInterfaces"])
+        .unsupported("os", &["getPriority", "setPriority"])
         .lazy("constants", constants)
         .value("EOL", js_string!("\n"))
         .value("devNull", js_string!("/dev/null"))
@@ -77,6 +88,28 @@ fn cpus(machine: &dyn Machine, context: &mut Context) -> Option<JsValue> {
     };
     let cpus: Vec<_> = machine.cpus()?.into_iter().map(describe).collect();
     Some(bind::array(cpus, context))
+}
+
+fn interfaces(machine: &dyn Machine, context: &mut Context) -> Option<JsValue> {
+    let mut by_name = IndexMap::<_, Vec<_>>::new();
+    for it in machine.interfaces()? {
+        let members = Members::new(context)
+            .value("address", string(&it.address.to_string()))
+            .value("netmask", string(&it.netmask.to_string()))
+            .value("family", string(if it.address.is_ipv4() { "IPv4" } else { "IPv6" }))
+            .value("mac", string(it.mac.as_deref().unwrap_or("00:00:00:00:00:00")))
+            .value("internal", it.address.is_loopback())
+            .value("cidr", string(&format!("{}/{}", it.address, it.prefix)));
+        let members =
+            if it.address.is_ipv6() { members.value("scopeid", it.scope) } else { members };
+        by_name.entry(it.name).or_default().push(members.finish());
+    }
+    let all = bind::object(context);
+    for (name, addresses) in by_name {
+        let addresses = bind::array(addresses, context);
+        Members::of(&all, context).value(&name, addresses);
+    }
+    Some(all.into())
 }
 
 fn user_info(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -111,8 +144,9 @@ fn constants(context: &mut Context) -> JsResult<JsValue> {
     let errno = Errno::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
     let signals = Signal::ALL.iter().fold(table(), |all, it| all.value(it.name, it.number));
     let signals = signals.finish();
-    let constants =
-        table().value("errno", errno.finish()).value("signals", signals.clone()).finish();
+    let priority = PRIORITIES.into_iter().fold(table(), |all, it| all.value(it.0, it.1));
+    let constants = table().value("errno", errno.finish()).value("signals", signals.clone());
+    let constants = constants.value("priority", priority.finish()).finish();
     signals.set_integrity_level(IntegrityLevel::Frozen, context)?;
     Ok(constants.into())
 }

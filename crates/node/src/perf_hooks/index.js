@@ -1,23 +1,19 @@
 'use strict';
 // Most scripts want only `performance.now`, so the other exports load when first read.
 
-const { unsupported } = require('internal/errors');
 const { defineLazy } = require('internal/inherit');
 
 const SOURCES = {
   entries: ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
   observer: ['PerformanceObserver', 'PerformanceObserverEntryList'],
   histogram: ['createHistogram', 'monitorEventLoopDelay'],
-  members: ['timerify'],
+  members: ['eventLoopUtilization', 'timerify'],
 };
 
 const hooks = {
   performance: require('internal/perf_hooks/clock').performance,
   get Performance() {
     return hooks.performance.constructor;
-  },
-  eventLoopUtilization() {
-    throw unsupported('perf_hooks.eventLoopUtilization');
   },
 };
 

@@ -3,7 +3,7 @@
 
 const { DOMException } = require('internal/event_target/dom_exception');
 const { coded, invalidArgType } = require('internal/errors');
-const { now, performance } = require('internal/perf_hooks/clock');
+const { idleTime, now, performance } = require('internal/perf_hooks/clock');
 const entries = require('internal/perf_hooks/entries');
 const { kept, publish, timeline } = require('internal/perf_hooks/observer');
 const { checkObject, checkType } = require('internal/validate');
@@ -85,6 +85,24 @@ function timerify(fn, options = {}) {
   });
 }
 
+/** @typedef {{ idle: number, active: number }} Utilization */
+
+/** @type {number | undefined} */
+let firstAsked;
+
+/**
+ * How the loop has spent its time: since the first call, since one result, or between two.
+ * @param {Utilization} [first]
+ * @param {Utilization} [second]
+ */
+function eventLoopUtilization(first, second) {
+  const [waited, time] = [idleTime(), now()];
+  const total = { idle: waited, active: Math.max(0, time - (firstAsked ??= time) - waited) };
+  const [later, earlier] = first && second ? [first, second] : [total, first];
+  const [idle, active] = [later.idle - (earlier?.idle ?? 0), later.active - (earlier?.active ?? 0)];
+  return { idle, active, utilization: active / (idle + active) || 0 };
+}
+
 function Performance() {
   throw web.illegalConstructor();
 }
@@ -93,6 +111,7 @@ Performance.prototype = Object.getPrototypeOf(performance);
 const members = {
   constructor: Performance,
   ...entries.queries((_, name) => [...kept('mark', name), ...kept('measure', name)]),
+  eventLoopUtilization,
   timerify,
   /** @param {ConstructorParameters<typeof entries.PerformanceMark>} args */
   mark: (...args) => publish(new entries.PerformanceMark(...args)),

@@ -15,6 +15,7 @@ const SCRIPTED: &[&str] = &[
     "measure",
     "clearMarks",
     "clearMeasures",
+    "eventLoopUtilization",
     "getEntries",
     "getEntriesByName",
     "getEntriesByType",
@@ -32,7 +33,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .method("now", 0, read_clock)
         .accessor("timeOrigin", time_origin, None)
         .hidden()
-        .unsupported("performance", &["eventLoopUtilization", "markResourceTiming"])
+        .unsupported("performance", &["markResourceTiming"])
         .keyed(JsSymbol::to_string_tag(), js_string!("Performance"))
         .lazy_keyed(inspect, |context| {
             scripted_members(context)?.get(custom_key(context)?, context)
@@ -44,6 +45,9 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     Members::new(context)
         .value("performance", performance)
         .method("now", 0, read_clock)
+        .method("idleTime", 0, |_, _, context| {
+            Ok((State::of(context).event_loop.idle_time().as_nanos() as f64 / 1e6).into())
+        })
         .into_result()
 }
 

@@ -6,7 +6,12 @@ const process = require('process');
 /** @param {import('fs').PathLike} [path] */
 function loadEnvFile(path) {
   const { parseEnv } = require('internal/util/parse_env');
-  const variables = parseEnv(require('fs').readFileSync(path ?? '.env', 'utf8'));
+  const text = require('fs').readFileSync(path ?? '.env', 'utf8');
+  if (text.includes('\0')) {
+    const message = `Cannot load ${path ?? '.env'}: it is UTF-16 or binary; save it as UTF-8`;
+    throw require('internal/errors').coded(Error, 'ERR_JSRUN_UNREADABLE_SOURCE', message);
+  }
+  const variables = parseEnv(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
   for (const name in variables) {
     if (!Object.hasOwn(process.env, name)) process.env[name] = variables[name];
   }
@@ -46,6 +51,9 @@ const forwarding = (verb) => (target) => {
 };
 
 module.exports = {
+  /** @param {unknown[]} values */
+  _rawDebug: (...values) => void require('fs').writeSync(2, `${require('util').format(...values)}\n`),
+  abort: () => void process.removeAllListeners('SIGABRT').kill(process.pid, 'SIGABRT'),
   // jsrun is not built with Node's options.
   config: Object.freeze({ target_defaults: Object.freeze({}), variables: Object.freeze({}) }),
   flagSet,

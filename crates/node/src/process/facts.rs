@@ -19,6 +19,11 @@ const VERSIONS: [(&str, &str); 5] = [
 ];
 
 const IDS: &[(&str, Fact)] = &[
+    ("getgroups", |machine, context| {
+        let (mut groups, own) = (machine.groups()?, machine.effective_ids().group);
+        groups.extend(Some(own).filter(|own| !groups.contains(own)));
+        Some(JsArray::from_iter(groups.into_iter().map(JsValue::from), context).into())
+    }),
     ("getuid", |machine, _| Some(machine.real_ids().user.into())),
     ("getgid", |machine, _| Some(machine.real_ids().group.into())),
     ("geteuid", |machine, _| Some(machine.effective_ids().user.into())),
@@ -75,7 +80,9 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
 fn features(context: &mut Context) -> JsResult<JsValue> {
     let has = Members::new(context).value("ipv6", true).value("require_module", true);
     let has = has.value("typescript", js_string!("transform"));
-    let lacks = ["debug", "inspector", "tls", "uv"];
+    let tls = ["tls", "tls_alpn", "tls_sni"].into_iter();
+    let has = tls.fold(has, |members, name| members.value(name, cfg!(feature = "tls")));
+    let lacks = ["cached_builtins", "debug", "inspector", "openssl_is_boringssl", "tls_ocsp", "uv"];
     Ok(lacks.into_iter().fold(has, |members, name| members.value(name, false)).finish().into())
 }
 

@@ -31,22 +31,11 @@ pub(crate) use outage::{Fate, Writer, print};
 pub(crate) use stdio::{direct_stream, object as standard_stream};
 pub(crate) use warnings::warn;
 
-const UNSUPPORTED: &[&str] = &[
-    "abort",
-    "dlopen",
-    "execve",
-    "getgroups",
-    "initgroups",
-    "resourceUsage",
-    "setegid",
-    "seteuid",
-    "setgid",
-    "setgroups",
-    "setuid",
-    "threadCpuUsage",
-];
+const UNSUPPORTED: &[&str] =
+    &["dlopen", "execve", "initgroups", "setegid", "seteuid", "setgid", "setgroups", "setuid"];
 
-const EXTRAS: &[&str] = &["config", "loadEnvFile", "openStdin", "ref", "unref"];
+const EXTRAS: &[&str] =
+    &["_rawDebug", "abort", "config", "loadEnvFile", "openStdin", "ref", "unref"];
 
 struct Process {
     object: JsObject,

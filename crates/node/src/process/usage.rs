@@ -6,9 +6,28 @@ use jsrun_host::bind::{self, Members, errors};
 
 use super::{Fact, look_up};
 
+const COUNTERS: &str = "
+    userCPUTime systemCPUTime maxRSS sharedMemorySize unsharedDataSize unsharedStackSize
+    minorPageFault majorPageFault swappedOut fsRead fsWrite ipcSent ipcReceived signalsCount
+    voluntaryContextSwitches involuntaryContextSwitches";
+
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
-        .method("cpuUsage", 1, cpu_usage)
+        .method("cpuUsage", 1, |_, arguments, context| {
+            since(arguments, State::of(context).world.process.usage.cpu_micros(), context)
+        })
+        .method("threadCpuUsage", 1, |_, arguments, context| {
+            match State::of(context).world.process.usage.thread_cpu_micros() {
+                Some(micros) => since(arguments, micros, context),
+                None => Err(errors::unsupported("process.threadCpuUsage on this system", context)),
+            }
+        })
+        .method("resourceUsage", 0, |_, _, context| {
+            let usage = &State::of(context).world.process.usage;
+            let counts = usage.cpu_micros().into_iter().chain(usage.counters());
+            let named = COUNTERS.split_whitespace().zip(counts);
+            named.fold(Members::new(context), |all, it| all.value(it.0, it.1)).into_result()
+        })
         .method("availableMemory", 0, |_, _, context| {
             let free: Fact = |machine, _| machine.free_memory().map(JsValue::from);
             look_up("process.availableMemory", free, context)
@@ -36,14 +55,20 @@ fn memory_usage(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
     Ok(usage.value("external", 0).value("arrayBuffers", 0).finish().into())
 }
 
-fn cpu_usage(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+/// CPU time, less an earlier reading if the arguments have one.
+fn since(arguments: &[JsValue], now: [f64; 2], context: &mut Context) -> JsResult<JsValue> {
     let (previous, usage) = (arguments.get_or_undefined(0), bind::object(context));
-    for (name, mut micros) in
-        ["user", "system"].into_iter().zip(State::of(context).world.process.usage.cpu_micros())
-    {
-        if let Some(previous) = previous.as_object() {
+    for (name, mut micros) in ["user", "system"].into_iter().zip(now) {
+        if let Some(previous) = previous.as_object().filter(|it| !it.is_array()) {
             let before = previous.get(js_string!(name), context)?;
-            micros -= errors::expect_number(&format!("prevValue.{name}"), &before, context)?;
+            let spent = errors::expect_number(&format!("prevValue.{name}"), &before, context)?;
+            if !(0.0..=bind::MAX_SAFE_INTEGER as f64).contains(&spent) {
+                let shown = bind::inspect(&before, context)?;
+                let message =
+                    format!("The property 'prevValue.{name}' is invalid. Received {shown}");
+                return Err(errors::range_error("ERR_INVALID_ARG_VALUE", message, context));
+            }
+            micros -= spent;
         } else if previous.to_boolean() {
             return Err(errors::invalid_arg_type("prevValue", "of type object", previous, context));
         }
