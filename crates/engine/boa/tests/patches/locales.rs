@@ -1,6 +1,6 @@
 use boa_engine::Context;
 
-use crate::support::{assert_matches_node, run};
+use crate::support::{assert_matches_node, eval_in, run};
 
 #[test]
 fn numbers_match_node() {
@@ -28,4 +28,12 @@ fn what_is_unsupported_is_named() {
         let error = run(&mut Context::default(), source).unwrap_err().to_string();
         assert!(error.contains(&format!("{name} is not supported for the locale")), "{error}");
     }
+}
+
+#[test]
+fn a_long_language_is_passed_over() {
+    let source = "[(1.5).toLocaleString('default') === (1.5).toLocaleString(),
+        (1.5).toLocaleString(['generic-US', 'de']), Intl.Collator.supportedLocalesOf('default').length].join(' ')";
+    assert_eq!(eval_in(&mut Context::default(), source), "true 1,5 0");
+    assert!(run(&mut Context::default(), "new Intl.Collator('default-')").is_err());
 }
