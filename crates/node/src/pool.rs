@@ -1,6 +1,8 @@
 //! Work that takes too long for the loop's own thread.
 
-use boa_engine::{Context, JsObject, JsResult, JsValue};
+use std::cell::Cell;
+
+use boa_engine::{Context, JsObject, JsResult, JsValue, watch};
 use jsrun_host::{Callback, State};
 use jsrun_loop::Notice;
 
@@ -19,8 +21,28 @@ pub(crate) fn run<T: Send + 'static>(
     let Some(done) = done.as_callable() else { return convert(work(), context) };
     let (callback, state) = (on_result(done, convert, context), State::of(context));
     state.probe.queuing(api, &callback, context);
-    state.event_loop.submit(api, Box::new(|| Box::new(work())), callback);
+    state.event_loop.submit(api, Box::new(|| Box::new(uncounted(work))), callback);
     Ok(JsValue::undefined())
+}
+
+thread_local! {
+    /// A simulated pool works on the loop's thread, but its time is no callback's.
+    static IS_POOLED: Cell<bool> = const { Cell::new(false) };
+}
+
+fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+    IS_POOLED.set(true);
+    let result = work();
+    IS_POOLED.set(false);
+    result
+}
+
+/// Tells the explorer how long so many bytes take, at so many megabytes a second.
+pub(crate) fn count_bytes(bytes: usize, speed: u64) {
+    if !IS_POOLED.get() {
+        // A unit of work is 10 ns.
+        watch::count_work((bytes as u64).saturating_mul(100) / speed);
+    }
 }
 
 fn on_result<T: 'static>(done: JsObject, convert: Convert<T>, context: &Context) -> Callback {

@@ -213,6 +213,17 @@ fn long_computing_and_large_files_take_time() {
     };
     assert_eq!(outputs(&[], &between("for (let i = 0; i < 1e3; i++);")).0, ["b\na"]);
     assert_eq!(outputs(&[], &between("for (let i = 0; i < 4e5; i++);")).0, ["a\nb", "b\na"]);
+    for (work, little, much) in [
+        ("crypto.createHash('sha256').update(Buffer.alloc(N))", 1000, 2_000_000),
+        ("crypto.pbkdf2Sync('a', 'b', N, 32, 'sha256')", 10, 15_000),
+        ("zlib.gzipSync(Buffer.alloc(N))", 1000, 200_000),
+    ] {
+        let sized = |size: u32| between(&work.replace('N', &size.to_string()));
+        assert_eq!(outputs(&[], &sized(little)).0, ["b\na"], "{work}");
+        assert_eq!(outputs(&[], &sized(much)).0, ["a\nb", "b\na"], "{work}");
+    }
+    let pooled = between("crypto.pbkdf2('a', 'b', 15_000, 32, 'sha256', () => {})");
+    assert_eq!(outputs(&[], &pooled).0, ["b\na"]);
     let write = |size| format!("fs.writeFileSync('a', Buffer.alloc({size}))");
     assert_eq!(outputs(&[], &between(&write(2 << 20))).0, ["a\nb", "b\na"]);
     let read = |size| {

@@ -7,6 +7,11 @@ use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
 use sha3::{Sha3_224, Sha3_256, Sha3_384, Sha3_512};
 
+use crate::pool;
+
+/// In megabytes a second, about that of SHA-2 without special instructions.
+const SPEED: u64 = 400;
+
 /// A hash or an HMAC that is under way.
 pub(super) trait Digester: Send {
     fn absorb(&mut self, bytes: &[u8]);
@@ -16,6 +21,7 @@ pub(super) trait Digester: Send {
 
 impl<T: Update + FixedOutput + Clone + Send + 'static> Digester for T {
     fn absorb(&mut self, bytes: &[u8]) {
+        pool::count_bytes(bytes.len(), SPEED);
         self.update(bytes);
     }
 
@@ -67,6 +73,9 @@ impl Algorithm {
             hash: || Box::new(H::default()),
             hmac: |key| Box::new(M::new_from_slice(key).expect(ANY_KEY)),
             pbkdf2: |password, salt, iterations, key| {
+                // For each digest in the key, an iteration hashes two blocks of twice that size.
+                let hashed = 4 * key.len().next_multiple_of(M::output_size());
+                pool::count_bytes(hashed.saturating_mul(iterations as usize), SPEED);
                 pbkdf2::pbkdf2::<M>(password, salt, iterations, key).expect(ANY_KEY);
             },
         }

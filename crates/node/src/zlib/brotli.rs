@@ -37,6 +37,10 @@ impl Encoder {
 }
 
 impl Codec for Encoder {
+    fn speed(&self) -> u64 {
+        if self.0.params.quality < 10 { 30 } else { 1 }
+    }
+
     fn convert(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Fault> {
         let operation = match flush {
             0 => Operation::BROTLI_OPERATION_PROCESS,
@@ -79,6 +83,10 @@ impl Decoder {
 }
 
 impl Codec for Decoder {
+    fn speed(&self) -> u64 {
+        400
+    }
+
     fn convert(&mut self, input: &[u8], output: &mut [u8], _: i32) -> Result<Progress, Fault> {
         let (mut read, mut written) = (0, 0);
         let result = BrotliDecompressStream(

@@ -6,6 +6,9 @@ pub(super) trait Codec: Send {
     /// format's own constants.
     fn convert(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Fault>;
 
+    /// About how many megabytes it reads and writes in a second.
+    fn speed(&self) -> u64;
+
     /// Changes the level of compression, after a flush.
     fn set_level(&mut self, _level: i32) {}
 }

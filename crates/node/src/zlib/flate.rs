@@ -55,6 +55,10 @@ impl Deflater {
 }
 
 impl Codec for Deflater {
+    fn speed(&self) -> u64 {
+        40
+    }
+
     fn convert(&mut self, input: &[u8], output: &mut [u8], flush: i32) -> Result<Progress, Fault> {
         use DeflateFlush::{Block, Finish, FullFlush, NoFlush, PartialFlush, SyncFlush};
         let kinds = [PartialFlush, SyncFlush, FullFlush, Finish, Block];
@@ -128,6 +132,10 @@ impl Inflater {
 }
 
 impl Codec for Inflater {
+    fn speed(&self) -> u64 {
+        400
+    }
+
     fn convert(&mut self, input: &[u8], output: &mut [u8], _: i32) -> Result<Progress, Fault> {
         let (mut read, mut written) = (0, 0);
         while let Some(mut inflate) = self.member.take().or_else(|| self.begin(*input.get(read)?)) {

@@ -20,6 +20,8 @@ use flate::{Deflater, Inflater, Settings, Wrapping};
 const MOST_ROOM: i64 = 1 << 24;
 /// Most outputs are short, so a step starts with this much room and doubles it as needed.
 const FIRST_ROOM: usize = 16 * 1024;
+/// In megabytes a second.
+const CRC_SPEED: u64 = 2000;
 
 /// A codec, and the input that it has yet to take.
 struct Engine {
@@ -43,6 +45,7 @@ impl Engine {
             self.taken += read;
             total = Progress { read: total.read + read, written: total.written + written, ended };
         }
+        pool::count_bytes(total.read + total.written, self.codec.speed());
         if self.taken == self.input.len() {
             (self.input, self.taken) = (Vec::new(), 0);
         }
@@ -161,6 +164,9 @@ fn crc32(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
         true => 0,
         false => errors::expect_integer("value", start, 0..=u32::MAX.into(), context)? as u32,
     };
-    let sum = |bytes: &[u8]| zlib_rs::crc32::crc32(start, bytes);
+    let sum = |bytes: &[u8]| {
+        pool::count_bytes(bytes.len(), CRC_SPEED);
+        zlib_rs::crc32::crc32(start, bytes)
+    };
     ByteView::read_data("data", data, sum, context).map(JsValue::from)
 }
