@@ -7,6 +7,7 @@ const res = fresh().setHeader('One', 1).setHeader('two', [2]).setHeader('ONE', '
 res.setHeaders(new Map([['set-cookie', ['a', 'b']]]));
 res.removeHeader('Two');
 console.log(res.getHeaders(), res.getRawHeaderNames(), res.getHeader('oNe'), res.hasHeader('two'));
+console.log(fresh().writeHead(200, { a: 1 }).getHeader('a'), res.writeHead(200, { a: 1 }).getHeader('a'));
 
 for (const act of [
   () => fresh().setHeader('a b', 1),
@@ -34,6 +35,10 @@ for (const act of [
 ]) {
   console.log(attempt(act));
 }
+
+const emptied = fresh().setHeader('a', 1);
+emptied.removeHeader('a');
+console.log(emptied.writeHead(200, { b: 2 }).getHeaders());
 
 const lines = ['Host: a', 'HOST: b', 'Cookie: a', 'cookie: b', 'Set-Cookie: a', 'X: 1', 'x:  \xe9 ', 'constructor: c', 'Empty:'];
 const request = `POST / HTTP/1.1\r\n${lines.join('\r\n')}\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nT: 1\r\nt: 2\r\n\r\n`;

@@ -113,8 +113,10 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         ],
         "https" => ["agent", "server"],
         "module" => ["extras"],
-        "net" => ["channel", "dial", "endpoint", "errors", "server", "socket"],
-        "perf_hooks" => ["entries", "histogram", "members", "observer"],
+        "net" => [
+            "block_list", "channel", "dial", "endpoint", "errors", "server", "socket", "socket_address",
+        ],
+        "perf_hooks" => ["entries", "histogram", "members", "observer", "spans"],
         "process" => ["extras", "stdin", "stdout"],
         "readline" => [
             "completion", "cursor", "editor", "history", "interface", "keys", "lines", "screen",

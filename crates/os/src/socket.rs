@@ -164,6 +164,14 @@ impl Connection for OsSocket {
         self.socket.set_tcp_nodelay(no_delay)
     }
 
+    fn set_type_of_service(&self, kind: u8) -> io::Result<()> {
+        // An IPv6 socket may have an IPv4 peer, so it needs both.
+        if self.socket.local_addr()?.is_ipv6() {
+            self.socket.set_tclass_v6(kind.into())?;
+        }
+        self.socket.set_tos_v4(kind.into())
+    }
+
     fn set_keep_alive(&self, idle: Option<Duration>) -> io::Result<()> {
         match idle.filter(|idle| !idle.is_zero()) {
             Some(idle) => {

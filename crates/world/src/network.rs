@@ -94,6 +94,9 @@ pub trait Connection: Socket {
     /// Sets whether small writes go out at once.
     fn set_no_delay(&self, no_delay: bool) -> io::Result<()>;
 
+    /// Sets the byte of each IP packet that asks routers for a kind of service.
+    fn set_type_of_service(&self, kind: u8) -> io::Result<()>;
+
     /// Probes a peer that has been silent for `idle`, or never. Zero leaves the system's default.
     fn set_keep_alive(&self, idle: Option<Duration>) -> io::Result<()>;
 

@@ -6,6 +6,7 @@ const { connectionReset } = require('internal/http/errors');
 const { IncomingMessage, cutOff, discard } = require('internal/http/incoming');
 const { OUTBOX } = require('internal/http/outbox');
 const { PERSISTS, Wire } = require('internal/http/wire');
+const spans = require('internal/perf_hooks/spans');
 
 /** Calls a function in the async context that a request was made in, which is not that of a reused socket. */
 const IN_CONTEXT = Symbol('in context');
@@ -13,6 +14,9 @@ const IN_CONTEXT = Symbol('in context');
 const starts = channel('http.client.request.start');
 const failures = channel('http.client.request.error');
 const responses = channel('http.client.response.finish');
+
+/** @type {(request: any) => string} */
+const urlOf = (request) => `${request.protocol}//${request.getHeader('host') ?? request.host}${request.path}`;
 
 /** @type {(request: any, error: unknown) => void} */
 function report(request, error) {
@@ -91,6 +95,7 @@ class Exchange extends Wire {
     request.socket = socket;
     socket._httpMessage = request;
     request[OUTBOX].carrier = this;
+    request[OUTBOX].endSpan = spans.begin?.('http', 'HttpClient');
     this.handle('drain', () => request[OUTBOX].drain());
     this.handle('end', this.onPeerEnd);
     this.handle('close', this.onClose);
@@ -136,6 +141,10 @@ class Exchange extends Wire {
     this.show(request.method, request.path, 'reading the response');
     if (!(facts & PERSISTS)) request.shouldKeepAlive = false;
     if (responses.hasSubscribers) responses.publish({ request, response });
+    request[OUTBOX].endSpan?.({
+      req: { method: request.method, url: urlOf(request), headers: request.getHeaders() },
+      res: { statusCode, statusMessage: response.statusMessage, headers: response.headers },
+    });
     response.on('end', () => this.settle());
     this.handle('timeout', () => response.emit('timeout'));
     if (request.destroyed || !request.emit('response', response)) discard(response);

@@ -4,7 +4,7 @@
 const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
 const { headersSent } = require('internal/http/errors');
 const { checkName, checkValue, date, find, serialize } = require('internal/http/native');
-const { OUTBOX } = require('internal/http/outbox');
+const { NO_FIELDS, OUTBOX } = require('internal/http/outbox');
 
 /** @typedef {import('internal/http/native').Fields} Fields */
 
@@ -105,10 +105,15 @@ const headMembers = {
     if (this._header) throw headersSent('set');
     checkName(name);
     checkValue(name, value);
-    const { fields } = this[OUTBOX];
-    const at = find(fields, name);
-    fields[at] = name;
-    fields[at + 1] = value;
+    const outbox = this[OUTBOX];
+    const { fields } = outbox;
+    if (fields === NO_FIELDS) {
+      outbox.fields = [name, value];
+    } else {
+      const at = find(fields, name);
+      fields[at] = name;
+      fields[at + 1] = value;
+    }
     return this;
   },
 

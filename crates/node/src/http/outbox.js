@@ -12,12 +12,16 @@ const { getDefaultHighWaterMark } = require('internal/stream/native');
 /** @typedef {[chunk: string | Uint8Array, encoding: any, part: Part, done: Callback | undefined]} Piece */
 
 const OUTBOX = Symbol('outbox');
+/** @type {import('internal/http/native').Fields} Those of every message until `setHeader` is first called. */
+const NO_FIELDS = [];
 
 /** Fields that few messages change, which take no room until they are assigned. */
 const RARE = {
   /** What was written while the message had no socket, or while corked, to make one chunk. */
   waiting: /** @type {Piece[] | null} */ (null),
   waitingSize: 0,
+  /** The program's headers. */
+  fields: NO_FIELDS,
   corks: 0,
   needsDrain: false,
   highWaterMark: /** @type {number | undefined} */ (undefined),
@@ -34,6 +38,8 @@ const RARE = {
   exhausts: false,
   /** Whether the client waits for a `100 Continue` that it has not been sent. */
   owesContinue: false,
+  /** Publishes the performance entry of this exchange, if an observer wants one. */
+  endSpan: /** @type {((detail: object) => void) | undefined} */ (undefined),
   endCallbacks: /** @type {Callback[] | null} */ (null),
   error: /** @type {unknown} */ (null),
 };
@@ -46,8 +52,6 @@ class Outbox extends Defaults {
   constructor(message) {
     super();
     this.message = message;
-    /** @type {import('internal/http/native').Fields} */
-    this.fields = [];
     /** @type {{ onSent(message: any): void } | null} The session or exchange. */
     this.carrier = null;
     /** The value of an automatic `Keep-Alive` header. */
@@ -185,4 +189,4 @@ function merge(pieces) {
   return [bytes, undefined, pieces[pieces.length - 1][2], (error) => pieces.forEach((piece) => piece[3]?.(error))];
 }
 
-module.exports = { OUTBOX, Outbox };
+module.exports = { NO_FIELDS, OUTBOX, Outbox };

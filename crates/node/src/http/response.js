@@ -1,10 +1,11 @@
 'use strict';
 
+const { channel } = require('internal/diagnostics_channel/channel');
 const { coded, invalidArgValue } = require('internal/errors');
 const { headersSent } = require('internal/http/errors');
 const { listOf, seal } = require('internal/http/head');
 const { serialize } = require('internal/http/native');
-const { OUTBOX } = require('internal/http/outbox');
+const { NO_FIELDS, OUTBOX } = require('internal/http/outbox');
 const { OutgoingMessage } = require('internal/http/outgoing');
 const STATUS_CODES = require('internal/http/status');
 const { inherit } = require('internal/inherit');
@@ -13,6 +14,8 @@ const { checkInteger, checkObject } = require('internal/validate');
 const UNFIT_FOR_REASON = /[^\t -~\x80-\xff]/;
 /** A target in angle brackets, and its parameters. */
 const LINK = /^<[^>\r\n]*>(\s*;\s*[^;"\s]+("[^;"\s]*")?)*$/;
+
+const creations = channel('http.server.response.created');
 
 /**
  * @this {any}
@@ -28,6 +31,7 @@ function ServerResponse(request, options) {
     response.useChunkedEncodingByDefault = /\bchunked\b/i.test(request.headers?.te);
     response.shouldKeepAlive = false;
   }
+  if (creations.hasSubscribers) creations.publish({ request, response });
 }
 
 /** @type {(status: unknown) => Error} */
@@ -74,7 +78,8 @@ inherit(ServerResponse, OutgoingMessage, {
     this.statusMessage = reason;
     const outbox = this[OUTBOX];
     let fields;
-    if (headers && outbox.fields.length > 0) overlay(this, headers);
+    // As in Node, `getHeader` finds these only if `setHeader` has been called, which packages rely on.
+    if (headers && outbox.fields !== NO_FIELDS) overlay(this, headers);
     else if (headers) fields = listOf(headers);
     const text = `${reason}`;
     if (text !== 'OK' && UNFIT_FOR_REASON.test(text)) {

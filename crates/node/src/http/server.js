@@ -53,8 +53,8 @@ function Server(options, onRequest) {
   server.shouldUpgradeCallback = options.shouldUpgradeCallback ?? (() => server.listenerCount('upgrade') > 0);
   checkType(server.shouldUpgradeCallback, 'options.shouldUpgradeCallback', 'function');
 
-  const { highWaterMark, keepAlive, keepAliveInitialDelay, noDelay = true } = options;
-  NetServer.call(server, { allowHalfOpen: true, highWaterMark, keepAlive, keepAliveInitialDelay, noDelay });
+  const { blockList, highWaterMark, keepAlive, keepAliveInitialDelay, noDelay = true } = options;
+  NetServer.call(server, { allowHalfOpen: true, blockList, highWaterMark, keepAlive, keepAliveInitialDelay, noDelay });
   Object.assign(server, { httpAllowHalfOpen: false, timeout: 0, maxRequestsPerSocket: 0 });
   server[SETTINGS] = {
     IncomingMessage: options.IncomingMessage || IncomingMessage,

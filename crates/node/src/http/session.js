@@ -9,6 +9,7 @@ const { OUTBOX } = require('internal/http/outbox');
 const STATUS_CODES = require('internal/http/status');
 const { EXPECTS, HAS_BODY, HAS_HOST, PERSISTS, Wire } = require('internal/http/wire');
 const { CHANNEL } = require('internal/net/channel');
+const spans = require('internal/perf_hooks/spans');
 
 /**
  * What a server's options say, beyond the properties that programs may change.
@@ -36,6 +37,8 @@ class Session extends Wire {
   /** @type {any[]} Those not yet sent. The first has the socket. */
   responses = [];
   served = 0;
+  /** @type {number | null} When the request that is not all here began. */
+  begunAt = null;
   /** Whether the socket's timeout is the one between requests. */
   isLingering = false;
   hasFailed = false;
@@ -48,8 +51,8 @@ class Session extends Wire {
   constructor(server, settings, socket) {
     super(socket, server);
     this.settings = settings;
-    /** @type {number | null} When the request that is not all here began, or the wait for the first. */
-    this.since = now();
+    /** @type {number | null} When the connection opened, until its first request is in. */
+    this.openedAt = now();
     this.carryOn = () => this.decode();
     socket.server ??= server;
     socket.setEncoding = refuseEncoding;
@@ -75,7 +78,7 @@ class Session extends Wire {
   /** A request that arrives whole costs no reading of the clock. */
   decode() {
     super.decode();
-    if (this.isMidRequest) this.since ??= now();
+    if (this.isMidRequest) this.begunAt ??= now();
   }
 
   createMessage() {
@@ -102,6 +105,7 @@ class Session extends Wire {
     if (keepAliveTimeout) {
       outbox.keepAliveHint = `timeout=${Math.floor(keepAliveTimeout / 1000)}${quota > 0 ? `, max=${quota}` : ''}`;
     }
+    if (spans.begin) outbox.endSpan = spans.begin('http', 'HttpRequest');
     if (requestStarts.hasSubscribers) requestStarts.publish({ request, response, socket, server });
     if (server.optimizeEmptyRequests && !(facts & HAS_BODY)) {
       Object.assign(request._readableState, { ended: true, endEmitted: true, destroyed: true, closed: true });
@@ -162,7 +166,7 @@ class Session extends Wire {
 
   /** @param {any} request */
   onMessageEnd(request) {
-    this.since = null;
+    this.begunAt = this.openedAt = null;
     if (!request.upgrade) return;
     const { owner: server, responses, socket } = this;
     const head = this.surrender();
@@ -178,6 +182,10 @@ class Session extends Wire {
     if (responses[0] !== response) return;
     const { req: request, [OUTBOX]: outbox } = responses.shift();
     if (responseFinishes.hasSubscribers) responseFinishes.publish({ request, response, socket, server });
+    outbox.endSpan?.({
+      req: { method: request.method, url: request.url, headers: request.headers },
+      res: { statusCode: response.statusCode, statusMessage: response.statusMessage, headers: response.getHeaders() },
+    });
     if (request.readableFlowing !== true && !request.readableDidRead) discard(request);
     response.detachSocket(socket);
     this.show();
@@ -209,11 +217,12 @@ class Session extends Wire {
    * @param {number} time
    */
   checkDeadlines(time) {
-    if (this.since === null) return;
+    const since = this.begunAt ?? this.openedAt;
+    if (since === null) return;
     const { headersTimeout, requestTimeout } = this.owner;
     const limit = Math.min((this.message === null && headersTimeout) || Infinity, requestTimeout || Infinity);
-    if (time - this.since <= limit) return;
-    this.since = null;
+    if (time - since <= limit) return;
+    this.begunAt = this.openedAt = null;
     this.fail(coded(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
   }
 
@@ -230,6 +239,7 @@ class Session extends Wire {
   /** @param {any} error */
   onFault(error) {
     this.fail(error);
+    // A listener that keeps the connection hears of the fault again with each read.
     this.isStopped = this.socket.destroyed;
   }
 

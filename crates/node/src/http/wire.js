@@ -154,7 +154,6 @@ class Wire {
     const error = new Error(rawPacket ? `Parse Error: ${reason}` : 'Parse Error');
     const bytesParsed = Math.max(0, (rawPacket?.length ?? 0) - unexamined);
     this.packet = undefined;
-    // Even if a listener throws, only more bytes bring the fault up again.
     this.isStopped = true;
     this.onFault(Object.assign(error, { bytesParsed, code, reason, rawPacket }));
   }

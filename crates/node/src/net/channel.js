@@ -25,6 +25,8 @@ const RARE = {
   /** Seconds of silence before the peer is probed. */
   keepAlive: /** @type {number | null} */ (null),
   resets: false,
+  typeOfService: 0,
+  blockList: /** @type {any} */ (undefined),
   peer: /** @type {sockets.Address | undefined} */ (undefined),
   onread: /** @type {OnRead | undefined} */ (undefined),
   /** What `afterCheckpoint` was given. */
@@ -74,6 +76,7 @@ class Channel extends Defaults {
   /** Applies the options that had to wait for a connection. */
   configure() {
     if (this.noDelay) this.handle?.setNoDelay(true);
+    if (this.typeOfService) this.handle?.setTypeOfService(this.typeOfService);
     if (this.keepAlive !== null) this.handle?.setKeepAlive(true, this.keepAlive);
   }
 

@@ -204,6 +204,10 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
             let no_delay = arguments.get_or_undefined(0).to_boolean();
             Ok(errno(&on_link(this, context, |link| link.connection.set_no_delay(no_delay))?))
         })
+        .method("setTypeOfService", 1, |this, arguments, context| {
+            let kind = arguments.get_or_undefined(0).to_uint8(context)?;
+            Ok(errno(&on_link(this, context, |link| link.connection.set_type_of_service(kind))?))
+        })
         .method("setKeepAlive", 2, |this, arguments, context| {
             let idle = Duration::from_secs(arguments.get_or_undefined(1).to_u32(context)?.into());
             let idle = arguments.get_or_undefined(0).to_boolean().then_some(idle);

@@ -2,8 +2,10 @@
 
 const process = require('process');
 const { coded, invalidArgType } = require('internal/errors');
+const { CHANNEL } = require('internal/net/channel');
 const { errnoOf, invalidAddress, portNumber, systemError } = require('internal/net/errors');
 const { ipVersion } = require('internal/net/native');
+const spans = require('internal/perf_hooks/spans');
 const { checkInteger, checkType } = require('internal/validate');
 const { clearTimeout, setTimeout } = require('internal/timers/originals');
 
@@ -115,16 +117,20 @@ class Dial {
   attempt([{ address, family }, ...others]) {
     const { options, port, socket } = this;
     if (!this.isWanted) return;
+    if (socket[CHANNEL].blockList?.check(address, `ipv${family}`)) {
+      this.failures.push(coded(Error, 'ERR_IP_BLOCKED', `IP(${address}) is blocked by net.BlockList`));
+      return this.moveOn(others);
+    }
     socket.emit('connectionAttempt', address, port, family);
     if (!this.isWanted) return;
 
+    const endSpan = spans.begin?.('net', 'connect');
     /** @param {number} status */
     const giveUp = (status) => {
       const error = systemError(status, 'connect', address, port);
       this.failures.push(error);
       socket.emit('connectionAttemptFailed', address, port, family, error);
-      if (others.length > 0) this.attempt(others);
-      else socket.destroy(this.failures.length > 1 ? aggregate(this.failures) : error);
+      this.moveOn(others);
     };
     const onTimeout = () => {
       if (!this.isWanted) return;
@@ -138,14 +144,22 @@ class Dial {
     const done = (status) => {
       clearTimeout(timer);
       if (!this.isWanted) return;
-      if (status < 0) giveUp(status);
-      else this.onConnect();
+      if (status < 0) return giveUp(status);
+      this.onConnect();
+      endSpan?.({ host: address, port });
     };
     const binds = options.localAddress || options.localPort;
     const from = binds
       ? [options.localAddress || (family === 4 ? '0.0.0.0' : '::'), options.localPort || 0]
       : [];
     socket._handle.connect(done, address, port, ...from);
+  }
+
+  /** @param {Found[]} others What is left to try after a failure. */
+  moveOn(others) {
+    const { failures } = this;
+    if (others.length > 0) this.attempt(others);
+    else this.socket.destroy(failures.length > 1 ? aggregate(failures) : failures[0]);
   }
 }
 

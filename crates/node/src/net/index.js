@@ -1,10 +1,11 @@
 'use strict';
 
+const { defineLazy } = require('internal/inherit');
 const { parseEndpoint } = require('internal/net/endpoint');
 const Server = require('internal/net/server');
 const Socket = require('internal/net/socket');
 const { ipVersion } = require('internal/net/native');
-const { checkType, lacking } = require('internal/validate');
+const { checkType } = require('internal/validate');
 
 const dialling = () => require('internal/net/dial');
 
@@ -16,13 +17,9 @@ function connect(...args) {
   return socket.connect(...args);
 }
 
-const { BlockList, SocketAddress } = lacking('net', ['BlockList', 'SocketAddress']);
-
 module.exports = {
-  BlockList,
   Server,
   Socket,
-  SocketAddress,
   Stream: Socket,
   connect,
   createConnection: connect,
@@ -53,3 +50,6 @@ module.exports = {
     dialling().defaults.attemptTimeout = dialling().attemptTimeoutOf(value, 'value');
   },
 };
+
+defineLazy(module.exports, 'BlockList', () => require('internal/net/block_list').BlockList);
+defineLazy(module.exports, 'SocketAddress', () => require('internal/net/socket_address'));

@@ -11,7 +11,7 @@ use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsBigInt, JsResult, JsValue, js_string};
 use jsrun_host::bind::system::{self, errno};
 use jsrun_host::bind::{Members, errors};
 use jsrun_host::{Callback, State, Status};
@@ -21,7 +21,7 @@ use jsrun_world::network::{Address, LookUpError, Network};
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
     let members = members.method("claim", 1, claim).method("whyUnreachable", 0, why_unreachable);
-    Ok(members.method("ipVersion", 1, ip_version).finish().into())
+    Ok(members.method("readIp", 1, read_ip).method("ipVersion", 1, ip_version).finish().into())
 }
 
 fn claim(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -75,6 +75,18 @@ fn parse_ip(text: &str) -> Option<IpAddr> {
 fn ip_version(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let text = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
     Ok(parse_ip(&text).map_or(0, |ip| if ip.is_ipv4() { 4 } else { 6 }).into())
+}
+
+/// An address in its usual spelling, and as a number that an IPv4 address shares with its IPv6 form.
+fn read_ip(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let text = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let Some(ip) = parse_ip(&text) else { return Ok(JsValue::undefined()) };
+    let number = match ip {
+        IpAddr::V4(ip) => ip.to_ipv6_mapped().to_bits(),
+        IpAddr::V6(ip) => ip.to_bits(),
+    };
+    let members = Members::new(context).value("text", js_string!(ip.to_string()));
+    members.value("number", JsBigInt::from(number)).into_result()
 }
 
 fn describe(address: Option<SocketAddr>, context: &Context) -> JsValue {

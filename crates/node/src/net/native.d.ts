@@ -21,6 +21,7 @@ export interface Handle {
   isPrivate(): boolean;
   resetOnClose(): number;
   setNoDelay(noDelay: boolean): number;
+  setTypeOfService(kind: number): number;
   setKeepAlive(enable: boolean, idleSeconds: number): number;
   localAddress(): Address | undefined;
   peerAddress(): Address | undefined;
@@ -53,3 +54,5 @@ export function open(
 export function lookup(host: string, done: (status: number, addresses: string[]) => void): void;
 /** 4, 6, or 0 for anything else. */
 export function ipVersion(text: unknown): number;
+/** The usual spelling of an address, and its 128 bits, which for IPv4 are those of its IPv6 form. */
+export function readIp(text: string): { text: string; number: bigint } | undefined;

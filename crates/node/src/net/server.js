@@ -29,7 +29,7 @@ function Server(options, onConnection) {
   if (typeof options === 'function') [options, onConnection] = [undefined, options];
   if (typeof (options ??= {}) !== 'object')
     throw invalidArgType('options', 'of type object', options);
-  if (options.blockList) throw unsupported('the blockList option of net.Server');
+  if (options.blockList) server.blockList = require('internal/net/block_list').checked(options.blockList);
   for (const name of ['keepAliveInitialDelay', 'highWaterMark']) {
     if (options[name] !== undefined) checkType(options[name], `options.${name}`, 'number');
   }
@@ -120,6 +120,8 @@ function onAccept(status, connection) {
     socket.destroy();
     return void this.emit('drop', channel.isPipe ? undefined : ends);
   }
+  const peer = this.blockList && handle.peerAddress();
+  if (peer && this.blockList.check(peer.address, peer.family)) return void socket.destroy();
   channel.configure();
   if (this.pauseOnConnect) socket.readableFlowing = false;
   else socket.read(0);

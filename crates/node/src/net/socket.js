@@ -2,12 +2,13 @@
 
 const process = require('process');
 const { Buffer } = require('buffer');
-const { coded, invalidArgValue, unsupported } = require('internal/errors');
+const { coded, invalidArgType, invalidArgValue, unsupported } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { CHANNEL, Channel, bytesOf, secondsOf, socketClosed, timeoutOf } = require('internal/net/channel');
 const { parseEndpoint } = require('internal/net/endpoint');
+const { systemError } = require('internal/net/errors');
 const Duplex = require('internal/stream/duplex');
-const { checkInteger, checkType, lacking } = require('internal/validate');
+const { checkInteger, checkType } = require('internal/validate');
 
 /** @typedef {(error?: any) => void} Callback */
 
@@ -17,7 +18,7 @@ const EARLY = Symbol('early');
 const HUNG_UP = Symbol('hung up');
 const duplex = Duplex.prototype;
 const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
-const UNSUPPORTED = ['fd', 'handle', 'blockList'];
+const UNSUPPORTED = ['fd', 'handle'];
 
 /** @param {any} options */
 function checkOptions(options) {
@@ -44,6 +45,7 @@ function Socket(options) {
   options = typeof options === 'number' ? { fd: options } : (options ?? {});
   checkOptions(options);
   socket[CHANNEL] = new Channel(socket, options);
+  if (options.blockList) socket[CHANNEL].blockList = require('internal/net/block_list').checked(options.blockList);
   socket.connecting = false;
   socket.server = socket._server = null;
   Duplex.call(socket, {
@@ -54,6 +56,7 @@ function Socket(options) {
     decodeStrings: false,
     allowHalfOpen: Boolean(options.allowHalfOpen),
   });
+  if (options.typeOfService !== undefined) socket.setTypeOfService(options.typeOfService);
   socket[HUNG_UP] = false;
   socket.on('end', noteHangUp);
 }
@@ -231,7 +234,19 @@ inherit(Socket, Duplex, {
     return this;
   },
 
-  ...lacking('socket', ['getTypeOfService', 'setTypeOfService']),
+  /** @param {number} kind */
+  setTypeOfService(kind) {
+    if (Number.isNaN(kind)) throw invalidArgType('tos', 'of type number', kind);
+    checkInteger(kind, 'tos', 0, 255);
+    this[CHANNEL].typeOfService = kind;
+    const status = this.pending ? 0 : this._handle.setTypeOfService(kind);
+    if (status < 0) throw systemError(status, 'setTypeOfService');
+    return this;
+  },
+
+  getTypeOfService() {
+    return this[CHANNEL].typeOfService;
+  },
 
   ref() {
     return setRef(this, true);

@@ -3,14 +3,16 @@
 
 const { DOMException } = require('internal/event_target/dom_exception');
 const { invalidArgType, invalidArgValue } = require('internal/errors');
-const { queries } = require('internal/perf_hooks/entries');
+const { now } = require('internal/perf_hooks/clock');
+const { PerformanceEntry, queries } = require('internal/perf_hooks/entries');
+const spans = require('internal/perf_hooks/spans');
 const { setImmediate } = require('internal/timers/originals');
 const { checkObject, checkType } = require('internal/validate');
 const web = require('internal/web');
 
 /** @typedef {InstanceType<typeof import('internal/perf_hooks/entries').PerformanceEntry>} Entry */
 
-const ENTRY_TYPES = Object.freeze(['function', 'mark', 'measure']);
+const ENTRY_TYPES = Object.freeze(['function', 'http', 'mark', 'measure', 'net']);
 
 /**
  * The marks and measures that have not been cleared, by type and then by name.
@@ -94,6 +96,13 @@ class PerformanceObserver {
       entryTypes: [...observer.#types],
       buffer: observer.#buffer,
     }));
+    spans.begin = (entryType, name) => {
+      if (![...connected.keys()].some((observer) => observer.#types.has(entryType))) return undefined;
+      const startTime = now();
+      return (detail) => {
+        publish(new PerformanceEntry(web.INTERNAL, { name, entryType, startTime, duration: now() - startTime, detail }));
+      };
+    };
   }
 
   /** @param {(list: PerformanceObserverEntryList, observer: PerformanceObserver) => void} callback */

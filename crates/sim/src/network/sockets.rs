@@ -82,6 +82,11 @@ impl Connection for SimSocket {
         Ok(())
     }
 
+    /// There is no router to heed it.
+    fn set_type_of_service(&self, _: u8) -> io::Result<()> {
+        Ok(())
+    }
+
     /// No peer vanishes without a word, so every probe would be answered.
     fn set_keep_alive(&self, _: Option<Duration>) -> io::Result<()> {
         Ok(())
