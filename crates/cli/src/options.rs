@@ -113,7 +113,7 @@ impl Options {
     /// A runtime with all that `node` would give a script.
     pub fn builder(&self) -> jsrun::Builder {
         let builder = jsrun::Runtime::builder().clock(self.clock());
-        let builder = builder.allow_files().allow_network().allow_environment();
+        let builder = builder.allow_files().allow_network().allow_environment().allow_children();
         let builder = builder.flags(self.node.for_runtime());
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);

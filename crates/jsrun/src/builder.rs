@@ -140,6 +140,13 @@ impl Builder {
         self
     }
 
+    /// Lets scripts start other programs. Those are bound by none of the other grants, so this is as
+    /// good as all of them. `SIGCHLD` is caught while one runs, and still reaches an earlier handler.
+    pub fn allow_children(mut self) -> Self {
+        self.grants.children = true;
+        self
+    }
+
     /// Lets scripts use the process: its environment variables, standard input and signals. With
     /// files too, `process.chdir` then moves the whole process, and otherwise only this runtime.
     /// As Node does, it raises the process's soft limit on open files to the hard one.

@@ -92,6 +92,8 @@ fn without_a_grant_no_route_leads_out() {
         "events.once(https.get({ socketPath: file }), 'response')",
         "events.once(tls.connect(file), 'secureConnect')",
         "dns.promises.lookup('localhost')",
+        "child_process.spawn('true')",
+        "child_process.execSync('true')",
         "os.hostname()",
         "os.homedir()",
         "os.userInfo()",
@@ -229,4 +231,29 @@ fn an_entry_that_is_no_script_gets_one_line_with_the_cause() {
             run(Runtime::builder().allow_files(), &Entry::File(path.clone())).1.unwrap_err();
         assert_eq!(error.to_string(), format!("cannot run {}: {cause}", path.display()));
     }
+}
+
+#[test]
+fn children_need_no_other_grant_and_inherit_the_runtimes_output() {
+    let code = "child_process.execSync('echo blocking', { stdio: 'inherit' });
+        child_process.execFile('/usr/bin/env', (_, variables) => {
+          console.log([variables]);
+          child_process.spawn('/bin/echo', ['later'], { stdio: 'inherit' });
+        })";
+    let (printed, _) = run(Runtime::builder().allow_children(), &Entry::Eval(code.into()));
+    assert_eq!(printed, "blocking\n[ '' ]\nlater\n");
+}
+
+#[test]
+fn the_child_of_a_dropped_runtime_is_reaped() {
+    let mut runtime = Runtime::builder().allow_children().build().unwrap();
+    let code = "process.getBuiltinModule('child_process').spawn('/bin/cat').pid";
+    let id: i32 = runtime.eval(code).unwrap();
+    drop(runtime);
+    // A zombie still takes signals.
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        jsrun_os::signals::send(id, 0).is_err()
+    };
+    assert!((0..6000).any(is_gone));
 }

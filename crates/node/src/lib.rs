@@ -6,6 +6,7 @@ mod assert;
 mod async_hooks;
 mod atomics;
 mod buffer;
+mod child_process;
 mod console;
 mod crypto;
 mod event_target;

@@ -4,6 +4,7 @@
 mod alarm;
 mod allocator;
 mod bell;
+mod children;
 mod disk;
 mod driver;
 mod inbox;
@@ -19,6 +20,7 @@ mod terminal;
 mod watches;
 
 pub use allocator::MapLargeBlocks;
+pub use children::OsChildren;
 pub use disk::{Disk, raise_descriptor_limit};
 pub use driver::OsDriver;
 pub use machine::ThisMachine;

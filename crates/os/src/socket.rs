@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::mem::MaybeUninit;
 use std::net::{Shutdown, SocketAddr, ToSocketAddrs};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -93,14 +93,14 @@ impl Network for OsNetwork {
 }
 
 /// A socket that leaves the poll before it closes.
-struct OsSocket {
+pub(crate) struct OsSocket {
     socket: socket2::Socket,
     driver: Rc<OsDriver>,
     handle: Cell<Option<Id>>,
 }
 
 impl OsSocket {
-    fn new(socket: socket2::Socket, driver: &Rc<OsDriver>) -> io::Result<Self> {
+    pub fn new(socket: socket2::Socket, driver: &Rc<OsDriver>) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         Ok(Self { socket, driver: Rc::clone(driver), handle: Cell::new(None) })
     }
@@ -128,6 +128,15 @@ impl Socket for OsSocket {
     fn local_address(&self) -> Option<SocketAddr> {
         self.socket.local_addr().ok()?.as_socket()
     }
+
+    fn set_referenced(&self, referenced: bool) {
+        let Some(handle) = self.handle.get() else { return };
+        self.driver.watching(|watches, _| watches.set_referenced(handle, referenced));
+    }
+
+    fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.socket.as_fd())
+    }
 }
 
 impl Connection for OsSocket {
@@ -137,16 +146,18 @@ impl Connection for OsSocket {
 
     fn read(&self) -> io::Result<Received> {
         let mut space = [MaybeUninit::uninit(); READ_SIZE];
-        match rustix::io::read(&self.socket, &mut space).map_err(io::Error::from) {
-            Ok(([], _)) => Ok(Received::End),
-            Ok((bytes, _)) => Ok(Received::Bytes(bytes.to_vec())),
+        // A socket that is shared with a child process has been made to block.
+        match self.socket.recv_with_flags(&mut space, libc::MSG_DONTWAIT) {
+            Ok(0) => Ok(Received::End),
+            // SAFETY: the system has written that many bytes.
+            Ok(count) => Ok(Received::Bytes(unsafe { space[..count].assume_init_ref() }.to_vec())),
             Err(error) if is_transient(&error) => Ok(Received::Nothing),
             Err(error) => Err(error),
         }
     }
 
     fn send(&self, bytes: &[u8]) -> io::Result<usize> {
-        match self.socket.send_with_flags(bytes, libc::MSG_NOSIGNAL) {
+        match self.socket.send_with_flags(bytes, libc::MSG_NOSIGNAL | libc::MSG_DONTWAIT) {
             Err(error) if is_transient(&error) => Ok(0),
             sent => sent,
         }
@@ -210,6 +221,10 @@ impl Socket for OsListener {
 
     fn local_address(&self) -> Option<SocketAddr> {
         self.own.local_address()
+    }
+
+    fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.own.descriptor()
     }
 }
 

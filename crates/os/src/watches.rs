@@ -26,6 +26,7 @@ struct Watch {
     descriptor: RawFd,
     wanted: Wants,
     registered: Wants,
+    is_referenced: bool,
 }
 
 impl Watch {
@@ -53,10 +54,19 @@ impl Watches {
         self.all.is_empty()
     }
 
+    /// Whether the script waits for any of them.
+    pub fn is_any_awaited(&self) -> bool {
+        self.all.values().any(|it| it.wanted.write || it.wanted.read && it.is_referenced)
+    }
+
+    pub fn set_referenced(&mut self, handle: Id, referenced: bool) {
+        self.all.entry(handle).and_modify(|watch| watch.is_referenced = referenced);
+    }
+
     pub fn set(&mut self, handle: Id, descriptor: RawFd, wanted: Wants) {
         let idle = Wants::default();
-        let watch =
-            self.all.entry(handle).or_insert(Watch { descriptor, wanted: idle, registered: idle });
+        let new = Watch { descriptor, wanted: idle, registered: idle, is_referenced: true };
+        let watch = self.all.entry(handle).or_insert(new);
         if watch.wanted != wanted {
             watch.wanted = wanted;
             self.changed.push(handle);

@@ -268,4 +268,8 @@ impl File for DatedFile {
     fn sync(&self) -> io::Result<()> {
         self.file.sync()
     }
+
+    fn descriptor(&self) -> Option<jsrun_world::posix::BorrowedDescriptor<'_>> {
+        self.file.descriptor()
+    }
 }

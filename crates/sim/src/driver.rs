@@ -10,6 +10,7 @@ use std::time::Duration;
 use jsrun_loop::{
     Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake, finish,
 };
+use jsrun_world::children::Outside;
 use jsrun_world::{Footprint, Races};
 
 use crate::clock::{Calendar, VirtualClock};
@@ -26,6 +27,7 @@ pub struct VirtualDriver {
     /// File operations that take time, by their end.
     slow_jobs: RefCell<BTreeMap<(Time, Id), Job>>,
     pub(crate) network: SharedStack,
+    outside: Option<Rc<dyn Outside>>,
     inbox: Arc<Inbox>,
 }
 
@@ -54,6 +56,7 @@ impl VirtualDriver {
             jobs: RefCell::default(),
             latency: Duration::ZERO,
             slow_jobs: RefCell::default(),
+            outside: None,
             inbox: Arc::default(),
         }
     }
@@ -63,6 +66,16 @@ impl VirtualDriver {
     pub fn with_latency(self, latency: Duration) -> Self {
         self.network.set_latency(latency);
         Self { latency, ..self }
+    }
+
+    /// Has the clock wait for these real programs.
+    #[must_use]
+    pub fn beside(self, outside: Rc<dyn Outside>) -> Self {
+        Self { outside: Some(outside), ..self }
+    }
+
+    fn held(&self, wait: Wait) -> Wait {
+        self.outside.as_ref().map_or(wait, |outside| outside.hold(wait, self))
     }
 
     /// The network whose sockets report to this driver.
@@ -90,7 +103,10 @@ impl Races for VirtualDriver {
 }
 
 impl Driver for VirtualDriver {
-    fn now(&self, _: Reading) -> Time {
+    fn now(&self, reading: Reading) -> Time {
+        if let (Reading::TimerStart(_), Some(outside)) = (reading, &self.outside) {
+            outside.catch_up(self);
+        }
         self.clock.now()
     }
 
@@ -124,6 +140,8 @@ impl Driver for VirtualDriver {
     }
 
     fn wait(&self, wait: Wait, ready: &mut VecDeque<Ready>) {
+        self.outside.iter().for_each(|outside| outside.collect(ready));
+        let wait = self.held(wait);
         ready.extend(self.jobs.take().into_iter().map(run));
         let mut mail = self.inbox.lock();
         match wait.wake {
@@ -147,6 +165,7 @@ impl Driver for VirtualDriver {
     }
 
     fn wake_when_ready(&self, wait: Wait, waker: &Waker) {
+        let wait = self.held(wait);
         let mut mail = self.inbox.lock();
         match wait.wake {
             _ if mail.woken || !self.jobs.borrow().is_empty() => {}

@@ -1,5 +1,4 @@
-//! A process whose ids are the same in every run, and never reach the real system. There they would
-//! mean `init`, this process's group, or every process that the user has.
+//! A process whose ids are the same in every run, and mean no real process.
 
 use std::any::Any;
 use std::io;
@@ -10,9 +9,10 @@ use std::sync::Arc;
 use jsrun_loop::{Id, Remote};
 use jsrun_world::{Identity, Part, Refusal, Signals};
 
-const ID: i32 = 1;
-const PARENT: i32 = 0;
-const GROUP: i32 = -ID;
+/// A script can hand an id to a child, as in `kill ${process.pid}`, so both are past the highest
+/// that a system gives out, which on Linux is 2^22.
+const ID: i32 = 5_000_001;
+const PARENT: i32 = 5_000_000;
 
 /// Stands between a script and the signals of its real process.
 pub struct MadeUpProcess(pub Rc<dyn Signals>);
@@ -32,10 +32,13 @@ impl Signals for MadeUpProcess {
     }
 
     fn send(&self, process: i32, signal: i32) -> Part<io::Result<()>> {
+        // Zero is this process's group, and -1 every process.
+        let is_made_up =
+            matches!(process, -1 | 0) || [ID, PARENT].contains(&process.wrapping_abs());
         match process {
             ID => Ok(self.raise(signal)),
-            PARENT | GROUP if signal == 0 => Ok(Ok(())),
-            PARENT | GROUP => {
+            _ if is_made_up && signal == 0 => Ok(Ok(())),
+            _ if is_made_up => {
                 Err(Refusal::VirtualClock("where the parent and the group are made up"))
             }
             _ => self.0.send(process, signal),

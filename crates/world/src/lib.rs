@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod children;
 mod errno;
 pub mod files;
 pub mod machine;
@@ -35,6 +36,8 @@ pub struct World {
     pub races: Rc<dyn Races>,
     /// Sockets and names.
     pub network: Part<Rc<dyn network::Network>>,
+    /// Other programs.
+    pub children: Part<Rc<dyn children::Children>>,
     /// Random bytes.
     pub entropy: Rc<dyn Entropy>,
     /// What a script is told of its own process.

@@ -66,6 +66,14 @@ pub trait Socket {
 
     /// This end's address, if it is a TCP one.
     fn local_address(&self) -> Option<SocketAddr>;
+
+    /// Says whether the script waits for it, which a virtual clock must know of a real socket.
+    fn set_referenced(&self, _referenced: bool) {}
+
+    /// The system's descriptor, for a child process, if this is a real socket.
+    fn descriptor(&self) -> Option<crate::posix::BorrowedDescriptor<'_>> {
+        None
+    }
 }
 
 /// A listening socket.

@@ -1,6 +1,7 @@
 //! The numbers in which scripts and file systems speak, as this system defines them.
 
 use std::ffi::OsString;
+pub use std::os::fd::{BorrowedFd as BorrowedDescriptor, OwnedFd as Descriptor};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 

@@ -1,5 +1,6 @@
 //! `jsrun FILE`, as a user calls it from a shell.
 
+mod children;
 mod clocks;
 mod exploring;
 mod fetching;

@@ -8,20 +8,25 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use jsrun_os::{LastChore, OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess};
+use jsrun_os::{
+    LastChore, OsChildren, OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess,
+};
 use jsrun_sim::{
     Calendar, Dated, MadeUpProcess, Overlay, ScheduledDriver, Seeded, SimNetwork, SocketFiles,
     VirtualDriver,
 };
+use jsrun_world::children::Children;
 use jsrun_world::files::FileSystem;
 use jsrun_world::machine::Machine;
-use jsrun_world::{NoInput, Process, Refusal, Unwatched, World};
+use jsrun_world::{NoInput, Part, Process, Refusal, Unwatched, World};
 
 use directory::OwnDirectory;
 pub use network::NetworkUse;
 use network::{Guarded, Rule};
 use output::Sink;
 pub use output::{CapturedOutput, Output, StandardOutput};
+
+const NO_CHILDREN: Refusal = Refusal::NotGranted("child processes");
 
 /// What the embedder gives scripts.
 #[derive(Default)]
@@ -30,6 +35,7 @@ pub(crate) struct Grants {
     pub output: Option<Box<dyn Output>>,
     pub files: Option<Arc<dyn FileSystem>>,
     pub network: Option<Rule>,
+    pub children: bool,
     /// The process's environment variables, standard input and signals, and the machine's facts.
     pub environment: bool,
 }
@@ -38,7 +44,8 @@ impl Grants {
     /// The real system, as far as it is granted.
     pub fn real(mut self) -> io::Result<World> {
         let (driver, rule) = (Rc::new(OsDriver::new()?), self.network.take());
-        let world = self.on(driver.clone());
+        let children = self.granting(Rc::new(OsChildren::on(driver.clone())));
+        let world = World { children, ..self.on(driver.clone()) };
         let Some(rule) = rule else { return Ok(world) };
         let network = Guarded::real(OsNetwork(driver), rule, world.files.clone().ok());
         Ok(World { network: Ok(Rc::new(network)), ..world })
@@ -46,8 +53,10 @@ impl Grants {
 
     /// Real files and input, with a simulated network and a clock that jumps.
     pub fn virtual_on(mut self, driver: VirtualDriver, entropy: Rc<Seeded>) -> World {
-        let (driver, rule) = (Rc::new(driver), self.network.take());
-        let world = World { races: driver.clone(), ..self.on(driver.clone()) };
+        let outside = Rc::new(OsChildren::default());
+        let children = self.granting(outside.clone());
+        let (driver, rule) = (Rc::new(driver.beside(outside)), self.network.take());
+        let world = World { children, races: driver.clone(), ..self.on(driver.clone()) };
         let world = simulate(world, driver.calendar(), entropy);
         let network = driver.network(SocketFiles {
             files: world.files.clone().ok(),
@@ -65,6 +74,7 @@ impl Grants {
         let world = World {
             files: real.files.map(overlay),
             races: driver.clone(),
+            children: Err(Refusal::Unmodelled("starts a child process")),
             signals: Err(Refusal::Unmodelled("sends a signal")),
             input: Err(Refusal::Unmodelled("reads standard input")),
             ..real
@@ -74,7 +84,11 @@ impl Grants {
         connect(world, driver.network(files), rule)
     }
 
-    /// The real parts other than the network, around `driver`.
+    fn granting(&self, children: Rc<OsChildren>) -> Part<Rc<dyn Children>> {
+        if self.children { Ok(children) } else { Err(NO_CHILDREN) }
+    }
+
+    /// The real parts other than the network and children, around `driver`.
     fn on(self, driver: Rc<dyn jsrun_loop::Driver>) -> World {
         let Self { arguments, output, files, environment, .. } = self;
         let confined =
@@ -87,6 +101,7 @@ impl Grants {
             files: files.map(confined).ok_or(Refusal::NotGranted("files")),
             races: Rc::new(Unwatched),
             network: Err(Refusal::NotGranted("the network")),
+            children: Err(NO_CHILDREN),
             entropy: Rc::new(ThisMachine),
             process: Process { identity: ThisProcess::identity(), arguments, usage },
             machine: granted.map(|()| Rc::new(ThisMachine) as _),

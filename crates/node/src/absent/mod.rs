@@ -7,7 +7,6 @@ const ABSENT: &str = "
     Navigator PerformanceResourceTiming QuotaExceededError Storage URLPattern WebAssembly WebSocket
     Worker XMLHttpRequest localStorage navigator process._getActiveHandles
     process._getActiveRequests process.binding
-    process.send
     sessionStorage
     zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync
     zlib.zstdDecompress zlib.zstdDecompressSync";

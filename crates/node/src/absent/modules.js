@@ -7,7 +7,6 @@ const { unsupported } = require('internal/errors');
 
 /** The functions and classes of each module. One in a dotted name belongs to a nested object. */
 const REFUSED = /** @type {Record<string, string>} */ ({
-  child_process: 'ChildProcess exec execFile execFileSync execSync fork spawn spawnSync',
   cluster: 'Worker disconnect fork setupMaster setupPrimary',
   dgram: 'Socket createSocket',
   domain: 'Domain create createDomain',

@@ -68,6 +68,14 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
     Ok(Arc::clone(&files))
 }
 
+/// The file that the script has open under this descriptor.
+pub(crate) fn open_file(
+    descriptor: usize,
+    context: &Context,
+) -> Option<Arc<dyn jsrun_world::files::File>> {
+    bind::existing::<Arc<Files>>(context)?.get(descriptor).ok()
+}
+
 pub(super) fn call(
     name: &'static str,
     operation: Operation,

@@ -25,6 +25,7 @@ use jsrun_world::posix::{O_APPEND, O_TRUNC};
 use crate::buffer::ByteView;
 use arguments::Arguments;
 use content::on_file;
+pub(crate) use forms::open_file;
 use forms::{Form, Operation};
 use outcomes::Classes;
 use paths::{change, fchange, on_path, on_paths};

@@ -62,8 +62,8 @@ class Channel extends Defaults {
   }
 
   /** @param {boolean} isPipe */
-  open(isPipe) {
-    this.handle = sockets.open(isPipe ? 'PipeWrap' : 'TCPSocketWrap', this, this.receive);
+  open(isPipe, isAdopting = false) {
+    this.handle = sockets.open(isPipe ? 'PipeWrap' : 'TCPSocketWrap', this, this.receive, isAdopting);
     this.isPipe = isPipe;
     this.reading = false;
     this.bytesRead = this.bytesSent = 0;

@@ -8,6 +8,7 @@ use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State};
 use jsrun_loop::{Id, Notice};
 use jsrun_world::network::{Listener, Wants};
+use jsrun_world::posix::{Descriptor, EBADF};
 
 use super::connection::{self, Link};
 use super::status::{self, Labels};
@@ -56,7 +57,10 @@ struct Prototype(JsObject);
 struct Encore;
 
 pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    super::network(context)?;
+    let is_adopting = arguments.get_or_undefined(3).to_boolean();
+    if !is_adopting {
+        super::network(context)?;
+    }
     let label = arguments.get_or_undefined(0).as_string().unwrap_or_default();
     let label = LABELS.into_iter().find(|&known| label == known).unwrap_or(LABELS[0]);
     let listener = errors::expect_function("listener", arguments.get_or_undefined(2), context)?;
@@ -76,7 +80,11 @@ pub(super) fn open(_: &JsValue, arguments: &[JsValue], context: &mut Context) ->
         notice.map_or(Ok(()), |notice| notified.on_notice(notice, context))
     });
     let state = State::of(context);
-    let api = if label == "TCPServerWrap" { "server" } else { "socket" };
+    let api = match label {
+        "TCPServerWrap" => "server",
+        "PipeWrap" if is_adopting => "pipe",
+        _ => "socket",
+    };
     state.probe.queuing(api, &callback, context);
     let id = state.event_loop.open_handle(label, status::shown_for(callback, &handle));
     state.event_loop.set_handle_active(id, false);
@@ -152,9 +160,24 @@ pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObje
     handle.ok_or_else(|| errors::invalid_this("socket handle", context))
 }
 
+/// A descriptor of a handle's socket, for a child process, unless the socket is simulated.
+pub(crate) fn copy_descriptor(handle: &JsValue) -> Option<io::Result<Descriptor>> {
+    let object = handle.as_object();
+    let handle = object.as_ref().and_then(JsObject::downcast_ref::<Handle>);
+    match handle.as_ref().map(|handle| &handle.role) {
+        Some(Role::Server(listener)) => Some(listener.descriptor()?.try_clone_to_owned()),
+        Some(Role::Link(link)) => Some(link.connection.descriptor()?.try_clone_to_owned()),
+        _ => Some(Err(io::Error::from_raw_os_error(EBADF))),
+    }
+}
+
 fn set_ref(this: &JsValue, referenced: bool, context: &mut Context) -> JsResult<JsValue> {
-    let id = receiver(this, context)?.borrow().data().id;
-    State::of(context).event_loop.set_io_ref(id, referenced);
+    let handle = receiver(this, context)?;
+    let object = handle.borrow();
+    if let Role::Link(link) = &object.data().role {
+        link.connection.set_referenced(referenced);
+    }
+    State::of(context).event_loop.set_io_ref(object.data().id, referenced);
     Ok(JsValue::undefined())
 }
 

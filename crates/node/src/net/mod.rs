@@ -18,6 +18,9 @@ use jsrun_host::{Callback, State, Status};
 use jsrun_loop::Notice;
 use jsrun_world::network::{Address, LookUpError, Network};
 
+pub(crate) use handle::copy_descriptor;
+pub(crate) use server::unopened;
+
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = Members::new(context).method("open", 3, handle::open).method("lookup", 2, lookup);
     let members = members.method("claim", 1, claim).method("whyUnreachable", 0, why_unreachable);
@@ -33,6 +36,13 @@ fn claim(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
 fn why_unreachable(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let why = network(context)?.why_unreachable().map(|why| format!(" ({why})"));
     Ok(js_string!(why.unwrap_or_default()).into())
+}
+
+/// Takes a socket that the process was started with, if scripts may use the process and children.
+pub(crate) fn inherited(descriptor: i32, context: &Context) -> Option<JsValue> {
+    let world = &State::of(context).world;
+    let children = world.children.as_ref().ok().filter(|_| world.machine.is_ok())?;
+    Some(unopened(children.inherited(descriptor)?, context))
 }
 
 /// The network, unless this runtime may open no sockets.

@@ -49,6 +49,8 @@ export function open(
   kind: 'TCPSocketWrap' | 'TCPServerWrap' | 'PipeWrap',
   owner: object,
   listener: (status: number, value: any) => void,
+  /** Whether it is for a connection that is already there, which needs no grant of the network. */
+  isAdopting?: boolean,
 ): Handle;
 /** Asks the system's resolver. */
 export function lookup(host: string, done: (status: number, addresses: string[]) => void): void;

@@ -40,9 +40,10 @@ pub(super) fn accept(handle: &JsObject<Handle>, context: &Context) -> News {
     let Role::Server(listener) = &mut object.data_mut().role else { return Ok(None) };
     let accepted = listener.accept();
     listener.rearm()?;
-    Ok(accepted?.map(|connection| {
-        JsObject::new(context.root_shape(), None, Accepted(Cell::new(Some(connection))))
-            .upcast()
-            .into()
-    }))
+    Ok(accepted?.map(|connection| unopened(connection, context)))
+}
+
+/// A connection for a handle to adopt.
+pub(crate) fn unopened(connection: Box<dyn Connection>, context: &Context) -> JsValue {
+    JsObject::new(context.root_shape(), None, Accepted(Cell::new(Some(connection)))).upcast().into()
 }

@@ -18,7 +18,7 @@ const EARLY = Symbol('early');
 const HUNG_UP = Symbol('hung up');
 const duplex = Duplex.prototype;
 const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
-const UNSUPPORTED = ['fd', 'handle'];
+const UNSUPPORTED = ['handle'];
 
 /** @param {any} options */
 function checkOptions(options) {
@@ -59,7 +59,27 @@ function Socket(options) {
   if (options.typeOfService !== undefined) socket.setTypeOfService(options.typeOfService);
   socket[HUNG_UP] = false;
   socket.on('end', noteHangUp);
+  if (options.fd === undefined) return;
+  const connection = require('internal/child_process/native').inherited(options.fd);
+  if (!connection) throw unsupported('the fd option of net.Socket, but for a socket from the parent process');
+  adopt(socket, connection, `descriptor ${options.fd}`);
 }
+
+/** @type {(socket: any, connection: object, name: string) => any} */
+function adopt(socket, connection, name) {
+  const handle = socket[CHANNEL].open(true, true);
+  handle.showHost(name);
+  handle.adopt(connection);
+  if (socket.readable) socket.read(0);
+  return socket;
+}
+
+/**
+ * A socket on a pipe to another process. `name` is for views.
+ * @type {(connection: object, name: string, readable: boolean) => any}
+ */
+const over = (connection, name, readable) => adopt(Reflect.construct(Socket, [{ readable }]), connection, name);
+Object.defineProperty(Socket, 'over', { value: over });
 
 /** @param {any} socket */
 function onConnect(socket) {

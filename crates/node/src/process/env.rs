@@ -20,6 +20,9 @@ pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
     let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
     if let Ok(machine) = &State::of(context).world.machine {
         for (name, value) in machine.variables() {
+            if super::parent::VARIABLES.contains(&&*name) {
+                continue;
+            }
             variables.create_data_property(js_string!(name), js_string!(value), context)?;
         }
     }

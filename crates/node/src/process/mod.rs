@@ -6,6 +6,7 @@ mod exit;
 mod facts;
 mod flags;
 mod outage;
+pub(super) mod parent;
 mod signals;
 mod stdio;
 pub(super) mod terminal;
@@ -71,6 +72,7 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .hidden()
             .keyed(JsSymbol::to_string_tag(), js_string!("process"));
         signals::watch_listeners(&object, context)?;
+        parent::connect(&object, context)?;
         let print = bind::function("onWarning", 1, warnings::print, context);
         bind::invoke(
             &object,

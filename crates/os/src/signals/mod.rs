@@ -16,7 +16,7 @@ use jsrun_world::{Identity, Part, Signal, Signals};
 use rustix::process::{getpgrp, getpid};
 
 pub use chores::{LastChore, without_stopping};
-use subscriptions::{Rank, Subscription};
+pub(crate) use subscriptions::{Rank, Subscription};
 
 /// A handler that returned from one of these would only meet the same fault again.
 const FAULTS: [i32; 3] = [libc::SIGILL, libc::SIGFPE, libc::SIGSEGV];

@@ -131,7 +131,10 @@ fn exchange(signal: c_int, new: Option<&sigaction>) -> io::Result<sigaction> {
 /// Uses only atomics, `sigaction` and `write`, as a handler may.
 extern "C" fn handle(signal: c_int, details: *mut siginfo_t, context: *mut c_void) {
     let slot = &SLOTS[signal as usize];
-    if slot.is_handling.swap(true, SeqCst) {
+    // This may also be the same signal again, on another thread. No child's end may be missed, and
+    // one that is told twice does no harm.
+    let is_nested = slot.is_handling.swap(true, SeqCst);
+    if is_nested && signal != libc::SIGCHLD {
         return;
     }
     let interrupted = errno::errno();
@@ -140,6 +143,7 @@ extern "C" fn handle(signal: c_int, details: *mut siginfo_t, context: *mut c_voi
     unsafe {
         libc::write(PIPE.load(SeqCst), note.as_ptr().cast(), note.len());
         match slot.earlier() {
+            _ if is_nested => return errno::set_errno(interrupted),
             [SIG_DFL | SIG_IGN, SIG_DFL | SIG_IGN] => {}
             [SIG_DFL, detailed] => {
                 mem::transmute::<usize, DetailedHandler>(detailed)(signal, details, context);

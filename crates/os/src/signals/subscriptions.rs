@@ -8,7 +8,7 @@ use super::relay::{self, Installed};
 
 /// When a subscriber hears a signal.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rank {
+pub(crate) enum Rank {
     /// Always.
     Listener,
     /// If there is no listener.
@@ -32,7 +32,7 @@ fn audiences() -> MutexGuard<'static, BTreeMap<i32, Audience>> {
 }
 
 /// Has `react` called on the relay's thread. When the last is dropped, the signal does what it did before.
-pub(super) struct Subscription {
+pub(crate) struct Subscription {
     signal: i32,
     react: Reaction,
 }

@@ -91,6 +91,11 @@ pub trait File: Send + Sync {
 
     /// Waits until what was written is stored.
     fn sync(&self) -> io::Result<()>;
+
+    /// The system's descriptor, for a child process, if this is a real file.
+    fn descriptor(&self) -> Option<crate::posix::BorrowedDescriptor<'_>> {
+        None
+    }
 }
 
 impl dyn File + '_ {
