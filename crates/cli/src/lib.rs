@@ -1,5 +1,6 @@
 //! The `jsrun` command. It is a library only so that its tests can use its parts.
 
+mod advice;
 mod args;
 mod ending;
 mod explore;
@@ -52,9 +53,16 @@ fn dispatch() -> io::Result<u8> {
         None if interactive || script.is_absent() && io::stdin().is_terminal() => {
             repl::run(&script, &options)
         }
+        None if advice::asks_for_help(&script) => advice::print_help(&script),
         None => Ok(run::run(&script, &options)),
         Some(Command::Test(args)) => golden::run(args, &options),
-        Some(Command::Trace(args)) => trace::run(&args, &options, run::run_with),
+        Some(Command::Trace(args)) => trace::run(&args, &options, run::run_with).inspect(|_| {
+            let advice = advice::on_late_option(&args.script).filter(|_| args.output.is_none());
+            advice.inspect(|advice| text::say(advice));
+        }),
+        Some(Command::Explore(args)) if args.script.is_absent() && io::stdin().is_terminal() => {
+            Err(io::Error::other("explore needs a script, as in `jsrun explore app.js`"))
+        }
         Some(Command::Explore(_)) if options.why => {
             Err(io::Error::other("--why needs one run; give it a schedule with --replay"))
         }

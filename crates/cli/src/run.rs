@@ -17,7 +17,11 @@ use crate::watchdog::Watchdog;
 const UNTIL_GRACE: Duration = Duration::from_millis(250);
 
 pub fn run(script: &Script, options: &Options) -> u8 {
-    run_with(options.builder(), script, options, None)
+    let code = run_with(options.builder(), script, options, None);
+    if let Some(advice) = (code != 0).then(|| crate::advice::on_missing(script)).flatten() {
+        crate::text::say(&advice);
+    }
+    code
 }
 
 pub fn run_with(

@@ -52,7 +52,7 @@ undefined
 > .timers
 1 timer in 1 list at 0 ms
 60000 ms list, expires at 1m
-  #2  timeout  1m left  ref  () => console.log('fired')
+  #1  timeout  1m left  ref  () => console.log('fired')
 > .advance 59s
 the loop's time is 59s
 > await require('timers/promises').setTimeout(2000, 'awake')
@@ -284,4 +284,32 @@ undefined
 > setTimeout = 1
 Uncaught TypeError: Assignment to constant variable.",
     );
+}
+
+#[test]
+fn a_waiting_timer_is_one_line_and_clear_timers_ends_a_chain_of_immediates() {
+    replay(
+        "
+> setTimeout(() => {}, 500)
+Timeout #1, after 500 ms
+> setInterval(() => {}, 20).unref()
+Timeout #2, every 20 ms, unref
+> .pause
+paused> setImmediate(function again() { setImmediate(again) })
+Immediate #3
+paused> .step 2
+0 ms · check phase · immediate queue · #3 again
+0 ms · check phase · immediate queue · #4 again
+paused> .clear-timers
+cleared 2 timers and 1 immediate
+paused> .step
+nothing is left to run",
+    );
+}
+
+#[test]
+fn a_step_is_told_once_under_a_trace() {
+    let input = ".pause\nvoid setTimeout(function late() {}, 5)\n.trace on\n.step\n";
+    let (_, printed, _) = session(&["--virtual"], input);
+    assert_eq!(printed.matches("#1 late").count(), 1, "{printed}");
 }

@@ -271,3 +271,43 @@ fn ctrl_c_outlasts_a_listener_that_a_timer_added() {
     terminal.press("console.log('spinning'); while (true) {}\r").shows("\nspinning");
     terminal.press(CTRL_C).shows("\n>").press("6 * 7\r").shows("\n42\n>");
 }
+
+#[test]
+fn ctrl_c_ends_a_chain_of_immediates_and_the_wait_of_a_step() {
+    let (mut terminal, _home) = open();
+    terminal.press("void setImmediate(function again() { setImmediate(again) })\r");
+    terminal.shows("\nundefined\n>").press(CTRL_C);
+    terminal.until("the chain to end", |text| {
+        text.contains("cleared 1 immediate") && text.ends_with('>')
+    });
+    terminal.press("setTimeout(() => {}, 3.6e6)\r").shows("after 3600000 ms\n>");
+    terminal.press(".step\r").shows("for the next timer; Ctrl-C stops waiting");
+    terminal.press(CTRL_C).shows("Interrupted\npaused>");
+}
+
+#[test]
+fn timers_fit_a_narrow_terminal() {
+    let (mut terminal, _home) = open();
+    terminal
+        .press("[6e6, 7e6].forEach((ms) => setTimeout(() => console.log('a long line'), ms))\r");
+    terminal.shows("\nundefined\n>");
+    terminal.master.resize(PtySize { rows: 200, cols: 36, ..PtySize::default() }).unwrap();
+    terminal
+        .press(".timers\r")
+        .until("the tree", |text| text.contains("#2") && text.ends_with('>'));
+    let text = terminal.text();
+    let tree = text.rsplit_once("2 timers").unwrap().1;
+    assert!(tree.lines().all(|row| row.chars().count() <= 36), "{tree}");
+}
+
+#[test]
+fn explore_does_not_wait_for_a_script_to_be_typed() {
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_jsrun"));
+    command.args(["explore", "--timeout=20s"]);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    let mut said = [0; 29];
+    pair.master.try_clone_reader().unwrap().read_exact(&mut said).unwrap();
+    assert_eq!(&said, b"jsrun: explore needs a script");
+    assert_eq!(child.wait().unwrap().exit_code(), 2);
+}

@@ -31,7 +31,7 @@ pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
     (".step", "[N]", "Pauses, and runs the next callback or the next N"),
     (".advance", "DURATION", "Runs all that falls due in that time, such as 5s"),
     (".block", "DURATION", "Lets that time pass as blocking code would"),
-    (".clear-timers", "", "Clears every timeout and interval"),
+    (".clear-timers", "", "Clears every timeout, interval and immediate"),
     (".load", "FILE", "Runs a file as if you had typed it"),
     (".help", "", "Shows this"),
     (".exit", "", "Leaves, as Ctrl-D does"),

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use jsrun::Stream;
+use jsrun::{Output, Stream};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -22,6 +22,7 @@ use super::highlight::highlight;
 use super::indent::{INDENT, Indenter};
 use super::link::Link;
 use super::screen::Screen;
+use super::wrap::wrap;
 use crate::text::{DIM, paint};
 
 const HISTORY_LENGTH: usize = 1000;
@@ -40,6 +41,8 @@ struct Helper<'a> {
     /// Whether the line is being left, and so should show no matching bracket.
     leaving: Cell<bool>,
     empty: Cell<bool>,
+    /// Where the part of the line that was drawn last ends.
+    column: Cell<usize>,
 }
 
 impl<'a> Editor<'a> {
@@ -58,7 +61,14 @@ impl<'a> Editor<'a> {
         screen.redraw_with(editor.create_external_printer().ok()?);
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         let (leaving, empty) = (Cell::new(false), Cell::new(true));
-        editor.set_helper(Some(Helper { link, screen, colors, leaving, empty }));
+        editor.set_helper(Some(Helper {
+            link,
+            screen,
+            colors,
+            leaving,
+            empty,
+            column: Cell::new(0),
+        }));
         editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
         editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Indenter)));
 
@@ -94,7 +104,7 @@ impl<'a> Editor<'a> {
                 }
                 Err(ReadlineError::Interrupted) => {
                     let empty = self.editor.helper().is_some_and(|helper| helper.empty.get());
-                    if !self.link.unstick() && empty {
+                    if !self.link.unstick() && empty && !self.link.break_chain() {
                         self.note("To leave, press Ctrl-D or type .exit");
                     }
                 }
@@ -122,6 +132,16 @@ impl<'a> Editor<'a> {
 
     fn note(&self, text: &str) {
         super::say(self.screen, Stream::Out, &paint(DIM, text));
+    }
+}
+
+impl Helper<'_> {
+    fn wrapped(&self, styled: &str) -> String {
+        let size = self.screen.terminal(Stream::Out).filter(|size| size.0 > 0);
+        let mut column = self.column.get();
+        let wrapped = wrap(styled, &mut column, size.map_or(usize::MAX, |size| size.0.into()));
+        self.column.set(column);
+        wrapped
     }
 }
 
@@ -166,25 +186,28 @@ impl Hinter for Helper<'_> {
 impl Highlighter for Helper<'_> {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
         self.empty.set(line.is_empty());
-        if self.colors {
-            highlight(line, (!self.leaving.get()).then_some(cursor)).into()
-        } else {
-            line.into()
-        }
+        let is_leaving = self.leaving.get();
+        let styled: Cow<'l, str> = match self.colors {
+            true => highlight(line, (!is_leaving).then_some(cursor)).into(),
+            false => line.into(),
+        };
+        // A line that stays on the screen can be copied from it whole.
+        if is_leaving { styled } else { self.wrapped(&styled).into() }
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        self.column.set(prompt.len());
         (self.screen.take_held() + prompt).into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        paint(DIM, hint).into()
+        paint(DIM, self.wrapped(hint)).into()
     }
 
     fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
         self.empty.set(line.is_empty());
         self.leaving.set(kind == CmdKind::ForcedRefresh);
-        self.colors && line.len() < super::highlight::LONGEST_LIVE
+        (self.colors || self.leaving.get()) && line.len() < super::highlight::LONGEST_LIVE
     }
 }
 

@@ -20,6 +20,8 @@ pub(super) enum Request {
     Prompt(Sender<&'static str>),
     Run(String),
     Complete(String, Sender<Completions>),
+    /// Asks to drop the immediates that keep the loop turning, and whether there were any.
+    BreakChain(Sender<bool>),
     Leave,
 }
 
@@ -64,6 +66,11 @@ impl Link {
             self.handle.interrupt();
         }
         stuck
+    }
+
+    /// Ends an endless chain of immediates, and says whether there was one.
+    pub fn break_chain(&self) -> bool {
+        self.ask(Request::BreakChain).recv_timeout(4 * PATIENCE).unwrap_or_default()
     }
 
     pub fn leave(&self) {

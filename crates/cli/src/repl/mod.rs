@@ -8,6 +8,7 @@ mod link;
 mod plain;
 mod screen;
 mod views;
+mod wrap;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
-use jsrun::interactive::{Evaluated, Halt, Interruption, Session, read_source};
+use jsrun::interactive::{Evaluated, Halt, Interruption, Queue, Session, read_source};
 use jsrun::{Clock, Error, Output, Stream};
 
 use crate::ending::{Ending, report_error, report_timeout};
@@ -29,11 +30,14 @@ use editor::Editor;
 use link::{Link, Request};
 use screen::Screen;
 
+const LONG_WAIT: Duration = Duration::from_secs(1);
+
 struct Repl {
     session: Session,
     screen: Screen,
     clock: Clock,
     paused: bool,
+    is_tracing: bool,
     inputs: usize,
     /// When `--timeout` ends it.
     deadline: Option<Instant>,
@@ -57,8 +61,15 @@ pub fn run(script: &Script, options: &Options) -> io::Result<u8> {
     }
 
     let (link, requests) = Link::new(&session)?;
-    let mut repl =
-        Repl { session, screen, clock: options.clock(), paused: false, inputs: 0, deadline };
+    let mut repl = Repl {
+        session,
+        screen,
+        clock: options.clock(),
+        paused: false,
+        is_tracing: false,
+        inputs: 0,
+        deadline,
+    };
     let halt = repl.start(script, link).and_then(|()| repl.serve(&requests));
     repl.screen.restore();
     let code = match (halt, options.timeout) {
@@ -112,6 +123,14 @@ impl Repl {
                     let result = commands::split(&text).try_for_each(|entry| self.run(entry));
                     self.survive(result)?;
                 }
+                Request::BreakChain(reply) => {
+                    // Unless the loop is held, one that still waits was queued by another.
+                    let cleared = if self.paused { 0 } else { self.session.clear_immediates() };
+                    if cleared > 0 {
+                        self.note(&format!("cleared {}", count(cleared, "immediate")));
+                    }
+                    reply.send(cleared > 0).ok();
+                }
                 Request::Leave => return Ok(()),
             }
         }
@@ -153,14 +172,17 @@ impl Repl {
         match command {
             Command::Timers => {
                 let lists = self.session.timers(views::ENTRIES_SHOWN);
-                self.say(Stream::Out, &views::timers(&lists, now));
+                self.say(Stream::Out, &views::timers(&lists, now, self.columns()));
             }
             Command::Queues => {
                 let queues = self.session.queues(views::ENTRIES_SHOWN);
                 self.say(Stream::Out, &views::queues(&queues));
             }
             Command::TraceOn => self.trace(),
-            Command::TraceOff => self.session.runtime().stop_tracing(),
+            Command::TraceOff => {
+                self.is_tracing = false;
+                self.session.runtime().stop_tracing();
+            }
             Command::Pause => self.paused = true,
             Command::Resume => {
                 self.paused = false;
@@ -178,7 +200,11 @@ impl Repl {
             }
             Command::ClearTimers => {
                 let cleared = self.session.clear_timers();
-                self.note(&format!("cleared {}", count(cleared, "timer")));
+                let immediates = match self.session.clear_immediates() {
+                    0 => String::new(),
+                    cleared => format!(" and {}", count(cleared, "immediate")),
+                };
+                self.note(&format!("cleared {}{immediates}", count(cleared, "timer")));
             }
             Command::Load(file) => match self.load(file) {
                 Err(Halt::Failed(Error::Load(reason))) => self.complain(&reason),
@@ -215,7 +241,8 @@ impl Repl {
         if self.paused { Ok(()) } else { self.session.advance(Duration::ZERO) }
     }
 
-    fn trace(&self) {
+    fn trace(&mut self) {
+        self.is_tracing = true;
         let screen = self.screen.clone();
         let mut timeline = Timeline::at_prompt(screen.terminal(Stream::Out));
         self.say(Stream::Out, &timeline.heading());
@@ -228,16 +255,50 @@ impl Repl {
 
     fn step(&mut self, callbacks: usize) -> Result<(), Halt> {
         self.paused = true;
-        let screen = self.screen.clone();
+        let (screen, is_tracing) = (self.screen.clone(), self.is_tracing);
         for _ in 0..callbacks {
-            let announce =
-                |phase, now, work| say(&screen, Stream::Out, &views::step(phase, now, &work));
+            self.tell_of_wait();
+            let announce = |phase, now, work| {
+                // A trace tells of it already.
+                if !is_tracing {
+                    say(&screen, Stream::Out, &views::step(phase, now, &work));
+                }
+            };
             if !self.session.step(announce)? {
                 self.note("nothing is left to run");
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Says what the next step waits for, if that may take long in real time.
+    fn tell_of_wait(&mut self) {
+        let mut has_io = false;
+        for (queue, listing) in self.session.queues(views::ENTRIES_SHOWN) {
+            match queue {
+                Queue::Io => {
+                    has_io =
+                        listing.first.iter().any(|work| work.status.is_some() && work.referenced)
+                }
+                _ if listing.total > 0 => return,
+                _ => {}
+            }
+        }
+        let (lists, now) = (self.session.timers(1), self.session.runtime().now());
+        let first = lists.iter().filter_map(|list| list.timers.first.first()?.deadline).min();
+        let awaited = match first.map(|deadline| deadline.saturating_sub(now)) {
+            Some(left) if left >= LONG_WAIT && self.clock == Clock::Real => {
+                format!(
+                    "{} for the next timer{}",
+                    time(left),
+                    if has_io { ", or for I/O" } else { "" }
+                )
+            }
+            None if has_io && self.clock == Clock::Real => "for I/O".into(),
+            _ => return,
+        };
+        self.note(&format!("waiting {awaited}; Ctrl-C stops waiting"));
     }
 
     /// Reports an interrupt and goes on, unless it was `--timeout`.
@@ -252,6 +313,11 @@ impl Repl {
             }
             result => result,
         }
+    }
+
+    fn columns(&self) -> usize {
+        let size = self.screen.terminal(Stream::Out).filter(|size| size.0 > 0);
+        size.map_or(usize::MAX, |size| size.0.into())
     }
 
     fn tell_time(&self) {

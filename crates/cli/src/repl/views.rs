@@ -4,14 +4,17 @@ use std::time::Duration;
 
 use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
 
+use super::wrap::wrap;
 use crate::text::{BOLD, CYAN, DIM, YELLOW, count, paint, printable, time};
 
 /// So many entries of one queue or list are drawn, and so many lists: five levels of the heap.
 pub(super) const ENTRIES_SHOWN: usize = 20;
 const LISTS_SHOWN: usize = 31;
+/// In a terminal narrower than this, a timer's row says only what is unusual about it.
+const ROOMY: usize = 60;
 
 /// The heap as a tree with the earliest list at its root, and each list's timers under its name.
-pub(super) fn timers(lists: &[TimerList], now: Duration) -> String {
+pub(super) fn timers(lists: &[TimerList], now: Duration, columns: usize) -> String {
     let total = lists.iter().map(|list| list.timers.total).sum();
     let summary = match lists.len() {
         0 => format!("no timers at {}", time(now)),
@@ -22,7 +25,7 @@ pub(super) fn timers(lists: &[TimerList], now: Duration) -> String {
     let mut lines = vec![paint(DIM, summary)];
     let shown = &lists[..lists.len().min(LISTS_SHOWN)];
     if !shown.is_empty() {
-        branch(shown, 0, ["", ""], now, &mut lines);
+        branch(shown, 0, ["", ""], (now, columns < ROOMY), &mut lines);
     }
     if lists.len() > shown.len() {
         lines.push(paint(
@@ -30,7 +33,16 @@ pub(super) fn timers(lists: &[TimerList], now: Duration) -> String {
             format!("… and {} lower in the heap", count(lists.len() - shown.len(), "list")),
         ));
     }
-    lines.join("\n")
+    lines.iter().map(|line| cut(line, columns)).collect::<Vec<_>>().join("\n")
+}
+
+/// A row that wrapped would break the lines of the tree.
+fn cut(styled: &str, columns: usize) -> String {
+    if !wrap(styled, &mut 0, columns).contains('\n') {
+        return styled.into();
+    }
+    let rows = wrap(styled, &mut 1, columns);
+    format!("{}…{}", rows.lines().next().unwrap_or_default(), anstyle::Reset)
 }
 
 /// `first` goes before the list's name, and `rest` before all that is under it.
@@ -38,12 +50,13 @@ fn branch(
     lists: &[TimerList],
     index: usize,
     [first, rest]: [&str; 2],
-    now: Duration,
+    (now, is_narrow): (Duration, bool),
     lines: &mut Vec<String>,
 ) {
     let TimerList { duration, expiry, timers } = &lists[index];
     let name = paint(BOLD, format!("{duration} ms list"));
-    lines.push(format!("{}{name}, expires at {}", paint(DIM, first), time(*expiry)));
+    let expires = if is_narrow { "at" } else { "expires at" };
+    lines.push(format!("{}{name}, {expires} {}", paint(DIM, first), time(*expiry)));
 
     let children = (2 * index + 1)..lists.len().min(2 * index + 3);
     let indent = paint(DIM, format!("{rest}{}", if children.is_empty() { "  " } else { "│ " }));
@@ -55,14 +68,26 @@ fn branch(
             _ => "due".into(),
         };
         let kind = if timer.repeats { "interval" } else { "timeout" };
-        [id(timer), kind.into(), left, reference(timer).into()]
+        let brief = |word: &str| match word {
+            "timeout" | "ref" if is_narrow => String::new(),
+            "interval" if is_narrow => "↻".into(),
+            _ => word.into(),
+        };
+        let left = if is_narrow { left.trim_end_matches(" left").into() } else { left };
+        [id(timer), brief(kind), left, brief(reference(timer))]
     });
     lines.extend(table(rows.collect(), timers).map(|row| format!("{indent}{row}")));
 
     for child in children.clone() {
         let (joint, below) =
             if child + 1 == children.end { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-        branch(lists, child, [&format!("{rest}{joint}"), &format!("{rest}{below}")], now, lines);
+        branch(
+            lists,
+            child,
+            [&format!("{rest}{joint}"), &format!("{rest}{below}")],
+            (now, is_narrow),
+            lines,
+        );
     }
 }
 
@@ -97,7 +122,7 @@ fn table<const N: usize>(
     listing: &Listing,
 ) -> impl Iterator<Item = String> {
     let widths: [usize; N] =
-        std::array::from_fn(|n| rows.iter().map(|row| row[n].len()).max().unwrap_or(0));
+        std::array::from_fn(|n| rows.iter().map(|row| row[n].chars().count()).max().unwrap_or(0));
     let lines = rows.into_iter().zip(&listing.first).map(move |(row, work)| {
         let cells = row.iter().zip(widths).filter(|&(_, width)| width > 0);
         let cells: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
@@ -145,6 +170,9 @@ pub(super) fn interruption(stopped: &Interruption) -> String {
     }
     if stopped.dropped > 0 {
         text += &format!("; dropped what was queued as ticks and microtasks: {}", stopped.dropped);
+    }
+    if stopped.immediates > 0 {
+        text += &format!("; cleared {}", count(stopped.immediates, "immediate"));
     }
     if let Some(id) = stopped.interval {
         text += &format!("; cleared its interval #{id}");

@@ -33,7 +33,7 @@ pub struct TraceArgs {
     format: Option<Format>,
     /// Writes the trace to this file, and leaves standard output to the script
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     #[command(flatten)]
     pub script: Script,
 }

@@ -90,3 +90,21 @@ fn node_path_may_be_relative() {
     let folder = crate::Folder::new().with("lib/a.js", "console.log('found')");
     folder.shell("NODE_PATH=:none:lib jsrun -e 'require(\"a\")'").prints("found\n");
 }
+
+#[test]
+fn a_slip_on_the_command_line_is_answered_with_what_was_meant() {
+    let folder = Folder::new().with("app.js", "console.log(process.argv.slice(2))");
+    for (line, advice) in [
+        ("run app.js", "To run a script: jsrun app.js\n"),
+        ("tarce app.js", "Did you mean `jsrun trace app.js`?\n"),
+        ("trace app.js a -o x.html", "To give it to the trace: jsrun trace -o x.html app.js a\n"),
+        ("nothing", "\n"),
+    ] {
+        let ran = folder.run(&Vec::from_iter(line.split(' ')));
+        assert!(ran.stderr.ends_with(advice), "{ran:#?}");
+        assert_eq!(ran.stderr.contains("jsrun "), advice != "\n", "{ran:#?}");
+    }
+    assert!(folder.run(&["help"]).stdout.contains("Usage: jsrun [OPTIONS]"));
+    assert!(folder.run(&["help", "trace"]).stdout.contains("Usage: jsrun trace"));
+    assert_eq!(folder.with("help.js", "console.log('mine')").run(&["help"]).stdout, "mine\n");
+}

@@ -4,14 +4,33 @@ use std::path::Path;
 
 use boa_engine::ast::Position;
 use boa_engine::{Context, JsError, JsResult, JsValue};
-use jsrun_host::{State, bind, quote, uncaught::thrown_value};
+use jsrun_host::{Callback, State, bind, quote, uncaught::thrown_value};
 use jsrun_world::Stream;
 
 use super::scope::Scope;
 
 pub(super) fn result(value: &JsValue, context: &mut Context) -> JsResult<()> {
-    let shown = inspected(value, context)?;
-    print(&shown, &State::of(context))
+    let state = State::of(context);
+    let shown = waiting(value, &state).map_or_else(|| inspected(value, context), Ok)?;
+    print(&shown, &state)
+}
+
+/// A timer or immediate that has yet to run, in one line and by the number that the views give it.
+fn waiting(value: &JsValue, state: &State) -> Option<String> {
+    let (object, mut line) = (value.as_object()?, None);
+    state.event_loop.visit_pending(|work| {
+        if let Some(Callback::Timer(held) | Callback::Immediate(held)) = work.callback
+            && *held == object
+        {
+            let (id, unref) = (work.id.0, if work.referenced { "" } else { ", unref" });
+            let when = if work.repeats { "every" } else { "after" };
+            line = Some(match work.timer {
+                Some(timer) => format!("Timeout #{id}, {when} {} ms{unref}", timer.duration),
+                None => format!("Immediate #{id}{unref}"),
+            });
+        }
+    });
+    line
 }
 
 /// Fails only if the program ends or is interrupted.

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::{Context, JsResult};
-use jsrun_host::{BoaHost, Callback, Stop, bind, modules, uncaught};
-use jsrun_loop::{End, Id, Remote};
+use jsrun_host::{BoaHost, Stop, bind, modules, uncaught};
+use jsrun_loop::{End, Remote};
 
 pub use crate::runtime::read_source;
 use crate::{Error, Frame, Outcome, Runtime};
@@ -34,8 +34,6 @@ pub use views::{Listing, Queue, TimerList, Work};
 pub struct Session {
     runtime: Runtime,
     scope: Rc<Scope>,
-    /// Stands for the prompt. As standard input does in Node's REPL, it keeps the loop turning.
-    prompt: Id,
     woken: Arc<AtomicBool>,
     /// The latest input, if it stopped at an `await`.
     awaiting: Option<Rc<evaluation::Evaluation>>,
@@ -67,6 +65,8 @@ pub struct Interruption {
     pub frames: Vec<Frame>,
     /// How many ticks and microtasks were dropped, if it struck while they were being drained.
     pub dropped: usize,
+    /// How many immediates were cleared, if it struck while they kept the loop turning.
+    pub immediates: usize,
     /// The id of the interval that was cleared, if it struck in its callback.
     pub interval: Option<u64>,
 }
@@ -82,9 +82,7 @@ impl Session {
         };
         let scope = set_up(context).map_err(|error| Error::Start(error.to_string()))?;
         runtime.state.survivor.set(Some(display::uncaught));
-        let never_called = Callback::native(None, context, |_, _| Ok(()));
-        let prompt = runtime.state.event_loop.open_handle("TTYWrap", never_called);
-        Ok(Self { runtime, scope, prompt, woken: Arc::default(), awaiting: None })
+        Ok(Self { runtime, scope, woken: Arc::default(), awaiting: None })
     }
 
     /// Starts the modules of `--require` and `--import`.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jsrun_host::{BoaHost, Callback, State, Stop};
-use jsrun_loop::{Cause, Completion, Host, Id, Kind, Limit, Phase, Reading, Time};
+use jsrun_loop::{Cause, Completion, DOOR, Host, Id, Kind, Limit, Phase, Reading, Time};
 
 use super::evaluation::Evaluation;
 use super::views::{self, Sighting};
@@ -37,7 +37,6 @@ enum Pause {
 struct Pacer<'a, 'h, 'g> {
     host: &'a mut BoaHost<'h>,
     goal: Goal<'g>,
-    prompt: Id,
     /// Whether the loop is past the checkpoint that an input left it.
     turning: bool,
     waited: bool,
@@ -92,9 +91,12 @@ impl Session {
 
     /// Says whether the goal was reached.
     fn run(&mut self, goal: Goal<'_>, limit: Limit) -> Result<bool, Halt> {
-        let (prompt, mut latest, mut starved) = (self.prompt, None, false);
+        // The door stands for the prompt. As standard input does in Node's REPL, it keeps the loop
+        // turning.
+        self.runtime.state.event_loop.set_io_ref(DOOR, true);
+        let (mut latest, mut starved) = (None, false);
         let entered = self.enter(|host| {
-            let mut pacer = Pacer { host, goal, prompt, turning: false, waited: false, latest };
+            let mut pacer = Pacer { host, goal, turning: false, waited: false, latest };
             let paused = pacer.run(limit);
             latest = pacer.latest;
             match paused {
@@ -114,6 +116,10 @@ impl Session {
                 let cleared =
                     self.clear_timers_if(|timer, repeats| struck && repeats && timer == id);
                 interruption.interval = (cleared > 0).then_some(id.0);
+                Err(Halt::Interrupted(interruption))
+            }
+            (Err(Halt::Interrupted(mut interruption)), None | Some((Kind::Immediate, _))) => {
+                interruption.immediates = self.clear_immediates();
                 Err(Halt::Interrupted(interruption))
             }
             (entered, _) => entered.map(|()| !starved),
@@ -147,18 +153,18 @@ impl Pacer<'_, '_, '_> {
                 state.event_loop.driver().remote().wake();
                 Ok(())
             }
-            Goal::Settled(_) | Goal::Step(_) if is_idle(state, self.prompt) => Err(Pause::Starved),
+            Goal::Settled(_) | Goal::Step(_) if is_idle(state) => Err(Pause::Starved),
             _ => Ok(()),
         }
     }
 }
 
 /// Whether waiting could bring nothing. Unreferenced timers count, as the prompt lets them fire.
-fn is_idle(state: &State, prompt: Id) -> bool {
+fn is_idle(state: &State) -> bool {
     let event_loop = &state.event_loop;
-    event_loop.set_io_ref(prompt, false);
+    event_loop.set_io_ref(DOOR, false);
     let alive = event_loop.is_alive();
-    event_loop.set_io_ref(prompt, true);
+    event_loop.set_io_ref(DOOR, true);
     !alive && event_loop.lists().iter().all(|list| list.head.is_none())
 }
 
@@ -214,10 +220,10 @@ impl Host for Pacer<'_, '_, '_> {
     }
 
     fn drain_microtasks(&mut self) -> Result<(), Pause> {
-        let Self { host, goal, latest, prompt, .. } = self;
+        let Self { host, goal, latest, .. } = self;
         host.drain_microtasks_asking(|host| {
             goal.check()?;
-            *latest = Some((Kind::Tick, *prompt));
+            *latest = Some((Kind::Tick, DOOR));
             let Goal::Step(step) = goal else { return Ok(()) };
             let next = host.state.jobs.microtasks().borrow().front().map(|job| job.describe());
             if let Some(job) = next {

@@ -109,6 +109,14 @@ impl Session {
         self.clear_timers_if(|_, _| true)
     }
 
+    /// Clears every immediate, and says how many there were.
+    pub fn clear_immediates(&mut self) -> usize {
+        let (event_loop, mut ids) = (&self.runtime.state.event_loop, Vec::new());
+        event_loop
+            .visit_pending(|work| ids.extend((work.kind == Kind::Immediate).then_some(work.id)));
+        ids.into_iter().filter_map(|id| event_loop.clear_immediate(id)).count()
+    }
+
     /// `chosen` gets each timer's id and whether it repeats.
     pub(super) fn clear_timers_if(&self, chosen: impl Fn(Id, bool) -> bool) -> usize {
         let event_loop = &self.runtime.state.event_loop;
@@ -128,8 +136,7 @@ impl Session {
 
     fn listings(&mut self, limit: usize) -> FxHashMap<Queue, Listing> {
         let mut listings = FxHashMap::<_, Listing>::default();
-        for sighting in sightings(&self.runtime.state).iter().filter(|seen| seen.id != self.prompt)
-        {
+        for sighting in &sightings(&self.runtime.state) {
             let listing = listings.entry(sighting.queue).or_default();
             listing.total += 1;
             if listing.first.len() < limit {
