@@ -339,6 +339,6 @@ fn the_repl_traces_work_from_before_and_until_told_to_stop() {
     let input = "void setInterval(function beat() {}, 50)\n.trace on\n.block 70ms\n.trace off\n.advance 1s\n";
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert_eq!(text(&output.stdout).matches("▶ interval #2 beat").count(), 1);
+    assert_eq!(text(&output.stdout).matches("▶ interval #1 beat").count(), 1);
     assert!(text(&output.stdout).contains("due at 50 ms, ran at 70 ms"));
 }

@@ -33,6 +33,42 @@ const json = {
   },
 };
 
+/** `channel`, which says whether the process waits for messages: as it is told, or else by a count. */
+class Control extends EventEmitter {
+  #socket;
+  #count = 0;
+  /** @type {boolean | undefined} */
+  #told;
+
+  /** @param {any} socket */
+  constructor(socket) {
+    super();
+    this.#socket = socket;
+  }
+
+  /** @type {(change: number, told?: boolean) => void} */
+  #update(change, told = this.#told) {
+    [this.#count, this.#told] = [this.#count + change, told];
+    this.#socket[(told ?? this.#count > 0) ? 'ref' : 'unref']();
+  }
+
+  ref() {
+    this.#update(0, true);
+  }
+
+  unref() {
+    this.#update(0, false);
+  }
+
+  refCounted() {
+    this.#update(1);
+  }
+
+  unrefCounted() {
+    this.#update(-1);
+  }
+}
+
 /** @type {(message: unknown, handle: any, options: unknown) => void} */
 function checkMessage(message, handle, options) {
   if (options !== undefined) checkObject(options, 'options');
@@ -49,8 +85,7 @@ function checkMessage(message, handle, options) {
  * @type {(target: any, socket: any, serialization: string) => void}
  */
 function attach(target, socket, serialization) {
-  if (serialization === 'advanced') throw unsupported('advanced serialization');
-  const format = json;
+  const format = serialization === 'advanced' ? require('internal/child_process/advanced') : json;
   /**
    * Messages wait here for a first listener.
    * @type {unknown[]}
@@ -99,7 +134,7 @@ function attach(target, socket, serialization) {
     else target.emit('error', coded(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
   };
   target.connected = true;
-  target.channel = Object.assign(new EventEmitter(), { ref: () => void socket.ref(), unref: () => void socket.unref() });
+  target.channel = new Control(socket);
 }
 
 module.exports = { attach };

@@ -11,24 +11,19 @@ const socket = Socket.over(connection, 'channel to the parent', true);
 attach(process, socket, serialization);
 
 const { channel, connected, disconnect, send } = /** @type {any} */ (process);
-/** @type {boolean | undefined} */
-let chosen;
+let counted = 0;
 
-function update() {
-  const isListening = EVENTS.some((event) => process.listenerCount(event) > 0);
-  socket[(chosen ?? isListening) ? 'ref' : 'unref']();
+/** Each listener counts once. */
+function recount() {
+  const listeners = EVENTS.reduce((sum, event) => sum + process.listenerCount(event), 0);
+  for (; counted < listeners; counted++) channel.refCounted();
+  for (; counted > listeners; counted--) channel.unrefCounted();
 }
 
-/** @type {(referenced: boolean) => () => void} */
-const choose = (referenced) => () => {
-  chosen = referenced;
-  update();
-};
-
-Object.assign(channel, { ref: choose(true), unref: choose(false) });
+socket.unref();
 for (const change of ['newListener', 'removeListener']) {
-  process.on(change, (event) => EVENTS.includes(event) && process.nextTick(update));
+  process.on(change, (event) => EVENTS.includes(event) && process.nextTick(recount));
 }
-process.nextTick(update);
+process.nextTick(recount);
 
 module.exports = { channel, connected, disconnect, send };
