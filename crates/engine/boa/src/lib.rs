@@ -60,10 +60,11 @@ mod weak_symbols;
 pub use interrupt::InterruptHandle;
 pub use introspect::{FunctionSyntax, RemainingEntries};
 pub use layout::Layout;
+pub use promises::Passage;
 pub use property_cache::HotProperty;
 pub use source::blueprint::{FunctionBlueprint, ModuleBlueprint};
 pub use source::{Origin, Origins};
-pub use stack::StackFrame;
+pub use stack::{Level, StackFrame, Tracker};
 
 #[warn(clippy::all)]
 mod array_cursor;

@@ -46,10 +46,30 @@ type Flow = ControlFlow<CompletionRecord>;
 
 /// Runs the top frame until it, or the frame that it returns to, hands back to native code.
 pub(crate) fn run(context: &mut Context) -> CompletionRecord {
+    match context.vm.tracker.get().moved {
+        None => run_telling(context, |_| {}),
+        Some(moved) => run_tracked(context, moved),
+    }
+}
+
+/// A second copy of the loop, so that the first pays nothing for a tracker.
+#[cold]
+#[inline(never)]
+fn run_tracked(context: &mut Context, moved: fn(usize, &Context)) -> CompletionRecord {
+    let height = |context: &Context| 2 * (context.vm.frames.len() - 1);
+    let caller = height(context) - 1;
+    let completion = run_telling(context, |context| moved(height(context), context));
+    moved(caller, context);
+    completion
+}
+
+#[inline(always)]
+fn run_telling(context: &mut Context, tell: impl Fn(&Context)) -> CompletionRecord {
     // SAFETY: the machine finds its step in the frame, and each action gets that step's operands.
     unsafe {
         let mut machine = Machine::new(context);
         loop {
+            tell(machine.context);
             if watch::is_following() {
                 match machine.follow() {
                     ControlFlow::Continue(()) => continue,

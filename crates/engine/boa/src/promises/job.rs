@@ -1,6 +1,8 @@
 //! The jobs of the microtask queue.
 
-use super::{Derived, Handler, Outcome, finally};
+use std::num::NonZeroU64;
+
+use super::{Handler, Outcome, finally};
 use crate::builtins::Promise;
 use crate::job::NativeJob;
 use crate::realm::Realm;
@@ -34,11 +36,26 @@ pub enum JobDescription {
     /// Calls this `then` method, because a promise was resolved with a thenable.
     Thenable(JsObject),
     /// Hands an outcome on to another promise, calling no handler.
-    PassThrough,
+    PassThrough(Passage),
     /// Calls this function, given to [`PromiseJob::callback`].
     Callback(JsObject),
     /// Runs a Rust closure.
     Native,
+}
+
+/// Why a job only hands an outcome on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Passage {
+    /// A value meets a `catch`, or a `then` that was given no function.
+    Value,
+    /// A rejection meets a `then` that has no handler for it.
+    Rejection,
+    /// It is an element of `Promise.all` or `allSettled`.
+    Element,
+    /// It comes out of a `finally`.
+    Finally,
+    /// It goes to a promise that was resolved with its own.
+    Adoption,
 }
 
 impl PromiseJob {
@@ -89,11 +106,12 @@ impl PromiseJob {
     pub fn describe(&self) -> JobDescription {
         match &self.work {
             Work::Reaction(Handler::Then { on_fulfilled, on_rejected, .. }, outcome) => {
-                let handler = match outcome {
-                    Outcome::Fulfilled(_) => on_fulfilled,
-                    Outcome::Rejected(_) => on_rejected,
+                let (handler, passage) = match outcome {
+                    Outcome::Fulfilled(_) => (on_fulfilled, Passage::Value),
+                    Outcome::Rejected(_) => (on_rejected, Passage::Rejection),
                 };
-                handler.clone().map_or(JobDescription::PassThrough, JobDescription::Reaction)
+                let skipped = JobDescription::PassThrough(passage);
+                handler.clone().map_or(skipped, JobDescription::Reaction)
             }
             Work::Reaction(Handler::Await(suspension), _) => {
                 suspension.location().map_or(JobDescription::Native, JobDescription::Await)
@@ -101,13 +119,22 @@ impl PromiseJob {
             Work::Reaction(Handler::Finally(callback, _), _) => {
                 JobDescription::Reaction(callback.clone())
             }
-            Work::Reaction(Handler::Element(..) | Handler::Repeat(..), _) => {
-                JobDescription::PassThrough
+            Work::Reaction(Handler::Element(..), _) => {
+                JobDescription::PassThrough(Passage::Element)
             }
+            Work::Reaction(Handler::Repeat(..), _) => JobDescription::PassThrough(Passage::Finally),
+            Work::Reaction(Handler::Adopt(_), _) => JobDescription::PassThrough(Passage::Adoption),
             Work::Thenable { then, .. } => JobDescription::Thenable(then.clone()),
             Work::Callback(function) => JobDescription::Callback(function.clone()),
             Work::Native(_) => JobDescription::Native,
         }
+    }
+
+    /// Which `await` it resumes, as a [`Tracker`](crate::Tracker) was told.
+    #[must_use]
+    pub fn ticket(&self) -> Option<NonZeroU64> {
+        let Work::Reaction(Handler::Await(suspension), _) = &self.work else { return None };
+        suspension.coroutine().ticket
     }
 
     /// Runs the job in its async context.
@@ -145,6 +172,7 @@ fn react(handler: Handler, outcome: Outcome, context: &mut Context) -> JsResult<
             let outcome = Outcome::of(finally::run(&callback, outcome, context), context)?;
             Promise::complete(&derived, outcome, context)?;
         }
+        Handler::Adopt(derived) => Promise::complete(&derived, outcome, context)?,
         Handler::Repeat(earlier, derived) => {
             let outcome = if matches!(outcome, Outcome::Rejected(_)) { outcome } else { earlier };
             Promise::complete(&derived, outcome, context)?;
@@ -162,9 +190,7 @@ fn follow(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     if let Some(leader) = Promise::plain(&thenable, then, context) {
-        let derived = Derived::Own(promise);
-        let handler = Handler::Then { on_fulfilled: None, on_rejected: None, derived };
-        Promise::subscribe(&leader, handler, context);
+        Promise::subscribe(&leader, Handler::Adopt(promise), context);
         return Ok(JsValue::undefined());
     }
     let realm = then.get_function_realm(context).unwrap_or_else(|_| context.realm().clone());

@@ -13,7 +13,7 @@ mod resolve;
 mod suspension;
 
 pub(crate) use all::{Gather, Gathering};
-pub use job::{JobDescription, PromiseJob};
+pub use job::{JobDescription, Passage, PromiseJob};
 pub use queue::PromiseQueue;
 pub(crate) use reaction::{Derived, Handler, Outcome, Stage};
 pub(crate) use resolve::Resolver;

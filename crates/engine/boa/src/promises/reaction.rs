@@ -69,6 +69,8 @@ pub(crate) enum Handler {
     Element(Gc<Gathering>, usize),
     /// A callback given to `finally`, and the promise that `finally` returned.
     Finally(JsObject, JsObject<Promise>),
+    /// A promise that was resolved with this one, and so takes its outcome.
+    Adopt(JsObject<Promise>),
     /// Gives the promise this earlier outcome in place of a value. A rejection passes through.
     Repeat(Outcome, JsObject<Promise>),
 }

@@ -99,16 +99,26 @@ impl Suspension {
 
     fn take_frame(context: &mut Context) -> Self {
         let mut this = Self(context.vm.suspensions.empty());
-        let is_listed = context.vm.suspensions.lists_all || is_top_level(context.vm.frame());
-        this.0.capture(context);
-        if is_listed {
-            std::hint::cold_path();
-            let listed = &mut context.vm.suspensions.listed;
-            let ticket = listed.keys().next_back().map_or(NonZeroU64::MIN, |n| n.saturating_add(1));
-            listed.extend(this.location().map(|location| (ticket, location)));
-            this.0.ticket = Some(ticket);
+        let is_wanted =
+            context.vm.suspensions.lists_all || context.vm.tracker.get().suspends.is_some();
+        if is_wanted || is_top_level(context.vm.frame()) {
+            this.capture_listed(context);
+        } else {
+            this.0.capture(context);
         }
         this
+    }
+
+    #[cold]
+    fn capture_listed(&mut self, context: &mut Context) {
+        let last = context.vm.suspensions.listed.keys().next_back();
+        let ticket = last.map_or(NonZeroU64::MIN, |last| last.saturating_add(1));
+        if let Some(suspends) = context.vm.tracker.get().suspends {
+            suspends(ticket, context);
+        }
+        self.0.capture(context);
+        context.vm.suspensions.listed.extend(self.location().map(|location| (ticket, location)));
+        self.0.ticket = Some(ticket);
     }
 
     pub(crate) fn coroutine(&self) -> &GeneratorContext {

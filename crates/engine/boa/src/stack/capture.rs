@@ -128,7 +128,9 @@ impl Context {
                     promise = frame.promise(stack);
                     Some(Some(StackFrame { awaiting: true, ..self.frame_on(frame, stack) }))
                 }
-                Handler::Then { derived: Derived::Own(next), .. } | Handler::Finally(_, next) => {
+                Handler::Then { derived: Derived::Own(next), .. }
+                | Handler::Finally(_, next)
+                | Handler::Adopt(next) => {
                     promise = Some(next.clone());
                     Some(None)
                 }
@@ -138,7 +140,7 @@ impl Context {
         waiters.take(MAX_WAITERS).flatten()
     }
 
-    fn script_frame(&self, frame: &CallFrame) -> StackFrame {
+    pub(super) fn script_frame(&self, frame: &CallFrame) -> StackFrame {
         self.frame_on(frame, &self.vm.stack)
     }
 

@@ -100,6 +100,13 @@ impl StackFrame {
         Some(self.line_and_column(self.origin())?.0)
     }
 
+    /// Whether it stands at code that no line accounts for, such as that which settles an async
+    /// function's promise. Its line is then the function's first.
+    #[must_use]
+    pub fn is_between_lines(&self) -> bool {
+        matches!(&self.place, Place::Instruction(code, pc) if code.map().find(*pc).is_none())
+    }
+
     /// The column, counted from 1 in code points.
     #[must_use]
     pub fn column(&self) -> Option<u32> {

@@ -7,7 +7,9 @@ pub(crate) mod error_stack;
 mod frame;
 pub(crate) mod guard;
 mod native_call;
+mod tracker;
 
 pub(crate) use capture::Backtrace;
 pub use frame::StackFrame;
 pub(crate) use native_call::{Innermost, NativeCall};
+pub use tracker::{Level, Tracker};

@@ -81,7 +81,9 @@ fn jobs_describe_themselves() {
   await 0;
 })();
 Promise.resolve({ then() {} });
-Promise.resolve().catch(function skipped() {});";
+Promise.resolve().catch(function skipped() {});
+Promise.reject().then(function skipped() {});
+Promise.all([1]);";
     context.eval(Source::from_bytes(source).with_path(Path::new("test.js"))).unwrap();
     let mut name = |function: JsObject| {
         function.get(js_string!("name"), context).unwrap().display().to_string()
@@ -97,7 +99,14 @@ Promise.resolve().catch(function skipped() {});";
     };
     assert_eq!(
         queue.0.jobs.borrow().iter().map(describe).collect::<Vec<_>>(),
-        ["reaction \"handler\"", "waits test.js:3:3", "thenable \"then\"", "PassThrough"]
+        [
+            "reaction \"handler\"",
+            "waits test.js:3:3",
+            "thenable \"then\"",
+            "PassThrough(Value)",
+            "PassThrough(Rejection)",
+            "PassThrough(Element)"
+        ]
     );
 }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::watch::{self, Call, Use, Watcher};
-use boa_engine::{Context, JsValue};
+use boa_engine::{Context, JsValue, Tracker};
 
 use crate::support::{eval_in, run};
 
@@ -94,4 +94,35 @@ fn work_counts_loops_and_calls() {
     let before = watch::work();
     eval_in(&mut context, "for (let i = 0, f = () => {}; i < 50000; i++) f(); 0");
     assert!((100_000..200_000).contains(&(watch::work() - before)));
+}
+
+#[test]
+fn a_tracker_sees_the_stack_move() {
+    thread_local!(static SEEN: RefCell<Vec<String>> = RefCell::default());
+    fn note(context: &Context, ending: &str) {
+        let names = context.levels_above(2).map(|level| level.frame.function_name());
+        let names: Vec<_> = names.map(|name| name.to_std_string_lossy()).collect();
+        SEEN.with_borrow_mut(|seen| seen.push(names.join(" < ") + ending));
+    }
+    let context = &mut Context::default();
+    context.track_stack(Tracker {
+        moved: Some(|height, context| {
+            if height % 2 == 0 {
+                note(context, "");
+            }
+        }),
+        suspends: Some(|_, context| note(context, " waits")),
+    });
+    eval_in(
+        context,
+        "function inner() { throw 1; }
+         function outer() { try { [1].map(inner); } catch {} }
+         async function later() { await new Promise(() => {}); }
+         outer(); later(); 0",
+    );
+    let mut seen = SEEN.take();
+    seen.dedup();
+    let later = ["later", " < Promise < later", "later", "later waits"];
+    assert_eq!(seen[..5], ["", "outer", "inner < map < outer", "outer", ""]);
+    assert_eq!(seen[5..], [&later[..], &[""]].concat());
 }
