@@ -252,7 +252,7 @@ fn long_input_ends_where_its_brackets_close_or_at_a_command() {
     let input = format!("function f(n) {{\n{body}return n }}\nf(0)\n{{\n{body}.queues\n7");
     let (_, stdout, _) = session(&[], input);
     assert!(
-        stdout.starts_with("undefined\n10000\n") && stdout.ends_with("I/O: none\n7\n"),
+        stdout.starts_with("undefined\n10000\n") && stdout.ends_with("await: none\n7\n"),
         "{stdout}"
     );
 }

@@ -122,8 +122,8 @@ setTimeout(function outer() {
         ["await", "s1", 9],
         ["await", "m1", 10],
         ["await", "m2", 11],
-        ["thenable", "m3", 8],
-        ["then", "m4", 8],
+        ["thenable", "m3", 11],
+        ["then", "m4", 11],
         ["nextTick", "#1", 2],
         ["setImmediate", "#1", 3],
         ["then", "#1", 4],
@@ -341,4 +341,139 @@ fn the_repl_traces_work_from_before_and_until_told_to_stop() {
     let output = child.wait_with_output().unwrap();
     assert_eq!(text(&output.stdout).matches("▶ interval #1 beat").count(), 1);
     assert!(text(&output.stdout).contains("due at 50 ms, ran at 70 ms"));
+}
+
+#[test]
+fn the_repl_lists_suspended_awaits() {
+    let mut command = jsrun(Path::new("."), &["-i", "--virtual"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let input = "async function nap(ms) { await new Promise((wake) => setTimeout(wake, ms)) }
+void [5, 50].map(nap)\n.queues\n.advance 1s\n.queues\n";
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let (before, after) = text(&output.stdout).split_once("await: 2\n  2 × nap  ").unwrap();
+    assert!(before.contains("call stack: empty\n") && after.ends_with("await: none\n"));
+}
+
+#[test]
+fn a_reason_is_given_only_where_it_holds() {
+    let spin = "const spin = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); };";
+    let both = "setTimeout(() => {}, 1); setImmediate(() => {});";
+    let chain = "let left = 7; (function again() { if (left--) setTimeout(again, 0); })()";
+    for (model, source, expected) in [
+        ("node", "setTimeout(() => {}, 5)", "jump"),
+        ("node", "setTimeout(() => {}, 2.5)", "delay jump"),
+        ("node", "setTimeout(() => {}, 0)", "delay start-up"),
+        ("node", both, "start-up race"),
+        ("node", &format!("setImmediate(() => {{ {both} }})"), "race jump"),
+        ("node", &format!("setTimeout(() => {{ {both} }}, 5)"), "jump jump"),
+        ("node", &format!("require('fs').stat('.', () => {{ {both} }})"), "jump"),
+        ("node", &format!("{both} spin(3)"), "busy"),
+        ("node", "setTimeout(() => { setTimeout(() => {}, 2); spin(5) }, 5)", "jump busy overdue"),
+        (
+            "node",
+            "setTimeout(() => {}, 2); setImmediate(spin, 5); setImmediate(spin)",
+            "busy overdue",
+        ),
+        (
+            "node",
+            "setTimeout(process.exit, 2); (function on() { setImmediate(on) })()",
+            "creep creep",
+        ),
+        ("browser", chain, "clamp jump"),
+        ("browser", &chain.replace('7', "6"), ""),
+    ] {
+        let events = events(&["--model", model], &format!("{spin}{source}"));
+        let told: Vec<_> =
+            only(&events, "reason").map(|it| it["about"].as_str().unwrap()).collect();
+        assert_eq!(told.join(" "), expected, "{source}");
+    }
+}
+
+#[test]
+fn each_way_of_passing_a_result_on_has_its_name() {
+    let source =
+        "Promise.resolve().catch(() => {}); Promise.reject().then(() => {}).catch(() => {});
+Promise.all([1]); Promise.resolve().finally(() => {}); new Promise((r) => r(Promise.resolve()));";
+    let events = events(&[], source);
+    let names: HashSet<_> = only(&events, "run").map(|it| it["name"].as_str().unwrap()).collect();
+    for word in ["a value skips", "a rejection skips", "Promise.all", "finally", "adopted"] {
+        assert!(names.iter().any(|name| name.contains(word)), "{word} in {names:?}");
+    }
+}
+
+#[test]
+fn computing_fills_no_trace_and_a_late_call_still_has_its_stack() {
+    let source = "const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2);
+fib(20);
+[1].forEach(function outer() { try { (function fails() { console.log(); throw 1; })(); } catch {} });
+console.log();";
+    let events = events(&["--calls"], source);
+    let (mut stack, mut at_output) = (Vec::new(), Vec::new());
+    for line in &events {
+        match line["event"].as_str().unwrap() {
+            "call" => stack.push(line["name"].as_str().unwrap()),
+            "return" => assert_eq!(stack.pop(), line["name"].as_str()),
+            "output" => at_output.push(stack.join(" ")),
+            _ => {}
+        }
+    }
+    assert_eq!(at_output, ["Array.forEach outer fails console.log", "console.log"]);
+    assert!(events.len() < 250);
+    check_perfetto(&run(&["trace", "--calls", "--format=perfetto"], source).stdout);
+}
+
+#[test]
+fn a_package_is_folded_into_the_line_that_called_it() {
+    let project = TempDir::new().unwrap();
+    let package = project.path().join("node_modules/later");
+    let code = "module.exports = async (job) => {
+await new Promise((wake) => setTimeout(wake, 5));
+await null; await null; job(); };";
+    fs::create_dir_all(&package).unwrap();
+    fs::write(package.join("index.js"), code).unwrap();
+    fs::write(project.path().join("app.js"), "\n\n\nrequire('later')(() =>\nconsole.log(1))")
+        .unwrap();
+    let trace = |option| {
+        let output = jsrun(project.path(), &["trace", "--virtual", option, "app.js"]).output();
+        text(&output.unwrap().stdout).split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let folded = trace("--seed=1");
+    assert!(folded.contains("sets timer #1 in later, due at 5 ms app.js:4"), "{folded}");
+    assert!(folded.contains("▶ 3 microtasks in later app.js:4 │ prints 1 app.js:5"), "{folded}");
+    assert!(trace("--unfold").contains("▶ microtask m3 (resumes after an await) later/index.js:3"));
+    let from = r#""line":2,"package":"later","from":{"file":"app.js","line":4}"#;
+    assert!(trace("--format=json").contains(from));
+}
+
+#[test]
+fn filters_pick_whole_callbacks() {
+    let source = "
+setTimeout(function hog() { for (const end = Date.now() + 25; Date.now() < end; ); }, 10);
+setTimeout(function first() { queueMicrotask(function job() { setImmediate(function last() {}); }); }, 20);
+setTimeout(function second() {}, 30);
+let left = 2;
+const beat = setInterval(function beat_() { --left || clearInterval(beat) || process.nextTick(function end() {}); }, 50);";
+    for (options, expected) in [
+        (&["--from=35ms", "--to=50ms"][..], "first job second last beat_"),
+        (&["--kind=microtask,immediate"], "job last"),
+        (&["--late"], "first second"),
+        (&["--late=10ms"], "first"),
+        (&["--kind=timer", "--from=51ms"], "beat_"),
+        (&["--ancestry=5"], "the entry script first job last"),
+        (&["--ancestry=#6"], "the entry script beat_ end"),
+        (&["--ancestry=4"], "the entry script beat_ beat_"),
+    ] {
+        let events = events(options, source);
+        let ran: Vec<_> = only(&events, "run").map(|it| it["name"].as_str().unwrap()).collect();
+        assert_eq!((ran.join(" "), only(&events, "done").count()), (expected.into(), ran.len()));
+    }
+    for (options, problem) in [
+        (["--ancestry=m9", "--virtual"], "this run has no callback m9"),
+        (["--late", "--format=html"], "filters are for text and json"),
+        (["--from=2s", "--to=1s"], "--from is later than --to"),
+    ] {
+        let output = run(&[&["trace"], &options[..]].concat(), source);
+        assert!(output.status.code() == Some(2) && text(&output.stderr).contains(problem));
+    }
 }

@@ -14,6 +14,6 @@ pub use modules::builtin::export;
 pub use running::{BoaHost, Stop, uncaught};
 pub use start::start;
 pub use state::{
-    Builtin, Call, Callback, Definition, Ending, Exception, Flags, Frame, Guest, Holder, InputType,
-    Jobs, Library, Note, Observer, Probe, State, Status, is_builtin, quote, users,
+    Asked, Builtin, Call, Callback, Definition, Ending, Exception, Flags, Frame, Guest, Holder,
+    InputType, Jobs, Library, Note, Observer, Probe, Site, State, Status, is_builtin, quote,
 };

@@ -202,7 +202,7 @@ impl Builder {
         if let Some(depth) = self.max_call_depth {
             context.runtime_limits_mut().set_recursion_limit(depth);
         }
-        let runtime = Runtime::new(context, scheduled, self.memory_limit);
+        let runtime = Runtime::new(context, scheduled, is_virtual, self.memory_limit);
         runtime.open_door();
         Ok(runtime)
     }

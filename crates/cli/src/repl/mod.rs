@@ -176,7 +176,7 @@ impl Repl {
             }
             Command::Queues => {
                 let queues = self.session.queues(views::ENTRIES_SHOWN);
-                self.say(Stream::Out, &views::queues(&queues));
+                self.say(Stream::Out, &views::queues(&queues, &self.session.awaits()));
             }
             Command::TraceOn => self.trace(),
             Command::TraceOff => {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
+use jsrun::trace::Await;
 
 use super::wrap::wrap;
 use crate::text::{BOLD, CYAN, DIM, YELLOW, count, paint, printable, time};
@@ -91,8 +92,9 @@ fn branch(
     }
 }
 
-pub(super) fn queues(queues: &[(Queue, Listing)]) -> String {
-    let mut lines = Vec::new();
+pub(super) fn queues(queues: &[(Queue, Listing)], awaits: &[Await]) -> String {
+    // Each callback runs to its end, and the prompt comes between them.
+    let mut lines = vec![paint(DIM, "call stack: empty")];
     for (queue, listing) in queues {
         let name = match queue {
             Queue::Ticks => "ticks",
@@ -112,6 +114,18 @@ pub(super) fn queues(queues: &[(Queue, Listing)]) -> String {
             .iter()
             .map(|work| [id(work), if has_state { reference(work) } else { "" }.into()]);
         lines.extend(table(rows.collect(), listing).map(|row| format!("  {row}")));
+    }
+    lines.push(match awaits.iter().map(|it| it.count).sum::<usize>() {
+        0 => paint(DIM, "suspended at an await: none"),
+        total => format!("{}: {total}", paint(BOLD, "suspended at an await")),
+    });
+    for Await { function, place, count } in awaits.iter().take(ENTRIES_SHOWN) {
+        let times = if *count > 1 { format!("{count} × ") } else { String::new() };
+        let function = paint(CYAN, printable(if function.is_empty() { "await" } else { function }));
+        lines.push(format!("  {times}{function}  {}", paint(DIM, printable(&place.to_string()))));
+    }
+    if let Some(hidden @ 1..) = awaits.len().checked_sub(ENTRIES_SHOWN) {
+        lines.push(paint(DIM, format!("  … and {}", count(hidden, "more line"))));
     }
     lines.join("\n")
 }

@@ -22,8 +22,10 @@ const SCRIPT: &str = concat!(
     include_str!("page/heap.js"),
     include_str!("page/timeline.js"),
     include_str!("page/explain.js"),
+    include_str!("page/source.js"),
     include_str!("page/panels.js"),
     include_str!("page/axis.js"),
+    include_str!("page/search.js"),
     include_str!("page/player.js"),
 );
 

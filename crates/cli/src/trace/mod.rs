@@ -1,5 +1,8 @@
 //! `jsrun trace` and `--why`. Each format is a [`View`] that writes as events come.
 
+mod ancestry;
+mod filter;
+mod fit;
 mod html;
 mod json;
 mod perfetto;
@@ -34,8 +37,16 @@ pub struct TraceArgs {
     /// Writes the trace to this file, and leaves standard output to the script
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Also shows each call being pushed and popped, and each await, as a page always does
+    #[arg(long)]
+    calls: bool,
+    /// In text, shows each tick and microtask inside packages, and their own lines
+    #[arg(long)]
+    unfold: bool,
     #[command(flatten)]
     pub script: Script,
+    #[command(flatten)]
+    filter: filter::Filter,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -62,6 +73,10 @@ struct Header {
 trait View: Send {
     fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()>;
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()>;
+    /// A filter leaves this one out.
+    fn skip(&mut self, _: &Record<'_>, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()>;
 }
 
@@ -71,12 +86,15 @@ pub fn run(
     options: &Options,
     execute: fn(Builder, &Script, &Options, Option<&Tracer>) -> u8,
 ) -> io::Result<u8> {
-    let TraceArgs { format, output, script } = args;
+    let TraceArgs { format, output, calls, unfold, script, filter } = args;
     if script.is_absent() && io::stdin().is_terminal() {
         return Err(io::Error::other("trace needs a script; in the REPL, use .trace on"));
     }
     let output = output.as_deref().filter(|path| *path != Path::new("-"));
     let format = format.unwrap_or_else(|| output.map_or(Format::Text, Format::suggested_by));
+    if filter.is_set() && matches!(format, Format::Html | Format::Perfetto) {
+        return Err(io::Error::other("filters are for text and json; a page has its own search"));
+    }
     let builder = match output {
         Some(_) => options.builder(),
         None => options.builder().output(InTrace { format, standard: StandardOutput::default() }),
@@ -84,17 +102,19 @@ pub fn run(
     let colours = output.is_none() && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let terminal = StandardOutput::default().terminal(Stream::Out).filter(|_| output.is_none());
     let view: Box<dyn View> = match format {
-        Format::Text => Box::new(text::Text::new(colours, terminal)),
+        Format::Text => Box::new(text::Text::new(colours, terminal, *unfold)),
         Format::Json => Box::new(json::Json),
         Format::Perfetto => Box::new(perfetto::Perfetto::default()),
         Format::Html => Box::new(html::Html::default()),
     };
+    let view = filter.around(view)?;
     let out: Box<dyn Write + Send> = match output {
         Some(path) => Box::new(create(path, script)?),
         None if io::stdout().is_terminal() => Box::new(io::stdout()),
         None => Box::new(io::BufWriter::new(io::stdout())),
     };
-    let tracer = Tracer::begin(view, out, &Header::new(script, options))?;
+    let calls = *calls || format == Format::Html;
+    let tracer = Tracer::begin(view, out, &Header::new(script, options), calls)?;
     let code = execute(builder, script, options, Some(&tracer));
     match tracer.failure() {
         // The reader has all that it wanted, as with `| head`.

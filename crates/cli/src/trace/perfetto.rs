@@ -129,8 +129,8 @@ impl View for Perfetto {
                 self.put(('f', Track::Callbacks), "queued", json!({ "id": flow, "bp": "e" }), out)
             }
             Event::Done { .. } => {
-                self.open_callbacks -= 1;
-                self.close(Track::Callbacks, 1, out)
+                let open = std::mem::take(&mut self.open_callbacks);
+                self.close(Track::Callbacks, open, out)
             }
             Event::Cancel { work, .. } => {
                 self.flows.remove(&work.id);
@@ -143,6 +143,15 @@ impl View for Perfetto {
             }
             Event::Output { .. } => self.mark(Track::Callbacks, "output", json!(record), out),
             Event::Throw { .. } => self.mark(Track::Callbacks, "throw", json!(record), out),
+            Event::Reason(reason) => self.mark(Track::Phases, &reason.text, json!(record), out),
+            Event::Call(call) => {
+                self.open_callbacks += 1;
+                self.put(('B', Track::Callbacks), &call.name, json!({ "args": record }), out)
+            }
+            Event::Return(_) => {
+                self.open_callbacks -= 1;
+                self.close(Track::Callbacks, 1, out)
+            }
             event => match words::list_change(event) {
                 Some(change) => self.mark(Track::Lists, &change, json!(record), out),
                 None => Ok(()),

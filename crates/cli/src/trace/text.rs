@@ -14,8 +14,8 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub fn new(colours: bool, terminal: Option<(u16, u16)>) -> Self {
-        Self { timeline: Timeline::from_start(terminal), colours }
+    pub fn new(colours: bool, terminal: Option<(u16, u16)>, unfolds: bool) -> Self {
+        Self { timeline: Timeline::from_start(terminal, unfolds), colours }
     }
 
     fn write(&self, text: &str, out: &mut dyn Write) -> io::Result<()> {
@@ -33,6 +33,11 @@ impl View for Text {
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
         let lines = self.timeline.lines(record);
+        self.write(&lines, out)
+    }
+
+    fn skip(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let lines = self.timeline.skip(record);
         self.write(&lines, out)
     }
 

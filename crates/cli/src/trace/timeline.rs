@@ -1,17 +1,21 @@
 //! The timeline as text. A phase or an iteration is named only if something happens in it.
+//!
+//! Work inside a package is *folded*: it goes by the package's name and the user's line that led to
+//! it, and its ticks and microtasks are only counted.
 
+use std::collections::HashSet;
 use std::fmt::Write;
-use std::path::Path;
 
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 use jsrun::Stream;
-use jsrun::trace::{Event, Id, Kind, Lateness, Place, Record, Work};
+use jsrun::trace::{About, Event, Id, Kind, Lateness, Place, Reason, Record, Work};
 use unicode_width::UnicodeWidthStr;
 
+use super::fit;
 use super::words::{self, time};
 use crate::ending::Ending;
-use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, paint, printable};
+use crate::text::{BOLD, CYAN, DIM, GREEN, MAGENTA, RED, YELLOW, count, paint, printable};
 
 /// The width of the column that says what happens. A longer entry pushes its place along.
 const WIDTH: usize = 60;
@@ -22,11 +26,15 @@ const BEFORE: usize = 26;
 const AFTER: usize = 16;
 /// So many columns of a callback's source are shown however little room there is.
 const LEAST_ROOM: usize = 16;
+/// Calls are indented no deeper than this.
+const DEEPEST: usize = 12;
+const ITALIC: Style = Style::new().italic();
 
 /// Turns events into styled lines.
 pub struct Timeline {
     /// A REPL shows output itself, and waits whenever its user does.
     at_prompt: bool,
+    unfolds: bool,
     /// How wide a line may be.
     columns: usize,
     lines: String,
@@ -43,12 +51,19 @@ pub struct Timeline {
     new_list: Option<String>,
     /// Whether the last line was a wait, so that waking up for nothing stays unsaid.
     waiting: bool,
+    /// How many calls are on the stack.
+    depth: usize,
+    /// The latest of a package's callbacks that have no line yet, and their ticks and microtasks.
+    fold: Option<(Work, [usize; 2])>,
+    /// A reason is given once for each line, whatever its numbers.
+    explained: HashSet<(String, Option<Place>)>,
 }
 
 impl Timeline {
     fn new(phase: &'static str, at_prompt: bool, terminal: Option<(u16, u16)>) -> Self {
         Self {
             at_prompt,
+            unfolds: false,
             columns: terminal
                 .map(|size| size.0.into())
                 .filter(|&columns| columns > 0)
@@ -62,12 +77,15 @@ impl Timeline {
             new_timer: None,
             new_list: None,
             waiting: false,
+            depth: 0,
+            fold: None,
+            explained: HashSet::new(),
         }
     }
 
     /// For a whole run.
-    pub fn from_start(terminal: Option<(u16, u16)>) -> Self {
-        Self::new("start", false, terminal)
+    pub fn from_start(terminal: Option<(u16, u16)>, unfolds: bool) -> Self {
+        Self { unfolds, ..Self::new("start", false, terminal) }
     }
 
     /// For a REPL, which reads its input in the poll phase.
@@ -88,13 +106,11 @@ impl Timeline {
     pub fn lines(&mut self, record: &Record<'_>) -> String {
         self.now = record.time;
         match record.event {
-            Event::Iteration { number } => self.iteration = Some(number),
-            Event::Phase { phase: "prepare" } => self.phase = "poll",
-            Event::Phase { phase } => self.phase = phase,
+            Event::Iteration { .. } | Event::Phase { .. } => self.move_on(record.event),
             Event::Wait { .. } | Event::Output { .. } if self.at_prompt => {}
             Event::Wait { until } => self.wait(until),
             Event::Drained => {
-                (self.iteration, self.phase) = (None, "exit");
+                self.move_on(record.event);
                 self.row(&paint(DIM, "nothing keeps the loop alive"), None);
             }
             Event::CheckpointSkipped => {
@@ -109,6 +125,7 @@ impl Timeline {
                 self.row(&paint(YELLOW, format!("» the schedule {what} here ({choice})")), None);
             }
             Event::Queue(work) if work.kind == Kind::Timer => self.new_timer = Some(work.id),
+            Event::Queue(work) if self.is_counted(work) => {}
             Event::Queue(work) => {
                 let verb = if matches!(work.kind, Kind::Request | Kind::Handle) {
                     "starts"
@@ -117,14 +134,14 @@ impl Timeline {
                 };
                 self.row_naming(work, [&format!("{verb} {}", label(work)), ""], work.site.as_ref());
             }
-            Event::Arm { work, due, .. } => self.arm(work, due),
-            Event::Ref { work, referenced } => {
+            Event::Arm { work, due, site, .. } => self.arm(work, due, site),
+            Event::Ref { work, referenced, site } => {
                 let change = if referenced {
                     "keeps the loop alive again"
                 } else {
                     "no longer keeps the loop alive"
                 };
-                self.row(&format!("{} {change}", label(work)), None);
+                self.row(&format!("{} {change}", label(work)), site);
             }
             Event::Status { work, status } => {
                 self.row(&format!("{}: {}", label(work), printable(&status.to_string())), None);
@@ -135,6 +152,7 @@ impl Timeline {
             }
             Event::Run { work, lateness } => self.run(work, lateness),
             Event::Done { took, .. } => {
+                self.depth = 0;
                 if took >= 1.0 {
                     self.row(&paint(DIM, format!("took {}", time(took))), None);
                 }
@@ -151,9 +169,88 @@ impl Timeline {
             Event::Throw { message, site } => {
                 self.quote("throws", RED.bold(), message.lines().next().unwrap_or_default(), site)
             }
+            Event::Exit { site } => self.row("calls process.exit", site),
+            Event::Reason(reason) => self.explain(reason),
+            Event::Call(call) => {
+                let name = words::call(&call.name, call.arguments.as_deref());
+                let name = fit::source(&name, self.room("calls "));
+                self.row(&format!("calls {name}"), call.site.as_ref().or(call.start.as_ref()));
+                self.depth += 1;
+            }
+            Event::Return(_) => self.depth -= 1,
+            Event::Suspend { site, .. } if self.folded(Some(site)).is_some() => {}
+            Event::Suspend { site, .. } => self.row("leaves the stack at an await", Some(site)),
             Event::Source { .. } | Event::Pass { .. } => {}
         }
         std::mem::take(&mut self.lines)
+    }
+
+    /// Keeps up with an event that is not to be shown, and gives any line that was held back.
+    pub fn skip(&mut self, record: &Record<'_>) -> String {
+        self.move_on(record.event);
+        std::mem::take(&mut self.lines)
+    }
+
+    fn move_on(&mut self, event: Event<'_>) {
+        let next = match event {
+            Event::Iteration { number } => (Some(number), self.phase),
+            Event::Phase { phase: "prepare" } => (self.iteration, "poll"),
+            Event::Phase { phase } => (self.iteration, phase),
+            Event::Drained => (None, "exit"),
+            _ => return,
+        };
+        self.close_fold();
+        (self.iteration, self.phase) = next;
+    }
+
+    /// The package of a place that is shown as the user's line.
+    fn folded<'a>(&self, place: Option<&'a Place>) -> Option<&'a str> {
+        place.filter(|place| !self.unfolds && place.from.is_some())?.package.as_deref()
+    }
+
+    fn is_counted(&self, work: &Work) -> bool {
+        work.kind.is_of_checkpoint() && self.folded(work.place()).is_some()
+    }
+
+    fn add_to_fold(&mut self, work: &Work) {
+        let package = self.folded(work.place());
+        if self.fold.as_ref().is_some_and(|fold| self.folded(fold.0.place()) != package) {
+            self.close_fold();
+        }
+        let mut counts = self.fold.take().map_or([0, 0], |fold| fold.1);
+        counts[usize::from(work.kind == Kind::Microtask)] += 1;
+        self.fold = Some((work.clone(), counts));
+        self.running = Some(work.kind);
+    }
+
+    /// Gives the fold its line, which comes before any that its last callback causes.
+    fn close_fold(&mut self) {
+        let Some((last, counts)) = self.fold.take() else { return };
+        let what = match counts {
+            [0, 1] | [1, 0] => words::label(&last),
+            [ticks, 0] => count(ticks, "tick"),
+            [0, microtasks] => count(microtasks, "microtask"),
+            [ticks, others] => {
+                format!("{} and {}", count(ticks, "tick"), count(others, "microtask"))
+            }
+        };
+        let package = printable(self.folded(last.place()).unwrap_or_default());
+        let head = paint(colour(last.kind).bold(), format!("▶ {what}"));
+        let running = self.running.take();
+        self.row(&format!("{}{head} in {package}", indent(last.kind)), last.place());
+        self.running = running;
+    }
+
+    fn explain(&mut self, Reason { about, text, site, .. }: &Reason) {
+        // At a prompt the user moves the clock.
+        let is_of_clock =
+            matches!(about, About::StartUp | About::Jump | About::Creep | About::Busy);
+        let key = (text.replace(|it: char| !it.is_alphabetic(), ""), site.clone());
+        if !(self.at_prompt && is_of_clock) && self.explained.insert(key) {
+            for (number, line) in fit::lines(text, self.room("  ")).iter().enumerate() {
+                self.row(&paint(ITALIC, format!("{} {line}", ["↳", " "][number.min(1)])), None);
+            }
+        }
     }
 
     pub fn last_line(&mut self, ending: Ending, time: f64) -> String {
@@ -173,18 +270,21 @@ impl Timeline {
         self.waiting = true;
     }
 
-    fn arm(&mut self, work: &Work, due: f64) {
+    fn arm(&mut self, work: &Work, due: f64, site: Option<&Place>) {
         if self.new_timer.take() == Some(work.id) {
             let around = [&*format!("sets {}", label(work)), &format!(", due at {}", time(due))];
             self.row_naming(work, around, work.site.as_ref());
         } else {
-            self.row(&format!("{} starts again, due at {}", label(work), time(due)), None);
+            self.row(&format!("{} starts again, due at {}", label(work), time(due)), site);
         }
         let list = self.new_list.take();
         self.note(list);
     }
 
     fn run(&mut self, work: &Work, lateness: Option<&Lateness>) {
+        if self.is_counted(work) {
+            return self.add_to_fold(work);
+        }
         let head = paint(colour(work.kind).bold(), format!("▶ {}", words::label(work)));
         self.row_naming(work, [&format!("{}{head}", indent(work.kind)), ""], work.place());
         self.running = Some(work.kind);
@@ -196,13 +296,14 @@ impl Timeline {
         if let Some(blocker) = blocker {
             let extent = if blocker.held * 2.0 < *late { "in part " } else { "" };
             let who = match blocker.runs {
+                _ if let Some(package) = self.folded(blocker.work.place()) => printable(package),
                 1 if is_source(&blocker.work.name) => words::label(&blocker.work),
                 1 => words::title(&blocker.work),
                 runs => format!("{runs} runs of {}", printable(&blocker.work.name)),
             };
             text += &format!(", blocked {extent}by {who}");
         }
-        self.row(&paint(RED, text), None);
+        self.row(&paint(RED, text), blocker.as_ref().and_then(|it| it.work.place()));
     }
 
     fn quote(&mut self, verb: &str, style: Style, text: &str, mut place: Option<&Place>) {
@@ -220,27 +321,30 @@ impl Timeline {
 
     /// A row with a callback's name between two texts. Source and arguments are cut to fit the column.
     fn row_naming(&mut self, work: &Work, [before, after]: [&str; 2], place: Option<&Place>) {
-        let mut name = words::name(work).map_or(String::new(), |name| format!(" {name}"));
-        let room =
-            self.width().saturating_sub(width(&self.margin()) + width(before) + width(after));
-        let room = room.max(LEAST_ROOM);
-        if (is_source(&name) || work.arguments.is_some()) && name.width() > room {
-            while name.width() >= room {
-                name.pop();
+        let name = match (self.folded(work.place()), words::name(work)) {
+            (Some(package), _) => format!(" in {}", printable(package)),
+            (_, Some(name)) if is_source(&name) || work.arguments.is_some() => {
+                format!(" {}", fit::source(&name, self.room(&format!("{before} {after}"))))
             }
-            name.push('…');
-        }
+            (_, name) => name.map_or(String::new(), |name| format!(" {name}")),
+        };
         self.row(&format!("{before}{name}{after}"), place);
+    }
+
+    /// The columns that a row has left beside this text.
+    fn room(&self, text: &str) -> usize {
+        self.width().saturating_sub(width(&self.margin()) + width(text)).max(LEAST_ROOM)
     }
 
     /// What ties a row to the callback that is running.
     fn margin(&self) -> String {
         let bar = |kind| format!("{}{} ", indent(kind), paint(colour(kind), "│"));
-        self.running.map(bar).unwrap_or_default()
+        self.running.map(bar).unwrap_or_default() + &"  ".repeat(self.depth.min(DEEPEST))
     }
 
     /// One line. A column is blank while it has nothing new to say.
     fn row(&mut self, text: &str, place: Option<&Place>) {
+        self.close_fold();
         self.waiting = false;
         let current = (Some(self.now as u64), self.iteration, self.phase);
         let (millis, iteration, phase) = std::mem::replace(&mut self.shown, current);
@@ -252,13 +356,13 @@ impl Timeline {
         let text = self.margin() + text;
 
         let (used, columns) = (self.width().max(width(&text)), self.columns);
+        let place = if self.folded(place).is_some() { place.and_then(Place::own) } else { place };
         let line = &mut self.lines;
         _ = write!(line, "{when:>9}  {DIM}{iteration:>4}{DIM:#}  {phase:8} {text}");
-        if let Some(Place { file, line: number }) = place {
+        if let Some(place) = place {
             let gap = used - width(&text);
-            let file = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
             let room = columns.saturating_sub(BEFORE + used + 1);
-            let forms = [format!("{}:{number}", printable(&file)), format!("line {number}")];
+            let forms = [words::place(place), format!("line {}", place.line)];
             if let Some(place) = forms.iter().find(|form| form.width() <= room) {
                 _ = write!(line, "{:gap$} {DIM}{place}{DIM:#}", "");
             }

@@ -17,6 +17,7 @@ struct Writer {
     /// Absent once it has ended or failed.
     view: Option<Box<dyn View>>,
     out: Box<dyn Write + Send>,
+    wants_calls: bool,
     latest: f64,
     failure: Option<io::Error>,
 }
@@ -26,21 +27,25 @@ impl Tracer {
         mut view: Box<dyn View>,
         mut out: Box<dyn Write + Send>,
         header: &Header,
+        wants_calls: bool,
     ) -> io::Result<Self> {
         view.begin(header, &mut out)?;
-        Ok(Self(Arc::new(Mutex::new(Writer { view: Some(view), out, latest: 0.0, failure: None }))))
+        let writer = Writer { view: Some(view), out, wants_calls, latest: 0.0, failure: None };
+        Ok(Self(Arc::new(Mutex::new(writer))))
     }
 
     /// If the trace cannot be written, the script is stopped.
     pub fn follow(&self, runtime: &Runtime, clock: Clock) {
         let (tracer, handle, sleeps) = (self.clone(), runtime.handle(), clock == Clock::Real);
-        runtime.trace(move |record| {
+        let sink = move |record: &Record<'_>| {
             let mut writer = tracer.lock();
             if let Err(error) = writer.record(record, sleeps) {
                 writer.fail(error);
                 handle.interrupt();
             }
-        });
+        };
+        let wants_calls = self.lock().wants_calls;
+        if wants_calls { runtime.trace_with_calls(sink) } else { runtime.trace(sink) }
     }
 
     pub fn end(&self, ending: Ending, now: Duration) {
@@ -58,7 +63,8 @@ impl Tracer {
 
     pub fn failure(&self) -> Option<io::Error> {
         let error = self.lock().failure.take()?;
-        Some(io::Error::new(error.kind(), format!("cannot write the trace: {error}")))
+        let problem = if error.raw_os_error().is_some() { "cannot write the trace: " } else { "" };
+        Some(io::Error::new(error.kind(), format!("{problem}{error}")))
     }
 
     fn lock(&self) -> MutexGuard<'_, Writer> {

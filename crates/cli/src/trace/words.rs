@@ -1,8 +1,9 @@
 //! What the views call things.
 
+use std::path::Path;
 use std::time::Duration;
 
-use jsrun::trace::{Event, Kind, Work};
+use jsrun::trace::{Event, Kind, Place, Work};
 
 use crate::text::{self, printable};
 
@@ -30,8 +31,19 @@ pub(super) fn noun(work: &Work) -> &'static str {
 pub(super) fn name(work: &Work) -> Option<String> {
     let is_io = matches!(work.kind, Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close);
     let is_plain = work.kind == Kind::Script || is_io && work.name == BUILT_IN;
-    let arguments = work.arguments.as_ref().map(|arguments| format!("({arguments})"));
-    (!is_plain).then(|| printable(&(work.name.clone() + &arguments.unwrap_or_default())))
+    (!is_plain).then(|| call(&work.name, work.arguments.as_deref()))
+}
+
+/// Such as `say('Hi')`.
+pub(super) fn call(name: &str, arguments: Option<&str>) -> String {
+    printable(&arguments.map_or(name.into(), |arguments| format!("{name}({arguments})")))
+}
+
+/// Such as `app.js:3` or `p-queue/index.js:90`.
+pub(super) fn place(Place { file, line, package, .. }: &Place) -> String {
+    let file = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+    let package = package.as_ref().map_or(String::new(), |package| format!("{package}/"));
+    printable(&format!("{package}{file}:{line}"))
 }
 
 /// Such as `timer #3`.

@@ -5,7 +5,7 @@ use jsrun_loop::{Completion, Model};
 use jsrun_world::Stream;
 
 use crate::bind::{errors, text_property};
-use crate::state::{Ending, Exception, Frame, State, quote_line, users};
+use crate::state::{Ending, Exception, Frame, Site, State, quote_line};
 
 /// Node's exit code when a handler of uncaught exceptions itself throws.
 const HANDLER_FAILED: i32 = 7;
@@ -73,7 +73,9 @@ fn offer(error: &JsValue, origin: Origin, context: &mut Context) -> JsResult<boo
         Origin::Exception => js_string!("uncaughtException"),
         Origin::Rejection => js_string!("unhandledRejection"),
     };
-    (State::of(context).library.offer_uncaught)(&[error.clone(), origin.into()], context)
+    let state = State::of(context);
+    let offer = || (state.library.offer_uncaught)(&[error.clone(), origin.into()], context);
+    state.probe.apart("the uncaughtException listeners", offer)
 }
 
 /// Describes what was thrown, as Node does an uncaught exception.
@@ -101,7 +103,7 @@ pub fn describe(error: &JsError, value: &JsValue, context: &mut Context) -> Exce
 
 /// The line of the user's code that threw, with a caret under it.
 pub fn quoted_site(error: &JsError) -> Option<String> {
-    let site = users(error.syntax_site().into_iter().chain(error.frames()))?;
+    let site = Site::among(error.syntax_site().into_iter().chain(error.frames()))?.frame;
     Some(quote_line(site.path()?, site.line()?, site.column()?, &site.source_line()?))
 }
 
@@ -109,7 +111,10 @@ pub fn quoted_site(error: &JsError) -> Option<String> {
 pub fn emit_exit(context: &mut Context) -> JsResult<()> {
     let state = State::of(context);
     if !state.exiting.replace(true) {
-        (state.library.emit)("exit", &[state.exit_code.get().unwrap_or(0).into()], context)?;
+        let code = state.exit_code.get().unwrap_or(0).into();
+        state
+            .probe
+            .apart("the exit listeners", || (state.library.emit)("exit", &[code], context))?;
     }
     Ok(())
 }

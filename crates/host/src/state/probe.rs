@@ -4,8 +4,8 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell, RefMut};
 
-use boa_engine::job::{JobDescription, PromiseJob};
-use boa_engine::{Context, JsError, JsObject, JsValue, StackFrame};
+use boa_engine::job::PromiseJob;
+use boa_engine::{Context, FunctionSyntax, JsError, JsObject, JsValue, Level, StackFrame};
 use jsrun_loop::{Event, Id, Kind};
 use jsrun_world::Stream;
 
@@ -21,24 +21,66 @@ pub struct Probe {
 /// Hears all that happens in a runtime.
 pub trait Observer: Any {
     fn observe(&mut self, event: Event, note: Note);
-    fn queue_microtask(&mut self, job: &JobDescription, note: Note);
+    fn queue_microtask(&mut self, job: &PromiseJob, note: Note);
     fn start_microtask(&mut self);
     fn drop_microtasks(&mut self);
     /// Code that runs from no queue may be about to.
     fn expect_script(&mut self, name: &'static str);
-    /// It really does.
+    /// Listeners may be about to take over from what is running. `None` comes after them.
+    fn expect_listeners(&mut self, name: Option<&'static str>);
+    /// The code that was expected really runs.
     fn reveal_script(&mut self);
     /// The microtask or script that started last has ended.
     fn finish(&mut self);
     /// The status of a socket or request, which may be as it was.
     fn status(&mut self, id: Id, status: Status);
-    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>);
-    fn throw(&mut self, message: &str, site: Option<StackFrame>);
+    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<Site>);
+    fn throw(&mut self, message: &str, site: Option<Site>);
+    fn exit(&mut self, site: Option<Site>);
+    fn delay(&mut self, asked: Asked);
+    /// The stack is as it will be for the next event.
+    fn look(&mut self, context: &Context);
 }
 
-/// The innermost frame in the user's code.
-pub fn users(frames: impl IntoIterator<Item = StackFrame>) -> Option<StackFrame> {
-    frames.into_iter().find(|frame| frame.path().is_some_and(|path| !is_builtin(path)))
+/// The delay that a script asked for.
+#[derive(Clone, Copy)]
+pub enum Asked {
+    Nothing,
+    Millis(f64),
+    /// In a browser, from so deep in a chain of timers.
+    Nested {
+        millis: u32,
+        depth: u32,
+    },
+}
+
+/// Where a script did something.
+#[derive(Clone)]
+pub struct Site {
+    /// The innermost frame that is not built in.
+    pub frame: StackFrame,
+    /// The innermost that is not in a package either.
+    pub outside_packages: Option<StackFrame>,
+}
+
+impl Site {
+    pub fn among(frames: impl IntoIterator<Item = StackFrame>) -> Option<Self> {
+        let is_loaded = |frame: &StackFrame| frame.path().is_some_and(|path| !is_builtin(path));
+        let mut frames = frames.into_iter().filter(is_loaded).peekable();
+        let frame = frames.peek()?.clone();
+        let outside_packages = frames.find(|frame| {
+            frame.path().is_some_and(|path| path.iter().all(|part| part != "node_modules"))
+        });
+        Some(Self { frame, outside_packages })
+    }
+}
+
+/// The engine puts the `return` of an async function on the function's first line.
+fn is_returning(context: &Context) -> bool {
+    context.levels_above(0).next().is_some_and(|Level { frame, function, .. }| {
+        let function = function.filter(|it| it.function_syntax() == Some(FunctionSyntax::Async));
+        function.and_then(|it| it.definition_site()).is_some_and(|it| it.line() == frame.line())
+    })
 }
 
 /// What the engine knows about the work that is queued next, or the output that is written next.
@@ -46,7 +88,7 @@ pub fn users(frames: impl IntoIterator<Item = StackFrame>) -> Option<StackFrame>
 pub struct Note {
     pub api: &'static str,
     pub call: Option<(JsObject, Vec<JsValue>)>,
-    pub site: Option<StackFrame>,
+    pub site: Option<Site>,
 }
 
 impl State {
@@ -92,14 +134,29 @@ impl Probe {
     #[cold]
     fn take_note(&self, api: &'static str, callback: Option<&Callback>, context: &Context) {
         let call = callback.and_then(|it| it.function_and_arguments(State::of(context).library));
-        self.note.set(Note { api, call, site: users(context.call_sites()) });
+        self.note.set(Note { api, call, site: Site::among(context.call_sites()) });
+        self.record(|observer| observer.look(context));
+    }
+
+    /// Comes before a timer is queued.
+    #[inline]
+    pub fn delay(&self, asked: Asked) {
+        self.record(|observer| observer.delay(asked));
+    }
+
+    /// The script calls `process.exit`.
+    pub fn exits(&self, context: &Context) {
+        self.calling("", context);
+        self.record(|observer| observer.exit(self.note.take().site));
     }
 
     #[inline]
     pub fn microtask_queued(&self, job: &PromiseJob, context: &Context) {
         self.record(|observer| {
-            let note = Note { site: users(context.call_sites()), ..self.note.take() };
-            observer.queue_microtask(&job.describe(), note);
+            let site = Site::among(context.call_sites()).filter(|_| !is_returning(context));
+            let note = Note { site, ..self.note.take() };
+            observer.look(context);
+            observer.queue_microtask(job, note);
         });
     }
 
@@ -125,6 +182,14 @@ impl Probe {
         self.record(|observer| observer.expect_script(name));
     }
 
+    /// Runs listeners for which the running callback is not to be credited.
+    pub fn apart<T>(&self, name: &'static str, listeners: impl FnOnce() -> T) -> T {
+        self.record(|observer| observer.expect_listeners(Some(name)));
+        let result = listeners();
+        self.record(|observer| observer.expect_listeners(None));
+        result
+    }
+
     /// The microtask, script or listeners that started last have ended.
     #[inline]
     pub fn ended(&self) {
@@ -143,13 +208,16 @@ impl Probe {
     }
 
     pub fn threw(&self, error: &JsError, value: &JsValue) {
-        self.record(|observer| observer.throw(&value.describe(), users(error.frames())));
+        let frames = || error.syntax_site().into_iter().chain(error.frames());
+        self.record(|observer| observer.throw(&value.describe(), Site::among(frames())));
     }
 
     pub fn observe(&self, event: Event) {
         let note = self.note.take();
         // Closing a handle cancels it first, and then queues the callback that the note is for.
-        if matches!(event, Event::Cancelled { kind: Kind::Handle, .. }) {
+        // Likewise a refreshed timer may get a new list before it is armed.
+        if matches!(event, Event::Cancelled { kind: Kind::Handle, .. } | Event::ListCreated { .. })
+        {
             self.note.set(note.clone());
         }
         self.record(|observer| observer.observe(event, note));

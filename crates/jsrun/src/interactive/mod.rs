@@ -81,6 +81,7 @@ impl Session {
             JsResult::Ok(scope)
         };
         let scope = set_up(context).map_err(|error| Error::Start(error.to_string()))?;
+        context.track_suspended_awaits();
         runtime.state.survivor.set(Some(display::uncaught));
         Ok(Self { runtime, scope, woken: Arc::default(), awaiting: None })
     }

@@ -9,7 +9,7 @@ use jsrun_loop::{Id, Kind, Pending, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
-use crate::trace::names;
+use crate::trace::{Await, names};
 
 /// Where work waits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +102,11 @@ impl Session {
         listings.insert(Queue::Microtasks, Listing { first: first.collect(), total });
         [Queue::Ticks, Queue::Microtasks, Queue::Immediates, Queue::Io]
             .map(|queue| (queue, listings.remove(&queue).unwrap_or_default()))
+    }
+
+    /// The functions that have left the stack at an `await` and have not resumed, grouped by line.
+    pub fn awaits(&self) -> Vec<Await> {
+        self.runtime.suspended()
     }
 
     /// Clears every timeout and interval, and says how many there were.

@@ -32,6 +32,7 @@ pub struct Runtime {
     pub(crate) posts: Posts,
     /// The loop's driver, when it follows a schedule.
     pub(crate) scheduled: Option<Rc<ScheduledDriver>>,
+    pub(crate) is_virtual: bool,
     memory: Option<Arc<memory::Guard>>,
 }
 
@@ -67,10 +68,11 @@ impl Runtime {
     pub(crate) fn new(
         context: Context,
         scheduled: Option<Rc<ScheduledDriver>>,
+        is_virtual: bool,
         memory_limit: Option<MemoryLimit>,
     ) -> Self {
         let (state, posts) = (State::of(&context), Posts::default());
-        let mut runtime = Self { context, state, posts, scheduled, memory: None };
+        let mut runtime = Self { context, state, posts, scheduled, is_virtual, memory: None };
         runtime.memory = memory_limit.map(|limit| limit.guard(runtime.handle()));
         runtime
     }

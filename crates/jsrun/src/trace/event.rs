@@ -73,6 +73,9 @@ pub enum Event<'a> {
         duration: u32,
         /// When it should fire.
         due: f64,
+        /// The line that refreshed it, if one did.
+        #[serde(flatten)]
+        site: Option<&'a Place>,
     },
     /// A timer began or ceased to keep the loop alive.
     Ref {
@@ -81,6 +84,9 @@ pub enum Event<'a> {
         work: &'a Work,
         /// Whether it now does.
         referenced: bool,
+        /// The line of the user's code that did it.
+        #[serde(flatten)]
+        site: Option<&'a Place>,
     },
     /// A socket or request got its address, or changed its state.
     Status {
@@ -159,6 +165,84 @@ pub enum Event<'a> {
         #[serde(flatten)]
         site: Option<&'a Place>,
     },
+    /// The script called `process.exit`.
+    Exit {
+        /// The line of the user's code that did it.
+        #[serde(flatten)]
+        site: Option<&'a Place>,
+    },
+    /// Why the event before this one, or the next, is as it is.
+    Reason(&'a Reason),
+    /// A call was pushed on the stack, whose bottom is the running callback.
+    Call(&'a Call),
+    /// The top call was popped. [`Event::Done`] pops all that are left.
+    Return(&'a Call),
+    /// The running function is about to leave the stack at an `await`.
+    Suspend {
+        /// What the microtask that resumes it will call it.
+        id: Id,
+        /// The function's name, which may be empty.
+        name: &'a str,
+        /// The line of the `await`.
+        #[serde(flatten)]
+        site: &'a Place,
+    },
+}
+
+/// A function on the stack: one of the user's, or one that those call directly.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Call {
+    /// Its name or the start of its source.
+    pub name: String,
+    /// What it was given, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<String>,
+    /// The line that called it, if that is the user's.
+    #[serde(flatten)]
+    pub site: Option<Place>,
+    /// Where it is defined, unless it is built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Place>,
+}
+
+/// An explanation.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Reason {
+    /// Which sort.
+    pub about: About,
+    /// A sentence or two for a reader.
+    pub text: String,
+    /// The work that it concerns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Id>,
+    /// That work's line.
+    #[serde(flatten)]
+    pub site: Option<Place>,
+}
+
+/// What a [`Reason`] explains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum About {
+    /// Node changed a delay, as from 0 to 1 ms.
+    Delay,
+    /// A browser raised the delay of a nested timer.
+    Clamp,
+    /// A timer is overdue and still has to wait.
+    Overdue,
+    /// A timer and an immediate could come in either order.
+    Race,
+    /// The clock moved before the first timers.
+    StartUp,
+    /// The virtual clock jumped over a wait.
+    Jump,
+    /// It moved because the loop never sleeps.
+    Creep,
+    /// It moved inside a callback.
+    Busy,
 }
 
 /// A callback that waits or runs.
@@ -184,6 +268,9 @@ pub struct Work {
     /// Where in the user's code it starts: at its function, or at the `await` that it resumes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Place>,
+    /// The [`Event::Suspend`] that it ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resumes: Option<Id>,
 }
 
 /// Names one [`Work`]. Scripts can see the loop's numbers, so other work is counted apart.
@@ -195,6 +282,8 @@ pub enum Id {
     Microtask(u64),
     /// Code that runs from no queue, shown as `s1`.
     Script(u64),
+    /// A function that waits at an `await`, shown as `a1`.
+    Await(u64),
 }
 
 /// The queue that work belongs to.
@@ -221,13 +310,20 @@ pub enum Kind {
     Close,
 }
 
-/// A line of the user's code.
+/// A line of the user's code, or of a package.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
 pub struct Place {
     /// Its path, from the working directory if it is inside that.
     pub file: String,
     /// From 1.
     pub line: u32,
+    /// The package in `node_modules` that the file belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    /// For a line of a package, the user's own line that led there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Box<Place>>,
 }
 
 /// How punctual a timer was.
@@ -261,8 +357,24 @@ impl Work {
     }
 }
 
+impl Place {
+    /// This line, or the one outside any package that led to it.
+    pub fn own(&self) -> Option<&Self> {
+        if self.package.is_some() { self.from.as_deref() } else { Some(self) }
+    }
+
+    /// Gives a line of a package the user's line that stands behind `cause`, unless it has one.
+    pub(super) fn caused_by(mut self, cause: Option<&Self>) -> Self {
+        if self.own().is_none() {
+            self.from = cause.and_then(Self::own).cloned().map(Box::new);
+        }
+        self
+    }
+}
+
 impl Kind {
-    pub(super) fn is_of_checkpoint(self) -> bool {
+    /// Whether it runs between the loop's callbacks: a tick or a microtask.
+    pub fn is_of_checkpoint(self) -> bool {
         matches!(self, Self::Tick | Self::Microtask)
     }
 }
@@ -288,6 +400,7 @@ impl fmt::Display for Id {
             Self::Loop(number) => write!(f, "#{number}"),
             Self::Microtask(number) => write!(f, "m{number}"),
             Self::Script(number) => write!(f, "s{number}"),
+            Self::Await(number) => write!(f, "a{number}"),
         }
     }
 }

@@ -23,13 +23,18 @@ mod event;
 mod history;
 pub(crate) mod names;
 mod places;
+mod reasons;
 mod recorder;
+mod stack;
 mod unfinished;
 
 use std::rc::Rc;
 
+use boa_engine::{Context, Tracker};
+use jsrun_host::State;
+
 use crate::Runtime;
-pub use event::{Blocker, Event, Id, Kind, Lateness, Place, Record, Work};
+pub use event::{About, Blocker, Call, Event, Id, Kind, Lateness, Place, Reason, Record, Work};
 pub use jsrun_host::Status;
 use recorder::Recorder;
 pub use unfinished::{Await, Starvation, Unfinished, Waiting};
@@ -37,8 +42,23 @@ pub use unfinished::{Await, Starvation, Unfinished, Waiting};
 impl Runtime {
     /// Shows `sink` all that happens from now on, in place of any earlier sink.
     pub fn trace(&self, sink: impl FnMut(&Record<'_>) + 'static) {
+        self.record(Recorder::new(&self.state, self.is_virtual, Box::new(sink)), None);
+    }
+
+    /// The same, with the call stack: [`Event::Call`], [`Event::Return`] and [`Event::Suspend`].
+    pub fn trace_with_calls(&self, sink: impl FnMut(&Record<'_>) + 'static) {
+        let recorder = Recorder::new(&self.state, self.is_virtual, Box::new(sink)).with_calls();
+        self.record(
+            recorder,
+            Some(|height, context| tell(context, |recorder| recorder.moved(height, context))),
+        );
+    }
+
+    fn record(&self, recorder: Recorder, moved: Option<fn(usize, &Context)>) {
+        let suspends = |ticket, context: &Context| tell(context, |it| it.suspend(ticket, context));
+        self.context.track_stack(Tracker { moved, suspends: Some(suspends) });
         let probe = Rc::clone(&self.state.probe);
-        self.state.watch(Some(Box::new(Recorder::new(&self.state, Box::new(sink)))));
+        self.state.watch(Some(Box::new(recorder)));
         self.state.event_loop.observe(Some(Box::new(move |event| probe.observe(event))));
         if let Some(driver) = &self.scheduled {
             let (probe, asked) = (Rc::downgrade(&self.state.probe), Rc::downgrade(driver));
@@ -59,5 +79,12 @@ impl Runtime {
     pub fn stop_tracing(&self) {
         self.state.event_loop.observe(None);
         self.state.watch(None);
+        self.context.track_stack(Tracker::default());
+    }
+}
+
+fn tell(context: &Context, tell: impl FnOnce(&mut Recorder)) {
+    if let Some(mut recorder) = State::of(context).probe.observer::<Recorder>() {
+        tell(&mut recorder);
     }
 }

@@ -1,7 +1,9 @@
 //! Names callbacks without running any script.
 
 use boa_engine::job::JobDescription;
-use boa_engine::{JsObject, JsValue, js_string};
+use boa_engine::{JsObject, JsValue, Level, Passage, js_string};
+
+use super::Place;
 
 /// So many characters of a function's source or of an argument are shown.
 const EXCERPT: usize = 48;
@@ -54,8 +56,30 @@ pub(crate) fn job(job: &JobDescription) -> String {
             name => format!("{name} (resumes after an await)"),
         },
         JobDescription::Thenable(_) => "(adopts a promise or thenable)".into(),
-        JobDescription::PassThrough => "(passes a result on)".into(),
+        JobDescription::PassThrough(passage) => match passage {
+            Passage::Value => "(a value skips a handler)",
+            Passage::Rejection => "(a rejection skips a then)",
+            Passage::Element => "(Promise.all takes a result)",
+            Passage::Finally => "(finally passes its result on)",
+            Passage::Adoption => "(takes an adopted result)",
+        }
+        .into(),
         JobDescription::Native => BUILT_IN.into(),
+    }
+}
+
+/// A call on the stack, which stands at `own` if it is the user's.
+pub(super) fn call(level: &Level<'_>, own: Option<&Place>) -> String {
+    let name = match (&level.function, own) {
+        (None, Some(place)) => return format!("{} (top level)", place.file),
+        (Some(own), Some(_)) => function(own),
+        _ => excerpt(&level.frame.function_name().to_std_string_lossy()),
+    };
+    let name = if name.is_empty() { "(anonymous)".into() } else { name };
+    match level.frame.type_name().filter(|owner| own.is_none() && **owner != "Object") {
+        _ if level.frame.is_constructor() => format!("new {name}"),
+        Some(owner) => format!("{}.{name}", excerpt(&owner.to_std_string_lossy())),
+        None => name,
     }
 }
 

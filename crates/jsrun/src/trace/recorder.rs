@@ -1,12 +1,13 @@
 //! Turns the loop's events and the probe's notes into a trace.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU64;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use boa_engine::job::JobDescription;
-use boa_engine::{JsObject, StackFrame};
-use jsrun_host::{Note, Observer, State, Status};
+use boa_engine::job::{JobDescription, PromiseJob};
+use boa_engine::{Context, JsObject, Level};
+use jsrun_host::{Asked, Note, Observer, Site, State, Status};
 use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
 use jsrun_sim::Deviation;
 use jsrun_world::Stream;
@@ -15,6 +16,8 @@ use rustc_hash::FxHashMap;
 use super::event::millis;
 use super::history::History;
 use super::places::Places;
+use super::reasons::Reasons;
+use super::stack::Stack;
 use super::{Event, Id, Kind, Place, Record, Work, names};
 
 type Sink = Box<dyn FnMut(&Record<'_>)>;
@@ -25,6 +28,11 @@ pub(super) struct Recorder {
     clock: Rc<dyn Driver>,
     pub places: Places,
     pub history: History,
+    reasons: Reasons,
+    /// Present if calls are recorded.
+    stack: Option<Stack>,
+    /// The `await`s that have no job yet, by the engine's ticket.
+    awaits: FxHashMap<NonZeroU64, (Id, Place)>,
     /// The loop's work that may yet run.
     pub live: FxHashMap<looping::Id, Live>,
     /// The timer that has just run, which the loop arms again if it repeats.
@@ -35,9 +43,12 @@ pub(super) struct Recorder {
     running: Vec<(Rc<Work>, Duration)>,
     /// A script that has begun but has not yet done anything to show.
     unrevealed: Option<(&'static str, Duration)>,
+    /// The same, for listeners that would end the running callback.
+    successor: Option<(&'static str, Duration)>,
     iterations: u64,
     microtasks_made: u64,
     scripts_made: u64,
+    awaits_made: u64,
 }
 
 pub(super) struct Live {
@@ -55,24 +66,33 @@ impl Live {
 }
 
 impl Recorder {
-    pub fn new(state: &Rc<State>, sink: Sink) -> Self {
+    pub fn new(state: &Rc<State>, is_virtual: bool, sink: Sink) -> Self {
         let mut recorder = Self {
             sink,
             state: Rc::downgrade(state),
             clock: Rc::clone(state.event_loop.driver()),
             places: Places::new(),
             history: History::default(),
+            reasons: Reasons::new(state.event_loop.model(), is_virtual),
+            stack: None,
+            awaits: FxHashMap::default(),
             live: FxHashMap::default(),
             spent: None,
             microtasks: VecDeque::new(),
             running: Vec::new(),
             unrevealed: None,
+            successor: None,
             iterations: 0,
             microtasks_made: 0,
             scripts_made: 0,
+            awaits_made: 0,
         };
         recorder.adopt_waiting(state);
         recorder
+    }
+
+    pub fn with_calls(self) -> Self {
+        Self { stack: Some(Stack::default()), ..self }
     }
 
     /// Work from before the trace has a name, but no origin.
@@ -86,7 +106,7 @@ impl Recorder {
             self.live.insert(pending.id, Live::new(work, due));
         });
         for job in state.jobs.microtasks().borrow().iter() {
-            let work = self.microtask(&job.describe(), Note::default());
+            let work = self.microtask(job, Note::default());
             self.microtasks.push_back(work);
         }
     }
@@ -104,22 +124,27 @@ impl Recorder {
         let function = note.call.as_ref().map(|call| &call.0);
         let name = function.map_or(names::BUILT_IN.into(), names::function);
         let start = function.and_then(|function| self.definition(function));
-        self.work(Id::Loop(id.0), kind.into(), name, start, &note)
+        Rc::new(self.work(Id::Loop(id.0), kind.into(), name, start, &note))
     }
 
-    fn microtask(&mut self, job: &JobDescription, note: Note) -> Rc<Work> {
+    fn microtask(&mut self, job: &PromiseJob, note: Note) -> Rc<Work> {
+        let (resumes, place) = job.ticket().and_then(|ticket| self.awaits.remove(&ticket)).unzip();
+        let job = &job.describe();
         let (api, start) = match job {
             JobDescription::Reaction(function) => ("then", self.definition(function)),
             JobDescription::Callback(function) => ("queueMicrotask", self.definition(function)),
-            JobDescription::Await(location) => ("await", self.places.of_await(location)),
+            JobDescription::Await(location) => {
+                ("await", place.or_else(|| self.places.of_await(location)))
+            }
             JobDescription::Thenable(then) => ("thenable", self.definition(then)),
-            JobDescription::PassThrough => ("then", None),
+            JobDescription::PassThrough(_) => ("then", None),
             JobDescription::Native => (note.api, None),
         };
         let name = if api == "module" { "(the entry module)".into() } else { names::job(job) };
         self.microtasks_made += 1;
         let id = Id::Microtask(self.microtasks_made);
-        self.work(id, Kind::Microtask, name, start, &Note { api, call: None, ..note })
+        let work = self.work(id, Kind::Microtask, name, start, &Note { api, call: None, ..note });
+        Rc::new(Work { resumes: resumes.filter(|_| self.stack.is_some()), ..work })
     }
 
     fn definition(&mut self, function: &JsObject) -> Option<Place> {
@@ -133,16 +158,72 @@ impl Recorder {
         name: String,
         start: Option<Place>,
         note: &Note,
-    ) -> Rc<Work> {
+    ) -> Work {
+        let site = self.place(note.site.as_ref());
         let parent = self.running.last().map(|running| &running.0);
-        let site = note.site.as_ref().and_then(|site| self.places.of_frame(site));
+        let cause = site.as_ref().or_else(|| parent?.place());
+        let start = start.map(|start| start.caused_by(cause));
         // With none of the user's code on the stack, a promise was settled by a return, or
         // built-in code is going on with what the user began.
         let settled = start.as_ref().filter(|_| kind == Kind::Microtask);
-        let site = site.or_else(|| settled.or(parent?.site.as_ref()).cloned());
+        let inherited = || cause.filter(|it| it.package.is_some()).or(parent?.site.as_ref());
+        let site = site.as_ref().or(settled).or_else(inherited).cloned();
         let parent = parent.map(|parent| parent.id);
         let arguments = note.call.as_ref().and_then(|call| names::arguments(&call.0, &call.1));
-        Rc::new(Work { id, kind, api: note.api, name, arguments, parent, site, start })
+        Work { id, kind, api: note.api, name, arguments, parent, site, start, resumes: None }
+    }
+
+    /// A package that was not called by the user just now works for whoever queued the callback.
+    fn place(&mut self, site: Option<&Site>) -> Option<Place> {
+        let place = self.places.of_site(site?)?;
+        Some(place.caused_by(self.running.last().and_then(|running| running.0.place())))
+    }
+
+    pub fn moved(&mut self, height: usize, context: &Context) {
+        while let Some(call) = self.stack.as_mut().and_then(|stack| stack.pop_above(height)) {
+            self.emit(Event::Return(&call));
+        }
+        // The loader runs a top level once before its code does.
+        let is_own = |top: Level<'_>| top.function.is_some() && self.places.is_own(&top.frame);
+        if self.stack.as_mut().is_some_and(|stack| stack.move_to(height))
+            && context.levels_above(height - 1).next().is_some_and(is_own)
+        {
+            self.show_calls(true, context);
+        }
+    }
+
+    fn show_calls(&mut self, top_is_new: bool, context: &Context) {
+        if top_is_new {
+            self.reveal_script();
+        }
+        let Some(stack) = &mut self.stack else { return };
+        let running = self.running.last().map(|running| &*running.0);
+        for call in stack.look(running, top_is_new, &mut self.places, context) {
+            self.emit(Event::Call(&call));
+        }
+    }
+
+    pub fn suspend(&mut self, ticket: NonZeroU64, context: &Context) {
+        let Some(frame) = context.call_sites().next() else { return };
+        let is_loaded = frame.path().is_some_and(|path| !jsrun_host::is_builtin(path));
+        let site = is_loaded.then(|| Site::among(context.call_sites())).flatten();
+        self.look(context);
+        let Some(site) = self.place(site.as_ref()) else { return };
+        self.awaits_made += 1;
+        let id = Id::Await(self.awaits_made);
+        if self.stack.is_some() {
+            let name = names::excerpt(&frame.function_name().to_std_string_lossy());
+            self.emit(Event::Suspend { id, name: &name, site: &site });
+        }
+        self.awaits.insert(ticket, (id, site));
+    }
+
+    fn end_running(&mut self, now: Duration) {
+        self.stack.iter_mut().for_each(Stack::clear);
+        if let Some((work, since)) = self.running.pop() {
+            self.history.ran(&work, since, now);
+            self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
+        }
     }
 
     fn now(&self) -> Duration {
@@ -170,7 +251,14 @@ impl Recorder {
                 (self.sink)(&Record { event: Event::Source { file: &file, text: &text }, time });
             }
         }
-        (self.sink)(&Record { event, time });
+        let record = Record { event, time };
+        for reason in self.reasons.before(&record).iter().flatten() {
+            (self.sink)(&Record { event: Event::Reason(reason), time });
+        }
+        (self.sink)(&record);
+        if let Some(reason) = &self.reasons.after(&record) {
+            (self.sink)(&Record { event: Event::Reason(reason), time });
+        }
     }
 }
 
@@ -208,12 +296,19 @@ impl Observer for Recorder {
                 let known = self.live.remove(&id).map(|live| live.work);
                 let Some(work) = known.or_else(|| self.spent.take()) else { return };
                 let due = start.after_millis(duration).since_zero();
-                self.emit(Event::Arm { work: &work, duration, due: millis(due) });
+                let site = self.place(note.site.as_ref());
+                self.emit(Event::Arm {
+                    work: &work,
+                    duration,
+                    due: millis(due),
+                    site: site.as_ref(),
+                });
                 self.live.insert(id, Live::new(work, Some(due)));
             }
             Loop::Referenced { id, referenced } => {
                 if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
-                    self.emit(Event::Ref { work: &work, referenced });
+                    let site = self.place(note.site.as_ref());
+                    self.emit(Event::Ref { work: &work, referenced, site: site.as_ref() });
                 }
             }
             Loop::Started { id, .. } => {
@@ -231,7 +326,7 @@ impl Observer for Recorder {
             }
             Loop::Cancelled { id, .. } => {
                 if let Some(live) = self.live.remove(&id) {
-                    let site = note.site.and_then(|site| self.places.of_frame(&site));
+                    let site = self.place(note.site.as_ref());
                     self.emit(Event::Cancel { work: &live.work, site: site.as_ref() });
                 }
             }
@@ -245,7 +340,7 @@ impl Observer for Recorder {
         }
     }
 
-    fn queue_microtask(&mut self, job: &JobDescription, note: Note) {
+    fn queue_microtask(&mut self, job: &PromiseJob, note: Note) {
         self.reveal_script();
         let work = self.microtask(job, note);
         self.emit(Event::Queue(&work));
@@ -268,21 +363,23 @@ impl Observer for Recorder {
         self.unrevealed = Some((name, self.now()));
     }
 
+    fn expect_listeners(&mut self, name: Option<&'static str>) {
+        self.successor = name.filter(|_| self.unrevealed.is_none()).map(|name| (name, self.now()));
+    }
+
     fn reveal_script(&mut self) {
-        let Some((name, since)) = self.unrevealed.take() else { return };
+        let successor = self.successor.take().filter(|_| !self.running.is_empty());
+        successor.inspect(|&(_, since)| self.end_running(since));
+        let Some((name, since)) = self.unrevealed.take().or(successor) else { return };
         self.scripts_made += 1;
         let id = Id::Script(self.scripts_made);
         let work = self.work(id, Kind::Script, name.into(), None, &Note::default());
-        self.start(work, None, since);
+        self.start(Rc::new(work), None, since);
     }
 
     fn finish(&mut self) {
-        if self.unrevealed.take().is_none()
-            && let Some((work, since)) = self.running.pop()
-        {
-            let now = self.now();
-            self.history.ran(&work, since, now);
-            self.emit_at(now, Event::Done { work: &work, took: millis(now - since) });
+        if self.unrevealed.take().is_none() {
+            self.end_running(self.now());
         }
     }
 
@@ -295,15 +392,30 @@ impl Observer for Recorder {
         }
     }
 
-    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<StackFrame>) {
-        let site = site.and_then(|site| self.places.of_frame(&site));
+    fn output(&mut self, stream: Stream, bytes: &[u8], site: Option<Site>) {
+        let site = self.place(site.as_ref());
         let text = &String::from_utf8_lossy(bytes);
         self.emit(Event::Output { stream: stream.into(), text, site: site.as_ref() });
     }
 
-    fn throw(&mut self, message: &str, site: Option<StackFrame>) {
-        let site = site.and_then(|site| self.places.of_frame(&site));
+    fn throw(&mut self, message: &str, site: Option<Site>) {
+        let site = self.place(site.as_ref());
         self.emit(Event::Throw { message, site: site.as_ref() });
+    }
+
+    fn exit(&mut self, site: Option<Site>) {
+        let site = self.place(site.as_ref());
+        self.emit(Event::Exit { site: site.as_ref() });
+        // These calls never return.
+        self.stack.iter_mut().for_each(Stack::clear);
+    }
+
+    fn delay(&mut self, asked: Asked) {
+        self.reasons.asked = Some(asked);
+    }
+
+    fn look(&mut self, context: &Context) {
+        self.show_calls(false, context);
     }
 }
 

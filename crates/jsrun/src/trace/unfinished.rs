@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::event::millis;
+use super::places::Places;
 use super::recorder::Recorder;
 use super::{Kind, Place, Status, Work, names};
 use crate::{Frame, Runtime};
@@ -79,7 +80,7 @@ impl Runtime {
         let running = interrupted.iter().find_map(|frame| {
             Some((names::excerpt(&frame.function), recorder.places.at(&frame.path, frame.line)?))
         });
-        let (waiting, awaits) = (self.waiting(recorder), self.awaits(recorder));
+        let (waiting, awaits) = (self.waiting(recorder), self.awaits(&mut recorder.places));
         Unfinished { running, starvation: starvation(recorder), waiting, awaits }
     }
 
@@ -103,10 +104,14 @@ impl Runtime {
         groups
     }
 
-    fn awaits(&self, recorder: &mut Recorder) -> Vec<Await> {
+    pub(crate) fn suspended(&self) -> Vec<Await> {
+        self.awaits(&mut Places::new())
+    }
+
+    fn awaits(&self, places: &mut Places) -> Vec<Await> {
         let mut counts = IndexMap::<_, usize>::new();
         for location in self.context.suspended_awaits() {
-            if let Some(place) = recorder.places.of_await(location) {
+            if let Some(place) = places.of_await(location) {
                 let function = names::awaiter(&location.function_name.to_std_string_lossy());
                 *counts.entry((function, place)).or_default() += 1;
             }

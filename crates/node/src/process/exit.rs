@@ -44,6 +44,7 @@ fn exit(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
     if !arguments.is_empty() {
         set_exit_code(this, arguments, context)?;
     }
+    State::of(context).probe.exits(context);
     emit_exit(context)?;
     // Packages that run hooks at exit replace this last step.
     let code = State::of(context).exit_code.get().unwrap_or(0);

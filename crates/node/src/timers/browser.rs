@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, Source};
 use jsrun_host::bind::{self, Members};
-use jsrun_host::{Callback, State};
+use jsrun_host::{Asked, Callback, State};
 use jsrun_loop::TimerKey;
 use rustc_hash::FxHashMap;
 
@@ -83,6 +83,7 @@ impl Timers {
             Handler::Code(_) => None,
         };
         let api = super::timer_api(timer.repeats);
+        let asked = Asked::Nested { millis: timer.delay, depth: level };
         let callback = Callback::native(function, context, move |_, context| {
             let timers = timers(context)?;
             timers.nesting.set(level.saturating_add(1));
@@ -94,6 +95,7 @@ impl Timers {
             result.map(drop)
         });
         let state = State::of(context);
+        state.probe.delay(asked);
         state.probe.queuing(api, &callback, context);
         let key = state.event_loop.set_timeout(delay, callback);
         self.active.borrow_mut().insert(id, key);

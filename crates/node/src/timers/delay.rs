@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use boa_engine::{Context, JsResult, JsValue};
-use jsrun_host::{State, bind};
+use jsrun_host::{Asked, State, bind};
 use jsrun_loop::{Delay, Model};
 
 use crate::process;
@@ -16,8 +16,9 @@ struct Warned {
 }
 
 #[inline]
-pub(super) fn coerce(value: &JsValue, context: &mut Context) -> JsResult<Delay> {
+pub(super) fn coerce(value: &JsValue, state: &State, context: &mut Context) -> JsResult<Delay> {
     if value.is_undefined() {
+        state.probe.delay(Asked::Nothing);
         return Ok(Delay::SHORTEST);
     }
     // Node multiplies the delay by 1, which is what a BigInt's error complains of.
@@ -26,6 +27,7 @@ pub(super) fn coerce(value: &JsValue, context: &mut Context) -> JsResult<Delay> 
     if !(0.0..=Delay::LONGEST.exact()).contains(&millis) {
         warn(millis, context)?;
     }
+    state.probe.delay(Asked::Millis(millis));
     Ok(Delay::clamped(millis))
 }
 

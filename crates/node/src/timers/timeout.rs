@@ -41,18 +41,19 @@ pub(super) fn create(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let function = errors::expect_function("callback", arguments.get_or_undefined(0), context)?;
-    let delay = super::delay::coerce(arguments.get_or_undefined(1), context)?;
+    let state = State::of(context);
+    let delay = super::delay::coerce(arguments.get_or_undefined(1), &state, context)?;
     let arguments = arguments.get(2..).unwrap_or_default();
     if super::handle_is_unseen(&function, context) {
         let callback = Callback::call(function, arguments, context);
-        schedule(delay, repeats, callback, &State::of(context), context);
+        schedule(delay, repeats, callback, &state, context);
         return Ok(JsValue::undefined());
     }
     let call = Some(Call::new(function, arguments, context));
     let data = Timeout { call, key: None, delay, repeats, referenced: true, numbered: false };
     let prototype = class(context)?.prototype.clone();
     let timeout = JsObject::new(context.root_shape(), prototype, data);
-    Timeout::start(&timeout, &State::of(context), context);
+    Timeout::start(&timeout, &state, context);
     Ok(timeout.upcast().into())
 }
 
@@ -172,11 +173,13 @@ fn change(
     change: impl FnOnce(&mut Timeout),
 ) -> JsResult<JsValue> {
     let Some(timeout) = cast::<Timeout>(this) else { return Ok(this.clone()) };
+    let state = State::of(context);
+    state.probe.calling("", context);
     let mut object = timeout.borrow_mut();
     let data = object.data_mut();
     change(data);
     if let Some(key) = data.key {
-        let event_loop = &State::of(context).event_loop;
+        let event_loop = &state.event_loop;
         event_loop.set_timer_ref(key, data.referenced);
         event_loop.set_timer_repeats(key, data.repeats);
         event_loop.set_timer_duration(key, data.delay.whole());
@@ -187,6 +190,7 @@ fn change(
 fn refresh(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (timeout, state) = (receiver(this, context)?, State::of(context));
     let (key, cleared) = (timeout.borrow().data().key, timeout.borrow().data().call.is_none());
+    state.probe.calling("", context);
     if !cleared && !key.is_some_and(|key| state.event_loop.refresh_timer(key)) {
         Timeout::start(&timeout, &state, context);
     }

@@ -13,7 +13,7 @@ pub(crate) enum Wait {
 impl Wait {
     #[inline]
     pub fn timeout(delay: &JsValue, end: Callback, context: &mut Context) -> JsResult<Self> {
-        let delay = super::delay::coerce(delay, context)?;
+        let delay = super::delay::coerce(delay, &State::of(context), context)?;
         Ok(Self::Timeout(super::timeout::schedule(delay, false, end, &State::of(context), context)))
     }
 

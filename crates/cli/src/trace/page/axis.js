@@ -1,4 +1,4 @@
-// The time axis: a lane for each queue with a mark for each callback, and a bar for lateness.
+// The time axis: a lane for each queue with a mark for each callback, and one for lateness.
 /* global byId, hue, time */
 /* exported Axis */
 
@@ -8,6 +8,7 @@ const LANES = {
   tick: 'ticks',
   microtask: 'microtasks',
   timer: 'timers',
+  late: 'lateness',
   immediate: 'immediates',
   io: 'I/O',
 };
@@ -26,6 +27,8 @@ class Axis {
       if (line.event === 'done') this.runs[this.runs.length - 1].took = line.took;
     }
     const used = new Set(this.runs.map(({ run }) => hue(run)));
+    this.late = this.runs.map(({ run }) => run).filter((run) => run.late >= 1);
+    if (this.late.length) used.add('late');
     this.lanes = Object.keys(LANES).filter((lane) => used.has(lane));
     this.end = Math.max(1, steps.at(omitted ? -2 : -1)?.line.time ?? 0);
   }
@@ -53,7 +56,7 @@ class Axis {
     /** @param {string} name A canvas cannot read `light-dark()`, but an element's colour can. */
     const colour = (name) => ((canvas.style.color = `var(--${name})`), style.color);
     const colours = Object.fromEntries(
-      [...this.lanes, 'late', 'line', 'faint'].map((name) => [name, colour(name)]),
+      [...this.lanes, 'line', 'faint'].map((name) => [name, colour(name)]),
     );
     const em = parseFloat(style.fontSize);
     const [lane, top] = [0.95 * em, 0.35 * em];
@@ -85,11 +88,10 @@ class Axis {
     this.lanes.forEach((name, n) => {
       const middle = top + (n + 0.5) * lane;
       const runs = this.runs.filter(({ run }) => hue(run) === name);
-      pen.fillStyle = colours.late;
-      this.#paintLateness(pen, runs, middle);
       pen.fillStyle = colours[name];
       pen.textAlign = 'left';
       pen.fillText(LANES[name], 0.7 * em, middle);
+      if (name === 'late') return this.#paintLateness(pen, middle);
       let painted = 0;
       for (const { run, took } of runs) {
         const [from, to] = [this.#x(run.time) - 3, this.#x(run.time + took) + 3];
@@ -102,19 +104,17 @@ class Axis {
 
   /**
    * @param {CanvasRenderingContext2D} pen
-   * @param {{ run: Line }[]} runs
    * @param {number} middle
    */
-  #paintLateness(pen, runs, middle) {
-    const bars = runs.filter(({ run }) => run.late >= 1);
-    for (const { run } of bars) {
+  #paintLateness(pen, middle) {
+    for (const run of this.late) {
       const [from, to] = [this.#x(run.due), this.#x(run.time)];
       pen.fillRect(from, middle - 1.5, to - from, 3);
       pen.fillRect(from - 1, middle - 5, 2, 10);
     }
     let labelled = 0;
     pen.textAlign = 'center';
-    for (const { run } of bars) {
+    for (const run of this.late) {
       const [from, to] = [this.#x(run.due), this.#x(run.time)];
       if (from < labelled || to - from < 40) continue;
       const text = `${time(run.late)} late`;

@@ -1,12 +1,18 @@
 // A headline for each step, and one sentence on why it happens.
-/* global count, hue, label, time, title */
+/* global call, count, foldedInto, hue, label, shownPlace, time, title */
 /* exported explain */
 
 /** @typedef {{ headline: string, reason: string, hue: string }} Story */
-/** @typedef {{ step: Step, queues: Map<string | number, Queue>, lists: List[], model: string, omitted: number }} Scene */
+/** @typedef {{ step: Step, queues: Map<string | number, Queue>, lists: List[], model: string, omitted: number, fatal?: Line }} Scene */
 
 /** @param {string} text */
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+/**
+ * Its label, in a form that can begin a sentence.
+ * @param {Work} work
+ */
+const subject = (work) => capital(hue(work) === 'io' ? `the callback of ${label(work)}` : label(work));
 
 /** @param {Scene} scene */
 function whyTimer({ step: { line }, lists, model }) {
@@ -18,8 +24,10 @@ function whyTimer({ step: { line }, lists, model }) {
   if (line.late < 1) return `${due}.`;
   const { blocker } = line;
   if (!blocker) return `${due}, ${time(line.late)} before the loop got to it.`;
-  const who =
-    blocker.runs > 1 ? `${count(blocker.runs, 'run')} of ${blocker.name}` : label(blocker);
+  const place = shownPlace(blocker.start ?? blocker);
+  const where = place.line ? ` (${place.file}:${place.line})` : '';
+  const runs = `${count(blocker.runs, 'run')} of ${foldedInto(blocker) ?? blocker.name}`;
+  const who = (blocker.runs > 1 ? runs : title(blocker)) + where;
   const share = blocker.held * 2 < line.late ? ', among others,' : '';
   return `${due}, but ${who}${share} kept the thread busy, so it runs ${time(line.late)} late.`;
 }
@@ -42,14 +50,17 @@ function whyTick({ step: { previous } }) {
     return 'The tick queue is drained to its end before any microtask, and this tick has waited longest.';
   if (previous?.kind === 'microtask')
     return 'The microtask queue is empty, so the ticks queued meanwhile run before the loop moves on.';
-  return `${capital(previous ? label(previous) : 'the script')} has ended, and ticks come before everything else, even promises.`;
+  return `The stack is empty after ${previous ? label(previous) : 'the script'}, and ticks come before everything else, even promises.`;
 }
 
 /** @param {Scene} scene */
-function whyScript({ step: { previous, phase } }) {
+function whyScript({ step: { line, previous, phase } }) {
   if (!previous) return 'The script runs first and to its end: no callback can interrupt it.';
+  if (line.name.includes('uncaught'))
+    return 'The exception has emptied the stack, and the process offers it to its listeners.';
   if (phase === 'exit')
     return 'The loop has nothing left to wait for, so the process tells its listeners.';
+  if (line.name.includes('exit')) return 'The program is ending, so the process tells its listeners.';
   return 'Ticks and microtasks are drained, so a rejection that still has no handler is reported.';
 }
 
@@ -87,6 +98,14 @@ const WHY_QUEUED = {
   close: 'The handle is closed, and its last callback waits for the close phase.',
 };
 
+/** @type {Record<string, string>} The headline for each sort of reason. Its text is in the trace. */
+const REASONS = {
+  delay: 'The delay was changed',
+  clamp: 'The 4 ms clamp applies',
+  overdue: 'An overdue timer has to wait',
+  race: 'A race: timer or immediate?',
+};
+
 /** @type {Record<string, string>} */
 const ENDINGS = {
   exit: 'The program has ended, and nothing that is still queued will run.',
@@ -122,6 +141,11 @@ function aboutWork(scene, work) {
         `${work.kind === 'handle' ? 'Close' : 'Cancel'} ${title(work)}`,
         'The loop forgets it, and will not call it back.',
       ];
+    case 'suspend':
+      return [
+        `Suspend ${call(work)}`,
+        'At an await a function leaves the stack with its variables, and only a microtask can resume it.',
+      ];
     case 'status':
       return [
         `${capital(label(work))}: ${line.state}`,
@@ -135,8 +159,10 @@ function aboutWork(scene, work) {
             'It fires only if something else keeps the loop alive until then.',
           ];
     default:
+      if (line.took < 1)
+        return [`End of ${label(work)}`, 'The stack is empty, and only now can anything else run.'];
       return [
-        `${capital(label(work))} took ${time(line.took)}`,
+        `${subject(work)} took ${time(line.took)}`,
         'There is one thread, so nothing else could run meanwhile, not even a timer that fell due.',
       ];
   }
@@ -146,19 +172,41 @@ function aboutWork(scene, work) {
  * @param {Scene} scene
  * @returns {[string, string, string]} The headline, the reason and the hue.
  */
-function aboutLoop({ step: { line, running }, omitted }) {
-  const who = capital(running ? label(running) : 'the runtime');
+function aboutLoop({ step: { line, running, top, isWaiting }, omitted, fatal }) {
+  const who = running ? label(running) : 'the runtime';
+  const shade = running ? hue(running) : 'script';
   switch (line.event) {
+    case 'reason':
+      return [REASONS[line.about] ?? 'The clock moves', line.text.replaceAll('`', ''), 'timer'];
+    case 'call':
+      return [
+        `Call ${call(line)}`,
+        'A call is pushed on the stack and runs at once, while its caller waits beneath it.',
+        shade,
+      ];
+    case 'return': {
+      const caller = top ? call(top.call) : who;
+      const outcome = isWaiting ? `waits, so ${caller} gets a promise and` : `has ended, so ${caller}`;
+      return [`Pop ${call(line)}`, `The call ${outcome} is on top of the stack again.`, shade];
+    }
     case 'output':
       return [
-        `Print ${line.text.slice(0, 200)}`,
-        `${who} writes to ${line.stream} at once, without a turn in any queue.`,
-        running ? hue(running) : 'script',
+        `Print ${line.text.trim() ? line.text.slice(0, 200) : 'a blank line'}`,
+        `The text goes from ${who} to ${line.stream} at once, without a turn in any queue.`,
+        shade,
+      ];
+    case 'exit':
+      return [
+        'Call process.exit',
+        'It never returns: the exit listeners run, and then the program ends with whatever is queued.',
+        shade,
       ];
     case 'throw':
       return [
-        `Uncaught ${line.message.slice(0, 200)}`,
-        'Nothing caught it, so it ends the program unless a listener on process takes it.',
+        `Throw ${line.message.slice(0, 200)}`,
+        line === fatal
+          ? 'No catch and no listener takes it, so it ends the program.'
+          : 'No catch takes it, so it goes to the listeners for uncaught exceptions.',
         'late',
       ];
     case 'wait': {
@@ -215,9 +263,8 @@ function aboutLoop({ step: { line, running }, omitted }) {
  * @returns {Story}
  */
 function explain(scene) {
-  const { work } = scene.step;
-  const [headline, reason, shade] = work
-    ? [...aboutWork(scene, work), hue(work)]
-    : aboutLoop(scene);
+  const { work, line } = scene.step;
+  const [headline, reason, shade] =
+    work && line.event !== 'reason' ? [...aboutWork(scene, work), hue(work)] : aboutLoop(scene);
   return { headline, reason, hue: shade };
 }

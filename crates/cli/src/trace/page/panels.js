@@ -1,16 +1,10 @@
 // Draws one step. The script's text only ever becomes text nodes and attribute values.
-/* global call, count, explain, hue, label, time */
-/* exported byId, draw */
+/* global COLOUR_CODES, call, count, detail, drawConsole, drawSource, explain, hue, label, shownPlace, time */
+/* exported byId, element, draw */
 
-/** So many lines of a file, pieces of output, characters of either, and lists are drawn at once. */
-const SOURCE_WINDOW = 400;
-const OUTPUT_SHOWN = 200;
-const TEXT_SHOWN = 2000;
+/** So many timer lists and calls are drawn. */
 const LISTS_SHOWN = 15;
-const TOKENS =
-  /(?<comment>\/\/.*|\/\*.*?(?:\*\/|$)|^\s*\*(?: .*|\/|$))|(?<string>(['"`])(?:\\.|(?!\3).)*\3)|(?<number>\b\d[\w.]*)|(?<keyword>(?<![.\w$])(?:async|await|break|case|catch|class|const|continue|do|else|export|finally|for|function|if|import|let|new|of|return|switch|throw|try|typeof|var|while|yield)\b)/g;
-// eslint-disable-next-line no-control-regex -- these are a terminal's colour codes
-const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+const CALLS_SHOWN = 30;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -28,89 +22,8 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
-/** @param {string} text */
-const clipped = (text) => (text.length > TEXT_SHOWN ? `${text.slice(0, TEXT_SHOWN)}…\n` : text);
-
 /** @param {Queue} [queue] */
 const size = (queue) => (queue ? `(${queue.total})` : '');
-
-/** @param {string} text */
-function highlighted(text) {
-  const parts = [];
-  let end = 0;
-  for (const match of text.matchAll(TOKENS)) {
-    const [kind] = Object.entries(match.groups ?? {}).find(([, token]) => token) ?? [''];
-    parts.push(text.slice(end, match.index), element('span', { class: kind }, match[0]));
-    end = match.index + match[0].length;
-  }
-  return [...parts, text.slice(end)];
-}
-
-/**
- * @param {Step} step
- * @returns {Place}
- */
-function placeOf({ line, work, isNew }) {
-  if (line.event === 'run') return line.start ?? line;
-  if (line.event === 'done') return work?.start ?? {};
-  return isNew && work ? work : line;
-}
-
-/**
- * @param {Timeline} timeline
- * @param {Step} step
- * @param {string} shade
- */
-function drawSource({ sources }, step, shade) {
-  const panel = byId('source');
-  const place = placeOf(step);
-  const [entry = ''] = sources.keys();
-  const file = place.file ?? step.running?.start?.file ?? entry;
-  const first = Math.max(
-    0,
-    Math.round((place.line ?? 0) / (SOURCE_WINDOW / 2) - 1) * (SOURCE_WINDOW / 2),
-  );
-  if (panel.dataset.file !== file || (place.line && panel.dataset.first !== String(first))) {
-    Object.assign(panel.dataset, { file, first });
-    const lines = sources.get(file)?.slice(first, first + SOURCE_WINDOW);
-    const rows = lines?.map((text, n) =>
-      element('div', { 'data-line': first + n + 1 }, ...highlighted(clipped(text))),
-    );
-    panel.replaceChildren(
-      ...(rows ?? [element('div', { class: 'note' }, 'The source is not in this page.')]),
-    );
-  }
-  byId('file').textContent = place.line ? `${file}:${place.line}` : file;
-  panel.className = shade;
-  panel.querySelector('.current')?.classList.remove('current');
-  const row = panel.querySelector(`[data-line="${place.line}"]`);
-  if (!(row instanceof HTMLElement)) return;
-  row.classList.add('current');
-  const top = row.offsetTop - panel.scrollTop;
-  if (top < 0 || top + row.offsetHeight > panel.clientHeight)
-    panel.scrollTop = row.offsetTop - panel.clientHeight / 3;
-}
-
-/**
- * @param {Timeline} timeline
- * @param {Step} step
- */
-function drawConsole({ output }, step) {
-  const hidden = Math.max(0, step.printed - OUTPUT_SHOWN);
-  const pieces = output.slice(hidden, step.printed).map((line) => {
-    const text = clipped(line.text ?? `Uncaught ${line.message}\n`).replace(COLOUR_CODES, '');
-    return element(
-      'span',
-      { class: `${line.stream ?? 'stderr'} ${line === step.line ? 'fresh' : ''}` },
-      text,
-    );
-  });
-  if (hidden)
-    pieces.unshift(element('div', { class: 'note' }, `… ${count(hidden, 'earlier write')}`));
-  const panel = byId('console');
-  panel.replaceChildren(...pieces);
-  panel.scrollTop = panel.scrollHeight;
-}
 
 /** @param {Step} step */
 function drawPhases({ phase, iteration, running }) {
@@ -125,19 +38,50 @@ function drawPhases({ phase, iteration, running }) {
 }
 
 /**
+ * @param {string} name
+ * @param {string} caption
+ * @param {Record<string, string | number>} attributes
+ */
+function pressable(name, caption, attributes) {
+  // All arrow functions begin alike.
+  const brief = name.replace(/^(?:async ?)?\(\) ?=> ?\{? ?(?:console\.)?(?=.{8})/, '…');
+  const parts = [element('b', {}, brief), element('small', {}, caption)];
+  return element('li', { ...attributes, role: 'button', tabindex: 0 }, ...parts);
+}
+
+/** @param {Place} place */
+const lineOf = (place) => (place.line ? `line ${shownPlace(place).line}` : '');
+
+/**
  * @param {Work} work
- * @param {string} detail
+ * @param {string} caption
  * @param {string} classes
  */
-function chip(work, detail, classes) {
+function chip(work, caption, classes) {
   const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : call(work);
-  const origin = work.file ? `, from ${work.file}:${work.line}` : '';
-  const attributes = {
-    'data-id': work.id,
-    class: classes,
-    title: `${label(work)}: ${name}${origin}`,
-  };
-  return element('li', attributes, element('b', {}, name), element('small', {}, detail));
+  const { file, line } = shownPlace(work);
+  const title = `${label(work)}: ${name}${file ? `, from ${file}:${line}` : ''}`;
+  return pressable(name, caption, { 'data-id': work.id, class: classes, title });
+}
+
+/** @param {Step} step */
+function drawStack({ running, top, index }) {
+  const calls = [];
+  let frame = detail.calls ? top : undefined;
+  for (; frame && calls.length < CALLS_SHOWN; frame = frame.below) {
+    const { call: line } = frame;
+    const owner = line.start ? line.start.package : 'built in';
+    const caption = [owner, line.line && `from ${lineOf(line)}`].filter(Boolean).join(' · ');
+    const classes = `${frame.index === index ? 'fresh' : ''} ${owner ? 'foreign' : ''}`;
+    const attributes = { 'data-index': frame.index, class: classes, title: call(line) };
+    calls.push(pressable(call(line), caption, attributes));
+  }
+  if (frame) calls.push(element('li', { class: 'note' }, `and ${count(frame.depth, 'more call')}`));
+  byId('calls').replaceChildren(...calls);
+  const caption = running && (running.kind === 'script' ? 'from no queue' : label(running));
+  byId('running').replaceChildren(...(running ? [chip(running, caption ?? '', '')] : []));
+  byId('stack').className = running ? hue(running) : '';
+  byId('stack').scrollTop = 0;
 }
 
 /**
@@ -150,10 +94,8 @@ function chips(timeline, step, { first, total } = { first: [], total: 0 }) {
     const isOverdue = due !== undefined && step.line.time - due >= 1;
     const isReferenced = timeline.isReferenced(work, step);
     const details = [
-      hue(work) === 'io' ? label(work) : work.id,
-      due === undefined
-        ? work.line && `line ${work.line}`
-        : `${isOverdue ? 'was ' : ''}due at ${time(due)}`,
+      hue(work) === 'io' ? label(work) : work.kind !== 'await' && work.id,
+      due === undefined ? lineOf(work) : `${isOverdue ? 'was ' : ''}due at ${time(due)}`,
       !isReferenced && 'unref',
     ];
     const classes = [
@@ -165,7 +107,7 @@ function chips(timeline, step, { first, total } = { first: [], total: 0 }) {
   });
   const hidden = total - first.length;
   return hidden
-    ? [...items, element('li', { class: 'note' }, `and ${hidden.toLocaleString('en')} more`)]
+    ? [...items, element('li', { class: 'note', tabindex: -1 }, `and ${hidden.toLocaleString('en')} more`)]
     : items;
 }
 
@@ -174,10 +116,7 @@ function chips(timeline, step, { first, total } = { first: [], total: 0 }) {
  * @param {Scene} scene
  */
 function drawQueues(timeline, { step, queues, lists }) {
-  const { running } = step;
-  const detail = running && (running.kind === 'script' ? 'from no queue' : label(running));
-  byId('running').replaceChildren(...(running ? [chip(running, detail ?? '', hue(running))] : []));
-  for (const name of ['tick', 'microtask', 'immediate', 'io']) {
+  for (const name of ['tick', 'microtask', 'immediate', 'io', 'await']) {
     byId(name).replaceChildren(...chips(timeline, step, queues.get(name)));
     byId(`${name}-count`).textContent = size(queues.get(name));
   }
@@ -267,13 +206,14 @@ function drawHeap({ step, lists }) {
  * @param {Step} step
  */
 function draw(timeline, step) {
-  const { header, omitted } = timeline;
+  const { header, omitted, fatal } = timeline;
   const scene = {
     step,
     queues: timeline.queuesAt(step),
     lists: timeline.heapAt(step),
     model: header.model,
     omitted,
+    fatal,
   };
   const story = explain(scene);
   byId('story').className = story.hue;
@@ -281,6 +221,7 @@ function draw(timeline, step) {
   byId('reason').textContent = story.reason;
   byId('clock').textContent = time(step.line.time);
   drawPhases(step);
+  drawStack(step);
   drawQueues(timeline, scene);
   drawHeap(scene);
   drawSource(timeline, step, story.hue);

@@ -1,11 +1,10 @@
 // The lines of the json trace, and what the page calls things.
-/* exported time, count, hue, call, label, title */
+/* exported detail, time, count, hue, shownPlace, foldedInto, call, label, title */
 
-/** @typedef {{ file?: string, line?: number }} Place */
+/** @typedef {{ file?: string, line?: number, package?: string, from?: Place }} Place */
 /**
  * @typedef {Place & { id: string, kind: string, api: string, name: string, arguments?: string,
- *   parent: ?string,
- *   start?: Place }} Work
+ *   parent: ?string, start?: Place, resumes?: string }} Work
  */
 /**
  * Any line. Each has only the fields of its own event.
@@ -14,8 +13,11 @@
  *   duration: number, expiry: number, order: number, due: number, late: number, took: number,
  *   blocker?: Work & { runs: number, held: number }, referenced: boolean, reason: string,
  *   code: number, count: number, address: string, request?: string, choice: string, delay: number,
- *   effect?: string, state: string }} Line
+ *   effect?: string, state: string, about: string }} Line
  */
+
+/** What the reader has chosen to see: each call, and the inside of packages. */
+const detail = { calls: true, packages: false };
 
 /** @param {number} millis */
 function time(millis) {
@@ -40,7 +42,24 @@ function count(number, noun) {
  * @param {Work} work
  */
 function hue({ kind }) {
-  return ['script', 'tick', 'microtask', 'timer', 'immediate'].includes(kind) ? kind : 'io';
+  return ['script', 'tick', 'microtask', 'timer', 'immediate', 'await'].includes(kind) ? kind : 'io';
+}
+
+/**
+ * A line of a package is shown as the user's line that led to it.
+ * @param {Place} place
+ */
+function shownPlace(place) {
+  return (!detail.packages && place.from) || place;
+}
+
+/**
+ * The package whose name stands for this work, if any.
+ * @param {Work} work
+ */
+function foldedInto(work) {
+  const place = work.start ?? work;
+  return shownPlace(place) === place ? undefined : place.package;
 }
 
 /**
@@ -48,6 +67,7 @@ function hue({ kind }) {
  * @param {Work} work
  */
 function call(work) {
+  if (foldedInto(work)) return `in ${foldedInto(work)}`;
   return work.arguments ? `${work.name}(${work.arguments})` : work.name;
 }
 
@@ -66,6 +86,7 @@ function label(work) {
  * @param {Work} work
  */
 function title(work) {
+  if (foldedInto(work)) return `${label(work)} ${call(work)}`;
   return work.kind === 'script' || work.name === '(built in)'
     ? label(work)
     : `${label(work)}: ${call(work)}`;
