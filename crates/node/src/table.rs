@@ -110,7 +110,10 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "body", "decoding", "download", "exchange", "faults", "fetch", "form_data", "head",
             "headers", "idl", "local", "media_type", "multipart", "pool", "request", "response",
         ],
-        "fs" => ["composed", "copy", "handle", "streams"],
+        "fs" => [
+            "composed", "copy", "directory", "glob", "handle", "streams", "watch_file",
+            "watch_list", "watch_tree", "watchers",
+        ],
         "http" => [
             "agent", "errors", "exchange", "head", "incoming", "outbox", "outgoing", "request",
             "response", "server", "session", "status", "target", "wire",
@@ -120,6 +123,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "net" => [
             "block_list", "channel", "dial", "endpoint", "errors", "server", "socket", "socket_address",
         ],
+        "path" => ["glob"],
         "perf_hooks" => ["entries", "histogram", "members", "observer", "spans"],
         "process" => ["extras", "stdin", "stdout"],
         "readline" => [

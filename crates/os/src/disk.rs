@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat, Timestamp};
+use jsrun_world::files::{Capacity, Change, File, FileSystem, Kind, Links, Stat, Timestamp};
 use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -127,6 +127,21 @@ impl FileSystem for Disk {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         fs::canonicalize(path)
+    }
+
+    #[allow(clippy::useless_conversion, reason = "the counts have 32 bits on some systems")]
+    fn capacity(&self, path: &Path) -> io::Result<Capacity> {
+        let (facts, portable) = (rustix::fs::statfs(path)?, rustix::fs::statvfs(path)?);
+        Ok(Capacity {
+            r#type: facts.f_type as u64,
+            bsize: facts.f_bsize as u64,
+            frsize: portable.f_frsize,
+            blocks: facts.f_blocks.into(),
+            bfree: facts.f_bfree.into(),
+            bavail: facts.f_bavail.into(),
+            files: facts.f_files.into(),
+            ffree: facts.f_ffree.into(),
+        })
     }
 
     fn path_on_disk(&self, path: &Path) -> Option<PathBuf> {

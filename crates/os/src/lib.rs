@@ -8,6 +8,8 @@ mod children;
 mod disk;
 mod driver;
 mod inbox;
+#[cfg(target_os = "linux")]
+mod inotify;
 mod machine;
 pub mod memory;
 mod pool;
@@ -17,6 +19,7 @@ mod socket;
 mod stdin;
 mod stdio;
 mod terminal;
+mod watcher;
 mod watches;
 
 pub use allocator::MapLargeBlocks;
@@ -29,3 +32,4 @@ pub use socket::OsNetwork;
 pub use stdin::StandardInput;
 pub use stdio::{Stdio, Stream};
 pub use terminal::TerminalSettings;
+pub use watcher::watcher;

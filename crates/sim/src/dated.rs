@@ -9,12 +9,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat, Timestamp};
+use jsrun_loop::Remote;
+use jsrun_world::files::{
+    Aspect, Capacity, Change, File, FileSystem, Kind, Links, Stat, Timestamp,
+};
 use jsrun_world::posix::{O_CREAT, O_TRUNC};
 use rustc_hash::FxHashMap;
 
 use crate::clock::Calendar;
-use crate::process;
+use crate::{Gossip, process};
 
 /// Other files, as a script on the virtual clock sees them.
 pub struct Dated {
@@ -24,6 +27,7 @@ pub struct Dated {
 
 struct Ledger {
     calendar: Arc<Calendar>,
+    gossip: Gossip,
     /// By device and inode.
     entries: Mutex<FxHashMap<(u64, u64), [Stamp; 4]>>,
 }
@@ -129,13 +133,25 @@ fn at(path: &Path) -> Cow<'_, Path> {
 
 impl Dated {
     /// Stamps each change to `files` with the date on `calendar`.
-    pub fn new(files: Arc<dyn FileSystem>, calendar: Arc<Calendar>) -> Self {
-        Self { files, ledger: Arc::new(Ledger { calendar, entries: Mutex::default() }) }
+    pub fn new(
+        files: Arc<dyn FileSystem>,
+        calendar: Arc<Calendar>,
+        remote: Arc<dyn Remote>,
+    ) -> Self {
+        let gossip = Gossip::new(Arc::clone(&files), remote);
+        Self { files, ledger: Arc::new(Ledger { calendar, gossip, entries: Mutex::default() }) }
     }
 
+    /// What tells the loop behind `remote` of those changes.
+    pub fn watcher(&self) -> Gossip {
+        self.ledger.gossip.clone()
+    }
+
+    /// After `path` has begun or ceased to be a name.
     fn touch_folder_of(&self, path: &Path) {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         self.ledger.record(self.files.stat(&folder, Links::Follow), Touch::Written);
+        self.ledger.gossip.tell(&at(path), Aspect::Name);
     }
 
     /// After `path` has become a file's name.
@@ -163,8 +179,9 @@ impl FileSystem for Dated {
             self.touch_folder_of(path);
         } else if flags & O_TRUNC != 0 {
             self.ledger.record(file.stat(), Touch::Written);
+            self.ledger.gossip.tell(path, Aspect::Content);
         }
-        Ok(Arc::new(DatedFile { file, ledger: Arc::clone(&self.ledger) }))
+        Ok(Arc::new(DatedFile { file, path: path.to_path_buf(), ledger: Arc::clone(&self.ledger) }))
     }
 
     fn stat(&self, path: &Path, links: Links) -> io::Result<Stat> {
@@ -178,6 +195,7 @@ impl FileSystem for Dated {
     fn change(&self, path: &Path, links: Links, change: Change) -> io::Result<()> {
         self.files.change(&at(path), links, change)?;
         self.ledger.record(self.files.stat(&at(path), links), Touch::of(change));
+        self.ledger.gossip.tell(&at(path), Aspect::Content);
         Ok(())
     }
 
@@ -227,16 +245,23 @@ impl FileSystem for Dated {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.files.real_path(&at(path))
     }
+
+    fn capacity(&self, path: &Path) -> io::Result<Capacity> {
+        self.files.capacity(&at(path))
+    }
 }
 
 struct DatedFile {
     file: Arc<dyn File>,
+    /// As it was opened.
+    path: PathBuf,
     ledger: Arc<Ledger>,
 }
 
 impl DatedFile {
     fn touch(&self, touch: Touch) {
         self.ledger.record(self.file.stat(), touch);
+        self.ledger.gossip.tell(&self.path, Aspect::Content);
     }
 }
 

@@ -6,6 +6,7 @@ mod dated;
 mod driver;
 mod entropy;
 mod explore;
+mod gossip;
 mod network;
 mod overlay;
 mod process;
@@ -18,6 +19,7 @@ pub use explore::{
     Access, Choice, Conflict, Deviation, Fact, Point, Schedule, ScheduleError, ScheduledDriver,
     Search, Step, Trail, Turn, Unvaried,
 };
+pub use gossip::Gossip;
 pub use network::{SimNetwork, SocketFiles};
 pub use overlay::Overlay;
 pub use process::MadeUpProcess;

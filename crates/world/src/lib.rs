@@ -32,6 +32,8 @@ pub struct World {
     pub driver: Rc<dyn Driver>,
     /// Files and folders.
     pub files: Part<Arc<dyn files::FileSystem>>,
+    /// News of changes to them.
+    pub watcher: Part<Rc<dyn files::Watcher>>,
     /// Who decides the order of file operations that overlap.
     pub races: Rc<dyn Races>,
     /// Sockets and names.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat};
+use jsrun_world::files::{Capacity, Change, File, FileSystem, Kind, Links, Stat};
 use jsrun_world::posix;
 
 /// Files in which `process.chdir` moves neither the host nor its other runtimes.
@@ -96,6 +96,10 @@ impl FileSystem for OwnDirectory {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.files.real_path(&self.at(path))
+    }
+
+    fn capacity(&self, path: &Path) -> io::Result<Capacity> {
+        self.files.capacity(&self.at(path))
     }
 
     fn path_on_disk(&self, path: &Path) -> Option<PathBuf> {

@@ -45,7 +45,8 @@ impl Grants {
     pub fn real(mut self) -> io::Result<World> {
         let (driver, rule) = (Rc::new(OsDriver::new()?), self.network.take());
         let children = self.granting(Rc::new(OsChildren::on(driver.clone())));
-        let world = World { children, ..self.on(driver.clone()) };
+        let mut world = World { children, ..self.on(driver.clone()) };
+        world.watcher = world.files.clone().and_then(|it| jsrun_os::watcher(driver.clone(), it));
         let Some(rule) = rule else { return Ok(world) };
         let network = Guarded::real(OsNetwork(driver), rule, world.files.clone().ok());
         Ok(World { network: Ok(Rc::new(network)), ..world })
@@ -79,7 +80,8 @@ impl Grants {
             input: Err(Refusal::Unmodelled("reads standard input")),
             ..real
         };
-        let world = simulate(world, calendar, entropy);
+        let watcher = Err(Refusal::Unmodelled("watches a file"));
+        let world = World { watcher, ..simulate(world, calendar, entropy) };
         let files = SocketFiles { files: world.files.clone().ok(), at_exit: |_| Box::new(()) };
         connect(world, driver.network(files), rule)
     }
@@ -99,6 +101,7 @@ impl Grants {
         World {
             driver,
             files: files.map(confined).ok_or(Refusal::NotGranted("files")),
+            watcher: Err(Refusal::NotGranted("files")),
             races: Rc::new(Unwatched),
             network: Err(Refusal::NotGranted("the network")),
             children: Err(NO_CHILDREN),
@@ -124,8 +127,11 @@ fn connect(world: World, network: SimNetwork, rule: Option<Rule>) -> World {
 
 /// Makes up what would otherwise differ from run to run.
 fn simulate(world: World, calendar: Arc<Calendar>, entropy: Rc<Seeded>) -> World {
+    let dated =
+        world.files.map(|files| Arc::new(Dated::new(files, calendar, world.driver.remote())));
     World {
-        files: world.files.map(|files| Arc::new(Dated::new(files, calendar)) as _),
+        watcher: dated.clone().map(|files| Rc::new(files.watcher()) as _),
+        files: dated.map(|files| files as _),
         entropy,
         process: Process { identity: MadeUpProcess::IDENTITY, ..world.process },
         signals: world.signals.map(|signals| Rc::new(MadeUpProcess(signals)) as _),

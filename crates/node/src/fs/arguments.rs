@@ -240,6 +240,13 @@ impl<'a> Arguments<'a> {
             && errors::expect_boolean(&format!("options.{name}"), &value, self.context)?)
     }
 
+    /// The same, where `null` does not stand for a missing option.
+    pub fn strict_switch(&mut self, options: &Options, name: &str) -> JsResult<bool> {
+        let value = self.option(options, name)?;
+        Ok(!value.is_undefined()
+            && errors::expect_boolean(&format!("options.{name}"), &value, self.context)?)
+    }
+
     pub fn precision(&mut self, options: &Options) -> JsResult<Precision> {
         let is_big = self.option(options, "bigint")?.to_boolean();
         Ok(if is_big { Precision::BigInt } else { Precision::Number })

@@ -5,39 +5,13 @@
 const process = require('process');
 const fs = require('fs');
 const path = require('path');
-const { coded } = require('internal/errors');
-const { checkInteger, checkType } = require('internal/validate');
+const { checkType } = require('internal/validate');
 const { cp } = require('internal/fs/copy');
-const { checkPath } = require('internal/fs/native');
+const { opendir } = require('internal/fs/directory');
+const { glob } = require('internal/fs/glob');
 
 /** @typedef {{ (name: string, ...args: unknown[]): any, isSync?: boolean }} Call */
 /** @typedef {Generator<unknown, any, any>} Steps */
-
-/**
- * @param {Call} call
- * @param {unknown} directory
- * @param {Record<string, any> | string} [options]
- * @returns {Steps}
- */
-function* opendir(call, directory, options) {
-  const settings = typeof options === 'string' ? { encoding: options } : options;
-  if (settings?.bufferSize !== undefined) checkInteger(settings.bufferSize, 'options.bufferSize', 1, 2 ** 32 - 1);
-  const folders = [checkPath(directory)];
-  const entries = [];
-  try {
-    // Unlike `readdir`, it follows no link.
-    for (const folder of folders) {
-      for (const entry of yield call('readdir', folder, { encoding: settings?.encoding, withFileTypes: true })) {
-        entries.push(entry);
-        if (settings?.recursive && entry.isDirectory()) folders.push(path.join(`${folder}`, `${entry.name}`));
-      }
-    }
-    return new Dir(folders[0], entries);
-  } catch (/** @type {any} */ error) {
-    if (!error.syscall) throw error;
-    throw Object.assign(error, { syscall: 'opendir', message: error.message.replace('scandir', 'opendir') });
-  }
-}
 
 /**
  * @param {Call} call
@@ -58,76 +32,6 @@ function* mkdtempDisposable(call, ...args) {
  */
 function report(promise, callback) {
   promise.then((value) => process.nextTick(callback, null, value), (error) => process.nextTick(callback, error));
-}
-
-/** The entries that a directory had when it was opened. */
-class Dir {
-  #path;
-  /** @type {Iterator<import('fs').Dirent> | undefined} */
-  #entries;
-
-  /**
-   * @param {unknown} directory
-   * @param {import('fs').Dirent[]} entries
-   */
-  constructor(directory, entries) {
-    this.#path = directory;
-    this.#entries = entries.values();
-  }
-
-  get path() {
-    return this.#path;
-  }
-
-  #open() {
-    if (!this.#entries) throw coded(Error, 'ERR_DIR_CLOSED', 'Directory handle was closed');
-    return this.#entries;
-  }
-
-  /**
-   * @param {() => unknown} action
-   * @param {Function} [callback]
-   */
-  #later(action, callback) {
-    if (callback === undefined) return Promise.resolve().then(action);
-    checkType(callback, 'callback', 'function');
-    return report(Promise.resolve().then(action), callback);
-  }
-
-  readSync() {
-    return this.#open().next().value ?? null;
-  }
-
-  /** @param {Function} [callback] */
-  read(callback) {
-    return this.#later(() => this.readSync(), callback);
-  }
-
-  closeSync() {
-    this.#open();
-    this.#entries = undefined;
-  }
-
-  /** @param {Function} [callback] */
-  close(callback) {
-    return this.#later(() => this.closeSync(), callback);
-  }
-
-  async *[Symbol.asyncIterator]() {
-    try {
-      for (let entry = this.readSync(); entry; entry = this.readSync()) yield entry;
-    } finally {
-      this.#entries = undefined;
-    }
-  }
-
-  [Symbol.dispose]() {
-    this.#entries = undefined;
-  }
-
-  async [Symbol.asyncDispose]() {
-    this.#entries = undefined;
-  }
 }
 
 /** @type {Call} */
@@ -160,7 +64,7 @@ function inThreeForms(operation) {
   /** @param {any[]} args */
   function callback(...args) {
     const done = args.pop();
-    checkType(done, 'cb', 'function');
+    checkType(done, operation === opendir ? 'callback' : 'cb', 'function');
     const steps = operation(callPromise, ...args);
     report(finish(steps, steps.next()), done);
   }
@@ -168,4 +72,11 @@ function inThreeForms(operation) {
   return { [name]: callback, [`${name}Sync`]: sync, [`${name}Promise`]: promise };
 }
 
-module.exports = { ...inThreeForms(cp), ...inThreeForms(opendir), ...inThreeForms(mkdtempDisposable), Dir };
+const forms = Object.assign({}, ...[cp, glob, mkdtempDisposable, opendir].map(inThreeForms));
+
+/** @param {unknown[]} args */
+async function* globIterator(...args) {
+  yield* await forms.globPromise(...args);
+}
+
+module.exports = { ...forms, globIterator };

@@ -131,7 +131,7 @@ pub(super) fn call(
 }
 
 fn writes(name: &str) -> bool {
-    let reads = name.starts_with("read") || name.ends_with("stat");
+    let reads = name.starts_with("read") || name.contains("stat");
     !reads && !matches!(name, "access" | "exists" | "realpath" | "close")
 }
 

@@ -13,6 +13,7 @@ mod forms;
 mod outcomes;
 mod paths;
 mod recipes;
+mod watch;
 mod work;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
@@ -53,6 +54,7 @@ const BY_PATH: &[(&str, Operation)] = &[
     ("rm", paths::rm),
     ("rmdir", paths::rmdir),
     ("stat", |it| paths::stat(it, "stat", Follow)),
+    ("statfs", paths::statfs),
     ("symlink", paths::symlink),
     ("truncate", content::truncate),
     ("unlink", |it| on_path(it.path(0, "path")?, "unlink", |fs, path| fs.remove_file(path))),
@@ -86,6 +88,7 @@ const BY_DESCRIPTOR: &[(&str, Operation)] = &[
 const COMPOSED: &str = "internal/fs/composed";
 const HANDLE: &str = "internal/fs/handle";
 const STREAMS: &str = "internal/fs/streams";
+const WATCHERS: &str = "internal/fs/watchers";
 
 fn add<'a>(
     members: Members<'a>,
@@ -119,19 +122,23 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         members = add(members, entry.0, entry, Form::Callback);
         members = add(members, &format!("{}Sync", entry.0), entry, Form::Sync);
     }
-    for name in ["cp", "cpSync", "opendir", "opendirSync", "mkdtempDisposableSync"] {
+    for name in
+        ["cp", "cpSync", "glob", "globSync", "opendir", "opendirSync", "mkdtempDisposableSync"]
+    {
         members = forward(members, name, COMPOSED, name);
     }
     for name in ["createReadStream", "createWriteStream"] {
         members = forward(members, name, STREAMS, name);
     }
     members = forward(members, "openAsBlob", "internal/buffer/blob", "openAsBlob");
-    let lacking = ["glob", "globSync", "statfs", "statfsSync", "watch", "watchFile", "unwatchFile"];
+    for name in ["watchFile", "unwatchFile"] {
+        members = forward(members, name, "internal/fs/watch_file", name);
+    }
+    members = forward(members, "watch", WATCHERS, "watch");
     let fs = members
-        .unsupported("fs", &lacking)
         .value("Stats", classes.stats.0.clone())
         .value("Dirent", classes.dirent.0.clone())
-        .lazy("Dir", |context| export(COMPOSED, "Dir", context))
+        .lazy("Dir", |context| export("internal/fs/directory", "Dir", context))
         .lazy("ReadStream", |context| export(STREAMS, "ReadStream", context))
         .lazy("WriteStream", |context| export(STREAMS, "WriteStream", context))
         .lazy("constants", constants::constants)
@@ -180,8 +187,9 @@ pub(crate) fn promises_module(context: &mut Context) -> JsResult<JsValue> {
     members = forward(members, "cp", COMPOSED, "cpPromise");
     members = forward(members, "opendir", COMPOSED, "opendirPromise");
     members = forward(members, "mkdtempDisposable", COMPOSED, "mkdtempDisposablePromise");
-    let members = forward(members, "open", HANDLE, "open")
-        .unsupported("fs.promises", &["glob", "statfs", "watch"]);
+    members = forward(members, "glob", COMPOSED, "globIterator");
+    members = forward(members, "watch", WATCHERS, "watchPromise");
+    members = forward(members, "open", HANDLE, "open");
     members.lazy("constants", |context| export("fs", "constants", context)).into_result()
 }
 
@@ -220,5 +228,6 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
             let is_bytes = ByteView::of(given, context).is_some();
             Ok(if is_bytes { given.clone() } else { js_string!(&*path.to_string_lossy()).into() })
         });
-    members.into_result()
+    let members = add(members, "statOrZeros", ("stat", paths::stat_or_zeros), Form::Callback);
+    watch::add_members(members).into_result()
 }

@@ -7,11 +7,12 @@ use boa_engine::{
     Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string,
 };
 use jsrun_host::bind::paths::joined;
-use jsrun_host::bind::{self, Members};
-use jsrun_world::files::{Kind, Stat};
+use jsrun_host::bind::{self, Members, errors};
+use jsrun_world::files::{Capacity, Kind, Stat};
 
 use super::work::{Entry, Outcome, Precision, Spelling};
 use crate::buffer::{self, ByteView};
+use crate::process;
 
 /// Each kind of file: the method that asks for it, and its `UV_DIRENT_*` number less one.
 const KINDS: [(Kind, &str); 7] = [
@@ -24,12 +25,18 @@ const KINDS: [(Kind, &str); 7] = [
     (Kind::BlockDevice, "isBlockDevice"),
 ];
 
+/// The part of a mode that is a `Kind`. It is zero in the stats of a watched file that is not there.
+const TYPE_BITS: u32 = 0o170_000;
+
+const COUNTS: [&str; 10] =
+    ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
 const TIMES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
 
 /// Each class as its constructor and its prototype.
 pub(super) struct Classes {
     pub stats: (JsObject, JsObject),
     big_stats: (JsObject, JsObject),
+    capacity: (JsObject, JsObject),
     pub dirent: (JsObject, JsObject),
     dirent_type: JsSymbol,
     /// The names of the fields of `Stats`, made once.
@@ -48,17 +55,16 @@ impl Classes {
                     Ok((found.as_i32() == Some(number)).into())
                 });
             }
-            let counts =
-                ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
             let times = ["Ms", "Ns"]
                 .into_iter()
                 .flat_map(|unit| TIMES.map(|time| js_string!(format!("{time}{unit}"))));
             Ok(Self {
                 stats: stats_class("Stats", context),
                 big_stats: stats_class("BigIntStats", context),
+                capacity: bind::class("StatFs", 0, errors::illegal_constructor, context),
                 dirent,
                 dirent_type: bind::symbol("type")?,
-                fields: counts.map(JsString::from).into_iter().chain(times).collect(),
+                fields: COUNTS.map(JsString::from).into_iter().chain(times).collect(),
             })
         })
     }
@@ -67,6 +73,19 @@ impl Classes {
         let dirent = Members::of(&bind::instance(&self.dirent.1, context), context);
         let dirent = dirent.value("name", name).value("parentPath", parent);
         dirent.keyed(self.dirent_type.clone(), kind).finish().into()
+    }
+
+    fn capacity(&self, capacity: Capacity, precision: Precision, context: &Context) -> JsValue {
+        let Capacity { r#type, bsize, frsize, blocks, bfree, bavail, files, ffree } = capacity;
+        let names = ["type", "bsize", "frsize", "blocks", "bfree", "bavail", "files", "ffree"];
+        let fields =
+            names.into_iter().zip([r#type, bsize, frsize, blocks, bfree, bavail, files, ffree]);
+        let members = Members::of(&bind::instance(&self.capacity.1, context), context);
+        let members = fields.fold(members, |all, (name, count)| match precision {
+            Precision::Number => all.value(name, count),
+            Precision::BigInt => all.value(name, JsBigInt::from(count)),
+        });
+        members.finish().into()
     }
 
     fn stats(&self, stat: &Stat, precision: Precision, context: &Context) -> JsValue {
@@ -102,20 +121,29 @@ fn construct_dirent(
 }
 
 /// Stand-ins for the file system make their own `Stats`, and then fill in the fields.
-fn construct_blank(class: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let prototype = class.to_object(context)?.get(js_string!("prototype"), context)?;
-    Ok(bind::instance(&prototype.to_object(context)?, context).into())
+fn construct_stats(class: &JsValue, given: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    struct Warned;
+    bind::local(context, |context| {
+        let message = "fs.Stats constructor is deprecated.";
+        process::warn("DeprecationWarning", message, Some("DEP0180"), context).map(|()| Warned)
+    })?;
+    let Some(class) = class.as_constructor() else { return Ok(JsValue::undefined()) };
+    let prototype = class.get(js_string!("prototype"), context)?.to_object(context)?;
+    let classes = Classes::of(context)?;
+    let members = Members::of(&bind::instance(&prototype, context), context);
+    let counts = classes.fields.iter().zip(given).take(COUNTS.len());
+    counts.fold(members, |all, (name, value)| all.keyed(name.clone(), value.clone())).into_result()
 }
 
 fn stats_class(name: &str, context: &mut Context) -> (JsObject, JsObject) {
-    let class = bind::class(name, 0, construct_blank, context);
+    let class = bind::class(name, 0, construct_stats, context);
     let field = |this: &JsValue, name: &str, context: &mut Context| {
         let value = this.to_object(context)?.get(js_string!(name), context)?;
         value.as_bigint().map_or_else(|| value.to_number(context), |big| Ok(big.to_f64()))
     };
     for (kind, name) in KINDS {
         Members::of(&class.1, context).closure(name, 0, move |this, _, context| {
-            Ok((Kind::of_mode(field(this, "mode", context)? as u32) == kind).into())
+            Ok((field(this, "mode", context)? as u32 & TYPE_BITS == kind as u32).into())
         });
     }
     // Each date is made on first use, and then is the object's own.
@@ -156,6 +184,9 @@ pub(super) fn to_value(
         }
         Outcome::Stat(stat, precision) => {
             Ok(Classes::of(context)?.stats(&stat, precision, context))
+        }
+        Outcome::Capacity(capacity, precision) => {
+            Ok(Classes::of(context)?.capacity(capacity, precision, context))
         }
         Outcome::Names(entries, spelling) => {
             let names = entries.iter().map(|entry| spell_path(&entry.path, spelling, context));

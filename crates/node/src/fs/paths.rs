@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use boa_engine::JsResult;
+use jsrun_host::bind;
 use jsrun_world::files::{Change, FileSystem, Kind, Links, errno};
 use jsrun_world::posix;
 
 use super::arguments::Arguments;
 use super::content::on_file;
-use super::forms::Task;
+use super::forms::{Form, Task};
 use super::recipes::{self, Depth};
 use super::work::{During, Failure, Outcome, Spelling, Step, delayed, work};
+use crate::process;
 
 const COPYFILE_EXCL: i32 = 1;
 const COPYFILE_FICLONE_FORCE: i32 = 4;
@@ -60,6 +62,21 @@ pub(super) fn stat(
     Ok(Task { signal: arguments.signal(&options)?, ..task? })
 }
 
+/// For `watchFile`, to which a file that cannot be reached is all zeros.
+pub(super) fn stat_or_zeros(arguments: &mut Arguments) -> JsResult<Task> {
+    let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
+    let precision = arguments.precision(&options)?;
+    on_path(path, "stat", move |fs, path| {
+        Ok(Outcome::Stat(fs.stat(path, Links::Follow).unwrap_or_default(), precision))
+    })
+}
+
+pub(super) fn statfs(arguments: &mut Arguments) -> JsResult<Task> {
+    let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
+    let precision = arguments.precision(&options)?;
+    on_path(path, "statfs", move |fs, path| Ok(Outcome::Capacity(fs.capacity(path)?, precision)))
+}
+
 pub(super) fn fstat(arguments: &mut Arguments) -> JsResult<Task> {
     let (descriptor, options) = (arguments.descriptor()?, arguments.options(1)?);
     let precision = arguments.precision(&options)?;
@@ -73,7 +90,16 @@ pub(super) fn access(arguments: &mut Arguments) -> JsResult<Task> {
 }
 
 pub(super) fn exists(arguments: &mut Arguments) -> JsResult<Task> {
-    let path = arguments.path(0, "path").unwrap_or_default();
+    struct Warned;
+    let path = arguments.path(0, "path");
+    let is_mistyped = path.is_err() && !arguments.at(0).is_string();
+    if is_mistyped && arguments.form == Form::Sync {
+        bind::local(arguments.context, |context| {
+            let message = "Passing invalid argument types to fs.existsSync is deprecated";
+            process::warn("DeprecationWarning", message, Some("DEP0187"), context).map(|()| Warned)
+        })?;
+    }
+    let path = path.unwrap_or_default();
     Task::new(move |files| Ok(Outcome::Answer(files.system.access(&path, posix::F_OK).is_ok())))
 }
 
@@ -120,7 +146,7 @@ pub(super) fn mkdir(arguments: &mut Arguments) -> JsResult<Task> {
     if mode.is_object() {
         let options = arguments.options(1)?;
         (mode, recursive) =
-            (arguments.option(&options, "mode")?, arguments.switch(&options, "recursive")?);
+            (arguments.option(&options, "mode")?, arguments.strict_switch(&options, "recursive")?);
     }
     let mode = arguments.mode(&mode, Some(0o777))?;
     on_path(path, "mkdir", move |fs, path| {
@@ -152,8 +178,10 @@ pub(super) fn rmdir(arguments: &mut Arguments) -> JsResult<Task> {
 /// Node looks at the path twice before it removes anything.
 pub(super) fn rm(arguments: &mut Arguments) -> JsResult<Task> {
     let (path, options) = (arguments.path(0, "path")?, arguments.options(1)?);
-    let (force, recursive) =
-        (arguments.switch(&options, "force")?, arguments.switch(&options, "recursive")?);
+    let (force, recursive) = (
+        arguments.strict_switch(&options, "force")?,
+        arguments.strict_switch(&options, "recursive")?,
+    );
     let mut count = |name: &str, most: u32| {
         let value = arguments.option(&options, name)?;
         arguments.integer(&format!("options.{name}"), &value, 0..=most.into())

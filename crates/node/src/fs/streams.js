@@ -9,7 +9,7 @@ const { Readable, Writable, finished } = require('stream');
 const { coded, invalidArgType, outOfRange } = require('internal/errors');
 const { extend, inherit } = require('internal/inherit');
 const { Listeners } = require('internal/stream/waiting');
-const { checkInteger, checkType } = require('internal/validate');
+const { checkInteger, checkSignal, checkType } = require('internal/validate');
 const { checkEncoding, checkPath } = require('internal/fs/native');
 
 /** @typedef {(error?: Error | null) => void} Done */
@@ -29,6 +29,19 @@ const FLUSH = Symbol('flush');
 const MOST_STALLS = 5;
 
 /**
+ * The methods of a FileHandle, in the shape of the callback functions of `fs`.
+ * @param {any} handle
+ */
+function callsOn(handle) {
+  /** @type {(method: string) => (fd: number, ...args: any[]) => void} */
+  const adapt = (method) => (_fd, ...args) => {
+    const done = args.pop();
+    handle[method](...args).then((/** @type {any} */ moved) => done(null, moved?.bytesRead ?? moved?.bytesWritten), done);
+  };
+  return { close: adapt('close'), fsync: adapt('sync'), read: adapt('read'), write: adapt('write'), writev: adapt('writev') };
+}
+
+/**
  * Sets the fields that both kinds of stream have, and returns the options for the base class.
  * @param {FileStream} stream
  * @param {unknown} path
@@ -43,6 +56,7 @@ function attach(stream, path, given, flags) {
   if (typeof given === 'string') options.encoding = given;
   else for (const key in given) options[key] = given[key];
   const { fd, start } = options;
+  checkSignal(options.signal, 'options.signal');
   stream[FILES] = options.fs ?? fs;
   stream[TASKS] = [];
   if (fd === undefined || fd === null) {
@@ -56,9 +70,7 @@ function attach(stream, path, given, flags) {
   } else if (fd instanceof require('internal/fs/handle').FileHandle) {
     if (options.fs) throw coded(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The FileHandle with fs method is not implemented');
     stream.fd = fd.fd;
-    /** @type {(fd: number, done: Done) => void} */
-    const close = (_, done) => fd.close().then(() => done(), done);
-    stream[FILES] = { __proto__: fs, close };
+    stream[FILES] = callsOn(fd);
     fd.once('close', () => stream.destroy());
   } else {
     throw invalidArgType('options.fd', 'of type number or an instance of FileHandle', fd);
@@ -131,6 +143,13 @@ function advance(stream, total, count) {
   if (stream.pos !== undefined) stream.pos += count;
 }
 
+/** @param {FileStream} stream */
+function stateOf(stream) {
+  const state = stream._readableState ?? stream._writableState;
+  if (!state) throw require('internal/web').invalidThis(stream.constructor.name);
+  return state;
+}
+
 /**
  * A stream's own way to open its file. Packages such as graceful-fs replace it with an `open` method.
  * Either tells how it went by emitting 'open' or 'error'.
@@ -160,8 +179,9 @@ const shared = {
     listeners.add(this, 'open', () => conclude(), this.prependListener);
     if (!this.open) return openFile.call(this, conclude);
     listeners.add(this, errorMonitor, (error) => {
-      (this._readableState ?? this._writableState).errorEmitted = true;
-      conclude(error);
+      stateOf(this).errorEmitted = true;
+      this.destroy(error);
+      conclude();
     });
     this.open();
   },
@@ -183,11 +203,11 @@ const shared = {
   },
 
   get autoClose() {
-    return (this._readableState ?? this._writableState).autoDestroy;
+    return stateOf(this).autoDestroy;
   },
 
   set autoClose(value) {
-    (this._readableState ?? this._writableState).autoDestroy = value;
+    stateOf(this).autoDestroy = value;
   },
 };
 

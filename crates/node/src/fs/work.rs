@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jsrun_world::files::{Kind, Stat};
+use jsrun_world::files::{Capacity, Kind, Stat};
 
 use super::files::Files;
 use crate::buffer::Encoding;
@@ -29,6 +29,7 @@ pub(super) enum Outcome {
     /// Bytes for the caller's buffer.
     Read(Vec<u8>),
     Stat(Stat, Precision),
+    Capacity(Capacity, Precision),
     Names(Vec<Entry>, Spelling),
     Entries(PathBuf, Vec<Entry>, Spelling),
 }

@@ -31,6 +31,11 @@ const FUNCTIONS: &[(&str, usize, Function)] = &[
     }),
     ("format", 1, format),
     ("parse", 1, parse),
+    ("matchesGlob", 2, |style, arguments, context| {
+        let [path, pattern] = [0, 1].map(|at| arguments.get_or_undefined(at).clone());
+        let arguments = [path, pattern, (style == Style::Windows).into()];
+        crate::call_export("internal/path/glob", "matches", &arguments, context)
+    }),
 ];
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
@@ -43,7 +48,6 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
             });
         }
         members
-            .unsupported("path", &["matchesGlob"])
             .value("sep", string(style.separator()))
             .value("delimiter", string(delimiter))
             .finish()

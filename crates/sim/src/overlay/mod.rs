@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jsrun_world::files::{Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
+use jsrun_world::files::{Capacity, Change, File, FileSystem, Kind, Links, Stat, Timestamp, errno};
 use jsrun_world::posix::{EBUSY, EEXIST, EINVAL, EISDIR, ELOOP, ENOENT, ENOTDIR, ENOTEMPTY, EPERM};
 use jsrun_world::posix::{
     O_ACCMODE, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_RDONLY, O_TRUNC, O_WRONLY, R_OK, W_OK,
@@ -242,6 +242,13 @@ impl FileSystem for Overlay {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         let place = self.tree().locate(path, Links::Follow)?;
         place.existing().map(|_| place.real_path)
+    }
+
+    /// That of the nearest place which the base has too.
+    fn capacity(&self, path: &Path) -> io::Result<Capacity> {
+        let (path, tree) = (self.real_path(path)?, self.tree());
+        let found = path.ancestors().find_map(|place| tree.base().ok()?.capacity(place).ok());
+        found.ok_or_else(|| errno(jsrun_world::posix::ENOTSUP))
     }
 }
 

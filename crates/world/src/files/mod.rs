@@ -4,13 +4,15 @@
 //! The methods are POSIX calls. They block, take POSIX flags, and fail with POSIX error numbers.
 
 mod stat;
+mod watch;
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use stat::{Kind, Stat, Timestamp};
+pub use stat::{Capacity, Kind, Stat, Timestamp};
+pub use watch::{Aspect, News, WatchList, Watcher};
 
 /// A tree of files, shared between a script's thread and the pool.
 pub trait FileSystem: Send + Sync {
@@ -58,6 +60,11 @@ pub trait FileSystem: Send + Sync {
 
     /// The absolute path of an existing file, free of links, `.` and `..`.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Describes the file system that holds `path`, if it knows its size.
+    fn capacity(&self, _path: &Path) -> io::Result<Capacity> {
+        Err(errno(crate::posix::ENOTSUP))
+    }
 
     /// What the system calls `path`, if these files are the disk's. Only there can a Unix socket
     /// have its file.

@@ -48,6 +48,20 @@ impl Stat {
     }
 }
 
+/// The fields of `struct statfs`.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs, reason = "the names are the system's")]
+pub struct Capacity {
+    pub r#type: u64,
+    pub bsize: u64,
+    pub frsize: u64,
+    pub blocks: u64,
+    pub bfree: u64,
+    pub bavail: u64,
+    pub files: u64,
+    pub ffree: u64,
+}
+
 /// The type of a file. Its number is the type bits of a mode, which every Unix shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names are POSIX's")]
