@@ -26,6 +26,9 @@ pub fn start(
         .host_hooks(hooks.clone())
         .clock(clock.clone())
         .build()?;
+    if model == Model::Node10 {
+        context.wrap_awaited_promises();
+    }
     let state = Rc::new(State {
         event_loop: EventLoop::new(Rc::clone(&world.driver), model),
         world,

@@ -31,6 +31,8 @@ pub(crate) struct Suspensions {
     listed: BTreeMap<NonZeroU64, CallFrameLocation>,
     /// Otherwise only the top levels of modules are listed.
     lists_all: bool,
+    /// Whether a promise is wrapped in another to be awaited.
+    wraps_promises: bool,
 }
 
 impl Suspensions {
@@ -59,12 +61,12 @@ impl Suspension {
             return Ok(Self::fulfilled(value, context));
         };
         let class = context.intrinsics().constructors().promise().constructor();
-        let promise =
-            if object.is::<Promise>() && Promise::has_constructor(&object, &class, context) {
-                object.clone()
-            } else {
-                Promise::promise_resolve(&class, value, context)?
-            };
+        let is_plain = object.is::<Promise>() && Promise::has_constructor(&object, &class, context);
+        let promise = if is_plain && !context.vm.suspensions.wraps_promises {
+            object.clone()
+        } else {
+            Promise::awaited(value, context)?
+        };
         let promise: JsObject<Promise> = promise.downcast().ok().js_expect("must be a promise")?;
         let result = match &promise.borrow().data().stage {
             Stage::Settled(Outcome::Fulfilled(result)) => Some(result.clone()),
@@ -169,12 +171,31 @@ impl Suspension {
     }
 }
 
+impl Promise {
+    /// The promise that an `await` of `value` waits for.
+    pub(crate) fn awaited(value: JsValue, context: &mut Context) -> JsResult<JsObject> {
+        if context.vm.suspensions.wraps_promises {
+            let wrapper = Self::pending(context);
+            Self::complete(&wrapper, Outcome::Fulfilled(value), context)?;
+            return Ok(wrapper.upcast());
+        }
+        let class = context.intrinsics().constructors().promise().constructor();
+        Self::promise_resolve(&class, value, context)
+    }
+}
+
 /// A function knows its script or module through its code, and a top level through its frame.
 fn is_top_level(frame: &CallFrame) -> bool {
     frame.active_runnable.is_some() && frame.code_block.script_or_module.get().is_none()
 }
 
 impl Context {
+    /// Has `await` put a new promise around each one that it is given, as ES2018 did. Awaiting a
+    /// settled promise then takes three jobs, not one.
+    pub fn wrap_awaited_promises(&mut self) {
+        self.vm.suspensions.wraps_promises = true;
+    }
+
     /// Makes [`Context::suspended_awaits`] list those of functions too.
     pub fn track_suspended_awaits(&mut self) {
         self.vm.suspensions.lists_all = true;

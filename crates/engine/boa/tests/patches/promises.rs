@@ -12,6 +12,21 @@ fn jobs_run_in_the_specified_order() {
 }
 
 #[test]
+fn a_wrapping_await_takes_three_jobs() {
+    let context = &mut Context::default();
+    context.wrap_awaited_promises();
+    eval_in(
+        context,
+        "var seen = [], done = Promise.resolve(), see = (name) => () => seen.push(name);
+         (async () => { await done; seen.push('await'); })();
+         (async function* () {})().return(done).then(see('return'));
+         (async () => { for await (const each of [done]) seen.push('for await'); })();
+         done.then(see(1)).then(see(2)).then(see(3)).then(see(4)).then(see(5));",
+    );
+    assert_eq!(eval_in(context, "seen"), "1,2,await,3,return,4,for await,5");
+}
+
+#[test]
 fn generators_keep_their_values_across_resumptions() {
     assert_matches_node("generator-frames");
 }
