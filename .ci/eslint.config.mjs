@@ -66,6 +66,10 @@ export default [
     },
   },
   {
+    files: ['crates/cli/tests/runners/**'],
+    languageOptions: { globals: { ...globals.mocha, ...globals.jest } },
+  },
+  {
     // The engine's tests make and miss global variables, and check what dubious code does.
     files: ['crates/engine/boa/tests/**'],
     rules: {

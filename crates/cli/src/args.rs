@@ -5,10 +5,10 @@ use std::io;
 use clap::{Parser, Subcommand};
 
 use crate::explore::ExploreArgs;
-use crate::golden::TestArgs;
 use crate::node_flags::{Watch, refusal, unknown_flag};
 use crate::options::Options;
 use crate::script::{Script, is_command};
+use crate::test::TestArgs;
 use crate::trace::TraceArgs;
 
 const LONG_VERSION: &str = concat!(
@@ -21,8 +21,8 @@ Examples:
   jsrun -p '6 * 7'                   # prints a value
   jsrun --virtual --until 1h app.js  # runs an hour of timers without waiting
   jsrun explore app.js               # lists every output that it can give
-  jsrun test --update app.js         # records its output in app.out
-  jsrun test                         # compares each script with its .out file";
+  jsrun test --virtual               # runs a project's tests without waiting
+  jsrun test --explore               # says which of them are flaky";
 
 /// Runs JavaScript in exactly Node's order.
 #[derive(Parser, Default)]
@@ -50,10 +50,11 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compares what scripts print with their .out files
+    /// Runs test files, and compares what scripts print with their .out files
     ///
-    /// The options for running a script are passed on to each, except --timeout, which is the time
-    /// limit of each script here [default: 20s].
+    /// Test files may be written for node:test, Mocha, Jest, vitest or ava. The options for running a
+    /// script are passed on to each, except --timeout, which limits each test [default: 60s], the
+    /// search of each test, and each script with a .out file [default: 20s].
     Test(TestArgs),
     /// Runs a script and shows what the event loop did
     ///
@@ -77,10 +78,11 @@ impl Args {
                 let script = Script { file_and_args: arguments[1..].to_vec(), ..Script::default() };
                 Self { script, ..Self::default() }
             }
-            _ => Self::try_parse_from(with_plain_print(arguments.clone())).or_else(|error| {
-                let flag = unknown_flag(&error).filter(|flag| jsrun::is_flag_of_node(flag));
-                flag.map_or_else(|| error.exit(), |flag| Err(io::Error::other(refusal(&flag))))
-            })?,
+            _ => Self::try_parse_from(with_plain_print(with_test_as_command(arguments.clone())))
+                .or_else(|error| {
+                    let flag = unknown_flag(&error).filter(|flag| jsrun::is_flag_of_node(flag));
+                    flag.map_or_else(|| error.exit(), |flag| Err(io::Error::other(refusal(&flag))))
+                })?,
         };
         let own = arguments.len() - args.any_script().file_and_args.len();
         args.options.node.complete(arguments.get(1..own).unwrap_or_default())?;
@@ -109,6 +111,18 @@ fn with_plain_print(mut arguments: Vec<String>) -> Vec<String> {
             .is_ok_and(|it| it.any_script().is_absent())
     {
         arguments.splice(words, ["-p".into()]);
+    }
+    arguments
+}
+
+/// Node's `--test` is our `test`, unless it comes after a script and so is the script's.
+fn with_test_as_command(mut arguments: Vec<String>) -> Vec<String> {
+    if let Some(at) = arguments.iter().position(|argument| argument == "--test")
+        && let Ok(before) = Args::try_parse_from(&arguments[..at])
+        && before.script.is_absent()
+        && before.command.is_none()
+    {
+        arguments[at] = "test".into();
     }
     arguments
 }

@@ -12,6 +12,7 @@ mod repl;
 mod run;
 mod script;
 mod script_thread;
+mod test;
 mod text;
 mod trace;
 mod units;
@@ -55,7 +56,9 @@ fn dispatch() -> io::Result<u8> {
         }
         None if advice::asks_for_help(&script) => advice::print_help(&script),
         None => Ok(run::run(&script, &options)),
-        Some(Command::Test(args)) => golden::run(args, &options),
+        Some(Command::Test(args)) => test::run(args, &options, |builder, script| {
+            run::run_with(builder, script, &options, None)
+        }),
         Some(Command::Trace(args)) => trace::run(&args, &options, run::run_with).inspect(|_| {
             let advice = advice::on_late_option(&args.script).filter(|_| args.output.is_none());
             advice.inspect(|advice| text::say(advice));

@@ -32,6 +32,14 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
+/// A word for a shell. What cannot be shown as it is goes into `$'…'`, byte by byte.
+pub(crate) fn quoted(word: &str) -> String {
+    match shlex::try_quote(word) {
+        Ok(quoted) if printable(word) == word => quoted.into(),
+        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+    }
+}
+
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub(crate) fn say(line: &str) {
     writeln!(io::stderr(), "{line}").ok();

@@ -11,7 +11,7 @@ use jsrun_loop::Model;
 use jsrun_sim::{Schedule, ScheduledDriver, Seeded, VirtualDriver};
 use jsrun_world::files::FileSystem;
 
-use crate::runtime::{Error, MemoryLimit, Runtime};
+use crate::runtime::{Error, MemoryLimit, Runtime, TestSettings};
 use crate::world::{Grants, NetworkUse, Output};
 
 /// Where a runtime's time comes from.
@@ -54,6 +54,7 @@ pub struct Builder {
     max_call_depth: Option<usize>,
     memory_limit: Option<MemoryLimit>,
     grants: Grants,
+    tests: Option<TestSettings>,
 }
 
 impl Runtime {
@@ -165,6 +166,11 @@ impl Builder {
         Self { memory_limit: Some(limit), ..self }
     }
 
+    /// Has [`Runtime::run_main`] run its entry as a test file, as `jsrun test` does.
+    pub fn tests(self, settings: TestSettings) -> Self {
+        Self { tests: Some(settings), ..self }
+    }
+
     /// Creates the runtime.
     pub fn build(self) -> Result<Runtime, Error> {
         let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
@@ -202,7 +208,8 @@ impl Builder {
         if let Some(depth) = self.max_call_depth {
             context.runtime_limits_mut().set_recursion_limit(depth);
         }
-        let runtime = Runtime::new(context, scheduled, is_virtual, self.memory_limit);
+        let mut runtime = Runtime::new(context, scheduled, is_virtual, self.memory_limit);
+        runtime.tests = self.tests;
         runtime.open_door();
         Ok(runtime)
     }

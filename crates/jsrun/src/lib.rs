@@ -35,7 +35,7 @@ mod world;
 pub use boa_engine;
 pub use builder::{Builder, Clock};
 pub use embed::{FromValue, Mailbox, Value};
-pub use explore::{Explorer, Found, Report};
+pub use explore::{Explorer, Found, Report, Workers};
 pub use jsrun_host::{Exception, Flags, Frame, InputType};
 pub use jsrun_loop::Model;
 #[doc(hidden)]
@@ -45,6 +45,7 @@ pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use jsrun_world::files as fs;
 pub use jsrun_world::network::Address;
 pub use runtime::{Entry, Error, Handle, MemoryLimit, Outcome, Runtime};
+pub use runtime::{TestGlobals, TestSettings};
 pub use world::{CapturedOutput, NetworkUse, Output, StandardOutput};
 
 /// So that an embedder's own types can hold these and derive `Debug`.

@@ -25,6 +25,7 @@ mod process;
 mod punycode;
 mod stream;
 mod table;
+mod test;
 mod timers;
 mod timers_promises;
 #[cfg(feature = "tls")]
@@ -39,6 +40,7 @@ use jsrun_host::modules::builtin;
 use jsrun_host::{Library, bind, export};
 
 pub use process::{apply_flags, is_flag_of_node, report_lost_output};
+pub use test::{RECORD_MARK, load_test_files, prepare_tests};
 pub use timers::cancel_timeout;
 
 /// All of them, for a host.

@@ -72,6 +72,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/process/terminal" => process::terminal::module,
         "internal/punycode/native" => crate::punycode::native_module,
         "internal/stream/native" => stream::module,
+        "internal/test/native" => crate::test::module,
         "internal/timers/backlog" => timers::backlog::module,
         "internal/timers/originals" => timers::module,
         "internal/timers_promises/options" => timers_promises::options_module,
@@ -135,8 +136,12 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "tap", "transform", "waiting", "writable",
         ],
         "test" => [
-            "clock", "context", "harness", "mock", "mock_timers", "plan", "report", "shadow",
-            "task",
+            "clock", "command_report", "context", "harness", "launch", "mock", "mock_timers", "plan",
+            "shadow", "spec_report", "task",
+        ],
+        "test/faces" => [
+            "ava", "calls", "chains", "fake_timers", "jest", "mocha", "packages", "vitest",
+            "vitest_config", "vitest_expect",
         ],
         "timers_promises" => ["waits"],
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],

@@ -44,10 +44,19 @@ pub struct Bounds {
     faults: Option<u32>,
     /// Stops the search after this many runs [default: 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    max_runs: Option<u32>,
+    pub max_runs: Option<u32>,
 }
 
 impl Bounds {
+    /// Sets these bounds, and those among `options`.
+    pub fn apply(&self, options: &Options, explorer: &mut Explorer) {
+        explorer.until = options.until;
+        explorer.jitter = self.jitter.unwrap_or(explorer.jitter);
+        explorer.faults = self.faults.unwrap_or(explorer.faults);
+        explorer.max_runs = self.max_runs.map_or(explorer.max_runs, |runs| runs as usize);
+        explorer.timeout = options.timeout.unwrap_or(explorer.timeout);
+    }
+
     /// The arguments that give these bounds to another jsrun.
     pub fn for_child(&self) -> impl Iterator<Item = String> {
         let jitter = self.jitter.map(|jitter| format!("--jitter={jitter}ms"));
@@ -66,11 +75,7 @@ pub fn run(args: &ExploreArgs, options: &Options) -> io::Result<u8> {
     let entry = args.script.entry(options.timeout).map_err(io::Error::other)?;
     let (each_run, argv) = (options.clone(), args.script.argv());
     let mut explorer = Explorer::new(entry, move || each_run.builder().argv(&argv));
-    explorer.until = options.until;
-    explorer.jitter = args.bounds.jitter.unwrap_or(explorer.jitter);
-    explorer.faults = args.bounds.faults.unwrap_or(explorer.faults);
-    explorer.max_runs = args.bounds.max_runs.map_or(explorer.max_runs, |runs| runs as usize);
-    explorer.timeout = options.timeout.unwrap_or(explorer.timeout);
+    args.bounds.apply(options, &mut explorer);
 
     let report = with_progress(&explorer).map_err(io::Error::other)?;
     if args.json {

@@ -4,7 +4,7 @@ use jsrun::Schedule;
 
 use crate::options::Options;
 use crate::script::{Script, is_command};
-use crate::text::printable;
+use crate::text::quoted;
 
 pub(super) fn command(schedule: &Schedule, script: &Script, options: &Options) -> String {
     let mut words = options.for_child();
@@ -18,12 +18,4 @@ pub(super) fn command(schedule: &Schedule, script: &Script, options: &Options) -
     }
     let words = words.iter().chain(&script.file_and_args);
     words.fold(format!("jsrun --replay={schedule}"), |line, word| line + " " + &quoted(word))
-}
-
-/// What cannot be shown as it is goes into the shell's `$'…'`, byte by byte.
-fn quoted(word: &str) -> String {
-    match shlex::try_quote(word) {
-        Ok(quoted) if printable(word) == word => quoted.into(),
-        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
-    }
 }

@@ -118,7 +118,8 @@ impl Case {
     }
 }
 
-fn is_foreign(entry: &DirEntry) -> bool {
+/// Whether a search for tests leaves this out.
+pub(crate) fn is_foreign(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     entry.depth() > 0 && (name == "node_modules" || name.as_encoded_bytes().starts_with(b"."))
 }

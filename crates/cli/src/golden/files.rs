@@ -35,6 +35,6 @@ pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// An error that names its file.
-pub(super) fn about(path: &Path, problem: impl std::fmt::Display) -> io::Error {
+pub(crate) fn about(path: &Path, problem: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("{}: {problem}", path.display()))
 }

@@ -5,7 +5,6 @@
 mod case;
 mod check;
 mod child;
-mod command;
 mod diff;
 mod expectation;
 mod files;
@@ -13,8 +12,9 @@ mod subject;
 mod update;
 mod wildcards;
 
+pub(crate) use case::is_foreign;
 pub use case::{Case, Selection};
 pub use check::{Check, Verdict};
-pub(crate) use command::{TestArgs, run};
 pub use expectation::{Exit, Expectation, Malformed, Outcome};
+pub(crate) use files::about;
 pub use subject::{Run, Subject};

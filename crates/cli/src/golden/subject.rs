@@ -54,7 +54,7 @@ impl Subject {
     }
 
     /// Reads a program's path, or a command line such as `deno run -A`.
-    pub(super) fn parse(line: &str) -> Result<Self, String> {
+    pub(crate) fn parse(line: &str) -> Result<Self, String> {
         let words = if Path::new(line).is_file() { None } else { shlex::split(line) };
         let words = words.unwrap_or_else(|| vec![line.to_owned()]);
         let (program, options) = words.split_first().ok_or("name a program, such as `node`")?;

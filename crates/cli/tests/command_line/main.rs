@@ -14,6 +14,7 @@ mod released;
 mod reports;
 mod saved_files;
 mod scripts;
+mod test_files;
 mod testing;
 mod tls;
 mod typescript;

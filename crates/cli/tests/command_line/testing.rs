@@ -4,14 +4,14 @@ use std::fs;
 
 use crate::{Folder, JSRUN, Ran};
 
-fn project(files: &[(&str, &str)]) -> Folder {
+pub fn project(files: &[(&str, &str)]) -> Folder {
     files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text))
 }
 
 impl Folder {
     /// Runs `jsrun test`, checks its exit code and gives all that it printed.
     #[track_caller]
-    fn test(&self, arguments: &[&str], code: i32) -> String {
+    pub fn test(&self, arguments: &[&str], code: i32) -> String {
         let ran = self.run(&[&["test"], arguments].concat());
         assert_eq!(ran.code, Some(code), "{ran:#?}");
         ran.stdout + &ran.stderr

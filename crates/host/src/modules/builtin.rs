@@ -13,6 +13,23 @@ use crate::state::{Definition, State};
 #[derive(Default)]
 struct Loaded(std::cell::RefCell<FxHashMap<String, JsObject>>);
 
+/// Packages for which a built-in is loaded instead: each one's name, and the built-in's id.
+struct Substitutes(&'static [(&'static str, &'static str)]);
+
+/// Has scripts get a built-in when they ask for one of these packages, given as name and id.
+pub fn substitute(packages: &'static [(&str, &str)], context: &mut Context) -> JsResult<()> {
+    bind::local(context, |_| Ok(Substitutes(packages))).map(drop)
+}
+
+fn substitutes(context: &Context) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    bind::existing::<Substitutes>(context).into_iter().flat_map(|it| it.0).copied()
+}
+
+/// [`id_of`], or else the id of a package's substitute.
+pub(super) fn id_for<'a>(specifier: &'a str, context: &Context) -> Option<&'a str> {
+    id_of(specifier).or_else(|| Some(substitutes(context).find(|it| it.0 == specifier)?.1))
+}
+
 /// The id in a specifier that means a built-in, whether or not there is one of that id.
 pub fn id_of(specifier: &str) -> Option<&str> {
     specifier.strip_prefix("node:").or_else(|| BUILTINS.contains(&specifier).then_some(specifier))
@@ -31,7 +48,7 @@ pub fn public_ids() -> impl Iterator<Item = &'static str> {
 
 /// [`require`], for a script.
 pub(super) fn require_public(id: &str, context: &mut Context) -> JsResult<JsValue> {
-    if !is_in_node(id) {
+    if !is_in_node(id) && !substitutes(context).any(|it| it.1 == id) {
         let message = format!("No such built-in module: node:{id}");
         return Err(errors::error("ERR_UNKNOWN_BUILTIN_MODULE", message, context));
     }

@@ -93,6 +93,9 @@ pub(super) fn as_format(
     let source = remember(path, source, context);
     match format {
         _ if is_typescript(path) => super::translate::compile(format, path, source, context),
+        Format::CommonJs | Format::Unstated if super::translate::is_for_babel(path, context) => {
+            super::translate::as_babel(path, source, context)
+        }
         Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
         Format::Module => module(path, source, context).map(Compiled::Module),
         Format::Unstated => match commonjs(path, source, context) {

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use boa_engine::{Context, JsResult};
+use boa_engine::{Context, JsResult, JsValue, js_string};
 
 use super::search::{Places, Required, is_path};
 use super::tsconfig::Tsconfig;
@@ -12,12 +12,13 @@ use crate::typescript::is_typescript;
 
 const EXTENSIONS: [&str; 8] = [".ts", ".tsx", ".js", ".mts", ".mjs", ".cts", ".cjs", ".json"];
 
-/// Marks a runtime that runs tests.
-struct Testing;
+/// Marks a runtime that runs tests, and has the function that applies its aliases.
+struct Testing(JsValue);
 
-/// Lets every file of the project use them, as it can under Jest and Vitest.
-pub fn resolve_as_in_tests(context: &mut Context) {
-    context.insert_data(Testing);
+/// Lets every file of the project use them, as it can under Jest and Vitest. `rename` is a function
+/// from a specifier to the one that the runner's configuration puts in its place, if any.
+pub fn resolve_as_in_tests(rename: JsValue, context: &mut Context) {
+    context.insert_data(Testing(rename));
 }
 
 /// Whether the file at `asker` may use them.
@@ -32,13 +33,24 @@ pub(super) fn is_installed(path: &Path) -> bool {
     path.iter().any(|part| part == "node_modules")
 }
 
-/// The file that `paths` gives. It comes before any that Node would find.
+/// The file that a runner's aliases or `paths` give. It comes before any that Node would find.
 pub(super) fn alias(
     specifier: &str,
     asker: &Path,
     context: &mut Context,
 ) -> JsResult<Option<PathBuf>> {
-    if is_path(specifier) || builtin::id_of(specifier).is_some() || !serves(asker, context) {
+    if !serves(asker, context) {
+        return Ok(None);
+    }
+    if let Some(rename) = context.get_data::<Testing>().and_then(|it| it.0.as_callable())
+        && let Some(name) = rename
+            .call(&JsValue::undefined(), &[js_string!(specifier).into()], context)?
+            .as_string()
+        && let Some(found) = file(&name.to_std_string_lossy(), asker, context)
+    {
+        return Ok(Some(found));
+    }
+    if is_path(specifier) || builtin::id_of(specifier).is_some() {
         return Ok(None);
     }
     let targets = Tsconfig::around(folder_of(asker), context)?.aliases(specifier);

@@ -55,6 +55,11 @@ fn fail(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
     Ok(JsValue::undefined())
 }
 
+/// Settles when the entry has run to its end, if it is an ES module and has begun.
+pub fn entry_evaluation(context: &Context) -> Option<JsPromise> {
+    Some(bind::existing::<Evaluation>(context)?.promise.clone())
+}
+
 /// The warning to show at exit if the module still waits at a top-level `await`.
 pub fn unsettled_entry(context: &Context) -> Option<String> {
     let entry = bind::existing::<Evaluation>(context)?;

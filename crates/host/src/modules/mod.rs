@@ -35,9 +35,10 @@ use crate::state::State;
 pub use fileless::{evaluate, evaluate_module, install_eval_globals};
 pub(crate) use loader::Loader;
 pub use loose::resolve_as_in_tests;
-pub use main_module::unsettled_entry;
+pub use main_module::{entry_evaluation, unsettled_entry};
 pub use origins::map_url;
 pub use reuse::CodeCache;
+pub use translate::compile_as_babel_does;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
 fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {

@@ -52,7 +52,7 @@ pub(super) fn require_in(
     places: Places,
     context: &mut Context,
 ) -> JsResult<Option<Required>> {
-    if let Some(id) = builtin::id_of(specifier) {
+    if let Some(id) = builtin::id_for(specifier, context) {
         return Ok(Some(Required::Builtin(id.to_owned())));
     }
     let (found, key) =
@@ -69,7 +69,7 @@ pub(super) fn require_in(
 
 /// The URL that `import` of `specifier` means in the module at `base`. A file need not exist.
 pub(super) fn import(specifier: &str, base: &Url, context: &mut Context) -> JsResult<Url> {
-    let href = if let Some(id) = builtin::id_of(specifier) {
+    let href = if let Some(id) = builtin::id_for(specifier, context) {
         format!("node:{id}")
     } else if is_path(specifier) && !specifier.is_empty() || Url::parse(specifier).is_ok() {
         specifier.to_owned()

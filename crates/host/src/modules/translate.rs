@@ -1,4 +1,4 @@
-//! Compiles a module that is written in TypeScript.
+//! Compiles a module that is written in TypeScript, or for Babel.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +11,25 @@ use super::tsconfig::Tsconfig;
 use super::{folder_of, loose, origins, passed_types};
 use crate::bind::errors;
 use crate::typescript::{self, Declarations, Fault, Options, Translation};
+
+/// Marks a runtime whose project has its JavaScript translated by Babel.
+struct Babel;
+
+/// Has the project's `.js` files run as strict CommonJS, whichever syntax of modules they use.
+pub fn compile_as_babel_does(context: &mut Context) {
+    context.insert_data(Babel);
+}
+
+pub(super) fn is_for_babel(path: &Path, context: &Context) -> bool {
+    context.has_data::<Babel>()
+        && path.extension().is_some_and(|it| it == "js")
+        && !loose::is_installed(path)
+}
+
+pub(super) fn as_babel(path: &Path, source: &str, context: &mut Context) -> JsResult<Compiled> {
+    let strict = compile::commonjs(path, &format!("'use strict';{source}"), context);
+    strict.map(Compiled::CommonJs).or_else(|_| compile(Format::CommonJs, path, source, context))
+}
 
 pub(super) fn compile(
     format: Format,

@@ -10,7 +10,6 @@ mod run;
 mod witness;
 
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use jsrun_sim::{Schedule, Search};
@@ -18,6 +17,7 @@ use jsrun_sim::{Schedule, Search};
 use crate::{Builder, Entry, Error};
 use outcomes::{FIRST_TIMERS, Outcomes};
 use pool::Pool;
+pub use pool::Workers;
 use run::Purpose;
 
 /// The most runs learned from at a time. It is fixed so that results do not depend on the number
@@ -113,16 +113,23 @@ impl Explorer {
     /// # Errors
     ///
     /// If the program cannot be loaded, or uses input that is not modelled, such as a signal.
-    pub fn run(&self, mut progress: impl FnMut(&Report)) -> Result<Report, Error> {
-        thread::scope(|scope| {
-            let (started, pool) = (Instant::now(), Pool::start(self, scope)?);
-            let mut outcomes = self.search(&pool, &mut progress)?;
-            if !outcomes.report.exhausted {
-                outcomes.shrink(&pool, after(started, self.timeout))?;
-            }
-            let report = outcomes.explain(&pool)?;
-            Ok(Report { complete: report.exhausted && report.unvaried.is_empty(), ..report })
-        })
+    pub fn run(&self, progress: impl FnMut(&Report)) -> Result<Report, Error> {
+        self.run_on(&Workers::start()?, progress)
+    }
+
+    /// The same on threads that serve many searches, and so compile each file once for all.
+    pub fn run_on(
+        &self,
+        workers: &Workers,
+        mut progress: impl FnMut(&Report),
+    ) -> Result<Report, Error> {
+        let (started, pool) = (Instant::now(), Pool { explorer: Arc::new(self.clone()), workers });
+        let mut outcomes = self.search(&pool, &mut progress)?;
+        if !outcomes.report.exhausted {
+            outcomes.shrink(&pool, after(started, self.timeout))?;
+        }
+        let report = outcomes.explain(&pool)?;
+        Ok(Report { complete: report.exhausted && report.unvaried.is_empty(), ..report })
     }
 
     fn search(&self, pool: &Pool, progress: &mut dyn FnMut(&Report)) -> Result<Outcomes, Error> {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, Scope};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use jsrun_host::modules::CodeCache;
@@ -21,6 +21,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 type Watched = Mutex<Option<(Instant, Handle)>>;
 
 struct Job {
+    explorer: Arc<Explorer>,
     index: usize,
     schedule: Schedule,
     purpose: Purpose,
@@ -28,41 +29,59 @@ struct Job {
     deadline: Option<Instant>,
 }
 
-/// A thread for each core. Each keeps the code that it has compiled for its later runs.
-pub(super) struct Pool {
-    jobs: Sender<Job>,
+/// A thread for each core, for [`Explorer::run_on`]. Each keeps the code that it has compiled.
+#[derive(Debug)]
+pub struct Workers {
+    /// `None` ends a thread.
+    jobs: Sender<Option<Job>>,
     results: Receiver<(usize, Option<Result<Run, Error>>)>,
-    watched: Vec<Arc<Watched>>,
+    threads: Vec<(JoinHandle<()>, Arc<Watched>)>,
+}
+
+/// The workers, while they serve one search.
+pub(super) struct Pool<'a> {
+    pub explorer: Arc<Explorer>,
+    pub workers: &'a Workers,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Pool {
-    pub fn start<'a>(explorer: &'a Explorer, scope: &'a Scope<'a, '_>) -> Result<Self, Error> {
-        let ((jobs, queue), (sender, results)) = (mpsc::channel::<Job>(), mpsc::channel());
+impl Workers {
+    /// Starts the threads, which end when this is dropped.
+    pub fn start() -> Result<Self, Error> {
+        let ((jobs, queue), (sender, results)) = (mpsc::channel(), mpsc::channel());
         let queue = Arc::new(Mutex::new(queue));
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let watched: Vec<Arc<Watched>> = (0..cores).map(|_| Arc::default()).collect();
-        for slot in &watched {
-            let (slot, queue, sender) = (Arc::clone(slot), Arc::clone(&queue), sender.clone());
+        let spawn = |_| {
+            let watched = Arc::<Watched>::default();
+            let (queue, sender, slot) = (Arc::clone(&queue), sender.clone(), Arc::clone(&watched));
             let work = move || {
-                let (code, next) = (CodeCache::default(), || lock(&queue).recv().ok());
-                while let Some(Job { index, schedule, purpose, deadline }) = next() {
+                let (code, next) = (CodeCache::default(), || lock(&queue).recv().ok().flatten());
+                while let Some(Job { explorer, index, schedule, purpose, deadline }) = next() {
                     let watch = |handle| *lock(&slot) = Some((Instant::now(), handle));
                     let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
-                    let run = (!is_late).then(|| run(explorer, &schedule, purpose, &code, watch));
+                    let run = (!is_late).then(|| run(&explorer, &schedule, purpose, &code, watch));
                     lock(&slot).take();
                     sender.send((index, run)).ok();
                 }
             };
-            let worker = thread::Builder::new().stack_size(STACK_SIZE);
-            worker.spawn_scoped(scope, work).map_err(|error| Error::Start(error.to_string()))?;
-        }
-        Ok(Self { jobs, results, watched })
+            let thread = thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
+            Ok((thread.map_err(|error| Error::Start(error.to_string()))?, watched))
+        };
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Ok(Self { jobs, results, threads: (0..cores).map(spawn).collect::<Result<_, Error>>()? })
     }
+}
 
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.threads.iter().for_each(|_| _ = self.jobs.send(None));
+        self.threads.drain(..).for_each(|(thread, _)| _ = thread.join());
+    }
+}
+
+impl Pool<'_> {
     /// Runs the schedules and gives the runs in the same order. It starts none after `deadline`.
     pub fn run_all(
         &self,
@@ -70,19 +89,20 @@ impl Pool {
         purpose: Purpose,
         deadline: Option<Instant>,
     ) -> Result<Vec<Run>, Error> {
-        let mut runs = Vec::new();
+        let (Workers { jobs, results, threads }, mut runs) = (self.workers, Vec::new());
         for (index, schedule) in schedules.into_iter().enumerate() {
-            self.jobs.send(Job { index, schedule, purpose, deadline }).ok();
+            let explorer = Arc::clone(&self.explorer);
+            jobs.send(Some(Job { explorer, index, schedule, purpose, deadline })).ok();
             runs.push(None);
         }
         let mut left = runs.len();
         while left > 0 {
-            match self.results.recv_timeout(WATCH_INTERVAL) {
+            match results.recv_timeout(WATCH_INTERVAL) {
                 Ok((index, run)) => (runs[index], left) = (run, left - 1),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            self.watched.iter().for_each(|slot| stop_if_endless(slot));
+            threads.iter().for_each(|(_, slot)| stop_if_endless(slot));
         }
         runs.into_iter().flatten().collect()
     }

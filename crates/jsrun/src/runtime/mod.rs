@@ -5,6 +5,7 @@ mod error;
 mod handle;
 mod memory;
 mod posts;
+mod testing;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub use error::Error;
 pub use handle::Handle;
 pub use memory::MemoryLimit;
 pub(crate) use posts::Posts;
+pub use testing::{TestGlobals, TestSettings};
 
 /// Node's exit code for a top-level `await` that can never settle.
 const UNSETTLED_AWAIT: i32 = 13;
@@ -33,6 +35,7 @@ pub struct Runtime {
     /// The loop's driver, when it follows a schedule.
     pub(crate) scheduled: Option<Rc<ScheduledDriver>>,
     pub(crate) is_virtual: bool,
+    pub(crate) tests: Option<TestSettings>,
     memory: Option<Arc<memory::Guard>>,
 }
 
@@ -72,7 +75,8 @@ impl Runtime {
         memory_limit: Option<MemoryLimit>,
     ) -> Self {
         let (state, posts) = (State::of(&context), Posts::default());
-        let mut runtime = Self { context, state, posts, scheduled, is_virtual, memory: None };
+        let mut runtime =
+            Self { context, state, posts, scheduled, is_virtual, tests: None, memory: None };
         runtime.memory = memory_limit.map(|limit| limit.guard(runtime.handle()));
         runtime
     }
@@ -101,7 +105,10 @@ impl Runtime {
     /// ```
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
         self.state.probe.script_starts("the entry script");
-        let result = entry.run(&mut self.context);
+        let result = match self.tests.take() {
+            Some(tests) => tests.run(entry, &mut self.context),
+            None => entry.run(&mut self.context),
+        };
         let result = result.inspect_err(|_| self.state.probe.ended())?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
         let posts = self.posts.clone();

@@ -1,5 +1,5 @@
 'use strict';
-// The time behind `mock.timers`, which moves only when a test says so.
+// The time behind fake timers, which moves only when a test says so.
 
 const { checkType } = require('internal/validate');
 
@@ -46,6 +46,10 @@ class Timeout {
     return this;
   }
 
+  [Symbol.toPrimitive]() {
+    return this.id;
+  }
+
   [Symbol.dispose]() {
     this.close();
   }
@@ -68,6 +72,16 @@ class Clock {
     return Math.max(0, (this.#waiting[0]?.runAt ?? 0) - this.now);
   }
 
+  /** How many timers wait. */
+  get size() {
+    return this.#waiting.length;
+  }
+
+  /** When the next timer is due, if any waits. */
+  get next() {
+    return this.#waiting.at(-1)?.runAt;
+  }
+
   /** @type {(callback: Function, delay: unknown, ...args: unknown[]) => Timeout} */
   setTimeout(callback, delay, ...args) {
     return this.#start({ callback, args, delay: coerce(delay), repeats: false });
@@ -84,8 +98,9 @@ class Clock {
     return this.#start({ callback, args, delay: -1, repeats: false });
   }
 
-  /** @param {any} timer */
-  clear(timer) {
+  /** @param {any} given A timer, or its number. */
+  clear(given) {
+    const timer = typeof given === 'number' ? this.#waiting.find(({ id }) => id === given) : given;
     if (this.#live.delete(timer)) this.#remove(timer);
   }
 
@@ -107,11 +122,16 @@ class Clock {
    */
   advance(time) {
     this.now += time;
-    for (let timer; (timer = this.#waiting.at(-1)) && timer.runAt <= this.now; ) {
-      this.#waiting.pop();
-      if (timer.repeats) this.#schedule(timer, timer.runAt);
-      Reflect.apply(timer.callback, timer, timer.args);
-    }
+    while ((this.next ?? Infinity) <= this.now) this.runNext();
+  }
+
+  /** Runs the next timer, and first moves the time to it if it is not yet due. */
+  runNext() {
+    const timer = this.#waiting.pop();
+    if (!timer) return;
+    this.now = Math.max(this.now, timer.runAt);
+    if (timer.repeats) this.#schedule(timer, timer.runAt);
+    Reflect.apply(timer.callback, undefined, timer.args);
   }
 
   /** @param {ConstructorParameters<typeof Timeout>[1]} work */
@@ -158,4 +178,19 @@ function coerce(given) {
   return delay > LONGEST_DELAY ? 1 : Math.max(0, delay || 0);
 }
 
-module.exports = { Clock };
+/**
+ * A `Date` whose present is `now()`.
+ * @param {() => number} now
+ */
+function fakeDate(now) {
+  const Real = globalThis.Date;
+  /** @param {unknown[]} args */
+  function Date(...args) {
+    if (!new.target) return new Real(now()).toString();
+    return Reflect.construct(Real, args.length > 0 ? args : [now()], new.target);
+  }
+  Object.assign(Date, { prototype: Real.prototype, now, isMock: true });
+  return Object.setPrototypeOf(Date, Real);
+}
+
+module.exports = { Clock, Timeout, fakeDate };

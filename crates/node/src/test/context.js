@@ -1,13 +1,14 @@
 'use strict';
-// What the functions of tests, suites and hooks are given.
+// What node:test gives the functions of tests, suites and hooks, and how it calls them.
 
 const process = require('process');
 const { Plan } = require('internal/test/plan');
+const { Suite, Test } = require('internal/test/task');
 const timers = require('internal/timers/originals');
 const { checkObject, checkType, lacking } = require('internal/validate');
 
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
-/** @typedef {import('internal/test/task').Options} Options */
+/** @typedef {import('internal/test/task').Options & { plan?: number }} Options */
 
 const FROM_ASSERT = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail
   ifError match notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual
@@ -23,6 +24,71 @@ for (const name of FROM_ASSERT) {
 }
 const snapshots = lacking('t.assert', ['snapshot', 'fileSnapshot']);
 for (const [name, refusal] of Object.entries(snapshots)) assertions.set(name, refusal);
+
+/** @type {WeakMap<Task, SuiteContext>} */
+const contexts = new WeakMap();
+/** @type {WeakMap<Task, InstanceType<typeof Plan>>} */
+const plans = new WeakMap();
+
+/** @param {Task} task */
+function contextOf(task) {
+  const context = contexts.get(task) ?? new (task instanceof Suite ? SuiteContext : TestContext)(task);
+  contexts.set(task, context);
+  return context;
+}
+
+/**
+ * Calls a test's or hook's function, with a `done` callback if it declares one.
+ * @param {Function} fn
+ * @param {Task} task
+ */
+function invoke(fn, task) {
+  const context = contextOf(task);
+  return new Promise((resolve, reject) => {
+    if (fn.length !== 2) return resolve(fn.call(context, context));
+    const { promise, resolve: pass, reject: fail } = Promise.withResolvers();
+    let calls = 0;
+    const result = fn.call(context, context, (/** @type {unknown} */ error) => {
+      if (++calls === 2) throw new Error('callback invoked multiple times');
+      (error ? fail : pass)(error);
+    });
+    if (result instanceof Promise) reject('passed a callback but also returned a Promise');
+    promise.then(resolve, reject);
+  });
+}
+
+/**
+ * Adds a child from the arguments of `test` or `suite`, any of which may be left out.
+ * @param {Task} parent
+ * @param {typeof Test | typeof Suite} Kind
+ * @param {any[]} args
+ * @param {Options} [preset]
+ */
+function define(parent, Kind, args, preset) {
+  const given = args.find((arg) => typeof arg === 'function');
+  const options = { ...args.find((arg) => typeof arg === 'object' && arg !== null), ...preset };
+  const name = (typeof args[0] === 'string' && args[0]) || given?.name || '<anonymous>';
+  const fn = given ?? (() => {});
+  const plan = Kind === Test && options.plan !== undefined && new Plan(options.plan);
+  /** @param {Task} test */
+  const perform = async (test) => {
+    await invoke(fn, test);
+    if (test.children.length > 0) await test.drained.promise;
+    await plans.get(test)?.check();
+  };
+  /** @param {Task} suite */
+  const build = (suite) => fn.call(contextOf(suite), contextOf(suite));
+  const child = parent.define(Kind, name, options, Kind === Test ? perform : build);
+  if (plan) plans.set(child, plan);
+  plans.get(parent)?.count();
+  return child.finished.promise;
+}
+
+/** @type {(task: Task, name: import('internal/test/task').HookName, fn: Function, options?: Options) => void} */
+function addHook(task, name, fn, options) {
+  checkType(fn, 'fn', 'function');
+  task.addHook(name, (current) => invoke(fn, current), options);
+}
 
 class SuiteContext {
   #task;
@@ -45,18 +111,15 @@ class SuiteContext {
   }
 
   get fullName() {
-    const names = [];
-    for (let task = this.#task; task.parent; task = task.parent) names.unshift(task.name);
-    return names.join(' > ') || this.name;
+    return this.#task.fullName;
   }
 
   get passed() {
     return !this.#task.failure;
   }
 
-  /** Failed tests are never run again. */
   get attempt() {
-    return 0;
+    return this.#task.attempt;
   }
 
   /** @param {string} message */
@@ -66,24 +129,19 @@ class SuiteContext {
 
   /** @param {string} message */
   log(message) {
-    require('internal/test/report').note(message);
+    require('internal/test/spec_report').note(message);
   }
 }
 
 class TestContext extends SuiteContext {
   #task;
-  #Subtest;
   /** @type {Record<string, Function> | undefined} */
   #assert;
 
-  /**
-   * @param {Task} task
-   * @param {typeof import('internal/test/task').Test} Subtest
-   */
-  constructor(task, Subtest) {
+  /** @param {Task} task */
+  constructor(task) {
     super(task);
     this.#task = task;
-    this.#Subtest = Subtest;
   }
 
   get error() {
@@ -99,7 +157,7 @@ class TestContext extends SuiteContext {
     const counted = Object.create(null);
     for (const [name, assertion] of assertions) {
       counted[name] = (/** @type {unknown[]} */ ...args) => {
-        this.#task.plan?.count();
+        plans.get(this.#task)?.count();
         return assertion.apply(this, args);
       };
     }
@@ -115,8 +173,8 @@ class TestContext extends SuiteContext {
    * @param {{ wait?: boolean | number }} [options]
    */
   plan(count, options = undefined) {
-    if (this.#task.plan) throw new Error('cannot set plan more than once');
-    this.#task.plan = new Plan(count, options);
+    if (plans.has(this.#task)) throw new Error('cannot set plan more than once');
+    plans.set(this.#task, new Plan(count, options));
   }
 
   /** @param {boolean} value */
@@ -136,14 +194,14 @@ class TestContext extends SuiteContext {
 
   /** @param {unknown[]} args */
   test(...args) {
-    return this.#task.define(this.#Subtest, args);
+    return define(this.#task, Test, args);
   }
 
   static {
     for (const name of /** @type {const} */ (['before', 'after', 'beforeEach', 'afterEach'])) {
       /** @type {(this: TestContext, fn: Function, options?: Options) => void} */
       const value = function (fn, options) {
-        this.#task.addHook(name, fn, options);
+        addHook(this.#task, name, fn, options);
       };
       Object.defineProperty(value, 'name', { value: name });
       Object.defineProperty(this.prototype, name, { value, writable: true, configurable: true });
@@ -186,4 +244,4 @@ class TestContext extends SuiteContext {
   }
 }
 
-module.exports = { SuiteContext, TestContext, assertions };
+module.exports = { addHook, assertions, contextOf, define };

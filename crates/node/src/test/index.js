@@ -1,13 +1,16 @@
 'use strict';
-// node:test. Tests run in the process that defines them, and report as Node's `spec` reporter does.
+// node:test, the runner's own face.
 
 const { unsupported } = require('internal/errors');
-const { assertions } = require('internal/test/context');
+const { addHook, assertions, contextOf, define } = require('internal/test/context');
 const { currentTask, root } = require('internal/test/harness');
 const { Suite, Test, running } = require('internal/test/task');
 const { checkType } = require('internal/validate');
 
 /** @typedef {import('internal/test/task').Options} Options */
+
+/** @type {import('internal/test/harness').Face} */
+const FACE = { isEager: true };
 
 /**
  * `test` or `suite`, with its `skip`, `todo`, `only` and `expectFailure` forms.
@@ -19,8 +22,8 @@ function definer(Kind) {
     (preset) =>
     /** @type {(name?: unknown, options?: unknown, fn?: unknown) => Promise<void>} */
     (name, options, fn) => {
-      const parent = currentTask();
-      const finished = parent.define(Kind, [name, options, fn], preset);
+      const parent = currentTask(FACE);
+      const finished = define(parent, Kind, [name, options, fn], preset);
       // A suite's children start only after its body, which must therefore not wait for them.
       return parent instanceof Suite ? Promise.resolve() : finished;
     };
@@ -30,7 +33,7 @@ function definer(Kind) {
 
 /** @param {import('internal/test/task').HookName} name */
 const hook = (name) => (/** @type {Function} */ fn, /** @type {Options} */ options) =>
-  currentTask().addHook(name, fn, options);
+  addHook(currentTask(FACE), name, fn, options);
 
 /** @param {string} name */
 const lacking = (name) => () => {
@@ -46,7 +49,10 @@ module.exports = Object.assign(test, {
   before: hook('before'),
   beforeEach: hook('beforeEach'),
   describe: suite,
-  getTestContext: () => running.getStore()?.context,
+  getTestContext: () => {
+    const task = running.getStore();
+    return task && contextOf(task);
+  },
   it: test,
   run: lacking('run()'),
   suite,

@@ -3,7 +3,7 @@
 
 const { abortError, coded, invalidArgValue } = require('internal/errors');
 const { onAbort } = require('internal/event_target/native');
-const { Clock } = require('internal/test/clock');
+const { Clock, fakeDate } = require('internal/test/clock');
 const { shadow } = require('internal/test/shadow');
 const { checkList, checkSignal, checkType } = require('internal/validate');
 const timers = require('timers');
@@ -88,18 +88,6 @@ function timerFakes(kind, clock, promised) {
   ];
 }
 
-/** @param {FakeClock} clock */
-function fakeDate(clock) {
-  const Real = globalThis.Date;
-  /** @param {unknown[]} args */
-  function Date(...args) {
-    if (!new.target) return new Real(clock.now).toString();
-    return Reflect.construct(Real, args.length > 0 ? args : [clock.now], new.target);
-  }
-  Object.assign(Date, { prototype: Real.prototype, now: () => clock.now, isMock: true });
-  return Object.setPrototypeOf(Date, Real);
-}
-
 /**
  * What to replace for each name in `options.apis`.
  * @type {(clock: FakeClock) => Record<string, Replacement[]>}
@@ -120,7 +108,7 @@ function fakesOn(clock) {
     setTimeout: timerFakes('Timeout', clock, sleep),
     setInterval: timerFakes('Interval', clock, periods.bind(null, clock)),
     setImmediate: timerFakes('Immediate', clock, pause),
-    Date: [[globalThis, { Date: fakeDate(clock) }]],
+    Date: [[globalThis, { Date: fakeDate(() => clock.now) }]],
     'scheduler.wait': [[scheduler, { wait: schedule }]],
     'AbortSignal.timeout': [[AbortSignal, { timeout }]],
   };

@@ -1,13 +1,11 @@
 'use strict';
-// The tree of suites and tests, and how each runs.
+// The tree of suites and tests, and how each runs, whichever face defined it.
 
 const { AsyncLocalStorage } = require('internal/async_hooks/native');
 const { invalidArgType, outOfRange } = require('internal/errors');
 const { onAbort } = require('internal/event_target/native');
-const { now } = require('internal/perf_hooks/clock');
 const Queue = require('internal/queue');
-const { SuiteContext, TestContext } = require('internal/test/context');
-const { Plan } = require('internal/test/plan');
+const { callSite, settings, stamp } = require('internal/test/native');
 const timers = require('internal/timers/originals');
 const { checkInteger, checkSignal, checkType } = require('internal/validate');
 
@@ -17,14 +15,18 @@ const { checkInteger, checkSignal, checkType } = require('internal/validate');
  * @property {boolean | string} [todo]
  * @property {boolean} [only]
  * @property {unknown} [expectFailure]
- * @property {number} [timeout]
+ * @property {number} [timeout] For the whole of a test or suite.
+ * @property {number} [limit] For each function of a test or hook within it.
+ * @property {number} [retries]
+ * @property {boolean} [skipsTests] Whether all tests within it are skipped.
+ * @property {boolean} [concurrent] Whether it may run beside neighbours that say the same.
  * @property {AbortSignal} [signal]
  * @property {number | boolean} [concurrency]
- * @property {number} [plan]
  */
 
 /** @typedef {'before' | 'after' | 'beforeEach' | 'afterEach'} HookName */
-/** @typedef {{ fn: Function, options: Options }} Hook */
+/** @typedef {(task: Task) => unknown} Work What a test, suite or hook does. */
+/** @typedef {{ fn: Work, options: Options }} Hook */
 
 /**
  * Why a task failed: it `threw`, it was `cancelled`, or only its `children` failed.
@@ -60,28 +62,14 @@ function slotsFor(concurrency) {
   return concurrency;
 }
 
-/**
- * Calls a test's or hook's function, with a `done` callback if it declares one.
- * @param {Function} fn
- * @param {object} context
- */
-function invoke(fn, context) {
-  return new Promise((resolve, reject) => {
-    if (fn.length !== 2) return resolve(fn.call(context, context));
-    const { promise, resolve: pass, reject: fail } = Promise.withResolvers();
-    let calls = 0;
-    const result = fn.call(context, context, (/** @type {unknown} */ error) => {
-      if (++calls === 2) throw new Error('callback invoked multiple times');
-      (error ? fail : pass)(error);
-    });
-    if (result instanceof Promise) reject('passed a callback but also returned a Promise');
-    promise.then(resolve, reject);
-  });
-}
-
 class Task {
   /** @type {Task} */
   root = this;
+  /** @type {string | undefined} The file that was loading when it was defined, if there are several. */
+  file;
+  fullName = '';
+  /** Its full name, made unique in the file. */
+  key = '';
   /** How many children may run at once. */
   slots = 1;
   /** @type {Options} */
@@ -98,14 +86,12 @@ class Task {
   failure;
   /** @type {number | undefined} */
   duration;
-  /** Whether it was left out in favour of others marked `only`. */
+  /** How many times it has failed and been run again. */
+  attempt = 0;
+  /** Whether it was left out, by `only` or by the command. */
   isOmitted = false;
   /** Whether its children run only if marked `only`. */
   runsOnly = false;
-  /** @type {InstanceType<typeof Plan> | undefined} */
-  plan;
-  /** @type {object} What its functions are given. */
-  context = {};
   /** @type {Promise<unknown> | undefined} The `before` hooks, once they have begun. */
   setUp;
   /** Settles when it first runs out of children. As in Node, a test waits for no later ones. */
@@ -115,6 +101,9 @@ class Task {
   /** @type {Queue<Task>} */
   #waiting = new Queue();
   #active = 0;
+  #isConcurrent = false;
+  /** @type {((timeout: number) => void) | undefined} Restarts the clock of the latest step. */
+  #arm;
   /** @type {Set<(value?: unknown) => void>} Each ends a step that is under way. */
   #interrupts = new Set();
   /** @type {AbortController | undefined} */
@@ -126,14 +115,14 @@ class Task {
    * @param {Task | undefined} parent
    * @param {string} name
    * @param {Options} options
-   * @param {Function} fn
+   * @param {Work} fn
    */
   constructor(parent, name, options, fn) {
     checkLimits(options);
     this.parent = parent;
     this.name = name;
     this.fn = fn;
-    if (parent) this.root = parent.root;
+    if (parent) [this.root, this.file] = [parent.root, parent.file];
     this.slots = slotsFor(options.concurrency) ?? parent?.slots ?? 1;
     this.options = {
       ...options,
@@ -141,8 +130,9 @@ class Task {
       todo: options.todo || !!parent?.options.todo,
       expectFailure: options.expectFailure || parent?.options.expectFailure,
     };
-    /** Its stack tells the report where the task was defined. */
-    this.origin = new Error();
+    this.origin = callSite();
+    this.fullName = parent?.parent ? `${parent.fullName} > ${name}` : name;
+    this.key = parent ? this.root.claim(parent.parent ? `${parent.key} > ${name}` : name, this.file) : '';
   }
 
   get signal() {
@@ -164,21 +154,34 @@ class Task {
     return !!this.failure && !this.options.todo && !this.options.skip;
   }
 
+  /** @returns {boolean} Whether others are marked `only`, and it is not. */
+  get isPassedOver() {
+    const { parent } = this;
+    return !!parent && ((parent.runsOnly && !this.options.only && !this.runsOnly) || parent.isPassedOver);
+  }
+
   /**
-   * Adds a child from the arguments of `test` or `suite`, any of which may be left out.
-   * @param {typeof Test | typeof Suite} Kind
-   * @param {any[]} args
-   * @param {Options} [preset]
-   * @returns {Promise<void>}
+   * An option of its own, or else of the nearest task around it.
+   * @template {keyof Options} Name
+   * @param {Name} name
+   * @returns {Options[Name]}
    */
-  define(Kind, args, preset) {
-    const fn = args.find((arg) => typeof arg === 'function');
-    const options = args.find((arg) => typeof arg === 'object' && arg !== null);
-    const name = (typeof args[0] === 'string' && args[0]) || fn?.name || '<anonymous>';
+  inherited(name) {
+    return this.options[name] ?? this.parent?.inherited(name);
+  }
+
+  /**
+   * Adds a child.
+   * @param {typeof Test | typeof Suite} Kind
+   * @param {string} name
+   * @param {Options} options
+   * @param {Work} fn
+   * @returns {Task}
+   */
+  define(Kind, name, options, fn) {
     const parent = this.state === 'finished' ? this.root : this;
-    const child = new Kind(parent, name, { ...options, ...preset }, fn ?? (() => {}));
+    const child = new Kind(parent, name, options, fn);
     if (parent !== this) child.fail('test could not be started because its parent finished');
-    this.plan?.count();
     parent.children.push(child);
     parent.#waiting.push(child);
     for (let above = parent; child.options.only && !(above instanceof Test); above = above.parent) {
@@ -186,18 +189,18 @@ class Task {
       if (!above.parent) break;
     }
     if (parent.setUp) parent.startChildren();
-    return child.finished.promise;
+    return child;
   }
 
   /**
    * @param {HookName} name
-   * @param {Function} fn
+   * @param {Work} fn
    * @param {Options} [options]
    */
   addHook(name, fn, options) {
     const hook = { fn, options: { ...options } };
-    checkType(fn, 'fn', 'function');
     checkLimits(hook.options);
+    if (settings?.lists) return;
     // A `before` hook that comes once the task is under way runs at once.
     if (name === 'before' && this.setUp) {
       const earlier = this.hooks.before.push(hook) > 1 ? this.setUp : undefined;
@@ -219,6 +222,14 @@ class Task {
   }
 
   /**
+   * Gives what it is doing this long from now. 0 is for ever.
+   * @param {number} timeout
+   */
+  allow(timeout) {
+    if (this.#interrupts.size > 0) this.#arm?.(timeout > 0 && timeout <= LONGEST_TIMEOUT ? timeout : Infinity);
+  }
+
+  /**
    * Waits for `work` within the limits. Never rejects.
    * @param {() => unknown} work
    * @param {Options} [limits]
@@ -226,8 +237,14 @@ class Task {
    */
   step(work, { timeout = Infinity, signal } = {}) {
     return new Promise((resolve) => {
-      const expire = () => this.fail(`test timed out after ${timeout}ms`, 'cancelled');
-      const timer = Number.isFinite(timeout) ? timers.setTimeout(expire, timeout) : undefined;
+      /** @type {NodeJS.Timeout | undefined} */
+      let timer;
+      this.#arm = (delay) => {
+        const expire = () => this.fail(`test timed out after ${delay}ms`, 'cancelled');
+        timers.clearTimeout(timer);
+        if (Number.isFinite(delay)) timer = timers.setTimeout(expire, delay);
+      };
+      this.#arm(timeout);
       const unlisten = signal && onAbort(signal, () => this.fail(signal.reason, 'cancelled'));
       const end = () => {
         this.#interrupts.delete(end);
@@ -250,12 +267,15 @@ class Task {
   async runHooks(hooks) {
     const { failure } = this;
     for (const { fn, options } of hooks) {
-      if (this.failure === failure) await this.step(() => invoke(fn, this.context), options);
+      if (this.failure === failure) await this.step(() => fn(this), options);
     }
   }
 
   startChildren() {
-    while (this.#active < this.slots && this.#waiting.size > 0) {
+    while (this.#waiting.size > 0) {
+      const { concurrent = false } = this.#waiting.peek().options;
+      if (this.#active >= this.slots && !(concurrent && this.#isConcurrent)) return;
+      this.#isConcurrent = concurrent;
       this.#active++;
       this.#waiting.shift().#run();
     }
@@ -265,8 +285,25 @@ class Task {
     this.drained.resolve(undefined);
   }
 
-  /** The root overrides it, to report. */
+  /** @type {(task: Task) => void} The root overrides it, to report a start or an end. */
   onProgress() {}
+
+  /** @type {(name: string, file?: string) => string} The root overrides it, to number names that repeat. */
+  claim(name) {
+    return name;
+  }
+
+  /** @returns {Promise<boolean>} Whether the command has a use for running it. */
+  async isWanted() {
+    for (const child of this.children) if (await child.isWanted()) return true;
+    return false;
+  }
+
+  /** Forgets a failure, to try again. */
+  retry() {
+    this.attempt++;
+    this.failure = this.#controller = undefined;
+  }
 
   /** What a test or suite does between its start and its end. */
   async perform() {}
@@ -287,19 +324,20 @@ class Task {
     await parent.setUp;
     if (parent.failure) this.fail(ORPHANED, 'cancelled');
     if (this.options.signal?.aborted) this.fail(this.options.signal.reason, 'cancelled');
-    this.isOmitted = parent.runsOnly && !this.options.only && !this.runsOnly;
+    this.isOmitted = settings ? !(await this.isWanted()) : this.isPassedOver;
     if (!this.isOmitted) {
-      const start = now();
+      const start = stamp();
       const wasCancelled = this.failure?.kind === 'cancelled';
       this.state = 'running';
+      this.root.onProgress(this);
       if (this.failure || this.options.skip) await this.collectChildren();
       else await this.perform();
       this.#mock?.reset();
-      if (!wasCancelled) this.duration = now() - start;
+      if (!wasCancelled) this.duration = stamp() - start;
     }
     this.state = 'finished';
     this.#controller?.abort();
-    this.root.onProgress();
+    this.root.onProgress(this);
     this.finished.resolve();
     parent.#active--;
     parent.startChildren();
@@ -308,23 +346,31 @@ class Task {
 }
 
 class Test extends Task {
-  context = new TestContext(this, Test);
-  plan = this.options.plan === undefined ? undefined : new Plan(this.options.plan);
+  /** Whether the command's filters let it through. A subtest goes with its parent. */
+  get isChosen() {
+    if (this.parent instanceof Test) return true;
+    const { only, pattern } = settings ?? {};
+    if (only != null) return only === this.key || only.startsWith(`${this.key} > `);
+    const names = [this.name, this.fullName, this.fullName.replaceAll(' > ', ' ')];
+    return pattern == null || names.some((name) => new RegExp(pattern).test(name));
+  }
+
+  get isSkipped() {
+    return !!(this.options.skip || this.inherited('skipsTests')) || this.isPassedOver;
+  }
+
+  async isWanted() {
+    return !settings?.lists && this.isChosen && !this.isSkipped;
+  }
 
   /**
    * The hooks of that name around this test, from the innermost task outwards.
    * @param {HookName} name
    */
-  #inherited(name) {
+  #hooksAround(name) {
     const levels = [];
     for (let above = this.parent; above; above = above.parent) levels.push(above.hooks[name]);
     return levels;
-  }
-
-  async #body() {
-    await invoke(this.fn, this.context);
-    if (this.children.length > 0) await this.drained.promise;
-    await this.plan?.check();
   }
 
   #invertIfExpected() {
@@ -346,19 +392,27 @@ class Test extends Task {
 
   async perform() {
     this.setUp = Promise.resolve();
-    await this.runHooks(this.#inherited('beforeEach').reverse().flat());
-    if (!this.failure) await this.step(() => this.#body(), this.options);
+    await this.runHooks(this.#hooksAround('beforeEach').reverse().flat());
+    if (!this.failure) await this.step(() => this.fn(this), this.options);
     await this.collectChildren();
     this.#invertIfExpected();
-    await this.runHooks(this.#inherited('afterEach').flat());
-    await this.runHooks(this.hooks.after);
+    await this.runHooks(this.#hooksAround('afterEach').flat());
+    await this.runHooks(this.hooks.after.splice(0));
+    if (!this.hasFailed || this.attempt >= (this.inherited('retries') ?? 0)) return;
+    this.retry();
+    await this.perform();
   }
 }
 
 class Suite extends Task {
-  context = new SuiteContext(this);
   /** The body runs at once, and only defines what will run later. */
-  #built = this.options.skip ? undefined : this.step(() => this.fn.call(this.context, this.context));
+  #built = this.options.skip ? undefined : this.step(() => this.fn(this));
+
+  /** One whose body threw runs only to report that. */
+  async isWanted() {
+    await this.#built;
+    return (!!this.failure && settings?.only == null) || super.isWanted();
+  }
 
   async perform() {
     await this.#built;

@@ -1,8 +1,9 @@
 'use strict';
-// The report: one line for each task in the order of definition, then the totals and the failures.
+// The report of a file that is run as a script, as Node's `spec` reporter has it: one line for each task
+// in the order of definition, then the totals and the failures.
 
 const process = require('process');
-const { now } = require('internal/perf_hooks/clock');
+const { stamp } = require('internal/test/native');
 const { Suite } = require('internal/test/task');
 const util = require('util');
 
@@ -12,7 +13,7 @@ const { stdout } = process;
 // Taken now, since a test may mock it.
 const write = stdout.write.bind(stdout);
 const colors = !!stdout.isTTY && !process.env.NO_COLOR;
-const start = now();
+const start = stamp();
 
 /** @type {Map<Task, number>} How many children of each unfinished task have been reported. */
 const progress = new Map();
@@ -108,26 +109,28 @@ function advance(task) {
  * @param {Task} task
  */
 function location({ origin }) {
-  const frame = origin.stack?.split('\n').find((line) => /:\d+\)?$/.test(line) && !/[( ]node:/.test(line));
-  const place = frame?.replace(/^ *at (?:.*? \((.*)\)|(.*))$/, '$1$2') ?? '<unknown>';
-  const path = place.startsWith('file://') ? decodeURIComponent(place.slice('file://'.length)) : place;
-  return path.startsWith('/') ? require('path').relative('.', path) : path;
+  if (!origin) return '<unknown>';
+  const { file, line, column } = origin;
+  return `${file.startsWith('/') ? require('path').relative('.', file) : file}:${line}:${column}`;
 }
+
+/** @type {string[]} */
+const strays = [];
 
 /**
  * @param {Task | undefined} task
  * @param {unknown} error
  * @param {string} event
  */
-function describeStray(task, error, event) {
+function stray(task, error, event) {
   const who = task ? `Test "${task.name}" at ${location(task)}` : 'A resource';
   const what = error instanceof Error ? String(error) : util.inspect(error);
   const effect = task
     ? `and would have caused the test to fail, but instead triggered an ${event} event`
     : `which triggered an ${event} event, caught by the test runner`;
-  return (
+  strays.push(
     `Error: ${who} generated asynchronous activity after the test ended. ` +
-    `This activity created the error "${what}" ${effect}.`
+    `This activity created the error "${what}" ${effect}.`,
   );
 }
 
@@ -136,10 +139,11 @@ function describeStray(task, error, event) {
  * @param {Task} root
  */
 function conclude(root) {
+  root.diagnostics.push(...strays);
   if (root.failure) show(root);
   else root.diagnostics.forEach((message) => note(message));
   for (const [name, count] of Object.entries(totals)) note(`${name} ${count}`);
-  note(`duration_ms ${millis(now() - start)}`);
+  note(`duration_ms ${millis(stamp() - start)}`);
   if (failures.length > 0) write(`\n${paint('red', '✖ failing tests:')}\n`);
   for (const task of failures) {
     // The runner's own frames say nothing about the failure.
@@ -148,7 +152,10 @@ function conclude(root) {
       .replace(/\n.* {4}at .*node:(?:internal\/test\/|test:).*?( \{)?$/gm, '$1');
     write(`\ntest at ${location(task)}\n${verdict(task)}\n${error.replace(/^/gm, '  ')}\n`);
   }
-  return root.hasFailed || root.children.some((child) => child.hasFailed);
+  return strays.length > 0 || root.hasFailed || root.children.some((child) => child.hasFailed);
 }
 
-module.exports = { advance, conclude, describeStray, note };
+/** @param {Task} task */
+const update = (task) => task.state === 'finished' && advance(task.root);
+
+module.exports = { conclude, note, stray, update };

@@ -1,0 +1,78 @@
+'use strict';
+// Jest's globals, which are also `@jest/globals`.
+
+const { callWithDone } = require('internal/test/faces/calls');
+const { chainable, definers, lackingMembers, resetModules, snapshotMatchers } = require('internal/test/faces/chains');
+const { fakeNow, fakeTimers } = require('internal/test/faces/fake_timers');
+const { deferred, fromPackage, fromProject, once } = require('internal/test/faces/packages');
+const { root } = require('internal/test/harness');
+const { running } = require('internal/test/task');
+
+/** @param {string} name */
+const load = (name) => fromPackage('jest', '@jest/globals', name)(name);
+
+const matchers = once(() => {
+  const exported = load('expect');
+  const expect = exported.expect ?? exported;
+  expect.extend(snapshotMatchers);
+  return expect;
+});
+const mocker = once(() => new (load('jest-mock').ModuleMocker)(globalThis));
+
+const timers = fakeTimers({ spared: [], isStrict: false });
+
+/** @param {any} options Legacy timers, the default up to Jest 26, are spies and leave the clocks alone. */
+function useFakeTimers(options) {
+  const isOld = options === undefined && matchers.made && parseInt(load('expect/package.json').version) < 27;
+  if (!isOld && options !== 'legacy' && !options?.legacyFakeTimers) return timers.useFakeTimers(options);
+  timers.useFakeTimers({ doNotFake: ['Date', 'performance', 'hrtime'] });
+  for (const name of ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'setImmediate', 'clearImmediate']) {
+    Reflect.set(globalThis, name, mocker().fn(Reflect.get(globalThis, name)));
+  }
+}
+
+const jest = chainable({
+  ...timers,
+  useFakeTimers,
+  runTimersToTime: timers.advanceTimersByTime,
+  ...lackingMembers('jest', 'mock doMock setMock unstable_mockModule requireMock createMockFromModule enableAutomock isolateModules isolateModulesAsync'),
+  fn: (/** @type {unknown[]} */ ...args) => mocker().fn(...args),
+  spyOn: (/** @type {unknown[]} */ ...args) => mocker().spyOn(...args),
+  replaceProperty: (/** @type {unknown[]} */ ...args) => mocker().replaceProperty(...args),
+  isMockFunction: (/** @type {unknown} */ value) => mocker().isMockFunction(value),
+  mocked: (/** @type {unknown} */ value) => value,
+  clearAllMocks: () => mocker.made?.clearAllMocks(),
+  resetAllMocks: () => mocker.made?.resetAllMocks(),
+  restoreAllMocks: () => mocker.made?.restoreAllMocks(),
+  now: () => fakeNow() ?? Date.now(),
+  requireActual: fromProject,
+  // No module is mocked, so these have nothing to undo.
+  unmock: () => {},
+  dontMock: () => {},
+  disableAutomock: () => {},
+  resetModules,
+  retryTimes: (/** @type {number} */ count) => void ((running.getStore() ?? root).options.retries = count),
+  setTimeout: (/** @type {number} */ timeout) => void (root.options.limit = timeout),
+});
+
+const api = definers(
+  {
+    warmUp: () => [matchers(), mocker()],
+    callHook: (_, fn, task) => callWithDone(fn, {}, [], task),
+    async callTest(fn, row = [], task) {
+      await callWithDone(fn, {}, row, task);
+      // This also starts the count of `expect.assertions` anew.
+      const [miscount] = matchers.made?.extractExpectedAssertionsErrors() ?? [];
+      if (miscount) throw miscount.error;
+    },
+  },
+  jest,
+);
+root.addHook('beforeEach', () => matchers.made?.extractExpectedAssertionsErrors());
+
+const { describe, test } = api;
+
+module.exports = {
+  ...api, jest, expect: deferred(matchers),
+  fdescribe: describe.only, fit: test.only, xdescribe: describe.skip, xit: test.skip, xtest: test.skip,
+};
