@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jsrun_loop::{Driver, Id, Ready, Wait};
 
+use crate::files::File;
 use crate::network::Connection;
 use crate::posix::Descriptor;
 
@@ -26,7 +28,13 @@ pub trait Children {
 
     /// Takes a socket that this process was started with, such as its parent's channel.
     fn inherited(&self, descriptor: i32) -> Option<Box<dyn Connection>>;
+
+    /// The same for any kind of file, from any thread.
+    fn inherited_files(&self) -> TakeFile;
 }
+
+/// Takes the file that this process was given under a descriptor.
+pub type TakeFile = fn(i32) -> Option<Arc<dyn File>>;
 
 /// A program to start. No shell sees any of it.
 #[derive(Debug)]

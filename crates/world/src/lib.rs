@@ -54,6 +54,13 @@ pub struct World {
     pub output: Box<dyn Output>,
 }
 
+impl World {
+    /// The way to what this process's parent gave it, if scripts may use both the process and children.
+    pub fn parent(&self) -> Option<&dyn children::Children> {
+        self.children.as_deref().ok().filter(|_| self.machine.is_ok())
+    }
+}
+
 /// A part that a world may refuse to give.
 pub type Part<T> = Result<T, Refusal>;
 

@@ -113,8 +113,19 @@ function attach(target, socket, serialization) {
     socket.destroySoon();
     process.nextTick(() => target.emit('disconnect'));
   }
-  // A failed write is told to its sender, and a reset is only the peer's going.
+  // A reset is only the peer's going.
   socket.on('end', hangUp).on('error', hangUp);
+
+  // A write that fails must not close the socket, where the peer's last messages may still wait.
+  /** @type {Error | null} */
+  let failure = null;
+  const write = socket._write.bind(socket);
+  /** @type {(chunk: unknown, encoding: string, done: () => void) => void} */
+  socket._write = (chunk, encoding, done) =>
+    write(chunk, encoding, (/** @type {Error} */ error) => {
+      failure = error ?? failure;
+      done();
+    });
 
   /** @type {(message: unknown, ...rest: any[]) => boolean} */
   target.send = (message, ...rest) => {
@@ -126,7 +137,7 @@ function attach(target, socket, serialization) {
       process.nextTick(() => (callback ? callback(error) : target.emit('error', error)));
       return false;
     }
-    socket.write(format.encode(message), callback && ((/** @type {unknown} */ error) => callback(error ?? null)));
+    socket.write(format.encode(message), callback && ((/** @type {unknown} */ error) => callback(error ?? failure)));
     return socket.writableLength < BACKLOG;
   };
   target.disconnect = () => {

@@ -73,7 +73,7 @@ fn descriptor(entry: &JsValue, context: &mut Context) -> JsResult<io::Result<Std
 }
 
 /// What the script knows by this number, if that is a real file.
-fn copy_of(number: usize, context: &Context) -> Option<io::Result<Descriptor>> {
+fn copy_of(number: usize, context: &mut Context) -> Option<io::Result<Descriptor>> {
     let state = State::of(context);
     let file = match number {
         0 => state.input().ok()?.file(),

@@ -7,7 +7,7 @@ use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue,
 use jsrun_host::bind::system::errno;
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State, Status};
-use jsrun_loop::Id;
+use jsrun_loop::{Id, Notice};
 use jsrun_world::children::{Child, Command, Spawned};
 
 use super::{code_and_signal, command};
@@ -73,9 +73,16 @@ fn open(
     let (state, status) = (State::of(context), Status::new(&title, "running"));
     let running = Rc::new(RefCell::new(Some(child)));
     let (owned, shown) = (Rc::clone(&running), status.clone());
-    let callback = Callback::native(None, context, move |_, context| {
+    let callback = Callback::native(None, context, move |notice, context| {
         let state = State::of(context);
-        let (Some(child), Some(id)) = (owned.take(), state.running.get()) else { return Ok(()) };
+        let Some(id) = state.running.get() else { return Ok(()) };
+        // libuv reads a pipe's last bytes and its end at once, and so before the exit. That takes
+        // us two polls.
+        if let Some(Notice::Message(_)) = notice {
+            state.event_loop.notify(id, Notice::Readiness { readable: true, writable: false });
+            return Ok(());
+        }
+        let Some(child) = owned.take() else { return Ok(()) };
         let ending = code_and_signal(child.reap());
         state.probe.status(id, || Some(Status::new(&title, describe(&ending))));
         let outcome = on_exit.call(&JsValue::undefined(), &ending, context);

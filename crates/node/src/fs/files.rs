@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use jsrun_world::children::TakeFile;
 use jsrun_world::files::{Change, File, FileSystem, Kind, Stat, errno};
 use jsrun_world::{Output, Stream, posix};
 
@@ -15,6 +16,8 @@ pub(super) struct Files {
     pub system: Arc<dyn FileSystem>,
     descriptors: Mutex<Vec<Option<Arc<dyn File>>>>,
     printed: Arc<Printed>,
+    /// Fills a place below the first, when a script asks for it.
+    inherited: Option<TakeFile>,
 }
 
 /// What has been written to descriptors 1 and 2, until the script's thread sends it on.
@@ -29,6 +32,7 @@ impl Files {
         system: Arc<dyn FileSystem>,
         input: Option<Arc<dyn File>>,
         sink: &dyn Output,
+        inherited: Option<TakeFile>,
     ) -> Self {
         let printed = Arc::<Printed>::default();
         let output = |stream| {
@@ -37,7 +41,7 @@ impl Files {
         };
         let mut descriptors = vec![input, Some(output(Stream::Out)), Some(output(Stream::Err))];
         descriptors.resize(FIRST_DESCRIPTOR, None);
-        Self { system, descriptors: Mutex::new(descriptors), printed }
+        Self { system, descriptors: Mutex::new(descriptors), printed, inherited }
     }
 
     pub fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Arc<dyn File>> {
@@ -62,14 +66,15 @@ impl Files {
     }
 
     pub fn get(&self, descriptor: usize) -> io::Result<Arc<dyn File>> {
-        lock(&self.descriptors)
-            .get(descriptor)
-            .cloned()
-            .flatten()
-            .ok_or_else(|| errno(posix::EBADF))
+        let mut descriptors = lock(&self.descriptors);
+        if (3..FIRST_DESCRIPTOR).contains(&descriptor) && descriptors[descriptor].is_none() {
+            descriptors[descriptor] = self.inherited.and_then(|take| take(descriptor as i32));
+        }
+        descriptors.get(descriptor).cloned().flatten().ok_or_else(|| errno(posix::EBADF))
     }
 
     pub fn close(&self, descriptor: usize) -> io::Result<()> {
+        self.get(descriptor)?;
         let file = lock(&self.descriptors).get_mut(descriptor).and_then(Option::take);
         file.map(drop).ok_or_else(|| errno(posix::EBADF))
     }

@@ -63,7 +63,9 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
             bind::system::granted(|world| &world.files, format_args!("use fs.{name}"), context)?;
         let state = State::of(context);
         let input = state.input().ok();
-        Ok(Arc::new(Files::new(system, input.and_then(|input| input.file()), &*state.world.output)))
+        let inherited = state.world.parent().map(|children| children.inherited_files());
+        let input = input.and_then(|input| input.file());
+        Ok(Arc::new(Files::new(system, input, &*state.world.output, inherited)))
     })?;
     Ok(Arc::clone(&files))
 }
@@ -71,9 +73,9 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
 /// The file that the script has open under this descriptor.
 pub(crate) fn open_file(
     descriptor: usize,
-    context: &Context,
+    context: &mut Context,
 ) -> Option<Arc<dyn jsrun_world::files::File>> {
-    bind::existing::<Arc<Files>>(context)?.get(descriptor).ok()
+    files("open", context).ok()?.get(descriptor).ok()
 }
 
 pub(super) fn call(

@@ -38,11 +38,9 @@ fn why_unreachable(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResul
     Ok(js_string!(why.unwrap_or_default()).into())
 }
 
-/// Takes a socket that the process was started with, if scripts may use the process and children.
+/// Takes a socket that the process was started with.
 pub(crate) fn inherited(descriptor: i32, context: &Context) -> Option<JsValue> {
-    let world = &State::of(context).world;
-    let children = world.children.as_ref().ok().filter(|_| world.machine.is_ok())?;
-    Some(unopened(children.inherited(descriptor)?, context))
+    Some(unopened(State::of(context).world.parent()?.inherited(descriptor)?, context))
 }
 
 /// The network, unless this runtime may open no sockets.

@@ -25,14 +25,15 @@ pub(super) fn keep_from_children() {
     LazyLock::force(&UNTAKEN);
 }
 
-pub(super) fn take_socket(number: RawFd) -> Option<OwnedFd> {
+/// Takes one if it is of a wanted kind.
+pub(super) fn take(number: RawFd, is_wanted: fn(FileType) -> bool) -> Option<OwnedFd> {
     let mut untaken = UNTAKEN.lock().unwrap_or_else(PoisonError::into_inner);
     // Whoever asks for a standard stream gets a copy. A parent's channel may be one.
     let is_standard = (0..=2).contains(&number);
     // SAFETY: the standard streams stay open, and so does each number in the set.
     let open = (is_standard || untaken.contains(&number))
         .then(|| unsafe { BorrowedFd::borrow_raw(number) })?;
-    if FileType::from_raw_mode(fstat(open).ok()?.st_mode) != FileType::Socket {
+    if !is_wanted(FileType::from_raw_mode(fstat(open).ok()?.st_mode)) {
         return None;
     }
     match untaken.remove(&number) {

@@ -8,13 +8,15 @@ mod run;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
+use std::os::fd::AsFd;
 use std::rc::Rc;
 use std::time::Instant;
 
 use jsrun_loop::{Driver, Id, Time};
-use jsrun_world::children::{Child, Children, Command, Exit, Finished, Spawned, Terms};
+use jsrun_world::children::{Child, Children, Command, Exit, Finished, Spawned, TakeFile, Terms};
 use jsrun_world::network::Connection;
 use rustc_hash::FxHashSet;
+use rustix::fs::FileType;
 
 use crate::OsDriver;
 use crate::socket::OsSocket;
@@ -69,8 +71,12 @@ impl Children for OsChildren {
     }
 
     fn inherited(&self, descriptor: i32) -> Option<Box<dyn Connection>> {
-        let socket = inherited::take_socket(descriptor)?;
+        let socket = inherited::take(descriptor, FileType::is_socket)?;
         Some(Box::new(OsSocket::new(socket.into(), self.driver().ok()?).ok()?))
+    }
+
+    fn inherited_files(&self) -> TakeFile {
+        |descriptor| crate::disk::share(inherited::take(descriptor, |_| true)?.as_fd())
     }
 }
 

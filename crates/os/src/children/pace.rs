@@ -15,10 +15,8 @@ use super::OsChildren;
 
 impl OsChildren {
     fn is_awaited(&self) -> bool {
-        let has_pipe = |driver: &std::rc::Rc<crate::OsDriver>| {
-            driver.watching(|watches, _| watches.is_any_awaited())
-        };
-        !self.awaited.borrow().is_empty() || self.driver.get().is_some_and(has_pipe)
+        !self.awaited.borrow().is_empty()
+            || self.driver.get().is_some_and(|it| it.watching(|pipes, _| pipes.is_any_awaited()))
     }
 
     /// The time that a wait took is not owed once it is over.
