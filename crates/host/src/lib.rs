@@ -15,5 +15,6 @@ pub use running::{BoaHost, Stop, uncaught};
 pub use start::start;
 pub use state::{
     Asked, Builtin, Call, Callback, Definition, Ending, Exception, Flags, Frame, Guest, Holder,
-    InputType, Jobs, Library, Note, Observer, Probe, Site, State, Status, is_builtin, quote,
+    InputType, Jobs, Library, Note, Observer, Probe, Progress, Site, State, Status, is_builtin,
+    quote,
 };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jsrun::trace::{Await, Kind, Place, Starvation, Unfinished, Waiting};
+use jsrun::trace::{Await, Delay, Kind, LooseEnd, Place, Starvation, Unfinished, Waiting, Work};
 use unicode_width::UnicodeWidthStr;
 
 use super::words;
@@ -17,24 +17,28 @@ const MOST_STARVERS: usize = 5;
 type Row<'a> = (Option<&'a Place>, String);
 
 pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String {
-    let Unfinished { running, starvation, waiting, awaits, .. } = unfinished;
+    let Unfinished { running, starvation, waiting, awaits, reactions, streams, delays, .. } =
+        unfinished;
     let (alive, unreferenced): (Vec<_>, Vec<_>) = waiting.iter().partition(|it| it.referenced);
     // A starving tick is named once, as that.
     let is_news = |it: &&Waiting| starvation.is_none() || it.work.kind != Kind::Tick;
     let alive: Vec<_> = alive.into_iter().filter(is_news).map(work).collect();
-    let awaits = awaits.iter().map(suspended).collect();
+    let noun = if reactions.is_empty() { "at an await" } else { "on a promise" };
+    let awaits = awaits.iter().map(suspended).chain(reactions.iter().map(loose)).collect();
+    let streams = streams.iter().map(loose).collect();
 
     let mut sections = Vec::new();
     if matches!(ending, Ending::Exited(_) | Ending::Failed(_)) {
         // With work still pending, `process.exit` or an exception cut the program short.
         let heading = if alive.is_empty() && matches!(ending, Ending::Exited(_)) {
-            "Still waiting on a promise that can no longer settle:"
+            "Still waiting on a promise that can no longer settle:".into()
         } else {
-            "Still waiting at an await:"
+            format!("Still waiting {noun}:")
         };
         let timers = unreferenced.into_iter().filter(|it| it.work.kind != Kind::Handle);
         sections.push(section("Cut short by the exit:", alive));
-        sections.push(section(heading, awaits));
+        sections.push(section(&heading, awaits));
+        sections.push(section("Streams that did not finish:", streams));
         sections
             .push(section("Unref'd, so the loop did not wait for:", timers.map(work).collect()));
     } else {
@@ -51,11 +55,13 @@ pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String 
             (None, None) => {}
         }
         sections.push(section("Keeping the loop alive:", alive));
-        sections.push(section("Waiting at an await:", awaits));
+        sections.push(section(&format!("Waiting {noun}:"), awaits));
+        sections.push(section("Streams that wait:", streams));
     }
     let sections = sections.concat();
     let verdict = if sections.is_empty() { ", with nothing pending" } else { "" };
-    format!("jsrun: {ending} at {}{verdict}.{sections}", text::time(now))
+    let delays = section("The exit waited for:", delays.iter().map(delay).collect());
+    format!("jsrun: {ending} at {}{verdict}.{sections}{delays}", text::time(now))
 }
 
 fn starving(Starvation { runs, functions }: &Starvation) -> String {
@@ -87,7 +93,30 @@ fn work(Waiting { work, count, next, status, .. }: &Waiting) -> Row<'_> {
         Some((_, due)) => format!(", {first}due at {}", words::time(due)),
         None => status.unwrap_or_default(),
     };
-    (work.site.as_ref(), format!("{}{}{name}{detail}", times(*count), words::noun(work)))
+    (
+        work.site.as_ref(),
+        format!("{}{}{name}{detail}{}", times(*count), words::noun(work), callers(work)),
+    )
+}
+
+fn delay(Delay { work, status, waited }: &Delay) -> Row<'_> {
+    let address = status.as_ref().map(|status| printable(&status.address));
+    let name = address.or_else(|| words::name(work)).map(|name| format!(" {name}"));
+    let (name, waited) = (name.unwrap_or_default(), text::time(*waited));
+    (work.site.as_ref(), format!("{}{name}, for {waited}{}", words::noun(work), callers(work)))
+}
+
+/// The line of a helper such as `sleep` says little without these.
+fn callers(work: &Work) -> String {
+    let own = work.site.as_ref().and_then(Place::own);
+    let others = work.callers.iter().filter(|&caller| Some(caller) != own);
+    let mut lines: Vec<_> = others.map(|caller| printable(&caller.to_string())).collect();
+    lines.dedup();
+    if lines.is_empty() { String::new() } else { format!(", called from {}", lines.join(" ← ")) }
+}
+
+fn loose(LooseEnd { what, place, count }: &LooseEnd) -> Row<'_> {
+    (Some(place), times(*count) + what)
 }
 
 fn suspended(Await { function, place, count }: &Await) -> Row<'_> {
@@ -107,14 +136,22 @@ fn section(heading: &str, rows: Vec<Row<'_>>) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let place =
-        |row: &Row<'_>| row.0.map_or(words::BUILT_IN.into(), |it| printable(&it.to_string()));
+    let place = |row: &Row<'_>| {
+        let own = row.0.map(|place| place.own().unwrap_or(place));
+        own.map_or(words::BUILT_IN.into(), |own| printable(&own.to_string()))
+    };
     let shown = &rows[..rows.len().min(MOST_ROWS)];
     let width = shown.iter().map(|row| place(row).width()).max().unwrap_or(0);
     let mut text = format!("\n{}", paint(BOLD, heading));
     for row in shown {
         let gap = width - place(row).width();
         text += &format!("\n  {}{:gap$}  {}", paint(CYAN, place(row)), "", row.1);
+        if let Some(inner @ Place { package: Some(package), .. }) = row.0 {
+            text += &format!(", in {}", printable(package));
+            if inner.from.is_some() {
+                text += &paint(DIM, format!(" ({})", printable(&inner.to_string())));
+            }
+        }
     }
     if rows.len() > shown.len() {
         text += &paint(DIM, format!("\n  … and {} more", rows.len() - shown.len()));

@@ -18,6 +18,7 @@ mod test_files;
 mod testing;
 mod tls;
 mod typescript;
+mod why;
 
 use std::fs;
 use std::path::Path;

@@ -29,7 +29,7 @@ pub use hooks::Guest;
 pub(crate) use hooks::Hooks;
 pub use jobs::Jobs;
 pub use library::{Builtin, Definition, Holder, Library, is_builtin};
-pub use probe::{Asked, Note, Observer, Probe, Site};
+pub use probe::{Asked, Note, Observer, Probe, Progress, Site};
 pub(crate) use rejections::Rejections;
 pub use status::Status;
 

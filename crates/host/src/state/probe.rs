@@ -38,6 +38,8 @@ pub trait Observer: Any {
     fn throw(&mut self, message: &str, site: Option<Site>);
     fn exit(&mut self, site: Option<Site>);
     fn delay(&mut self, asked: Asked);
+    /// The running code has begun something that the loop does not wait for.
+    fn expect_end(&mut self, progress: Box<dyn Fn() -> Progress>, context: &Context);
     /// The stack is as it will be for the next event.
     fn look(&mut self, context: &Context);
 }
@@ -54,6 +56,19 @@ pub enum Asked {
     },
 }
 
+/// How far something has got that may never end, such as a stream. Finding out runs no script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Nothing waits on it at present.
+    Idle,
+    /// What it is and what it waits for.
+    Waiting(&'static str),
+    Over,
+}
+
+/// So many of the user's frames are kept beyond the innermost.
+const MOST_CALLERS: usize = 3;
+
 /// Where a script did something.
 #[derive(Clone)]
 pub struct Site {
@@ -61,6 +76,8 @@ pub struct Site {
     pub frame: StackFrame,
     /// The innermost that is not in a package either.
     pub outside_packages: Option<StackFrame>,
+    /// The next few of those.
+    pub callers: Vec<StackFrame>,
 }
 
 impl Site {
@@ -68,10 +85,14 @@ impl Site {
         let is_loaded = |frame: &StackFrame| frame.path().is_some_and(|path| !is_builtin(path));
         let mut frames = frames.into_iter().filter(is_loaded).peekable();
         let frame = frames.peek()?.clone();
-        let outside_packages = frames.find(|frame| {
+        let mut own = frames.filter(|frame| {
             frame.path().is_some_and(|path| path.iter().all(|part| part != "node_modules"))
         });
-        Some(Self { frame, outside_packages })
+        Some(Self {
+            frame,
+            outside_packages: own.next(),
+            callers: own.take(MOST_CALLERS).collect(),
+        })
     }
 }
 
@@ -142,6 +163,11 @@ impl Probe {
     #[inline]
     pub fn delay(&self, asked: Asked) {
         self.record(|observer| observer.delay(asked));
+    }
+
+    /// Lets `--why` ask how far something has got. Callers first see that the probe [is on](Self::is_on).
+    pub fn expect_end(&self, progress: impl Fn() -> Progress + 'static, context: &Context) {
+        self.record(|observer| observer.expect_end(Box::new(progress), context));
     }
 
     /// The script calls `process.exit`.

@@ -265,6 +265,9 @@ pub struct Work {
     /// The line of the user's code that queued it, or that led built-in code to.
     #[serde(flatten)]
     pub site: Option<Place>,
+    /// The user's lines that called that one, innermost first, once unfinished work is tracked.
+    #[serde(skip)]
+    pub callers: Vec<Place>,
     /// Where in the user's code it starts: at its function, or at the `await` that it resumes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Place>,

@@ -19,8 +19,10 @@
 //! # Ok::<(), jsrun::Error>(())
 //! ```
 
+mod delays;
 mod event;
 mod history;
+mod loose_ends;
 pub(crate) mod names;
 mod places;
 mod reasons;
@@ -34,10 +36,11 @@ use boa_engine::{Context, Tracker};
 use jsrun_host::State;
 
 use crate::Runtime;
+pub use delays::Delay;
 pub use event::{About, Blocker, Call, Event, Id, Kind, Lateness, Place, Reason, Record, Work};
 pub use jsrun_host::Status;
 use recorder::Recorder;
-pub use unfinished::{Await, Starvation, Unfinished, Waiting};
+pub use unfinished::{Await, LooseEnd, Starvation, Unfinished, Waiting};
 
 impl Runtime {
     /// Shows `sink` all that happens from now on, in place of any earlier sink.

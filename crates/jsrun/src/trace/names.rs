@@ -20,6 +20,16 @@ fn is_ours(function: &JsObject) -> bool {
     function.definition_site().is_some_and(|site| site.path().is_some_and(jsrun_host::is_builtin))
 }
 
+/// Whether a script wrote it, or could have named it as it does `console.log`.
+pub(super) fn is_scripts(function: &JsObject) -> bool {
+    match function.definition_site() {
+        Some(_) => !is_ours(function),
+        None => {
+            function.is_callable() && stated_name(function).is_some_and(|name| !name.is_empty())
+        }
+    }
+}
+
 /// The arguments that tell the calls of a named function apart. Inspecting an object could run its
 /// code, so objects are left out.
 pub(crate) fn arguments(function: &JsObject, arguments: &[JsValue]) -> Option<String> {

@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use boa_engine::job::{JobDescription, PromiseJob};
 use boa_engine::{Context, JsObject, Level};
-use jsrun_host::{Asked, Note, Observer, Site, State, Status};
+use jsrun_host::{Asked, Note, Observer, Progress, Site, State, Status};
 use jsrun_loop::{self as looping, Driver, Phase, Reading, Wake};
 use jsrun_sim::Deviation;
 use jsrun_world::Stream;
 use rustc_hash::FxHashMap;
 
+use super::delays::Delays;
 use super::event::millis;
 use super::history::History;
+use super::loose_ends::LooseEnds;
 use super::places::Places;
 use super::reasons::Reasons;
 use super::stack::Stack;
@@ -28,11 +30,13 @@ pub(super) struct Recorder {
     clock: Rc<dyn Driver>,
     pub places: Places,
     pub history: History,
+    /// Present once unfinished work is tracked.
+    pub tracked: Option<(LooseEnds, Delays)>,
     reasons: Reasons,
     /// Present if calls are recorded.
     stack: Option<Stack>,
     /// The `await`s that have no job yet, by the engine's ticket.
-    awaits: FxHashMap<NonZeroU64, (Id, Place)>,
+    pub awaits: FxHashMap<NonZeroU64, (Id, Place)>,
     /// The loop's work that may yet run.
     pub live: FxHashMap<looping::Id, Live>,
     /// The timer that has just run, which the loop arms again if it repeats.
@@ -74,6 +78,7 @@ impl Recorder {
             places: Places::new(),
             history: History::default(),
             reasons: Reasons::new(state.event_loop.model(), is_virtual),
+            tracked: None,
             stack: None,
             awaits: FxHashMap::default(),
             live: FxHashMap::default(),
@@ -160,6 +165,9 @@ impl Recorder {
         note: &Note,
     ) -> Work {
         let site = self.place(note.site.as_ref());
+        let is_tracked = self.tracked.is_some() && !kind.is_of_checkpoint();
+        let callers = note.site.iter().filter(|_| is_tracked).flat_map(|site| &site.callers);
+        let callers = callers.filter_map(|frame| self.places.of_frame(frame)).collect();
         let parent = self.running.last().map(|running| &running.0);
         let cause = site.as_ref().or_else(|| parent?.place());
         let start = start.map(|start| start.caused_by(cause));
@@ -170,7 +178,18 @@ impl Recorder {
         let site = site.as_ref().or(settled).or_else(inherited).cloned();
         let parent = parent.map(|parent| parent.id);
         let arguments = note.call.as_ref().and_then(|call| names::arguments(&call.0, &call.1));
-        Work { id, kind, api: note.api, name, arguments, parent, site, start, resumes: None }
+        Work {
+            id,
+            kind,
+            api: note.api,
+            name,
+            arguments,
+            parent,
+            site,
+            callers,
+            start,
+            resumes: None,
+        }
     }
 
     /// A package that was not called by the user just now works for whoever queued the callback.
@@ -252,6 +271,12 @@ impl Recorder {
             }
         }
         let record = Record { event, time };
+        if let Some((_, delays)) = &mut self.tracked {
+            delays.hear(&record, |work| {
+                let Id::Loop(id) = work.id else { return None };
+                self.live.get(&looping::Id(id))?.status.as_deref().cloned()
+            });
+        }
         for reason in self.reasons.before(&record).iter().flatten() {
             (self.sink)(&Record { event: Event::Reason(reason), time });
         }
@@ -412,6 +437,13 @@ impl Observer for Recorder {
 
     fn delay(&mut self, asked: Asked) {
         self.reasons.asked = Some(asked);
+    }
+
+    fn expect_end(&mut self, progress: Box<dyn Fn() -> Progress>, context: &Context) {
+        let site = self.tracked.as_ref().and_then(|_| Site::among(context.call_sites()));
+        if let (Some(place), Some((ends, _))) = (self.place(site.as_ref()), &mut self.tracked) {
+            ends.add(progress, place);
+        }
     }
 
     fn look(&mut self, context: &Context) {

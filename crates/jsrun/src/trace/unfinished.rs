@@ -1,13 +1,17 @@
 //! What a program left undone: why it is still running, or why it ended early.
 
 use std::cmp::Reverse;
+use std::num::NonZeroU64;
 
 use indexmap::IndexMap;
+use jsrun_host::bind;
+use rustc_hash::FxHashMap;
 
 use super::event::millis;
+use super::loose_ends::{self, REACTIONS};
 use super::places::Places;
 use super::recorder::Recorder;
-use super::{Kind, Place, Status, Work, names};
+use super::{Delay, Kind, Place, Status, Work, names};
 use crate::{Frame, Runtime};
 
 /// So many ticks and microtasks in a row are taken to be starving the loop.
@@ -25,6 +29,23 @@ pub struct Unfinished {
     pub waiting: Vec<Waiting>,
     /// The user's `await`s that have not resumed, grouped by line.
     pub awaits: Vec<Await>,
+    /// The `then`s, `catch`es and `finally`s whose promises have not settled, grouped by line.
+    pub reactions: Vec<LooseEnd>,
+    /// The streams and pipelines that wait, grouped by the line that made them.
+    pub streams: Vec<LooseEnd>,
+    /// If the loop ran out of work, what it last waited for, the longest first.
+    pub delays: Vec<Delay>,
+}
+
+/// What waits at one line, and does not keep the loop alive.
+#[derive(Clone, Debug)]
+pub struct LooseEnd {
+    /// Such as `then`, or `stream whose write() has not called back`.
+    pub what: &'static str,
+    /// The line.
+    pub place: Place,
+    /// How many wait there.
+    pub count: usize,
 }
 
 /// A checkpoint that does not end.
@@ -62,6 +83,9 @@ pub struct Await {
     pub count: usize,
 }
 
+/// Marks a runtime whose promises are watched.
+struct Watching;
+
 impl Runtime {
     /// Starts to keep what [`Runtime::unfinished`] tells. It may follow [`Runtime::trace`].
     pub fn track_unfinished(&mut self) {
@@ -69,6 +93,14 @@ impl Runtime {
         if self.state.probe.observer::<Recorder>().is_none() {
             self.trace(|_| {});
         }
+        if let Some(mut recorder) = self.state.probe.observer::<Recorder>() {
+            recorder.tracked.get_or_insert_default();
+        }
+        // This fails only if a script has frozen the prototype, and the rest is still of use.
+        bind::local(&mut self.context, |context| {
+            loose_ends::watch_promises(context).map(|()| Watching)
+        })
+        .ok();
     }
 
     /// What is left of the work created since [`Runtime::track_unfinished`]. `interrupted` is the
@@ -77,11 +109,23 @@ impl Runtime {
         let Some(recorder) = &mut self.state.probe.observer::<Recorder>() else {
             return Unfinished::default();
         };
-        let running = interrupted.iter().find_map(|frame| {
+        let mut frames = interrupted.iter().filter_map(|frame| {
             Some((names::excerpt(&frame.function), recorder.places.at(&frame.path, frame.line)?))
         });
-        let (waiting, awaits) = (self.waiting(recorder), self.awaits(&mut recorder.places));
-        Unfinished { running, starvation: starvation(recorder), waiting, awaits }
+        let running = frames.next().map(|(function, place)| {
+            let caller = frames.map(|frame| frame.1).find(|place| place.package.is_none());
+            (function, place.caused_by(caller.as_ref()))
+        });
+        let recorder = &mut **recorder;
+        let causes: Vec<_> = recorder.awaits.iter().map(|(ticket, it)| (*ticket, &it.1)).collect();
+        let awaits = self.awaits(&mut recorder.places, causes);
+        let ends = recorder.tracked.iter().flat_map(|(ends, _)| ends.waiting());
+        let ends =
+            ends.map(|((what, place), count)| LooseEnd { what, place: place.clone(), count });
+        let (reactions, streams) = ends.partition(|end| REACTIONS.contains(&end.what));
+        let delays = recorder.tracked.iter().flat_map(|(_, delays)| delays.of_exit()).collect();
+        let (starvation, waiting) = (starvation(recorder), self.waiting(recorder));
+        Unfinished { running, starvation, waiting, awaits, reactions, streams, delays }
     }
 
     fn waiting(&self, recorder: &Recorder) -> Vec<Waiting> {
@@ -92,7 +136,8 @@ impl Runtime {
             let status = pending.callback.and_then(|callback| callback.status());
             let stage = status.clone().map(|status| (status.request, status.state));
             let first = || Waiting { work: work.clone(), count: 0, referenced, next: None, status };
-            let group = groups.entry((&work.site, work.kind, work.api, referenced, stage));
+            let group =
+                groups.entry((&work.site, &work.callers, work.kind, work.api, referenced, stage));
             let group = group.or_insert_with(first);
             group.count += 1;
             let timer =
@@ -100,18 +145,29 @@ impl Runtime {
             group.next = group.next.into_iter().chain(timer).min_by(|a, b| a.1.total_cmp(&b.1));
         });
         let mut groups: Vec<_> = groups.into_values().collect();
-        groups.sort_by_key(|group| group.work.site.clone().map(|site| (site.file, site.line)));
+        groups.sort_by_key(|group| {
+            let site = group.work.site.as_ref().map(|site| site.own().unwrap_or(site));
+            site.map(|site| (site.file.clone(), site.line))
+        });
         groups
     }
 
     pub(crate) fn suspended(&self) -> Vec<Await> {
-        self.awaits(&mut Places::new())
+        self.awaits(&mut Places::new(), Vec::new())
     }
 
-    fn awaits(&self, places: &mut Places) -> Vec<Await> {
+    /// `seen` has the places of `await`s as they were reached, with the user's line behind a package's.
+    fn awaits(&self, places: &mut Places, mut seen: Vec<(NonZeroU64, &Place)>) -> Vec<Await> {
+        seen.sort_by_key(|&(ticket, _)| Reverse(ticket));
+        let mut causes = FxHashMap::<_, Vec<_>>::default();
+        for (_, place) in seen {
+            causes.entry((place.file.clone(), place.line)).or_default().push(place);
+        }
         let mut counts = IndexMap::<_, usize>::new();
         for location in self.context.suspended_awaits() {
             if let Some(place) = places.of_await(location) {
+                let cause = causes.get_mut(&(place.file.clone(), place.line)).and_then(Vec::pop);
+                let place = place.caused_by(cause);
                 let function = names::awaiter(&location.function_name.to_std_string_lossy());
                 *counts.entry((function, place)).or_default() += 1;
             }

@@ -28,6 +28,9 @@ export function iterator(
   attach: (onReadable: () => void, onEnd: (error?: any) => void) => Release,
 ): AsyncIterableIterator<any>;
 
+/** For `--why`. Gives the function to call at the end, if that is on. */
+export function watchPipeline(): (() => void) | undefined;
+
 export function nullValueError(): Error;
 export function pipeDestroyedError(): Error;
 

@@ -104,7 +104,9 @@ impl Stream {
     pub fn new(object: JsObject, life: Life, context: &mut Context) -> JsResult<Self> {
         let (originals, reading, writing) =
             (Originals::of(context)?, Reading::default(), Writing::default());
-        Ok(Self(Gc::new(Parts { object, originals, life, reading, writing })))
+        let stream = Self(Gc::new(Parts { object, originals, life, reading, writing }));
+        super::stall::watch(&stream, context);
+        Ok(stream)
     }
 
     #[inline]

@@ -28,6 +28,13 @@ struct Passage {
     is_held: Cell<bool>,
 }
 
+impl Relay {
+    /// Whether a write waits for room on the reading side.
+    pub fn is_held(&self) -> bool {
+        self.passage.is_held.get()
+    }
+}
+
 pub(super) fn members(context: &mut Context) -> JsResult<JsObject> {
     let originals = Originals::of(context)?;
     let members = Members::new(context)
