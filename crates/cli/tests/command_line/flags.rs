@@ -164,5 +164,5 @@ fn an_env_file_is_read_however_it_was_saved() {
     for text in ["\u{FEFF}A=1\r\nB=é\r\n", "A=1\rB=é"] {
         Folder::new().with(".env", text).run(&arguments).prints("1é\n");
     }
-    Folder::new().with(".env", b"\xFF\xFEA\0=\x001\0").run(&arguments).fails(2, "save it as UTF-8");
+    Folder::new().with(".env", b"\xFF\xFEA\0=\x001\0").run(&arguments).fails(1, "save it as UTF-8");
 }

@@ -8,8 +8,9 @@ use crate::call_export;
 
 /// What Node 26 allows in `NODE_OPTIONS`. Tools tell its flags from their own by this.
 const IN_ENVIRONMENT: &str = include_str!("flags.txt");
-/// The starts of those that it takes only as arguments.
-const AS_ARGUMENTS: [&str; 8] = [
+/// The starts of those that it takes only as arguments, V8's among them.
+const AS_ARGUMENTS: [&str; 12] = [
+    "--allow-",
     "--bench",
     "--build-",
     "--completion-",
@@ -17,13 +18,17 @@ const AS_ARGUMENTS: [&str; 8] = [
     "--harmony",
     "--prof",
     "--run",
+    "--test-",
+    "--trace-",
     "--v8-",
+    "--vfs-",
 ];
 
 /// Whether Node has a flag of this name.
 pub fn is_flag_of_node(name: &str) -> bool {
     IN_ENVIRONMENT.split_whitespace().any(|flag| flag == name.replace('_', "-"))
         || AS_ARGUMENTS.iter().any(|start| name.starts_with(start))
+        || name.strip_prefix("--no-").is_some_and(|rest| is_flag_of_node(&format!("--{rest}")))
 }
 
 /// Does what the flags ask before any script runs.
