@@ -145,8 +145,8 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         ],
         "timers_promises" => ["waits"],
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],
-        "url" => ["legacy", "whatwg"],
-        "util" => ["debuglog", "pacing", "parse_args", "parse_env", "system", "terminal"],
+        "url" => ["legacy", "whatwg", "windows"],
+        "util" => ["debuglog", "mime", "pacing", "parse_args", "parse_env", "system", "terminal"],
         "vm" => ["global"],
         "web_streams" => [
             "backlog", "bytes", "checks", "compression", "controllers", "from_web", "iteration",

@@ -1,8 +1,11 @@
 //! The ways to make a `Buffer`.
 
+use std::path::Path;
+
 use boa_engine::object::builtins::{AlignedVec, JsArray, JsArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use jsrun_host::bind::{Members, Native, errors};
+use jsrun_host::is_builtin;
 
 use super::arguments::{self, MAX_LENGTH, out_of_bounds};
 use super::{Buffers, ByteView, Encoding, methods};
@@ -78,7 +81,24 @@ fn construct(arguments: &[JsValue], context: &mut Context) -> JsResult<JsObject>
     base.construct(arguments, Some(&Buffers::of(context)?.class), context)
 }
 
-/// `Buffer(...)`, with or without `new`.
+/// `Buffer(...)`, with or without `new`. The first such call outside `node_modules` gets a warning.
+pub(super) fn call_with_warning(
+    this: &JsValue,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let is_users = |path: &Path| !is_builtin(path) && !path.iter().any(|it| it == "node_modules");
+    if context.call_sites().next().is_some_and(|site| site.path().is_some_and(is_users))
+        && !Buffers::of(context)?.has_warned.replace(true)
+    {
+        let message = "Buffer() is deprecated due to security and usability issues. Please use the \
+                       Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.";
+        let warning = [message, "DeprecationWarning", "DEP0005"].map(|it| js_string!(it).into());
+        crate::call_export("process", "emitWarning", &warning, context)?;
+    }
+    call(this, arguments, context)
+}
+
 pub(super) fn call(
     this: &JsValue,
     arguments: &[JsValue],

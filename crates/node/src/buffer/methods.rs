@@ -35,7 +35,9 @@ pub(super) fn add(prototype: &JsObject, context: &mut Context) -> JsResult<()> {
         .method("write", 4, write)
         .method("toJSON", 0, to_json)
         .method("subarray", 2, subarray)
-        .method("slice", 2, subarray)
+        .method("slice", 2, |this, arguments, context| {
+            bind::call_method(&this.to_object(context)?, bind::key!("subarray"), arguments, context)
+        })
         .method("swap16", 0, swap::<2>)
         .method("swap32", 0, swap::<4>)
         .method("swap64", 0, swap::<8>);

@@ -12,7 +12,9 @@ mod web;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{
+    Context, JsArgs, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string,
+};
 use jsrun_host::bind::{self, Members, errors, utf8};
 use jsrun_host::export;
 
@@ -29,12 +31,13 @@ struct Buffers {
     class: JsObject,
     prototype: JsObject,
     inspect_max_bytes: Cell<f64>,
+    has_warned: Cell<bool>,
 }
 
 impl Buffers {
     fn of(context: &mut Context) -> JsResult<Rc<Self>> {
         bind::local(context, |context| {
-            let (class, prototype) = bind::class("Buffer", 3, create::call, context);
+            let (class, prototype) = bind::class("Buffer", 3, create::call_with_warning, context);
             let base = context.intrinsics().constructors().typed_uint8_array();
             class.set_prototype(Some(base.constructor()));
             prototype.set_prototype(Some(base.prototype()));
@@ -46,8 +49,18 @@ impl Buffers {
                 .method("isEncoding", 1, |_, arguments, _| {
                     Ok(Encoding::named(arguments.get_or_undefined(0)).is_some().into())
                 })
-                .method("byteLength", 2, byte_length);
-            Ok(Self { class, prototype, inspect_max_bytes: Cell::new(50.0) })
+                .method("byteLength", 2, byte_length)
+                .hidden()
+                // What `map` and `filter` construct, which must not warn.
+                .lazy_keyed(JsSymbol::species(), |context| {
+                    Ok(bind::class("FastBuffer", 3, create::call, context).0.into())
+                });
+            Ok(Self {
+                class,
+                prototype,
+                inspect_max_bytes: Cell::new(50.0),
+                has_warned: Cell::new(false),
+            })
         })
     }
 }

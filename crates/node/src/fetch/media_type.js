@@ -27,10 +27,12 @@ function parseMediaType(text) {
  */
 function normalMediaType(text) {
   const type = parseMediaType(text);
-  if (!type) return undefined;
-  /** @param {string} value */
-  const spell = (value) => (TOKEN.test(value) ? value : `"${value.replace(/["\\]/g, '\\$&')}"`);
-  return [type.essence, ...Array.from(type.parameters, ([name, value]) => `${name}=${spell(value)}`)].join(';');
+  return type && [type.essence, ...Array.from(type.parameters, spellParameter)].join(';');
 }
 
-module.exports = { normalMediaType, parseMediaType };
+/** @param {[string, string]} parameter */
+function spellParameter([name, value]) {
+  return TOKEN.test(value) ? `${name}=${value}` : `${name}="${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+module.exports = { normalMediaType, parseMediaType, spellParameter };

@@ -1,13 +1,13 @@
 'use strict';
 // node:url.
 
-const { unsupported } = require('internal/errors');
 const { checkObject } = require('internal/validate');
 const native = require('internal/url/native');
 const { URL, URLSearchParams } = require('internal/url/whatwg');
 
 /** The old API is loaded only by those who use it. */
 const legacy = () => require('internal/url/legacy');
+const windows = () => require('internal/url/windows');
 
 /**
  * @param {any} url
@@ -39,16 +39,6 @@ function urlToHttpOptions(url) {
   return options;
 }
 
-/**
- * @template T
- * @param {T} value
- * @param {{ windows?: boolean }} [options]
- */
-function posixOnly(value, options) {
-  if (options?.windows) throw unsupported('file URLs of Windows paths');
-  return value;
-}
-
 module.exports = {
   get Url() {
     return legacy().Url;
@@ -65,8 +55,8 @@ module.exports = {
   domainToASCII: native.domainToASCII,
   domainToUnicode: native.domainToUnicode,
   /** @type {(path: string, options?: { windows?: boolean }) => object} */
-  pathToFileURL: (path, options) => new URL(native.pathToHref(posixOnly(path, options))),
+  pathToFileURL: (path, options) => (options?.windows ? windows().toUrl(path) : new URL(native.pathToHref(path))),
   /** @type {(url: unknown, options?: { windows?: boolean }) => string} */
-  fileURLToPath: (url, options) => native.fileURLToPath(posixOnly(url, options)),
+  fileURLToPath: (url, options) => (options?.windows ? windows().toPath(url) : native.fileURLToPath(url)),
   urlToHttpOptions,
 };

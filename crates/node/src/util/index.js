@@ -198,6 +198,12 @@ module.exports = {
   promisify,
   toUSVString: (/** @type {unknown} */ text) => `${text}`.toWellFormed(),
   types,
+  get MIMEParams() {
+    return require('internal/util/mime').MIMEParams;
+  },
+  get MIMEType() {
+    return require('internal/util/mime').MIMEType;
+  },
   get TextDecoder() {
     return require('internal/buffer/codecs').TextDecoder;
   },
@@ -211,6 +217,6 @@ module.exports = {
   ...deferred('internal/util/system', 'convertProcessSignalToExitCode'),
   ...deferred('internal/util/system', 'getSystemErrorMap', 'getSystemErrorMessage', 'getSystemErrorName'),
   ...deferred('internal/util/terminal', 'stripVTControlCharacters', 'styleText'),
-  ...lacking('util', ['MIMEParams', 'MIMEType', 'setTraceSigInt']),
+  ...lacking('util', ['setTraceSigInt']),
   ...lacking('util', ['transferableAbortController', 'transferableAbortSignal']),
 };
