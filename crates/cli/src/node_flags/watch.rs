@@ -1,7 +1,7 @@
 //! `--watch`: runs the same command in another process, and again whenever a file of it changes.
 //!
-//! That process, and any that it starts, list each module in a file that the environment names. The
-//! watcher looks at their times, which also works on a network's disk and when an editor replaces a file.
+//! That process, and any that it starts, list each module in a file that the environment names. Each
+//! has its time beside it, so a change that comes before its folder is watched is not missed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -11,6 +11,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
+use jsrun::Runtime;
 use jsrun::system::{self, Signal};
 use tempfile::NamedTempFile;
 use wait_timeout::ChildExt;
@@ -23,7 +24,29 @@ use crate::text::say;
 const LIST: &str = "JSRUN_WATCH_LIST";
 /// How long a process gets to end by itself.
 const GRACE: Duration = Duration::from_secs(2);
-const INTERVAL: Duration = Duration::from_millis(100);
+/// `news` settles once something may have happened to these places or to the process, and a little
+/// later, so that a file is whole and a burst of changes is one.
+const LISTENER: &str = "
+    const watchers = new Map();
+    let heard = Promise.withResolvers();
+    process.on('SIGCHLD', () => heard.resolve());
+    function forget() {
+        watchers.forEach((watcher) => watcher.close());
+        watchers.clear();
+    }
+    async function news(places) {
+        for (const place of places.filter((place) => !watchers.has(place))) {
+            heard.resolve();
+            try {
+                watchers.set(place, process.getBuiltinModule('fs').watch(place, () => heard.resolve()));
+            } catch (error) {
+                if (error.code !== 'ENOENT') throw error;
+            }
+        }
+        await heard.promise;
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        heard = Promise.withResolvers();
+    }";
 
 /// When each file was last changed, if it is there.
 type Stamps = BTreeMap<PathBuf, Option<SystemTime>>;
@@ -48,30 +71,63 @@ impl Watch {
 
     /// Goes on until a signal comes.
     pub fn run(&self, flags: &NodeFlags) -> io::Result<u8> {
-        let (sender, signals) = mpsc::channel();
-        system::on_stop_request(move |signal| _ = sender.send(signal))?;
+        let builder = Runtime::builder().allow_files().allow_environment();
+        let mut listener = builder.build().map_err(io::Error::other)?;
+        listener.eval::<()>(LISTENER).map_err(io::Error::other)?;
+        let ((sender, signals), handle) = (mpsc::channel(), listener.handle());
+        system::on_stop_request(move |signal| {
+            sender.send(signal).ok();
+            handle.interrupt();
+        })?;
         let (program, list) = (env::current_exe()?, NamedTempFile::new()?);
         loop {
-            list.as_file().set_len(0)?;
-            let (named, mut is_running) = (self.named(flags), true);
+            // A module that has gone is not loaded again, but its return is a change.
+            let gone = listed(list.path())?.into_keys().filter(|path| !path.exists());
+            fs::write(list.path(), gone.filter_map(|path| entry(&path)).collect::<String>())?;
+            let named = self.named(flags);
             let mut child = Command::new(&program)
                 .args(env::args_os().skip(1))
                 .env(LIST, list.path())
                 .spawn()?;
-            while self.named(flags) == named
-                && !(self.watch_path.is_empty() && any_changed(list.path())?)
-            {
-                if let Ok(signal) = signals.recv_timeout(INTERVAL) {
-                    return stop(&mut child, signal).map(|()| Ending::Signal(signal).code());
-                }
-                if is_running && let Some(status) = child.try_wait()? {
-                    is_running = false;
-                    let outcome = if status.success() { "completed" } else { "failed" };
-                    say(&format!("jsrun: {outcome}; waiting for a file to change"));
-                }
+            let waited = self.await_change(flags, &named, list.path(), &mut child, &mut listener);
+            let signal = signals.try_recv().ok();
+            stop(&mut child, signal.unwrap_or(Signal::TERMINATE))?;
+            if let Some(signal) = signal.or_else(|| signals.try_recv().ok()) {
+                return Ok(Ending::Signal(signal).code());
             }
-            stop(&mut child, Signal::TERMINATE)?;
+            waited?;
             say("jsrun: restarting");
+        }
+    }
+
+    fn await_change(
+        &self,
+        flags: &NodeFlags,
+        named: &Stamps,
+        list: &Path,
+        child: &mut Child,
+        listener: &mut Runtime,
+    ) -> io::Result<()> {
+        let mut is_running = true;
+        let global = listener.eval("globalThis").map_err(io::Error::other)?;
+        listener.call::<()>(&global, "forget", ()).map_err(io::Error::other)?;
+        loop {
+            let loaded = if self.watch_path.is_empty() { listed(list)? } else { Stamps::new() };
+            if self.named(flags) != *named || loaded.iter().any(|(path, then)| stamp(path) != *then)
+            {
+                return Ok(());
+            }
+            if is_running && let Some(status) = child.try_wait()? {
+                is_running = false;
+                let outcome = if status.success() { "completed" } else { "failed" };
+                say(&format!("jsrun: {outcome}; waiting for a file to change"));
+            }
+            let paths = loaded.keys().chain(named.keys()).chain(&self.watch_path);
+            let mut places: BTreeSet<_> = paths.filter_map(|path| folder_at(path)).collect();
+            places.insert(list.into());
+            let news = listener.call(&global, "news", (places,));
+            news.and_then(|news| listener.run_until_settled::<()>(&news))
+                .map_err(io::Error::other)?;
         }
     }
 
@@ -87,10 +143,19 @@ fn stamp(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|it| it.modified()).ok()
 }
 
-fn any_changed(list: &Path) -> io::Result<bool> {
-    let list = fs::read_to_string(list)?;
-    let mut files = list.lines().flat_map(serde_json::from_str::<(PathBuf, Option<SystemTime>)>);
-    Ok(files.any(|(path, loaded)| stamp(&path) != loaded))
+/// A file's line in the list.
+fn entry(path: &Path) -> Option<String> {
+    Some(serde_json::to_string(&(path, stamp(path))).ok()? + "\n")
+}
+
+fn listed(list: &Path) -> io::Result<Stamps> {
+    Ok(fs::read_to_string(list)?.lines().flat_map(serde_json::from_str::<(_, _)>).collect())
+}
+
+/// The nearest folder that exists. Editors replace a file, so it is no use to watch the file itself.
+fn folder_at(path: &Path) -> Option<PathBuf> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
+    path.ancestors().find(|it| it.is_dir()).map(Into::into)
 }
 
 fn stop(child: &mut Child, signal: Signal) -> io::Result<()> {
@@ -113,10 +178,10 @@ fn report(path: &Path) {
     if !path.iter().any(|part| part == "node_modules")
         && REPORTED.lock().is_ok_and(|mut reported| reported.insert(path.into()))
         && let Some(list) = env::var_os(LIST)
-        && let Ok(line) = serde_json::to_string(&(path, stamp(path)))
+        && let Some(line) = entry(path)
         // It is gone if the watcher is.
         && let Ok(mut list) = fs::File::options().append(true).open(list)
     {
-        list.write_all((line + "\n").as_bytes()).ok();
+        list.write_all(line.as_bytes()).ok();
     }
 }

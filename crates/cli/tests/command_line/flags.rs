@@ -140,12 +140,16 @@ fn another_flag_of_nodes_is_refused_by_name() {
 
 #[test]
 fn watch_runs_again_when_a_module_changes() {
-    let folder = Folder::new().with("a.js", "require('./b')").with("b.js", "console.log(1)");
+    let folder = Folder::new()
+        .with("a.js", "try { require('./b') } catch { console.log('gone') }")
+        .with("b.js", "console.log(1)");
     let mut command = folder.command(JSRUN);
     command.args(["--watch", "a.js"]).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut watcher = command.spawn().unwrap();
     let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "1");
+    fs::remove_file(folder.path().join("b.js")).unwrap();
+    assert_eq!(lines.next().unwrap(), "gone");
     for number in ["2", "3"] {
         let new = folder.path().join("new");
         fs::write(&new, format!("console.log('{number}'); setInterval(() => {{}}, 1e6)")).unwrap();
@@ -165,4 +169,21 @@ fn an_env_file_is_read_however_it_was_saved() {
         Folder::new().with(".env", text).run(&arguments).prints("1é\n");
     }
     Folder::new().with(".env", b"\xFF\xFEA\0=\x001\0").run(&arguments).fails(1, "save it as UTF-8");
+}
+
+#[test]
+fn watch_path_hears_of_new_files_in_new_folders() {
+    let code = "console.log(require('fs').readdirSync('data', { recursive: true }).length)";
+    let folder = Folder::new().with("a.js", code).with("data/one", "").with("new/two", "");
+    let mut command = folder.command(JSRUN);
+    command.args(["--watch-path=data", "a.js"]).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut watcher = command.spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "1");
+    fs::rename(folder.path().join("new"), folder.path().join("data/new")).unwrap();
+    assert_eq!(lines.next().unwrap(), "3");
+    fs::write(folder.path().join("data/new/three"), "").unwrap();
+    assert_eq!(lines.next().unwrap(), "4");
+    folder.shell(&format!("kill {}", watcher.id())).prints("");
+    assert_eq!(watcher.wait().unwrap().code(), Some(143));
 }
