@@ -20,3 +20,5 @@ const { user, system } = process.threadCpuUsage();
 console.log(user + system > 0, Object.keys(process.resourceUsage()).join(), process.resourceUsage().maxRSS > 0);
 const os = require('node:os');
 console.log(os.networkInterfaces().lo[0], os.constants.priority.PRIORITY_HIGH, process.features.tls);
+process.env[''] = process.env['a=b'] = 'lost';
+console.log(process.env[''], process.env['a=b'], Reflect.deleteProperty(process, 'exitCode'));

@@ -87,7 +87,10 @@ pub(super) fn call_with_warning(
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let is_users = |path: &Path| !is_builtin(path) && !path.iter().any(|it| it == "node_modules");
+    let is_users = |path: &Path| {
+        !is_builtin(path)
+            && !path.to_string_lossy().split(['/', '\\']).any(|it| it == "node_modules")
+    };
     if context.call_sites().next().is_some_and(|site| site.path().is_some_and(is_users))
         && !Buffers::of(context)?.has_warned.replace(true)
     {

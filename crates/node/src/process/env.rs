@@ -58,6 +58,10 @@ fn change(trap: &[JsValue], value: Option<&JsValue>, context: &mut Context) -> J
     let variables = trap.get_or_undefined(0).to_object(context)?;
     let name = trap.get_or_undefined(1).to_string(context)?;
     let value = value.map(|value| value.to_string(context)).transpose()?;
+    // No system has a variable of such a name.
+    if name.is_empty() || name.contains(b'=') {
+        return Ok(true.into());
+    }
     if name == "TZ" {
         context.set_time_zone(value.as_ref().map(bind::utf8).as_deref());
     }

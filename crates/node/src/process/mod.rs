@@ -17,6 +17,7 @@ use std::cell::RefCell;
 use std::iter::repeat_n;
 
 use boa_engine::object::builtins::JsArray;
+use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::{Callback, State, export};
@@ -71,6 +72,8 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .fold(members, |members, add| add(members))
             .hidden()
             .keyed(JsSymbol::to_string_tag(), js_string!("process"));
+        let permanent = PropertyDescriptor::builder().configurable(false);
+        object.define_property_or_throw(js_string!("exitCode"), permanent, context)?;
         signals::watch_listeners(&object, context)?;
         parent::connect(&object, context)?;
         let print = bind::function("onWarning", 1, warnings::print, context);
