@@ -57,6 +57,12 @@ fn a_throw_and_a_run_that_never_ends_are_outcomes() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_leaves_the_search_incomplete() {
+    let code = "for (let i = 0; i < 20; i++) console.error('x'.repeat(1e6))";
+    assert_eq!(explore(&Folder::new(), &["-e", code]), (3, false, json!([["", "never"]])));
+}
+
+#[test]
 fn input_that_is_not_modelled_is_refused_even_if_the_script_catches() {
     for (code, action) in [
         ("fs.readFileSync(0)", "reads standard input"),

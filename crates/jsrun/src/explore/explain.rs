@@ -63,6 +63,9 @@ pub(super) fn unvaried(
             Fact::DependsOn(Unvaried::Network) => {
                 "uses the network, and only some of the ways for bytes to arrive were tried"
             }
+            Fact::DependsOn(Unvaried::Rest) => {
+                "was stopped at the limit of a run, and the program might have ended later"
+            }
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
                 Choice::Turn => "reads the date, on which the outcome depends; --now fixes it",

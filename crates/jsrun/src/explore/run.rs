@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use boa_engine::watch;
 use jsrun_host::modules::CodeCache;
-use jsrun_sim::{Schedule, Trail};
+use jsrun_sim::{Schedule, Trail, Unvaried};
 
 use super::notes::Notes;
 use super::witness::Witness;
@@ -91,6 +91,9 @@ pub(super) fn run(
         Ok(Outcome::Exited(code)) => Some(code),
         Ok(Outcome::Idle | Outcome::Pending { .. }) => Some(0),
         Ok(Outcome::Interrupted(_)) => {
+            if witness.dormant_waits.get() == 0 {
+                driver.depends_on(Unvaried::Rest);
+            }
             let start = |text: &str| text.split_inclusive('\n').take(ENDLESS_LINES).collect();
             (stdout, stderr) = (start(&stdout), start(&stderr));
             None

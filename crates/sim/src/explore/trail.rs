@@ -23,6 +23,8 @@ pub enum Unvaried {
     Usage,
     /// When bytes arrive and where they are cut, of which samples are tried.
     Network,
+    /// What would have come after the limit at which the run was stopped.
+    Rest,
 }
 
 /// The record of one run.
