@@ -19,11 +19,13 @@ console.log(key instanceof crypto.KeyObject, require('node:util').types.isKeyObj
 for (const same of [key, 'ab', new Uint8Array([97, 98]).buffer]) console.log(crypto.createHmac('md5', same).digest('hex'));
 const hmac = crypto.createHmac('md5', '6162', { encoding: 'hex' });
 console.log(hmac.digest('hex'), hmac.digest(), hmac.digest('hex'));
+console.log(crypto.createHmac('md5', key).digest({ toString: () => 'hex' }));
 console.log(['ab', 'ac'].map((text) => crypto.timingSafeEqual(Buffer.from(text), key.export())));
 
 for (const attempt of [
   () => hash.digest(),
   () => hash.update('a'),
+  () => hash instanceof crypto.Hash && new crypto.Hmac('md5', key) instanceof crypto.Hmac,
   () => hash.copy(),
   () => crypto.createHash('none'),
   () => crypto.createHash(),
@@ -56,3 +58,10 @@ crypto.pbkdf2('a', 'b', 2, 8, 'sha256', async (error, derived) => {
   crypto.randomFill(new Uint32Array(6), 1, 4, (error, words) => console.log(error, words[0], words[5], words.some(Boolean)));
 });
 process.nextTick(() => console.log('the pool answers later'));
+
+try {
+  console.log(crypto.hash('md5', 'a', { outputLength: 16 }));
+  console.log(crypto.hash('md5', 'a', { outputLength: 4 }));
+} catch (error) {
+  console.log(error.name);
+}

@@ -83,7 +83,7 @@ for (const type of [Hash, Hmac]) {
 extend(Hash.prototype, {
   /** @param {string} [encoding] */
   digest(encoding) {
-    return finish(this[STATE], encoding);
+    return finish(this[STATE], encoding && `${encoding}`);
   },
 
   /** @param {any} [options] */
@@ -98,7 +98,7 @@ extend(Hmac.prototype, {
     // Where a `Hash` throws, an `Hmac` gives nothing.
     if (this[SPENT]) return Buffer.isEncoding(`${encoding}`) ? '' : Buffer.alloc(0);
     this[SPENT] = true;
-    return finish(this[STATE], encoding);
+    return finish(this[STATE], encoding && `${encoding}`);
   },
 });
 

@@ -15,6 +15,8 @@ const LACKING = `Certificate Cipheriv Decipheriv DiffieHellman DiffieHellmanGrou
 let hashClasses;
 // They are streams, which a script that only wants an id need not load.
 const hashes = () => (hashClasses ??= require('internal/crypto/hash'));
+/** @type {(type: Function, code: string) => Function} */
+const deprecated = (type, code) => require('util').deprecate(type, `crypto.${type.name} constructor is deprecated.`, code);
 const keys = () => require('internal/crypto/keys');
 const web = () => require('internal/crypto/web').crypto;
 
@@ -37,6 +39,8 @@ module.exports = {
   hash(algorithm, data, options = 'hex') {
     if (typeof options === 'string') return native.hash(algorithm, data, options);
     checkObject(options, 'options');
+    // Only to check the length, since each hash here has just one.
+    if (options.outputLength !== undefined) hashes().Hash(algorithm, options);
     return native.hash(algorithm, data, options.outputEncoding ?? 'hex');
   },
 
@@ -53,8 +57,8 @@ module.exports = {
 };
 
 for (const [name, load] of Object.entries({
-  Hash: () => hashes().Hash,
-  Hmac: () => hashes().Hmac,
+  Hash: () => deprecated(hashes().Hash, 'DEP0179'),
+  Hmac: () => deprecated(hashes().Hmac, 'DEP0181'),
   KeyObject: () => keys().KeyObject,
   createSecretKey: () => keys().createSecretKey,
   generateKey: () => keys().generateKey,
