@@ -42,6 +42,18 @@ const cases = {
     (await text(new Blob(['ab'.repeat(1e5)]).stream().pipeThrough(new CompressionStream(format)).pipeThrough(new DecompressionStream(format)))).length)),
   'gzip for zlib': async () => `${zlib.gunzipSync(await buffer(of('a').pipeThrough(new CompressionStream('gzip'))))}`,
   'gzip cut short': () => all(of(zlib.gzipSync('a').subarray(0, 12)).pipeThrough(new DecompressionStream('gzip'))).catch((error) => error.name),
+  async 'closing on data that is cut short'() {
+    const writer = new DecompressionStream('gzip').writable.getWriter();
+    await writer.write(zlib.gzipSync('a').subarray(0, 12));
+    return writer.close().catch((error) => error.name);
+  },
+  async 'closing before anything is read'() {
+    const { readable, writable } = new CompressionStream('gzip');
+    const writer = writable.getWriter();
+    await writer.write(Buffer.from('a'));
+    await writer.close();
+    return `${zlib.gunzipSync(await buffer(readable))}`;
+  },
 };
 
 (async () => {

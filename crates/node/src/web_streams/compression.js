@@ -42,7 +42,7 @@ function pairOver(codec) {
     });
   codec.on('data', (/** @type {Uint8Array} */ chunk) => {
     source.push(new Uint8Array(chunk));
-    if (!source.isHungry) codec.pause();
+    if (!source.isHungry && !codec.writableEnded) codec.pause();
   });
   codec.on('end', () => source.end());
   // On the web, bad data is a TypeError.
@@ -53,7 +53,8 @@ function pairOver(codec) {
   source.open({ pull: () => void codec.resume(), cancel: fail });
   sink.open({
     write: (chunk) => run((done) => codec.write(bytesOf(chunk), done)),
-    close: () => run((done) => codec.end(done)),
+    // Data that is cut short shows only in the codec's last output.
+    close: () => run((done) => (codec.readableEnded ? done() : codec.end().once('end', done).resume())),
   });
   return { readable: readableOver(source), writable: writableOver(sink) };
 }
