@@ -47,6 +47,7 @@ const gets = async (name, answer, init) => console.log(`${name}: ${await outcome
 await sends('GET');
 await sends('own headers', { method: 'POST', body: 'é', headers: { 'X-A': '1', Host: 'other', Accept: 'a', 'sec-fetch-mode': 'x' } });
 for (const method of ['PUT', 'DELETE']) await sends(`empty ${method}`, { method });
+await sends('own method', { method: 'purge', headers: { range: 'bytes=0-1', 'Accept-Encoding': 'br', connection: 'keep-alive' } });
 await sends('stream', streamed(Buffer.from('a'), 'b'));
 await sends('empty stream', streamed());
 await sends('stream of known length', { ...streamed('a'), headers: { 'content-length': 1 } });

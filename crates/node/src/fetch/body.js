@@ -109,10 +109,10 @@ function bodyFrom(init) {
   return new Body({ parts: [encode(init)], type: 'text/plain;charset=UTF-8' });
 }
 
-/** @type {(parts: Uint8Array[], contentType: string | null) => unknown} */
-function formOf(parts, contentType) {
+/** @type {(parts: Uint8Array[], fields: Message['fields']) => unknown} */
+function formOf(parts, fields) {
   const { formOver } = require('internal/fetch/form_data');
-  const type = require('internal/fetch/media_type').parseMediaType(contentType);
+  const type = require('internal/fetch/media_type').parseMediaType(fields.get('content-type'));
   if (type?.essence === 'multipart/form-data') {
     return formOver(require('internal/fetch/multipart').readMultipart(parts, type.parameters.get('boundary')));
   }
@@ -120,9 +120,9 @@ function formOf(parts, contentType) {
   throw new TypeError('Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".');
 }
 
-/** @type {Record<string, (parts: Uint8Array[], contentType: string | null) => unknown>} */
+/** @type {Record<string, (parts: Uint8Array[], fields: Message['fields']) => unknown>} */
 const READINGS = {
-  blob: (parts, type) => blobOver([joined(parts)], require('internal/fetch/media_type').normalMediaType(type)),
+  blob: (parts, fields) => blobOver([joined(parts)], require('internal/fetch/media_type').normalMediaType(fields.get('content-type'))),
   arrayBuffer: (parts) => joined(parts).buffer,
   text: textOf,
   json: (parts) => JSON.parse(textOf(parts)),
@@ -159,7 +159,7 @@ function defineBody({ prototype }, messages) {
         const message = messages.of(this);
         const body = usableBody(message);
         // Bytes that are at hand take Node two microtasks.
-        return convert(body ? await await body.read() : [], message.fields.get('content-type'));
+        return convert(body ? await await body.read() : [], message.fields);
       },
     });
   }

@@ -1,9 +1,16 @@
 'use strict';
 
+const { joined } = require('internal/buffer/blob');
 const { onAbort } = require('internal/event_target/native');
 
 /** How much is taken in before anybody reads. A short body so frees its connection even if nobody does. */
 const READ_AHEAD = 64 * 1024;
+
+/**
+ * A byte stream takes over a chunk's whole memory, so only a part that has its own needs no copy.
+ * @type {(parts: Uint8Array[]) => Uint8Array}
+ */
+const chunkOf = (parts) => (parts.length === 1 && parts[0].length === parts[0].buffer.byteLength ? parts[0] : joined(parts));
 
 /** The body of a response as it arrives. */
 class Download {
@@ -74,12 +81,11 @@ class Download {
   }
 
   stream() {
-    const { joined } = require('internal/buffer/blob');
     const source = new (require('internal/web_streams/bytes').ByteSource)(0);
     this.#notify = () => {
       if (this.#failure) return source.fail(this.#failure.error);
       if (!source.isHungry) return;
-      if (this.#parts.length > 0) source.push(joined(this.#parts.splice(0)));
+      if (this.#parts.length > 0) source.push(chunkOf(this.#parts.splice(0)));
       else if (this.#hasEnded) source.finish();
     };
     source.open({ pull: () => this.#ask(READ_AHEAD), cancel: (reason) => this.fail(reason) });

@@ -10,6 +10,7 @@ const { framingOf, headOf } = require('internal/fetch/head');
 const { Fields } = require('internal/fetch/headers');
 const poolFor = require('internal/fetch/pool');
 const { BODILESS } = require('internal/fetch/response');
+const { seal } = require('internal/http/head');
 const ClientRequest = require('internal/http/request');
 const { clearTimeout, setTimeout } = require('internal/timers/originals');
 
@@ -26,6 +27,7 @@ class Exchange {
   answer = this.#head.promise;
   #plan;
   #request;
+  #headers;
   /** @type {InstanceType<typeof Download> | undefined} */
   #download;
   /** @type {Source | undefined} */
@@ -40,10 +42,9 @@ class Exchange {
     const bytes = body?.parts?.length === 1 ? body.parts[0] : body?.parts && joined(body.parts);
     if (bytes && bytes.length !== length) throw faults.length();
     const path = url.href.slice(url.origin.length).split('#', 1)[0];
-    const request = new ClientRequest({ agent: poolFor(url), protocol: url.protocol, path, setDefaultHeaders: false, method });
-    // `http` would send it in capitals.
-    request.method = method;
-    for (const [name, value] of headers) request.setHeader(name, value);
+    const request = new ClientRequest({ agent: poolFor(url), protocol: url.protocol, path, setHost: false, method });
+    request.useChunkedEncodingByDefault = false;
+    this.#headers = headers;
     this.#plan = plan;
     this.#request = request;
     const forgetSignal = leader && onAbort(leader, () => this.#fail(leader.reason));
@@ -62,10 +63,14 @@ class Exchange {
     else this.#frame(length).end(bytes);
   }
 
-  /** @param {number | undefined} length */
+  /**
+   * The request, with its head fixed. The method keeps its case, which `http` would not let it.
+   * @param {number | undefined} length
+   */
   #frame(length) {
-    const header = !this.#request.headersSent && framingOf(this.#request.method, length);
-    return header ? this.#request.setHeader(...header) : this.#request;
+    const [request, { method }] = [this.#request, this.#plan.settings];
+    if (!request.headersSent) seal(request, `${method} ${request.path} HTTP/1.1`, this.#headers.concat(framingOf(method, length)));
+    return request;
   }
 
   /** @type {(source: Source, length: number | undefined) => Promise<void>} */
@@ -112,8 +117,7 @@ class Exchange {
   /** @param {any} message */
   #onResponse(message) {
     const { rawHeaders, statusCode: status, statusMessage: statusText } = message;
-    const fields = new Fields();
-    for (let at = 0; at < rawHeaders.length; at += 2) fields.append(rawHeaders[at].toLowerCase(), rawHeaders[at + 1]);
+    const fields = new Fields(rawHeaders);
     const hasBody = this.#request.method !== 'HEAD' && !BODILESS.includes(status);
     message.on('error', (/** @type {unknown} */ error) => this.#fail(causeOf(error)));
     try {

@@ -1,6 +1,7 @@
 'use strict';
 
 const { TOKEN, byteString, definePairs, demand, slotOf } = require('internal/fetch/idl');
+const { find } = require('internal/http/native');
 const { defineInspection, defineInterface } = require('internal/web');
 
 /** Bytes that need neither trimming nor refusing. */
@@ -10,13 +11,27 @@ const PLAIN_VALUE = /^[!-\xff](?:[ -\xff]*[!-\xff])?$/;
 
 /** Headers that are known to be valid. A key is a name in lower case. */
 class Fields {
-  /** @type {Map<string, Field>} */
-  byKey = new Map();
+  /** @type {Map<string, Field> | undefined} */
+  #byKey;
+  #received;
   isFrozen = false;
   /** @type {[string, string][] | null} */
   #sorted = null;
   /** @type {Headers | undefined} */
   #headers;
+
+  /** @param {string[]} [received] Names and values in turn, which are sorted out only if a script looks. */
+  constructor(received) {
+    this.#received = received;
+  }
+
+  get byKey() {
+    if (this.#byKey) return this.#byKey;
+    this.#byKey = new Map();
+    const raw = this.#received ?? [];
+    for (let at = 0; at < raw.length; at += 2) this.append(raw[at].toLowerCase(), raw[at + 1]);
+    return this.#byKey;
+  }
 
   /** @returns {Headers} */
   get headers() {
@@ -25,6 +40,7 @@ class Fields {
 
   /** @param {string} key */
   get(key) {
+    if (!this.#byKey && this.#received && find(this.#received, key) === this.#received.length) return null;
     return this.byKey.get(key)?.values.join(key === 'cookie' ? '; ' : ', ') ?? null;
   }
 

@@ -2,6 +2,7 @@
 // The connections of `fetch`. As in Node, they are apart from those of `http`, and have other rules.
 
 const net = require('net');
+const { find } = require('internal/http/native');
 const { setImmediate } = require('internal/timers/originals');
 
 const USUAL_IDLE = 4000;
@@ -12,9 +13,9 @@ const MARGIN = 2000;
 /** @type {Map<string, Pool>} Those that have a connection, by origin. */
 const pools = new Map();
 
-/** @param {string | undefined} keepAlive The header of the last response. */
-function idleLimit(keepAlive = '') {
-  const hint = /timeout=(\d+)/.exec(keepAlive)?.[1];
+/** @param {string[]} headers Those of the last response. */
+function idleLimit(headers = []) {
+  const hint = /timeout=(\d+)/.exec(headers[find(headers, 'keep-alive') + 1] ?? '')?.[1];
   return hint ? Math.min(Number(hint) * 1000 - MARGIN, LONGEST_IDLE) : USUAL_IDLE;
 }
 
@@ -71,7 +72,7 @@ class Pool {
   /** @param {{ socket: any, age: number }} entry */
   #rest(entry) {
     const { socket, age } = entry;
-    const limit = idleLimit(socket._httpMessage.res?.headers['keep-alive']);
+    const limit = idleLimit(socket._httpMessage.res?.rawHeaders);
     socket._httpMessage = null;
     if (limit <= 0) return void socket.destroy();
     socket.on('data', retire).setTimeout(limit).unref();
