@@ -17,7 +17,7 @@ pub use driver::VirtualDriver;
 pub use entropy::Seeded;
 pub use explore::{
     Access, Choice, Conflict, Deviation, Fact, Point, Schedule, ScheduleError, ScheduledDriver,
-    Search, Step, Trail, Turn, Unvaried,
+    Search, Step, Trail, Turn, Unvaried, ordinal,
 };
 pub use gossip::Gossip;
 pub use network::{SimNetwork, SocketFiles};

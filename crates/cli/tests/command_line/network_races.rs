@@ -62,14 +62,43 @@ fn each_fault_is_named_and_replays() {
         &[
             ("pong", PLAIN),
             ("ECONNREFUSED", "The connection to db.test:80 was refused"),
-            ("timeout", "The connection to db.test:80 stalled for 120 s"),
+            ("timeout", "The connection to db.test:80 stalled for 3 s"),
             ("ECONNRESET", "\"ping\" to db.test:80 was lost in a reset of its connection"),
         ],
     );
     let trace = run(&["trace", "--replay=v1,j0,x1=1", "-e", ASK]).stdout;
-    assert!(trace.contains("» \"pong\" from db.test:80 was lost in a reset"), "{trace}");
+    assert!(trace.contains("» \"pong\" from db.test:80 (answering \"ping\") was lost"), "{trace}");
     run(&["--replay=v1,j0,x2=1", "-e", &ASK.replace("process.exit()", "socket.destroy()")])
         .fails(2, "never offers the choice x2=1");
+}
+
+#[test]
+fn a_reason_tells_one_request_from_another() {
+    let http =
+        "(path) => events.once(http.get(url + path), 'response').then(([it]) => it.toArray())";
+    for client in ["(path) => fetch(url + path).then((it) => it.text())", http] {
+        let code = format!(
+            "const url = 'http://a.test', ask = {client}, seen = [];
+             http.createServer((_, it) => it.end()).listen(80, 'a.test', async () => {{
+               for (const turn of [1, 2]) await ask('/pay').catch(({{ cause, code }}) => seen.push(turn, code ?? cause.code));
+               console.log(seen.join());
+               process.exit();
+             }}).on('request', () => seen.push('paid'))"
+        );
+        let found = reasons(&["--jitter=0ms", "--faults=1", "--max-runs=40"], &[], &code);
+        let request = r#""GET /pay HTTP/1.1""#;
+        for (output, subject) in [
+            ("1,ECONNRESET,paid", format!("{request} to a.test:80")),
+            ("paid,2,ECONNRESET", format!("The 2nd {request} to a.test:80")),
+            (
+                "paid,paid,2,ECONNRESET",
+                format!(r#""HTTP/1.1 200 OK" from a.test:80 (answering the 2nd {request})"#),
+            ),
+        ] {
+            let reason = format!("{subject} was lost in a reset of its connection.");
+            assert!(found.contains(&(output.into(), reason)), "{output}: {found:#?}");
+        }
+    }
 }
 
 #[test]

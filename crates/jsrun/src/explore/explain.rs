@@ -2,7 +2,7 @@
 
 use jsrun_host::Frame;
 use jsrun_loop::{Id, Kind};
-use jsrun_sim::{Choice, Deviation, Fact, Step, Unvaried};
+use jsrun_sim::{Choice, Deviation, Fact, Step, Unvaried, ordinal};
 
 use super::difference::{self, Difference};
 use super::notes::Site;
@@ -34,7 +34,10 @@ pub(super) fn reason(run: &Run, plain: &Run) -> String {
     {
         sentence[..1].make_ascii_uppercase();
     }
-    match difference::find(run, plain) {
+    // A fault or a cut changes what callbacks are given, and their order then says nothing more.
+    let is_told =
+        ours.iter().any(|it| it.point.choice.is_fault() || it.point.choice == Choice::Cut);
+    match difference::find(run, plain).filter(|_| !is_told) {
         Some(difference) => {
             format!("{sentence}, so {}.", run.effect(&difference, plain, &causes.concat()))
         }
@@ -178,8 +181,11 @@ impl Run {
 
     fn work(&self, id: Id, kind: Kind) -> String {
         let origin = self.notes.origins.get(&id);
+        let is_internal = origin.is_some_and(|it| it.is_internal);
         let noun = match kind {
+            Kind::Timer if is_internal => "internal timer",
             Kind::Timer => "timer",
+            Kind::Immediate if is_internal => "internal immediate",
             Kind::Immediate => "immediate",
             Kind::Request => {
                 origin.map(|it| &*it.api).filter(|it| !it.is_empty()).unwrap_or("operation")
@@ -193,16 +199,6 @@ impl Run {
             _ => format!("the {noun} of {}", place(origin)),
         }
     }
-}
-
-fn ordinal(number: usize) -> String {
-    let ending = match (number / 10 % 10, number % 10) {
-        (1, _) | (_, 0 | 4..) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        (_, 3) => "rd",
-    };
-    format!("{number}{ending}")
 }
 
 fn place(site: &Site) -> String {

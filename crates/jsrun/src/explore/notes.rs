@@ -18,6 +18,8 @@ const MOST_FRAMES: usize = 24;
 #[derive(Clone)]
 pub(super) struct Site {
     pub api: String,
+    /// Whether a built-in made it on the way, as `fetch` does for its timeouts.
+    pub is_internal: bool,
     /// The line that made it.
     pub frame: Frame,
     /// The user's line that led there, if that is another.
@@ -33,11 +35,12 @@ impl Site {
             self.frame.line,
             self.caller.as_ref().map(|it| it.line),
             self.api.clone(),
+            self.is_internal,
         )
     }
 }
 
-type Lines = (PathBuf, u32, Option<u32>, String);
+type Lines = (PathBuf, u32, Option<u32>, String, bool);
 
 #[derive(Default)]
 pub(super) struct Notes {
@@ -56,8 +59,8 @@ pub(super) struct Notes {
 #[derive(Default)]
 pub(super) struct NoteTaker {
     pub notes: Notes,
-    /// The latest native call of the running callback.
-    call: Option<(String, Vec<StackFrame>)>,
+    /// The latest native call of the running callback, and whether a built-in made it.
+    call: Option<(String, bool, Vec<StackFrame>)>,
     running: Option<Id>,
 }
 
@@ -67,7 +70,9 @@ impl NoteTaker {
         self.catch_up(steps);
         let is_users = |frame: &StackFrame| frame.path().is_some_and(|path| !is_builtin(path));
         let frames = context.call_sites().filter(is_users).take(MOST_FRAMES);
-        self.call = Some((name.into(), frames.collect()));
+        let is_internal =
+            context.call_sites().find_map(|it| it.path().map(is_builtin)) == Some(true);
+        self.call = Some((name.into(), is_internal, frames.collect()));
     }
 
     /// A callback starts or ends.
@@ -100,7 +105,7 @@ impl NoteTaker {
     }
 
     fn site(&self) -> Option<Site> {
-        let (api, frames) = self.call.as_ref()?;
+        let (api, is_internal, frames) = self.call.as_ref()?;
         let frames = Frame::all(frames);
         let (frame, outer) = frames.split_first()?;
         let own = || outer.iter().filter(|it| !is_in_package(&it.path));
@@ -109,7 +114,13 @@ impl NoteTaker {
             let origin = self.inherited().filter(|_| is_in_package(&frame.path))?;
             origin.caller.as_ref().or(Some(&origin.frame)).filter(|it| !is_in_package(&it.path))
         });
-        Some(Site { api: api.clone(), frame: frame.clone(), caller: caller.cloned(), ordinal: 0 })
+        Some(Site {
+            api: api.clone(),
+            is_internal: *is_internal,
+            frame: frame.clone(),
+            caller: caller.cloned(),
+            ordinal: 0,
+        })
     }
 }
 

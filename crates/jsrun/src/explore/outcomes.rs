@@ -23,9 +23,11 @@ pub(super) struct Outcomes {
     unvaried: BTreeMap<Unvaried, Schedule>,
 }
 
-/// Lower is better. An outcome that needs no sample leaves the search complete.
+/// Lower is better. An outcome that needs no sample leaves the search complete, and a late
+/// segment explains more than a late timer.
 fn rank(schedule: &Schedule) -> impl Ord + use<> {
-    (has_sample(schedule), schedule.complexity())
+    let local = schedule.deviations.iter().filter(|it| !it.point.choice.is_network()).count();
+    (has_sample(schedule), schedule.complexity(), local)
 }
 
 fn has_sample(schedule: &Schedule) -> bool {

@@ -15,6 +15,7 @@
 mod causes;
 mod driver;
 mod flights;
+mod names;
 mod readings;
 mod recorder;
 mod schedule;
@@ -26,6 +27,7 @@ mod turns;
 mod walks;
 
 pub use driver::ScheduledDriver;
+pub use names::ordinal;
 pub use schedule::{Choice, Deviation, Point, Schedule, ScheduleError};
 pub use search::Search;
 pub use trail::{Fact, Step, Trail, Unvaried};

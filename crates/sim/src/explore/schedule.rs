@@ -46,7 +46,7 @@ pub enum Choice {
     Refusal,
     /// Whether a segment's bytes are lost in a reset.
     Reset,
-    /// Whether a segment stalls.
+    /// For which of a few lengths of time a segment stalls.
     Stall,
 }
 
@@ -91,6 +91,16 @@ impl Choice {
     /// Whether the options are only samples of what could happen.
     pub fn is_sample(self) -> bool {
         matches!(self, Self::Fraction | Self::Turn | Self::StartUp)
+    }
+
+    /// Whether it is one of the faults of a network, of which a search allows only so many.
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Refusal | Self::Reset | Self::Stall)
+    }
+
+    /// Whether it befalls a segment of the network.
+    pub fn is_network(self) -> bool {
+        self.is_fault() || matches!(self, Self::Arrival | Self::Cut)
     }
 
     /// Whether it moves the loop's clock.

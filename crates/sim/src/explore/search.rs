@@ -39,8 +39,12 @@ pub struct Search {
 /// A schedule with one more deviation, at its last option and then at each from the first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Branch {
-    /// How many deviations, and the size of the last unless it is the extreme one.
-    rank: (usize, u32),
+    /// How many deviations, and whether the last is no fault.
+    rank: (usize, bool),
+    /// That of the last, unless it is the extreme one.
+    size: u32,
+    /// A program on a network has far more timers than segments, and they matter less.
+    is_local: bool,
     serial: u64,
     deviation: Deviation,
     /// The options still to come.
@@ -94,7 +98,7 @@ impl Search {
         if let (option, end) = branch.rest
             && option < end
         {
-            (branch.deviation.option, branch.rank.1, branch.rest.0) = (option, option, option + 1);
+            (branch.deviation.option, branch.size, branch.rest.0) = (option, option, option + 1);
             self.open.push(Reverse(branch));
         }
         Some(schedule)
@@ -137,7 +141,9 @@ impl Search {
         }
         self.serial += 1;
         let branch = Branch {
-            rank: (parent.deviations.len(), 0),
+            rank: (parent.deviations.len(), !point.choice.is_fault()),
+            size: 0,
+            is_local: !point.choice.is_network(),
             serial: self.serial,
             deviation: Deviation { point: *point, option: options.end - 1 },
             rest: (options.start, options.end - 1),

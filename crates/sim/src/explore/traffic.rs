@@ -5,8 +5,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::names::Names;
 use super::{Choice, Deviation, ScheduledDriver, Unvaried};
-use crate::network::{Conditions, Fault, STALL, SimNetwork, SocketFiles, Trip};
+use crate::network::{Conditions, Loss, SimNetwork, SocketFiles, Trip};
+
+/// Each outlasts more deadlines. An HTTP server still takes a request after the first on a connection
+/// that was idle, and after the second on a new one. Linux gives up on connecting after 127 s.
+const STALL_SECONDS: [u64; 3] = [3, 31, 120];
 
 /// What a run's network has been through.
 #[derive(Default)]
@@ -14,6 +19,9 @@ pub(super) struct Traffic {
     /// How many more faults a search may add. A replay has those that its schedule names.
     faults_left: Cell<Option<u32>>,
     mishaps: RefCell<BTreeMap<Deviation, String>>,
+    names: RefCell<Names>,
+    /// The name of the segment whose fate is being chosen.
+    segment: RefCell<String>,
 }
 
 impl ScheduledDriver {
@@ -40,46 +48,57 @@ impl ScheduledDriver {
         self.traffic.mishaps.borrow().clone()
     }
 
-    /// Chooses as `choose` does. `clause` tells what an option other than the default does.
-    fn befall(&self, choice: Choice, options: u32, clause: impl Fn(u32) -> String) -> u32 {
+    /// Chooses as `choose` does. `fate` tells what an option other than the default does to the segment.
+    fn befall(&self, choice: Choice, options: u32, fate: impl Fn(u32) -> String) -> u32 {
         self.depends_on(Unvaried::Network);
         let coming = self.coming(choice).filter(|it| it.option < options);
+        let clause = |option| format!("{} {}", self.traffic.segment.borrow(), fate(option));
         self.traffic.mishaps.borrow_mut().extend(coming.map(|it| (it, clause(it.option))));
         self.choose(choice, options, |_| None)
+    }
+
+    /// The same, among so many `faults`, if the run may have another.
+    fn strike(&self, choice: Choice, faults: usize, fate: impl Fn(u32) -> String) -> u32 {
+        let left = self.traffic.faults_left.get();
+        let option = self.befall(choice, if left == Some(0) { 1 } else { faults as u32 + 1 }, fate);
+        self.traffic.faults_left.set(left.map(|left| left - option.min(1)));
+        option
     }
 }
 
 impl Conditions for ScheduledDriver {
-    fn strikes(&self, fault: Fault, trip: Trip<'_>) -> bool {
-        let choice = match fault {
-            Fault::Refusal => Choice::Refusal,
-            Fault::Reset => Choice::Reset,
-            Fault::Stall => Choice::Stall,
-        };
-        let clause = |_| match fault {
-            Fault::Refusal => format!("{trip} was refused"),
-            Fault::Reset => format!("{trip} was lost in a reset of its connection"),
-            Fault::Stall => format!("{trip} stalled for {} s", STALL.as_secs()),
-        };
-        let left = self.traffic.faults_left.get();
-        let struck = self.befall(choice, if left == Some(0) { 1 } else { 2 }, clause);
-        self.traffic.faults_left.set(left.map(|left| left - struck));
-        struck > 0
+    fn depart(&self, trip: Trip<'_>) {
+        self.traffic.segment.replace(self.traffic.names.borrow_mut().give(trip));
     }
 
-    fn lateness(&self, trip: Trip<'_>) -> u32 {
-        let clause = |millis| format!("{trip} arrived {millis} ms late");
-        self.befall(Choice::Arrival, self.jitter().saturating_add(1), clause)
+    fn loses(&self, loss: Loss) -> bool {
+        let (choice, fate) = match loss {
+            Loss::Refusal => (Choice::Refusal, "was refused"),
+            Loss::Reset => (Choice::Reset, "was lost in a reset of its connection"),
+        };
+        self.strike(choice, 1, |_| fate.into()) > 0
     }
 
-    fn cut(&self, bytes: &[u8], trip: Trip<'_>) -> Option<usize> {
+    fn stall(&self) -> Option<Duration> {
+        let seconds = |option: u32| STALL_SECONDS.get(option.checked_sub(1)? as usize).copied();
+        let fate = |option| format!("stalled for {} s", seconds(option).unwrap_or_default());
+        seconds(self.strike(Choice::Stall, STALL_SECONDS.len(), fate)).map(Duration::from_secs)
+    }
+
+    fn lateness(&self) -> u32 {
+        let fate = |millis| format!("arrived {millis} ms late");
+        self.befall(Choice::Arrival, self.jitter().saturating_add(1), fate)
+    }
+
+    fn cut(&self, bytes: &[u8]) -> Option<usize> {
         let cuts = if self.jitter() > 0 { cuts(bytes) } else { Vec::new() };
         let cut = |option: u32| cuts.get(option.checked_sub(1)? as usize).copied();
-        let clause = |option| {
+        let fate = |option| {
             let first = cut(option).unwrap_or_default();
-            format!("{trip} arrived in pieces, cut after byte {first} of {}", bytes.len())
+            format!("arrived in pieces, cut after byte {first} of {}", bytes.len())
         };
-        cut(self.befall(Choice::Cut, cuts.len() as u32 + 1, clause))
+        cut(self.befall(Choice::Cut, cuts.len() as u32 + 1, fate))
+            .inspect(|_| self.traffic.segment.borrow_mut().insert_str(0, "the rest of "))
     }
 }
 

@@ -24,7 +24,7 @@ use jsrun_world::network::{
     Address, Connection, ListenOptions, Listener, LookUp, LookUpError, Network,
 };
 
-pub(crate) use conditions::{Conditions, Fault, STALL, Trip};
+pub(crate) use conditions::{Cargo, Conditions, Loss, Trip};
 pub(crate) use shared::{SharedStack, Snapshot};
 pub use socket_file::SocketFiles;
 use sockets::SimSocket;

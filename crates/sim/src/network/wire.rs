@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jsrun_loop::Time;
 
-use super::conditions::{Cargo, Conditions, Fault, STALL, Trip};
+use super::conditions::{Cargo, Conditions, Loss, Trip};
 use super::hosts::Place;
 use crate::clock::VirtualClock;
 
@@ -53,7 +53,12 @@ impl Lane {
     }
 
     fn trip<'a>(&'a self, cargo: Cargo<'a>) -> Trip<'a> {
-        Trip { cargo, server: &self.server, is_to_server: self.to.is_accepted() }
+        Trip {
+            cargo,
+            connection: self.to.0 / 2,
+            server: &self.server,
+            is_to_server: self.to.is_accepted(),
+        }
     }
 }
 
@@ -92,26 +97,26 @@ impl Wire {
         mut due: Time,
         mut segment: Segment,
     ) {
+        let (cargo, loss) = match &segment {
+            Segment::Call(_) => (Cargo::Call, Some(Loss::Refusal)),
+            Segment::Bytes(bytes) => (Cargo::Bytes(bytes), Some(Loss::Reset)),
+            Segment::End => (Cargo::End, None),
+            Segment::Reset => (Cargo::Reset, None),
+            // A late call stands for a handshake that is late at any step.
+            Segment::Answer | Segment::Confirm => return self.carry(lane, due, segment),
+        };
+        conditions.depart(lane.trip(cargo));
         loop {
-            let (cargo, loss) = match &segment {
-                Segment::Call(_) => (Cargo::Other("the connection"), Some(Fault::Refusal)),
-                Segment::Bytes(bytes) => (Cargo::Bytes(bytes), Some(Fault::Reset)),
-                Segment::End => (Cargo::Other("the end of the stream"), None),
-                Segment::Reset => (Cargo::Other("the reset"), None),
-                // A late call stands for a handshake that is late at any step.
-                Segment::Answer | Segment::Confirm => return self.carry(lane, due, segment),
-            };
-            let trip = lane.trip(cargo);
-            if loss.is_some_and(|fault| conditions.strikes(fault, trip)) {
+            if loss.is_some_and(|loss| conditions.loses(loss)) {
                 self.carry(lane, due, Segment::Reset);
                 return self.put(lane.to.peer(), lane.latest + self.latency, Segment::Reset);
             }
-            due = match loss.is_some() && conditions.strikes(Fault::Stall, trip) {
-                true => due + STALL,
-                false => due.after_millis(conditions.lateness(trip)),
+            due = match loss.and_then(|_| conditions.stall()) {
+                Some(stall) => due + stall,
+                None => due.after_millis(conditions.lateness()),
             };
             let cut =
-                if let Cargo::Bytes(bytes) = cargo { conditions.cut(bytes, trip) } else { None };
+                if let Segment::Bytes(bytes) = &segment { conditions.cut(bytes) } else { None };
             let (Segment::Bytes(bytes), Some(cut)) = (&mut segment, cut) else {
                 return self.carry(lane, due, segment);
             };
