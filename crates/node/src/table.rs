@@ -116,7 +116,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "watch_list", "watch_tree", "watchers",
         ],
         "http" => [
-            "agent", "errors", "exchange", "head", "incoming", "outbox", "outgoing", "request",
+            "agent", "errors", "exchange", "incoming", "outgoing", "request",
             "response", "server", "session", "status", "target", "wire",
         ],
         "https" => ["agent", "server"],

@@ -3,7 +3,7 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
-use jsrun_host::bind::{self, Name, errors};
+use jsrun_host::bind::{self, Name, errors, hot};
 
 use super::listeners::{Listeners, Registry};
 use crate::inspect;
@@ -23,6 +23,21 @@ pub(super) fn emit(
         false if is_error => Err(unhandled(arguments.get_or_undefined(1), context)?),
         was_heard => Ok(was_heard.into()),
     }
+}
+
+/// `emitter.emit(name, ...arguments)`, for any event but 'error'.
+#[inline]
+pub(crate) fn emit_on(
+    emitter: &JsObject,
+    name: impl Name,
+    arguments: &[JsValue],
+    context: &mut Context,
+) -> JsResult<()> {
+    if hot!("emit").get(emitter, context)?.into_object() == Some(super::original_emit(context)?) {
+        return notify(emitter, name, arguments, context).map(drop);
+    }
+    let event = [&[name.key().into()], arguments].concat();
+    bind::call_method(emitter, hot!("emit"), &event, context).map(drop)
 }
 
 /// Calls an event's listeners, and says whether it has any.

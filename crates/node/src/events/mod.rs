@@ -16,7 +16,7 @@ use jsrun_host::bind::errors::{self, expect_non_negative};
 use jsrun_host::bind::{self, Hot, Members, Name, hot, key};
 use jsrun_host::modules::builtin;
 
-pub(crate) use emit::notify;
+pub(crate) use emit::{emit_on, notify};
 use listeners::{COUNT, EVENTS, Registry};
 pub(crate) use listeners::{DUPLEX_EVENTS, READABLE_EVENTS, WRITABLE_EVENTS};
 use subscribe::Place;
@@ -153,7 +153,8 @@ pub(crate) fn init_stream(
     init(stream, options, context)
 }
 
-fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
+/// What the `EventEmitter` constructor does.
+pub(crate) fn init(emitter: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
     let emitters = emitters(context)?;
     // Listeners added before the constructor ran stay, but a prototype's are not shared.
     let events = hot!("_events").get(emitter, context)?;

@@ -3,9 +3,9 @@
 const process = require('process');
 const { channel } = require('internal/diagnostics_channel/channel');
 const { connectionReset } = require('internal/http/errors');
-const { IncomingMessage, cutOff, discard } = require('internal/http/incoming');
-const { OUTBOX } = require('internal/http/outbox');
-const { PERSISTS, Wire } = require('internal/http/wire');
+const { IncomingMessage, cutOff } = require('internal/http/incoming');
+const { OUTBOX, close, discard, drain, open } = require('internal/http/native');
+const { Wire } = require('internal/http/wire');
 const spans = require('internal/perf_hooks/spans');
 
 /** Calls a function in the async context that a request was made in, which is not that of a reused socket. */
@@ -32,7 +32,7 @@ function withdraw(request, cause) {
   const error = cause || request.errored || (!request.aborted && connectionReset('socket hang up'));
   request.destroyed = true;
   if (error) report(request, error);
-  request[OUTBOX].close();
+  close(request);
 }
 
 /** A client's use of a socket for one request and its response. */
@@ -41,13 +41,15 @@ class Exchange extends Wire {
   isReleased = false;
   /** @type {(() => void) | undefined} */
   timeoutRelay = undefined;
+  /** @type {((detail: object) => void) | undefined} Publishes its performance entry, if an observer wants one. */
+  endSpan = undefined;
 
   /**
    * @param {any} request
    * @param {any} socket
    */
   constructor(request, socket) {
-    super(socket, request, request.method);
+    super(socket, request, IncomingMessage, String(request.method));
     this.handle('error', this.onError);
   }
 
@@ -95,15 +97,15 @@ class Exchange extends Wire {
     request.socket = socket;
     socket._httpMessage = request;
     request[OUTBOX].carrier = this;
-    request[OUTBOX].endSpan = spans.begin?.('http', 'HttpClient');
-    this.handle('drain', () => request[OUTBOX].drain());
+    this.endSpan = spans.begin?.('http', 'HttpClient');
+    this.handle('drain', () => drain(request));
     this.handle('end', this.onPeerEnd);
     this.handle('close', this.onClose);
     this.handle('data', this.receive);
     if (request.timeout !== undefined || request.agent?.options?.timeout) this.relayTimeout();
     this.show(request.method, request.path, 'awaiting the response');
     request.emit('socket', socket);
-    request[OUTBOX].open();
+    open(request);
   }
 
   /** Has the request hear of the socket's next timeout. */
@@ -119,12 +121,8 @@ class Exchange extends Wire {
     if (this.timeoutRelay) this.socket.removeListener('timeout', this.timeoutRelay);
   }
 
-  createMessage() {
-    return new IncomingMessage(this.socket);
-  }
-
-  /** @type {(response: any, facts: number) => void} */
-  onHead(response, facts) {
+  /** @type {(response: any, persists: boolean) => void} */
+  onHead(response, persists) {
     const { owner: request } = this;
     const { statusCode } = response;
     // An answer that nobody asked for must never reach the socket's next user.
@@ -139,9 +137,9 @@ class Exchange extends Wire {
     if (response.upgrade) return;
     response.req = request;
     this.show(request.method, request.path, 'reading the response');
-    if (!(facts & PERSISTS)) request.shouldKeepAlive = false;
+    if (!persists) request.shouldKeepAlive = false;
     if (responses.hasSubscribers) responses.publish({ request, response });
-    request[OUTBOX].endSpan?.({
+    this.endSpan?.({
       req: { method: request.method, url: urlOf(request), headers: request.getHeaders() },
       res: { statusCode, statusMessage: response.statusMessage, headers: response.headers },
     });
@@ -151,8 +149,7 @@ class Exchange extends Wire {
   }
 
   /** @param {any} response */
-  onMessageEnd(response) {
-    if (!response.upgrade) return;
+  onUpgrade(response) {
     const { owner: request, socket } = this;
     const event = request.method === 'CONNECT' ? 'connect' : 'upgrade';
     if (request.listenerCount(event) === 0) return this.hangUp();
@@ -160,7 +157,7 @@ class Exchange extends Wire {
     socket.emit('agentRemove');
     socket._httpMessage = null;
     request.emit(event, response, socket, head);
-    request[OUTBOX].close();
+    close(request);
   }
 
   onSent() {
@@ -173,7 +170,7 @@ class Exchange extends Wire {
     const { owner: request, socket } = this;
     if (this.isReleased || request.closed) return;
     // Part of another response would be taken for the start of the next.
-    if (!request.shouldKeepAlive || this.decoder.hasUnread()) {
+    if (!request.shouldKeepAlive || this.hasUnread) {
       if (socket.writable) (socket.destroySoon ?? socket.end).call(socket);
       return;
     }
@@ -183,7 +180,7 @@ class Exchange extends Wire {
     this.show();
     request.res.socket = null;
     process.nextTick(() => {
-      request[OUTBOX].close();
+      close(request);
       if (!socket.destroyed) this.unlisten(['error']);
       socket.emit('free');
     });
@@ -231,7 +228,7 @@ class Exchange extends Wire {
     this.isStopped = request.destroyed = true;
     if (request.res?.complete === false) cutOff(request.res);
     this.failIfUnanswered();
-    request[OUTBOX].close();
+    close(request);
   }
 }
 

@@ -2,12 +2,10 @@
 
 const process = require('process');
 const { connectionReset } = require('internal/http/errors');
-const { fold } = require('internal/http/native');
+const { SOURCE, fold } = require('internal/http/native');
 const { extend, inherit } = require('internal/inherit');
 const Readable = require('internal/stream/readable');
 
-/** The wire that still has some of this message to deliver. */
-const SOURCE = Symbol('source');
 const CONTROLLER = Symbol('controller');
 const IS_CUT_OFF = Symbol('is cut off');
 
@@ -34,9 +32,11 @@ inherit(IncomingMessage, Readable, {
 
   /** @type {(error: any, done: (error: any) => void) => void} */
   _destroy(error, done) {
+    const isSpent = this.complete && this.readableEnded;
+    if (isSpent && !error) return done(null);
     const { socket } = this;
     this[SOURCE]?.setFull(false);
-    if (!this.complete || !this.readableEnded) {
+    if (!isSpent) {
       this.aborted = true;
       this.emit('aborted');
       signalCutOff(this);
@@ -122,14 +122,4 @@ function cutOff(message) {
   signalCutOff(message);
 }
 
-/**
- * Lets the rest of a body go by unseen.
- * @param {any} message
- */
-function discard(message) {
-  message.removeAllListeners('data');
-  message.resume();
-  message.read(0);
-}
-
-module.exports = { IncomingMessage: /** @type {any} */ (IncomingMessage), SOURCE, cutOff, discard };
+module.exports = { IncomingMessage: /** @type {any} */ (IncomingMessage), cutOff };

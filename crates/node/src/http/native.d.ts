@@ -1,40 +1,66 @@
 // Implemented by the Rust of this folder.
 
-/** Names and values in turn. A value may be an array, for as many lines. */
-export type Fields = any[];
-
-export interface Decoder {
-  push(bytes: Uint8Array): void;
-  /** Says that no more bytes will come. */
-  finish(): void;
-  /** A piece of a body, or one of the signals that `wire.js` names. */
-  next(): Buffer | number;
-  /** Gives a message the head that was just signalled. The result has the bits of `wire.js`. */
-  describe(message: object): number;
-  /** Those of the message whose end was just signalled. */
-  trailers(): string[] | undefined;
-  /** The fault that was just signalled, and how many bytes came after it. */
-  fault(): { code: string; reason: string; unexamined: number };
-  hasUnread(): boolean;
-  unread(): Buffer;
-}
-
 export const METHODS: string[];
-
-/** Reads the responses to a request with the method `asked`, or without one reads requests. */
-export function decoder(asked: string | undefined, maxHeadSize: number, maxFields: number, isLenient: boolean): Decoder;
-/** The bytes of `chunk`, between those of two Latin-1 strings. */
-export function frame(before: string, chunk: string | Uint8Array, encoding: unknown, isChunked: boolean, after: string): Buffer;
+/** The loop's time in milliseconds. */
+export function now(): number;
 
 export function checkName(name: unknown, label?: string): void;
 export function checkValue(name: unknown, value: unknown): void;
-/** The index of a name in any case, or else the list's length. */
-export function find(fields: Fields, name: string): number;
-/** Checks and writes the lines. An array under a `unique` name, in lower case, makes one line. */
-export function serialize(fields: Fields, unique?: string[], areTrailers?: boolean): [text: string, noted: number];
+/** Checks and writes headers given as an object, as pairs, or as names and values in turn. */
+export function serialize(headers: object): string;
 export function fold(raw: string[], joinsDuplicates: unknown): Record<string, any>;
 
-/** The value of a `Date` header. */
-export function date(): string;
-/** The loop's time in milliseconds. */
-export function now(): number;
+/**
+ * The key of an outgoing message's private side. That has the flags `isLast`, `exhausts`,
+ * `owesContinue` and `isHeadSent`, its `uniqueHeaders`, and its `carrier`, which is a `Reader`.
+ */
+export const OUTBOX: unique symbol;
+export const outgoingMembers: object;
+export const responseMembers: object;
+export function initOutgoing(message: object, options: unknown): void;
+/** Fixes the head, with these headers or else those that were set. */
+export function seal(message: object, startLine: string, headers?: object): void;
+/** Sends a response as it is, before the head. Says whether there is room for more. */
+export function sendInterim(message: object, head: string, done?: Function): boolean;
+/** Sends what has waited for the socket that the message now has. */
+export function open(message: object): void;
+/** Each emits its event, if that is due. */
+export function drain(message: object): void;
+export function close(message: object): void;
+
+/** The key under which an incoming message has the reader that still has some of it to deliver. */
+export const SOURCE: unique symbol;
+/** Lets the rest of a body go by unseen. */
+export function discard(message: object): void;
+
+/** The method of a client's request, or the settings of a server. */
+export type Side = string | { ServerResponse: Function; responseOptions: object; uniqueHeaders?: string[] };
+
+/**
+ * Turns bytes into messages. It calls a subclass's `onUpgrade` and `reportFault`; a client's `onHead`
+ * and `onSent`; and a server's `announce`, `skipBody`, `intercept`, `afterBody` and `conclude`.
+ */
+export class Reader {
+  constructor(socket: object, owner: object, Message: Function, side: Side, maxHeadSize: number, maxFields: number, isLenient: boolean);
+  /** The message whose body is coming in. */
+  readonly message: any;
+  readonly hasUnread: boolean;
+  /** Whether that message's buffer has paused the socket. */
+  readonly isFull: boolean;
+  isStopped: boolean;
+  receive(chunk: Uint8Array | string): void;
+  receiveEnd(): void;
+  /** Reports all that the bytes so far hold. */
+  decode(): void;
+  unread(): Buffer;
+  setFull(isFull: boolean): void;
+  /** Tells views what the socket is busy with. Without arguments, it is nothing. */
+  show(method?: string, path?: string, state?: string): void;
+
+  /** A server's responses that are not yet sent. The first has the socket. */
+  readonly responses: any[];
+  takeResponses(): any[];
+  /** Since when a server has waited for the rest of a request, or for the first. */
+  readonly waitsSince: number | null;
+  liftDeadline(): void;
+}

@@ -9,11 +9,8 @@ const { onAbort } = require('internal/event_target/native');
 const { dial } = require('internal/http/agent');
 const { headersSent } = require('internal/http/errors');
 const { Exchange, IN_CONTEXT, withdraw } = require('internal/http/exchange');
-const { listOf, seal, uniqueHeadersOf } = require('internal/http/head');
-const { discard } = require('internal/http/incoming');
-const { checkName } = require('internal/http/native');
-const { OUTBOX } = require('internal/http/outbox');
-const { OutgoingMessage, withSocket } = require('internal/http/outgoing');
+const { OUTBOX, checkName, discard, seal } = require('internal/http/native');
+const { ERROR, OutgoingMessage, uniqueHeadersOf, withSocket } = require('internal/http/outgoing');
 const { agentOf, locate, parseArguments } = require('internal/http/target');
 const { takeReadingOptions } = require('internal/http/wire');
 const { inherit } = require('internal/inherit');
@@ -45,7 +42,9 @@ function ClientRequest(input, given, callback) {
   if (options.method) checkName(options.method, 'Method');
   request.method = options.method?.toUpperCase() || 'GET';
   takeReadingOptions(request, options);
-  Object.assign(request, { protocol, host: options.host, socketPath: options.socketPath });
+  request.protocol = protocol;
+  request.host = options.host;
+  request.socketPath = options.socketPath;
   request.res = null;
   request.aborted = request.reusedSocket = false;
   request.useChunkedEncodingByDefault = !BODILESS.includes(request.method);
@@ -75,7 +74,7 @@ function takeHeaders(request, options, authority) {
   if (!setDefaultHeaders) {
     for (const name of ['connection', 'content-length', 'transfer-encoding']) request.removeHeader(name);
   }
-  if (Array.isArray(headers)) return seal(request, requestLine(request), listOf(headers));
+  if (Array.isArray(headers)) return seal(request, requestLine(request), headers);
   if (headers) for (const name of Object.keys(headers)) request.setHeader(name, headers[name]);
   if (setHost && !request.getHeader('host')) request.setHeader('Host', authority);
   if (auth && !request.getHeader('authorization')) {
@@ -122,7 +121,7 @@ inherit(ClientRequest, OutgoingMessage, {
   destroy(error) {
     if (this.destroyed) return this;
     this.destroyed = true;
-    this[OUTBOX].error = error;
+    this[ERROR] = error;
     if (this.res) discard(this.res);
     this.socket?.destroy(error);
     return this;

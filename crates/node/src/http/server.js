@@ -2,9 +2,9 @@
 
 const EventEmitter = require('events');
 const { outOfRange } = require('internal/errors');
-const { uniqueHeadersOf } = require('internal/http/head');
 const { IncomingMessage } = require('internal/http/incoming');
 const { now } = require('internal/http/native');
+const { uniqueHeadersOf } = require('internal/http/outgoing');
 const ServerResponse = require('internal/http/response');
 const { Session } = require('internal/http/session');
 const STATUS_CODES = require('internal/http/status');
@@ -59,6 +59,7 @@ function Server(options, onRequest) {
   server[SETTINGS] = {
     IncomingMessage: options.IncomingMessage || IncomingMessage,
     ServerResponse: options.ServerResponse || ServerResponse,
+    responseOptions: { highWaterMark: server.highWaterMark, rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites },
     uniqueHeaders: uniqueHeadersOf(options.uniqueHeaders),
     sessions: new Set(),
   };

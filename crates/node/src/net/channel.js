@@ -138,7 +138,7 @@ class Channel extends Defaults {
     }
   }
 
-  /** @type {(bytes: Buffer, done: Callback) => void} */
+  /** @type {(bytes: sockets.Bytes, done: Callback) => void} */
   send(bytes, done) {
     const { handle } = this;
     if (handle === null) return done(socketClosed());
@@ -189,8 +189,8 @@ function onIdle(channel) {
  * @type {(delay: any, name: string) => number}
  */
 function timeoutOf(delay, name) {
+  if (typeof delay === 'number' && delay >= 0 && delay <= LONGEST_TIMEOUT) return delay;
   checkType(delay, name, 'number');
-  if (delay >= 0 && delay <= LONGEST_TIMEOUT) return delay;
   if (delay < 0 || !Number.isFinite(delay)) throw outOfRange(name, 'a non-negative finite number', delay);
   const warning = `${delay} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
   process.emitWarning(warning, 'TimeoutOverflowWarning');

@@ -13,7 +13,7 @@ use super::handle::{Handle, News, Role, receiver};
 use super::server::Accepted;
 use super::status::shown_for;
 use super::{address, describe, errno};
-use crate::buffer;
+use crate::buffer::{self, ByteView, Encoding};
 
 /// So many full reads in one poll phase, and then other sockets get their turn.
 const READS_PER_POLL: u8 = 32;
@@ -306,8 +306,14 @@ fn set_reading(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
 
 /// Gives the number of bytes left unsent, or an errno.
 fn write(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = buffer::ByteView::expect_uint8("bytes", arguments.get_or_undefined(0), context)?;
-    let unsent = on_link(this, context, |link| bytes.read(|bytes| link.write(bytes)))?;
+    let given = arguments.get_or_undefined(0);
+    let unsent = match given.as_string() {
+        Some(text) => on_link(this, context, |link| link.write(&Encoding::Latin1.encode(&text)))?,
+        None => {
+            let bytes = ByteView::expect_uint8("bytes", given, context)?;
+            on_link(this, context, |link| bytes.read(|bytes| link.write(bytes)))?
+        }
+    };
     Ok(unsent.as_ref().map_or_else(|_| errno(&unsent), |&unsent| unsent.into()))
 }
 

@@ -1,6 +1,8 @@
 // Implemented by the Rust of this folder. A status is 0, or a negative errno.
 
 export type Address = { address: string; family: string; port: number };
+/** A string is in Latin-1. */
+export type Bytes = Uint8Array | string;
 export type Done = (status: number) => void;
 /** A connection that a server has accepted, for `adopt`. */
 export type Accepted = object;
@@ -13,7 +15,7 @@ export interface Handle {
   adopt(connection: Accepted): void;
   setReading(reading: boolean): void;
   /** Gives the number of bytes that must wait, or a negative errno. */
-  write(bytes: Uint8Array): number;
+  write(bytes: Bytes): number;
   awaitFlush(done: Done): void;
   unsent(): number;
   shutDown(done: Done): void;

@@ -92,7 +92,7 @@ function onConnect(socket) {
   if (!socket.isPaused()) socket.read(0);
 }
 
-/** @type {(socket: any, bytes: Buffer, done: Callback) => void} */
+/** @type {(socket: any, bytes: import('internal/net/native').Bytes, done: Callback) => void} */
 function sendOnceConnected(socket, bytes, done) {
   const onClose = () =>
     done(
@@ -178,8 +178,9 @@ inherit(Socket, Duplex, {
 
   /** @type {(chunk: any, encoding: string, done: Callback) => void} */
   _write(chunk, encoding, done) {
-    if (this.connecting) sendOnceConnected(this, bytesOf(chunk, encoding), done);
-    else this[CHANNEL].send(bytesOf(chunk, encoding), done);
+    const bytes = encoding === 'latin1' ? chunk : bytesOf(chunk, encoding);
+    if (this.connecting) sendOnceConnected(this, bytes, done);
+    else this[CHANNEL].send(bytes, done);
   },
 
   /** @type {(writes: any[], done: Callback) => void} */

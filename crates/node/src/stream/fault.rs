@@ -7,7 +7,7 @@ use crate::inspect;
 
 /// A `&str` is the name of the method that was called.
 #[derive(Clone, Copy)]
-pub(super) enum Fault<'a> {
+pub(crate) enum Fault<'a> {
     AlreadyFinished,
     Destroyed(&'a str),
     InvalidChunk(&'a JsValue),

@@ -32,9 +32,10 @@ mod writing;
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsrun_host::bind::Members;
 
-use fault::Fault;
+pub(crate) use fault::Fault;
 use life::When;
 use object::{Side, Stream};
+pub(crate) use settings::default_byte_mark;
 
 pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
     let exports = settings::add(construct::add(Members::new(context)))

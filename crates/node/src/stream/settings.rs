@@ -98,6 +98,10 @@ fn default_marks(context: &mut Context) -> JsResult<Rc<DefaultMarks>> {
     bind::local(context, |_| Ok([65536.0.into(), 16.0.into()]))
 }
 
+pub(crate) fn default_byte_mark(context: &mut Context) -> JsResult<f64> {
+    Ok(default_marks(context)?[0].get())
+}
+
 pub(super) fn add(exports: Members<'_>) -> Members<'_> {
     exports
         .method("getDefaultHighWaterMark", 1, |_, arguments, context| {

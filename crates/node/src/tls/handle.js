@@ -1,7 +1,7 @@
 'use strict';
 
 const { Buffer } = require('buffer');
-const { CHANNEL } = require('internal/net/channel');
+const { CHANNEL, bytesOf } = require('internal/net/channel');
 const { errnoOf, systemError } = require('internal/net/errors');
 const { setImmediate } = require('internal/timers/originals');
 const native = require('internal/tls/native');
@@ -157,9 +157,10 @@ class SecureHandle {
     if (this.#isOpen) this.#setFlow(reading);
   }
 
-  /** @param {Buffer} bytes */
-  write(bytes) {
-    if (bytes.length === 0) return 0;
+  /** @param {import('internal/net/native').Bytes} given */
+  write(given) {
+    if (given.length === 0) return 0;
+    const bytes = bytesOf(given, 'latin1');
     if (this.#isOpen) this.#transport.write(this.#session ? native.seal(this.#session, bytes) : bytes);
     else this.#held = bytes;
     return this.unsent();
@@ -223,6 +224,11 @@ class SecureHandle {
   /** @param {boolean} noDelay */
   setNoDelay(noDelay) {
     this.#transport.setNoDelay?.(noDelay);
+  }
+
+  /** @param {number} kind */
+  setTypeOfService(kind) {
+    this.#transport.setTypeOfService?.(kind);
   }
 
   /** @type {(enable: boolean, idleSeconds: number) => void} */
