@@ -11,8 +11,9 @@ use crate::{atomics, process, timers};
 
 /// Globals that are a module's export of the same name: the module, then the names.
 const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
-    // Showing and comparing values.
-    ("internal/util/clone", &["structuredClone"]),
+    // Copying and sending values.
+    ("internal/messaging/native", &["structuredClone", "MessageChannel", "MessagePort"]),
+    ("internal/messaging/native", &["MessageEvent", "BroadcastChannel"]),
     // Events, signals and measuring.
     ("internal/event_target/native", &["Event", "CustomEvent", "EventTarget"]),
     ("internal/event_target/native", &["AbortController", "AbortSignal"]),

@@ -15,6 +15,7 @@ mod fs;
 mod globals;
 mod http;
 mod inspect;
+mod messaging;
 mod module;
 mod net;
 mod os;

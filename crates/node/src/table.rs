@@ -66,6 +66,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/fs/native" => fs::native_module,
         "internal/http/native" => crate::http::module,
         "internal/inspect/native" => inspect::module,
+        "internal/messaging/native" => crate::messaging::module,
         "internal/net/native" => net::module,
         "internal/perf_hooks/clock" => perf_hooks::module,
         "internal/process/parent" => process::parent::module,
@@ -79,7 +80,6 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/tls/native" => tls_module,
         "internal/url/native" => url::native_module,
         "internal/util/binding" => util::binding,
-        "internal/util/clone" => util::clone::module,
         "internal/vm/native" => crate::vm::native_module,
         "internal/zlib/native" => zlib::native_module,
     },
@@ -120,6 +120,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "response", "server", "session", "status", "target", "wire",
         ],
         "https" => ["agent", "server"],
+        "messaging" => ["platform"],
         "module" => ["extras"],
         "net" => [
             "block_list", "channel", "dial", "endpoint", "errors", "server", "socket", "socket_address",

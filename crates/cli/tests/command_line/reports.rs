@@ -47,9 +47,7 @@ fn a_wrong_option_is_a_usage_error() {
 
 #[test]
 fn an_absent_api_is_undefined_and_named_when_used() {
-    for name in
-        ["WebSocket", "MessageChannel", "WebAssembly", "Atomics.waitAsync", "process.binding"]
-    {
+    for name in ["WebSocket", "WebAssembly", "Atomics.waitAsync", "process.binding"] {
         run(&["-p", &format!("typeof {name}")]).prints("undefined\n");
         run(&["-e", &format!("{name}()")]).fails(1, &format!("jsrun does not support {name}."));
     }

@@ -190,7 +190,10 @@ impl Run {
             Kind::Request => {
                 origin.map(|it| &*it.api).filter(|it| !it.is_empty()).unwrap_or("operation")
             }
-            Kind::Handle => "socket",
+            Kind::Handle => match origin.map(|it| &*it.api) {
+                Some("MessageChannel" | "BroadcastChannel") => "message",
+                _ => "socket",
+            },
             Kind::Tick | Kind::Deferred | Kind::Close => "callback",
         };
         let Some(origin) = origin else { return format!("a built-in's {noun}") };

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::ports::Ports;
 use super::{EventLoop, Task};
 use crate::{Event, Host, Id, Job, Kind, Notice, Ready};
 
@@ -20,6 +21,7 @@ pub(super) struct Io<T> {
     pub ready: VecDeque<Ready>,
     /// News that joins the next poll phase's batch.
     repeats: Vec<Ready>,
+    pub ports: Ports,
     pub deferred: Vec<Task<T>>,
     pub closing: Vec<Task<T>>,
     /// The pending or close phase's batch, last to run first.
@@ -54,6 +56,7 @@ impl<T> Default for Io<T> {
             handles: 0,
             ready: VecDeque::new(),
             repeats: Vec::new(),
+            ports: Ports::default(),
             deferred: Vec::new(),
             closing: Vec::new(),
             batch: Vec::new(),
@@ -67,7 +70,7 @@ impl<T> Io<T> {
     }
 
     pub fn has_queued(&self) -> bool {
-        self.repeats.len() + self.deferred.len() + self.closing.len() > 0
+        self.repeats.len() + self.deferred.len() + self.closing.len() > 0 || self.ports.any_rung()
     }
 
     pub fn add_repeats(&mut self) {
@@ -163,6 +166,10 @@ impl<T> EventLoop<T> {
     /// Forgets a handle, and runs `callback` in the next close phase.
     pub fn close_handle(&self, handle: Id, callback: T) -> Id {
         self.cancel_io(handle);
+        self.queue_close(callback)
+    }
+
+    pub(super) fn queue_close(&self, callback: T) -> Id {
         let id = self.announce(Kind::Close);
         self.io.borrow_mut().closing.push(Task { id, callback });
         id

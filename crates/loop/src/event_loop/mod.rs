@@ -4,6 +4,7 @@ mod checkpoint;
 mod immediates;
 mod io;
 mod phases;
+mod ports;
 mod timers;
 mod views;
 

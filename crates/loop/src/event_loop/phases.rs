@@ -1,7 +1,7 @@
 //! libuv's phases (rules 2 to 4).
 
 use super::EventLoop;
-use crate::{Event, Host, Phase, Reading, Time, Wait, Wake};
+use crate::{Event, Host, Id, Phase, Reading, Time, Wait, Wake};
 
 /// How far one call of [`EventLoop::run`] may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl<T> EventLoop<T> {
                 Step::Pending | Step::PendingAgain { .. } | Step::Close => self.run_batch(host)?,
                 Step::Prepare if self.has_reached(limit) => return Ok(End::Limit),
                 Step::Prepare => self.poll(host, limit)?,
-                Step::Poll => self.run_ready(host).and_then(|()| self.settle_start_up(host))?,
+                Step::Poll => self.run_poll(host).and_then(|()| self.settle_start_up(host))?,
                 Step::Check => self.run_immediates(host)?,
             }
             self.step_is_done.set(true);
@@ -135,13 +135,14 @@ impl<T> EventLoop<T> {
         self.events.emit(Event::Phase(Phase::Poll));
         self.events.emit(Event::Waiting { wake, alarm: self.timers.borrow().alarm });
         let wake = wake.min(self.driver.next_news());
-        let mut io = self.io.borrow_mut();
+        let io = &mut *self.io.borrow_mut();
         let before = self.idle.get().filter(|_| wake != Wake::Now).map(|idle| (idle, self.stamp()));
         self.driver.wait(Wait { wake, request_in_flight }, &mut io.ready);
         if let Some((idle, start)) = before {
             self.idle.set(Some(idle + self.stamp().saturating_sub(start)));
         }
         io.add_repeats();
+        io.ports.polled(&mut io.ready, Id(self.last_id.get()));
         Ok(())
     }
 

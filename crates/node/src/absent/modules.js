@@ -27,9 +27,7 @@ const REFUSED = /** @type {Record<string, string>} */ ({
     startHeapProfile startupSnapshot.addDeserializeCallback startupSnapshot.addSerializeCallback
     startupSnapshot.setDeserializeMainFunction stopCoverage takeCoverage writeHeapSnapshot`,
   wasi: 'WASI',
-  worker_threads: `BroadcastChannel MessageChannel MessagePort Worker isMarkedAsUntransferable
-    locks.query locks.request markAsUncloneable markAsUntransferable moveMessagePortToContext
-    postMessageToThread receiveMessageOnPort`,
+  worker_threads: 'Worker locks.query locks.request moveMessagePortToContext postMessageToThread',
 });
 
 /** HTTP/2's error codes, in the order of their numbers (RFC 9113). */
@@ -72,7 +70,9 @@ const FACTS = /** @type {Record<string, () => object>} */ ({
   v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
   worker_threads() {
     const data = new Map();
+    const { structuredClone: _, MessageEvent: __, ...messaging } = require('internal/messaging/native');
     return {
+      ...messaging,
       isInternalThread: false,
       isMainThread: true,
       parentPort: null,

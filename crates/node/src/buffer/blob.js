@@ -161,16 +161,6 @@ defineInterface(File);
 defineInspection(Blob, pick(['size', 'type']));
 defineInspection(File, pick(['size', 'type', 'name', 'lastModified']));
 
-/**
- * For `structuredClone`. What is no blob gives nothing.
- * @param {unknown} blob
- */
-function cloneBlob(blob) {
-  const [content, label] = [contents.find(blob), labels.find(blob)];
-  if (!label) return content && blobOver(content.parts, content.type);
-  return new File([blob], label.name, { type: content?.type, lastModified: label.lastModified });
-}
-
 /** @type {Map<string, Content>} */
 const published = new Map();
 
@@ -205,6 +195,6 @@ function openAsBlob(path, options) {
 }
 
 module.exports = {
-  Blob, File, blobOver, cloneBlob, contents, copyOfBytes, decoded, joined, labels, openAsBlob, sizeOf, streamOf, textOf,
+  Blob, File, blobOver, contents, copyOfBytes, decoded, joined, labels, openAsBlob, sizeOf, streamOf, textOf,
   ...objectUrls,
 };

@@ -17,11 +17,13 @@ const AT_TARGET: i32 = 2;
 
 #[derive(Default, Trace, Finalize, JsData)]
 #[boa_gc(unsafe_no_drop)]
-pub(super) struct Event {
+pub(crate) struct Event {
     pub name: JsString,
     pub target: Option<JsObject>,
     /// Only a `CustomEvent` has one.
-    detail: Option<JsValue>,
+    pub detail: Option<JsValue>,
+    /// The fields of a `MessageEvent`.
+    pub message: Option<Box<[JsValue; 5]>>,
     time: f64,
     bubbles: bool,
     cancelable: bool,
@@ -36,7 +38,7 @@ pub(super) struct Event {
 }
 
 impl Event {
-    fn new(name: JsString, context: &Context) -> Self {
+    pub fn new(name: JsString, context: &Context) -> Self {
         Self { name, time: process::stamp(context), ..Self::default() }
     }
 
@@ -46,7 +48,7 @@ impl Event {
         Ok(classes(context)?.event.instance(event, context))
     }
 
-    fn from_arguments(arguments: &[JsValue], context: &mut Context) -> JsResult<Self> {
+    pub fn from_arguments(arguments: &[JsValue], context: &mut Context) -> JsResult<Self> {
         require(&["type"], arguments, context)?;
         let options = interface::options(arguments.get_or_undefined(1), context)?;
         Ok(Self {
@@ -66,12 +68,12 @@ impl Event {
     }
 }
 
-pub(super) struct Classes {
+pub(crate) struct Classes {
     pub event: Interface,
     pub custom: Interface,
 }
 
-pub(super) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
+pub(crate) fn classes(context: &mut Context) -> JsResult<Rc<Classes>> {
     bind::local(context, |context| {
         let event = Interface::new("Event", 1, construct, context)
             .showing(&["type", "defaultPrevented", "cancelable", "timeStamp"], context)?;

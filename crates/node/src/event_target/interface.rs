@@ -4,7 +4,7 @@ use boa_engine::object::NativeObject;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use jsrun_host::bind::{self, Members, Name, Native, errors, hot};
 
-pub(super) struct Interface {
+pub(crate) struct Interface {
     name: &'static str,
     pub class: JsObject,
     pub prototype: JsObject,
@@ -68,7 +68,7 @@ impl Interface {
 
 /// An instance with this data. As in Node, a proxy of one will do.
 #[inline]
-pub(super) fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
+pub(crate) fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
     let mut object = value.as_object()?;
     loop {
         match object.downcast() {
@@ -79,7 +79,7 @@ pub(super) fn cast<T: NativeObject>(value: &JsValue) -> Option<JsObject<T>> {
 }
 
 /// A dictionary of options, which may be left out.
-pub(super) fn options(given: &JsValue, context: &mut Context) -> JsResult<bind::Options> {
+pub(crate) fn options(given: &JsValue, context: &mut Context) -> JsResult<bind::Options> {
     if given.is_object() || given.is_null_or_undefined() {
         return Ok(bind::Options::new(given));
     }

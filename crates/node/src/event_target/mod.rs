@@ -3,18 +3,21 @@
 
 mod abort;
 pub(crate) mod awaiting;
-mod event;
+mod emitter;
+pub(crate) mod event;
 mod followers;
-mod interface;
+pub(crate) mod interface;
+pub(crate) mod message_event;
 mod subscriptions;
 mod table;
-mod target;
+pub(crate) mod target;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::export;
 
 pub(crate) use abort::{AbortListener, Signal};
+pub(crate) use emitter::{Receiver, Receiving, add_handlers, deliver, emitter_class};
 use target::Target;
 pub(crate) use target::{once_options, singleton};
 

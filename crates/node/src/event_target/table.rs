@@ -24,6 +24,8 @@ pub(super) struct Flags {
     pub passive: bool,
     /// Whether it runs even after `stopImmediatePropagation`.
     pub unstoppable: bool,
+    /// Whether it came through `on`, and so gets an event's value in place of the event.
+    pub wants_value: bool,
 }
 
 #[derive(Trace, Finalize)]
@@ -90,6 +92,13 @@ pub(super) struct Turn {
 impl Table {
     pub fn count(&self, name: &JsString) -> usize {
         self.lists.get(name).map_or(0, |list| list.count)
+    }
+
+    /// The events that have listeners, in the order of their oldest.
+    pub fn names(&self) -> Vec<JsString> {
+        let mut lists: Vec<_> = self.lists.iter().collect();
+        lists.sort_unstable_by_key(|(_, list)| list.all().next().map(|listener| listener.0));
+        lists.into_iter().map(|(name, _)| name.clone()).collect()
     }
 
     pub fn callbacks(&self, name: &JsString) -> Vec<JsValue> {

@@ -11,6 +11,7 @@ use jsrun_host::bind::errors::require;
 use jsrun_host::bind::{self, Members, errors, hot, key};
 
 use super::abort::{Signal, SignalState};
+use super::emitter::{self, Receiver};
 use super::event::Event;
 use super::followers;
 use super::interface::{self, Interface, cast};
@@ -20,13 +21,15 @@ use crate::process::queue_tick;
 
 #[derive(Default, Trace, Finalize, JsData)]
 #[boa_gc(unsafe_no_drop)]
-pub(super) struct Target {
-    pub table: Table,
+pub(crate) struct Target {
+    pub(super) table: Table,
     /// How many listeners of one event suggest a leak, or zero for no limit.
     pub limit: f64,
     has_warned: bool,
     /// Only an `AbortSignal` has this.
-    pub signal: Option<SignalState>,
+    pub(super) signal: Option<SignalState>,
+    /// Only a target that messages come to has this.
+    pub receiver: Option<Box<Receiver>>,
 }
 
 impl Target {
@@ -34,7 +37,11 @@ impl Target {
         Self { limit: events::default_limit(context), ..Self::default() }
     }
 
-    pub fn for_signal(signal: SignalState) -> Self {
+    pub fn for_receiver(receiver: Receiver, context: &Context) -> Self {
+        Self { receiver: Some(Box::new(receiver)), ..Self::new(context) }
+    }
+
+    pub(super) fn for_signal(signal: SignalState) -> Self {
         Self { signal: Some(signal), ..Self::default() }
     }
 
@@ -49,7 +56,7 @@ pub(crate) fn singleton(prototype: JsObject, context: &mut Context) -> JsResult<
     Ok(JsObject::new(context.root_shape(), prototype, Target::new(context)).upcast())
 }
 
-pub(super) fn class(context: &mut Context) -> JsResult<Rc<Interface>> {
+pub(crate) fn class(context: &mut Context) -> JsResult<Rc<Interface>> {
     bind::local(context, |context| {
         let construct = |new_target: &_, _: &_, context: &mut _| {
             class(context)?.construct(new_target, Target::new(context), context)
@@ -63,12 +70,12 @@ pub(super) fn class(context: &mut Context) -> JsResult<Rc<Interface>> {
     })
 }
 
-fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Target>> {
+pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Target>> {
     cast(this).ok_or_else(|| errors::invalid_this("EventTarget", context))
 }
 
 /// A listener, which may be left out.
-fn callback(given: &JsValue, context: &mut Context) -> JsResult<Option<JsObject>> {
+pub(super) fn callback(given: &JsValue, context: &mut Context) -> JsResult<Option<JsObject>> {
     if given.is_object() || given.is_null_or_undefined() {
         return Ok(given.as_object());
     }
@@ -96,6 +103,7 @@ fn read_options(given: &JsValue, context: &mut Context) -> JsResult<(Flags, Opti
         capture: options.is_true(hot!("capture"), context)?,
         passive: options.is_true(hot!("passive"), context)?,
         unstoppable: given.as_object().is_some_and(|options| options.is::<Unstoppable>()),
+        wants_value: false,
     };
     Ok((flags, Signal::of_options(&options, context)?))
 }
@@ -132,7 +140,7 @@ fn add_event_listener(
     Ok(JsValue::undefined())
 }
 
-fn remove_event_listener(
+pub(super) fn remove_event_listener(
     this: &JsValue,
     arguments: &[JsValue],
     context: &mut Context,
@@ -169,6 +177,9 @@ pub(super) fn add(
     data.has_warned |= is_leak;
     drop(object);
     followers::review(target);
+    if count == 1 {
+        emitter::review(target, name, context);
+    }
     if is_leak {
         let (source, kind) = (target.clone().upcast().into(), js_string!("EventTarget").into());
         let details = [source, name.clone().into(), count.into(), limit.into(), kind];
@@ -187,6 +198,9 @@ pub(super) fn remove(
         return Ok(());
     };
     followers::review(target);
+    if target.borrow().data().table.count(name) == 0 {
+        emitter::review(target, name, context);
+    }
     listener.remover.map_or(Ok(()), |remover| remover.remove(context))
 }
 
@@ -206,27 +220,51 @@ fn dispatch_event(
         let message = format!("The event \"{}\" is already being dispatched", name.display_lossy());
         return Err(errors::error("ERR_EVENT_RECURSION", message, context));
     }
-    event.borrow_mut().data_mut().target = this.as_object();
-    event.borrow_mut().data_mut().dispatching = true;
+    dispatch(&target, this, &name, given, |_| Ok(event.clone()), context)?;
+    Ok((!event.borrow().data().cancelled).into())
+}
 
+/// Calls the listeners of `name`. Some want `value`, and the event is made only if one does not.
+pub(super) fn dispatch(
+    target: &JsObject<Target>,
+    this: &JsValue,
+    name: &JsString,
+    value: &JsValue,
+    make_event: impl Fn(&mut Context) -> JsResult<JsObject<Event>>,
+    context: &mut Context,
+) -> JsResult<()> {
+    let begin = |event: JsObject<Event>| {
+        event.borrow_mut().data_mut().target = this.as_object();
+        event.borrow_mut().data_mut().dispatching = true;
+        event
+    };
+    let has_receiver = target.borrow().data().receiver.is_some();
+    let mut made = if has_receiver { None } else { Some(begin(make_event(context)?)) };
     let mut next = Some(Serial::default());
-    while let Some(turn) = next.and_then(|first| target.borrow().data().table.turn(&name, first)) {
+    while let Some(turn) = next.and_then(|first| target.borrow().data().table.turn(name, first)) {
         next = turn.next;
-        if event.borrow().data().stopped_immediately && !turn.flags.unstoppable {
+        let is_stopped = made.as_ref().is_some_and(|it| it.borrow().data().stopped_immediately);
+        if is_stopped && !turn.flags.unstoppable {
             continue;
         }
         if turn.flags.once {
-            remove(&target, &name, turn.serial, context)?;
+            remove(target, name, turn.serial, context)?;
         }
-        event.borrow_mut().data_mut().passive = turn.flags.passive;
-        if let Err(error) = call(&turn.callback, this, given, context) {
+        let argument = if turn.flags.wants_value {
+            value.clone()
+        } else {
+            let event = made.take().map_or_else(|| make_event(context).map(begin), Ok)?;
+            event.borrow_mut().data_mut().passive = turn.flags.passive;
+            made.insert(event).clone().upcast().into()
+        };
+        if let Err(error) = call(&turn.callback, this, &argument, context) {
             report(error.into_opaque(context)?, context);
         }
     }
-    let mut object = event.borrow_mut();
-    let event = object.data_mut();
-    (event.dispatching, event.passive) = (false, false);
-    Ok((!event.cancelled).into())
+    if let Some(mut event) = made.as_ref().map(JsObject::borrow_mut) {
+        (event.data_mut().dispatching, event.data_mut().passive) = (false, false);
+    }
+    Ok(())
 }
 
 fn call(

@@ -1,6 +1,5 @@
-//! The native parts of `node:util`, and `structuredClone`.
+//! The native parts of `node:util`.
 
-pub(crate) mod clone;
 pub(crate) mod types;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};

@@ -269,7 +269,8 @@ impl Recorder {
                     self.contend(now)
                 }
                 self.flights.remove(&id);
-                self.others = self.others.saturating_sub(1);
+                // A handle stays until it is cancelled.
+                self.others = self.others.saturating_sub(usize::from(kind != Kind::Handle));
             }
             Event::Armed { id, start, duration } => {
                 // Rule 19: whether a refresh is in time depends on where the passes fall.

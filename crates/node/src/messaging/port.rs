@@ -1,0 +1,200 @@
+//! An end of a channel as a handle of the loop, and as the source of an event target's messages.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use jsrun_host::{Callback, State, Status, bind};
+use jsrun_loop::Id;
+
+use super::queue::{End, Envelope, Queue};
+use super::read::deserialise;
+use crate::event_target::event::{self, Event};
+use crate::event_target::interface::{Interface, cast};
+use crate::event_target::target::Target;
+use crate::event_target::{Receiver, Receiving, deliver, message_event};
+
+pub(crate) struct Port {
+    /// Only a broadcast channel has one. Its listeners do not start or hold it.
+    pub name: Option<JsString>,
+    /// Absent once it has closed or been transferred.
+    end: RefCell<Option<End>>,
+    /// Messages that have left the queue, so that a burst takes its lock once.
+    held: RefCell<VecDeque<Envelope>>,
+    handle: OnceCell<Id>,
+    /// Until it begins to close.
+    is_open: Cell<bool>,
+    is_started: Cell<bool>,
+    is_referenced: Cell<bool>,
+}
+
+/// The objects of a runtime's open ports.
+#[derive(Default)]
+struct Ports(RefCell<BTreeMap<Id, JsObject<Target>>>);
+
+fn ports(context: &mut Context) -> Rc<Ports> {
+    bind::local(context, |_| Ok(Ports::default())).unwrap_or_default()
+}
+
+impl Port {
+    /// Gives `end` an object of `class`, which stays until it closes.
+    pub fn open(
+        end: End,
+        name: Option<JsString>,
+        class: &Interface,
+        context: &mut Context,
+    ) -> (Rc<Self>, JsObject<Target>) {
+        let (state, queue) = (State::of(context), Arc::clone(&end.own));
+        let api = if name.is_some() { "BroadcastChannel" } else { "MessagePort" };
+        let port = Rc::new(Self {
+            name,
+            end: RefCell::new(Some(end)),
+            held: RefCell::default(),
+            handle: OnceCell::new(),
+            is_open: Cell::new(true),
+            is_started: Cell::new(false),
+            is_referenced: Cell::new(false),
+        });
+        let target = Target::for_receiver(Receiver::new(port.clone()), context);
+        let target = class.instance(target, context);
+        let (delivering, counting, showing) = (port.clone(), port.clone(), port.clone());
+        let object = target.clone();
+        let callback =
+            Callback::native(None, context, move |_, context| delivering.deliver(&object, context))
+                .with_status(move || showing.status());
+        state.probe.queuing(api, &callback, context);
+        let handle =
+            state.event_loop.open_port("MessagePort", move || counting.backlog(), callback);
+        state.event_loop.set_io_ref(*port.handle.get_or_init(|| handle), false);
+        ports(context).0.borrow_mut().insert(handle, target.clone());
+        if queue.hand_to(Some((state.world.driver.remote(), handle)), VecDeque::new()) {
+            state.event_loop.ring(handle);
+        }
+        (port, target)
+    }
+
+    pub fn of(value: &JsValue) -> Option<Rc<Self>> {
+        let target = cast::<Target>(value)?;
+        let source: Rc<dyn Any> = target.borrow().data().receiver.as_ref()?.source.clone();
+        source.downcast().ok()
+    }
+
+    fn handle(&self) -> Id {
+        *self.handle.get().expect("a port gets its handle as it opens")
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open.get()
+    }
+
+    pub fn is_referenced(&self) -> bool {
+        self.is_referenced.get()
+    }
+
+    pub fn queue(&self) -> Option<Arc<Queue>> {
+        self.end.borrow().as_ref().map(|end| Arc::clone(&end.own))
+    }
+
+    /// Where its messages go, until it begins to close.
+    pub fn peer(&self) -> Option<Arc<Queue>> {
+        self.end.borrow().as_ref().filter(|_| self.is_open())?.peer.clone()
+    }
+
+    pub fn set_ref(&self, referenced: bool, context: &Context) {
+        self.is_referenced.set(referenced);
+        State::of(context).event_loop.set_io_ref(self.handle(), referenced);
+    }
+
+    pub fn start(&self, context: &Context) {
+        self.is_started.set(true);
+        if self.backlog() > 0 {
+            State::of(context).event_loop.ring(self.handle());
+        }
+    }
+
+    fn status(&self) -> Option<Status> {
+        let name = self.name.as_ref()?.to_std_string_lossy();
+        Some(Status::new(format!("'{name}'"), "listening"))
+    }
+
+    fn refill(&self) {
+        let held = &mut *self.held.borrow_mut();
+        if let Some(end) = self.end.borrow().as_ref().filter(|_| held.is_empty()) {
+            end.own.collect(held);
+        }
+    }
+
+    /// How many envelopes it could deliver. A close needs no listener, but waits its turn.
+    fn backlog(&self) -> usize {
+        self.refill();
+        let held = self.held.borrow();
+        match held.front() {
+            _ if self.is_started.get() => held.len(),
+            first => usize::from(matches!(first, Some(Envelope::Close))),
+        }
+    }
+
+    /// The next message, whether or not the port has started.
+    pub fn take(&self, context: &mut Context) -> Option<JsResult<(JsValue, Vec<JsObject>)>> {
+        self.refill();
+        let envelope = self.held.borrow_mut().pop_front()?;
+        match envelope {
+            Envelope::Value(form) => return Some(deserialise(form, context)),
+            Envelope::Close => self.close(context),
+        }
+        None
+    }
+
+    fn deliver(&self, target: &JsObject<Target>, context: &mut Context) -> JsResult<()> {
+        let (name, value, ports) = match self.take(context) {
+            None => return Ok(()),
+            Some(Ok((value, ports))) => (js_string!("message"), value, ports),
+            Some(Err(error)) => (js_string!("messageerror"), error.into_opaque(context)?, vec![]),
+        };
+        let event = |context: &mut _| message_event::of(name.clone(), &value, &ports, context);
+        deliver(target, &name, &value, event, context)
+    }
+
+    /// Begins to close. The peer hears of it in the close phase.
+    pub fn close(&self, context: &mut Context) {
+        let Some(target) = ports(context).0.borrow_mut().remove(&self.handle()) else { return };
+        self.is_open.set(false);
+        let callback = Callback::native(None, context, move |_, context| {
+            let object = JsValue::from(target.clone().upcast());
+            Self::of(&object).inspect(|port| port.hang_up(&State::of(context)));
+            let event = Event::new(js_string!("close"), context);
+            let event = event::classes(context)?.event.instance(event, context);
+            let value = event.clone().upcast().into();
+            deliver(&target, &js_string!("close"), &value, |_| Ok(event.clone()), context)
+        });
+        let state = State::of(context);
+        state.probe.queuing("close", &callback, context);
+        state.event_loop.close_port(self.handle(), callback);
+    }
+
+    fn hang_up(&self, state: &State) {
+        self.is_referenced.set(false);
+        drop(self.held.take());
+        if let Some(peer) = self.end.take().and_then(|mut end| end.peer.take()) {
+            peer.send(Envelope::Close, state);
+        }
+    }
+
+    /// Closes, and gives up its end with the messages that wait there.
+    pub fn detach(&self, context: &mut Context) -> Option<End> {
+        self.close(context);
+        self.end.take().inspect(|end| _ = end.own.hand_to(None, self.held.take()))
+    }
+}
+
+impl Receiving for Port {
+    fn set_heard(&self, is_heard: bool, context: &Context) {
+        if self.name.is_none() {
+            self.set_ref(is_heard, context);
+            if is_heard { self.start(context) } else { self.is_started.set(false) }
+        }
+    }
+}
