@@ -213,11 +213,6 @@ require('fs').stat('.', function onStat() { queueMicrotask(() => console.log('st
 for (const [name, source, options] of [
   ['node', EVERYTHING, []],
   ['node10', EVERYTHING, ['--model', 'node10']],
-  [
-    'browser',
-    'setTimeout(() => queueMicrotask(() => {}), 5); setTimeout(() => {}, 5); setTimeout(() => {})',
-    ['--model', 'browser'],
-  ],
 ]) {
   test(`every step matches the json trace, forward and back, under ${name}`, async (t) => {
     const { page, events } = await open(t, source, options);
@@ -514,4 +509,62 @@ test('capital keys choose large type and dark, which last and fit any screen', a
     await page.setViewportSize({ width, height });
     assert.deepEqual(await page.evaluate(misfits), [], `${width}×${height}`);
   }
+});
+
+const TASKS = `
+requestIdleCallback(function idle() {});
+requestAnimationFrame(function draw() { queueMicrotask(function afterDraw() {}); });
+cancelAnimationFrame(requestAnimationFrame(function dropped() {}));
+setTimeout(function far() {}, 40);
+setTimeout(function near() {}, 10);
+setTimeout(function zero() { Promise.reject(new Error('lost')); });
+const controller = new TaskController({ priority: 'background' });
+scheduler.postTask(function raised() {}, { signal: controller.signal });
+scheduler.postTask(async function chore() { await scheduler.yield(); }, { priority: 'background' });
+controller.setPriority('user-blocking');
+const { port1, port2 } = new MessageChannel();
+port1.onmessage = function first() { queueMicrotask(function between() {}); };
+port1.addEventListener('message', function second() { console.log('second'); });
+port2.postMessage(0);
+`;
+
+function readBrowser() {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const names = (id) => all(`#${id} li b`).map((it) => it.textContent);
+  return {
+    ...Object.fromEntries(['running', 'task', 'frame', 'timer'].map((id) => [id, names(id)])),
+    stages: all('#phases .lit').map((it) => it.textContent),
+    headline: document.getElementById('headline').textContent,
+    reason: document.getElementById('reason').textContent,
+    words: document.getElementById('story').textContent + all('main section:not(#source-panel)').map((it) => it.textContent),
+    isLast: /^(\d+) \/ \1$/.test(document.getElementById('position').textContent),
+  };
+}
+
+test('the browser model has tasks, rendering and timers by deadline', async (t) => {
+  const { page } = await open(t, TASKS, ['--model', 'browser']);
+  const steps = [await page.evaluate(readBrowser)];
+  while (!steps.at(-1).isLast) {
+    await page.keyboard.press('ArrowRight');
+    steps.push(await page.evaluate(readBrowser));
+  }
+  for (const [n, { headline, reason, words, stages, running }] of steps.entries()) {
+    assert.doesNotMatch(words, /phase|poll|\bticks?\b|immediate|\bheap|\blists?\b|undefined|NaN/i, headline);
+    assert.match(reason, /^[A-Z].*\.$/, headline);
+    assert.equal(stages.length, 1, headline);
+    // What runs is what stood first in its queue.
+    if (/^Run (task|timer|message|idle|continuation|unhandled)/.test(headline))
+      assert.equal(steps[n - 1].task[0], running[0], headline);
+  }
+  const at = (pattern) => steps.find(({ headline }) => pattern.test(headline)) ?? assert.fail(`no step is ${pattern}`);
+  const { task, frame, timer } = at(/^End of the entry script/);
+  assert.deepEqual(
+    { task, frame, timer },
+    { task: ['raised', 'zero', 'first', 'chore', 'idle'], frame: ['draw'], timer: ['near', 'far'] },
+  );
+  assert.match(at(/^Move task.*raised/).reason, /now user-blocking/);
+  assert.deepEqual(at(/^Queue timer.*near/).timer, ['far']);
+  const stageOf = (name) => at(new RegExp(`^Run .*: ${name}$`)).stages[0];
+  assert.deepEqual(['raised', 'between', 'idle', 'draw'].map(stageOf), ['task', 'microtasks', 'idle', 'render']);
+  assert(steps.indexOf(at(/^Run .*between/)) < steps.indexOf(at(/^Print second/)));
 });

@@ -8,6 +8,9 @@ use std::time::Duration;
 
 use crate::{Id, Time};
 
+/// The whole milliseconds between two frames.
+pub const LONGEST_TIME_TO_FRAME: u32 = 16;
+
 /// The loop's source of time and I/O. Real time, virtual time and exploration differ only here.
 pub trait Driver {
     /// Reads the loop's clock, which never goes back.
@@ -41,6 +44,12 @@ pub trait Driver {
     /// immediates. Node may go either way; by default the timers win, as they usually do there.
     fn await_first_timers(&self, deadline: Time) {
         self.sleep_until(deadline);
+    }
+
+    /// In how many milliseconds a browser that has been drawing nothing draws its next frame. A real
+    /// one may do so at any moment up to the default, which lets the shortest timers go first.
+    fn time_to_frame(&self) -> u32 {
+        LONGEST_TIME_TO_FRAME
     }
 
     /// Starts a job, whose result a later `wait` delivers as a message for `request`.

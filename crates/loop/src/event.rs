@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::{Time, Wake};
+use crate::{Priority, Time, Wake};
 
 /// Names one piece of queued work. Ids grow in order of creation and are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +26,10 @@ pub enum Kind {
     Deferred,
     /// The last callback of a closed handle.
     Close,
+    /// A browser's task other than a timeout or interval.
+    Task,
+    /// `requestAnimationFrame`.
+    Frame,
 }
 
 /// The phases of one iteration, in order.
@@ -83,6 +87,13 @@ pub enum Event {
         start: Time,
         /// The list's duration in milliseconds.
         duration: u32,
+    },
+    /// A timer, task or frame callback joined a browser's task queue, or changed its priority there.
+    Ready {
+        /// Which work.
+        id: Id,
+        /// How soon it runs.
+        priority: Priority,
     },
     /// A timer began or ceased to keep the loop alive.
     Referenced {

@@ -45,16 +45,19 @@ mod event;
 mod event_loop;
 mod host;
 mod model;
+mod priority;
 mod store;
 mod time;
 
 pub use delay::Delay;
 pub use driver::{
-    Driver, Job, Message, Notice, Reading, Ready, Remote, Unfinished, Wait, Wake, finish,
+    Driver, Job, LONGEST_TIME_TO_FRAME, Message, Notice, Reading, Ready, Remote, Unfinished, Wait,
+    Wake, finish,
 };
 pub use event::{Event, Id, Kind, Phase};
 pub use event_loop::{DOOR, End, EventLoop, Limit, Pending};
 pub use host::{Cause, Completion, Host};
 pub use model::Model;
+pub use priority::Priority;
 pub use store::{ListInfo, Pass, TimerInfo, TimerKey, TimerStore, Turn};
 pub use time::Time;

@@ -8,7 +8,7 @@ pub enum Model {
     Node,
     /// Node 10.
     Node10,
-    /// The timers of the HTML standard.
+    /// The HTML standard's event loop, as Chromium runs it.
     Browser,
 }
 
@@ -18,8 +18,8 @@ impl Model {
         self != Self::Node10
     }
 
-    /// Whether timers fire strictly by deadline and then id, not a whole list at a time.
-    pub(crate) fn orders_by_deadline(self) -> bool {
+    /// Whether due timers join a queue of tasks by deadline, and do not fire a list at a time.
+    pub(crate) fn has_task_queue(self) -> bool {
         self == Self::Browser
     }
 

@@ -7,7 +7,7 @@ use jsrun_host::modules::builtin;
 use jsrun_host::{State, export};
 use jsrun_loop::Model;
 
-use crate::{atomics, process, timers};
+use crate::{atomics, browser, process, timers};
 
 /// Globals that are a module's export of the same name: the module, then the names.
 const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
@@ -49,18 +49,15 @@ pub(crate) fn install(context: &mut Context) {
     let is_browser = State::of(context).event_loop.model() == Model::Browser;
     let attributes = Attribute::WRITABLE | Attribute::CONFIGURABLE;
     global.define_lazy(js_string!("Atomics"), attributes, atomics::object, context);
-    let globals = Members::of(&global, context);
-    let globals = if is_browser {
-        timers::browser::install(
-            globals.value("window", global.clone()).value("self", global.clone()),
-        )
-        .hidden()
+    if is_browser {
+        browser::install(context);
     } else {
-        timers::install(globals.value("global", global.clone()))
+        timers::install(Members::of(&global, context).value("global", global.clone()))
             .hidden()
             .keyed(JsSymbol::to_string_tag(), js_string!("global"))
-            .lazy("process", process::module)
-    };
+            .lazy("process", process::module);
+    }
+    let globals = Members::of(&global, context).hidden();
     globals.lazy("console", |context| builtin::require("console", context));
     for &(module, names) in EXPORTED_GLOBALS {
         for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {

@@ -5,6 +5,7 @@ mod absent;
 mod assert;
 mod async_hooks;
 mod atomics;
+mod browser;
 mod buffer;
 mod child_process;
 mod console;
@@ -56,10 +57,18 @@ pub static LIBRARY: Library = Library {
             inspect::with_options(value, &options, context)
         }
     },
-    emit: process::emit,
-    offer_uncaught: process::offer_uncaught,
+    emit: |event, arguments, context| {
+        let emit = if browser::is_on(context) { browser::emit } else { process::emit };
+        emit(event, arguments, context)
+    },
+    offer_uncaught: |arguments, context| {
+        let offer =
+            if browser::is_on(context) { browser::offer_uncaught } else { process::offer_uncaught };
+        offer(arguments, context)
+    },
     warn: |name, message, context| process::warn(name, message, None, context),
     lacks: absent::named_in,
+    advice: browser::advice,
     stand_in: |id, context| {
         call_export("internal/absent/modules", "standIn", &[js_string!(id).into()], context)
     },

@@ -54,6 +54,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "util/types" => util::types::module,
         "internal/assert/binding" => assert::binding,
         "internal/async_hooks/native" => async_hooks::module,
+        "internal/browser/native" => crate::browser::module,
         "internal/buffer/decoder" => buffer::decoder::module,
         "internal/buffer/text" => buffer::text_module,
         "internal/child_process/native" => crate::child_process::module,
@@ -99,6 +100,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
     parts: {
         "absent" => ["modules"],
         "assert" => ["diff", "error", "exceptions", "failure", "message"],
+        "browser" => ["checks", "events", "idle", "scheduler", "window"],
         "buffer" => ["blob", "codecs"],
         "child_process" => ["advanced", "channel", "child", "exec", "fork", "options", "parent", "stdio", "sync"],
         "console" => ["class"],

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jsrun_loop::{
-    Cause, Completion, EventLoop, Host, Limit, Model, Notice, Time, TimerKey, Unfinished,
+    Cause, Completion, EventLoop, Host, Limit, Model, Notice, Priority, Time, TimerKey, Unfinished,
 };
 use jsrun_sim::{Access, Schedule, ScheduledDriver, Search};
 use jsrun_world::{Footprint, Races};
@@ -21,6 +21,7 @@ enum Action {
     /// Clears itself on its second run.
     Interval(u32, usize),
     Immediate(usize),
+    Task(Priority, u32, usize),
     Tick(usize),
     Read(usize),
     Write(usize),
@@ -127,6 +128,25 @@ fn generate(seed: u64) -> Program {
     Program { callbacks, gathered, model, jitter: random.u32(1..3), until }
 }
 
+/// The same program for a browser, with tasks of any priority and timers with no delay.
+fn for_browser(seed: u64) -> Program {
+    let (mut program, mut random) = (generate(seed), fastrand::Rng::with_seed(seed));
+    for action in program.callbacks.iter_mut().flatten() {
+        let priorities = [Priority::Blocking, Priority::Visible, Priority::Background];
+        let priority = random.choice(priorities).unwrap();
+        *action = match (*action, random.u8(..4)) {
+            (Action::Immediate(next) | Action::Interval(_, next), _) => {
+                Action::Task(priority, 0, next)
+            }
+            (Action::Timeout(_, next), 0) => Action::Timeout(0, next),
+            (Action::Timeout(delay, next), 1) => Action::Task(priority, delay, next),
+            (Action::Refresh(target), _) => Action::Clear(target),
+            (other, _) => other,
+        };
+    }
+    Program { model: Model::Browser, ..program }
+}
+
 struct Run<'a> {
     program: &'a Program,
     event_loop: &'a EventLoop<usize>,
@@ -213,6 +233,10 @@ impl Run<'_> {
             }
             Action::Interval(delay, next) => {
                 *self.timer(next, Access::Write) = Some(event_loop.set_interval(delay, next));
+            }
+            Action::Task(priority, delay, next) => {
+                *self.timer(next, Access::Write) =
+                    Some(event_loop.post_task(priority, delay, next));
             }
             Action::Immediate(next) => drop(event_loop.set_immediate(next)),
             Action::Tick(next) => drop(event_loop.next_tick(next)),
@@ -322,6 +346,15 @@ fn outcomes(
 
 #[test]
 fn pruning_loses_no_outcome() {
+    compare(generate);
+}
+
+#[test]
+fn pruning_loses_no_outcome_in_a_browser() {
+    compare(for_browser);
+}
+
+fn compare(generate: fn(u64) -> Program) {
     let programs = std::env::var("PROGRAMS").map_or(400, |count| count.parse().unwrap());
     let (mut compared, mut racy, mut pruned_runs, mut all_runs) = (0, 0, 0, 0);
     for seed in 0..programs {

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use jsrun::interactive::{Evaluated, Halt, Interruption, Queue, Session, read_source};
-use jsrun::{Clock, Error, Output, Stream};
+use jsrun::{Clock, Error, Model, Output, Stream};
 
 use crate::ending::{Ending, report_error, report_timeout};
 use crate::options::Options;
@@ -36,6 +36,7 @@ struct Repl {
     session: Session,
     screen: Screen,
     clock: Clock,
+    model: Model,
     paused: bool,
     is_tracing: bool,
     inputs: usize,
@@ -60,11 +61,13 @@ pub fn run(script: &Script, options: &Options) -> io::Result<u8> {
         watchdog.stop_after(timeout, Ending::TimedOut)?;
     }
 
+    let model = options.model.map(Into::into).unwrap_or_default();
     let (link, requests) = Link::new(&session)?;
     let mut repl = Repl {
         session,
         screen,
         clock: options.clock(),
+        model,
         paused: false,
         is_tracing: false,
         inputs: 0,
@@ -170,6 +173,10 @@ impl Repl {
     fn obey(&mut self, command: Command<'_>) -> Result<(), Halt> {
         let now = self.session.runtime().now();
         match command {
+            Command::Timers if self.model == Model::Browser => {
+                let timers = self.session.timers_by_deadline(views::ENTRIES_SHOWN);
+                self.say(Stream::Out, &views::browser::timers(&timers, now));
+            }
             Command::Timers => {
                 let lists = self.session.timers(views::ENTRIES_SHOWN);
                 self.say(Stream::Out, &views::timers(&lists, now, self.columns()));
@@ -245,6 +252,7 @@ impl Repl {
         self.is_tracing = true;
         let screen = self.screen.clone();
         let mut timeline = Timeline::at_prompt(screen.terminal(Stream::Out));
+        timeline.set_model(self.model);
         self.say(Stream::Out, &timeline.heading());
         self.session.runtime().trace(move |record| {
             if let Some(lines) = timeline.lines(record).strip_suffix('\n') {
@@ -256,12 +264,17 @@ impl Repl {
     fn step(&mut self, callbacks: usize) -> Result<(), Halt> {
         self.paused = true;
         let (screen, is_tracing) = (self.screen.clone(), self.is_tracing);
+        let has_phases = self.model != Model::Browser;
         for _ in 0..callbacks {
             self.tell_of_wait();
             let announce = |phase, now, work| {
                 // A trace tells of it already.
                 if !is_tracing {
-                    say(&screen, Stream::Out, &views::step(phase, now, &work));
+                    say(
+                        &screen,
+                        Stream::Out,
+                        &views::step(has_phases.then_some(phase), now, &work),
+                    );
                 }
             };
             if !self.session.step(announce)? {

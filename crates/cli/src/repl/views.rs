@@ -1,5 +1,7 @@
 //! Draws what is in the loop.
 
+pub(super) mod browser;
+
 use std::time::Duration;
 
 use jsrun::interactive::{Interruption, Listing, Phase, Queue, TimerList, Work};
@@ -62,13 +64,8 @@ fn branch(
     let children = (2 * index + 1)..lists.len().min(2 * index + 3);
     let indent = paint(DIM, format!("{rest}{}", if children.is_empty() { "  " } else { "│ " }));
     let rows = timers.first.iter().map(|timer| {
-        let deadline = timer.deadline.unwrap_or(now);
-        let left = match deadline.checked_sub(now) {
-            Some(left) if left.as_millis() > 0 => format!("{} left", time(left)),
-            None if (now - deadline).as_millis() > 0 => format!("{} late", time(now - deadline)),
-            _ => "due".into(),
-        };
         let kind = if timer.repeats { "interval" } else { "timeout" };
+        let left = time_left(timer, now);
         let brief = |word: &str| match word {
             "timeout" | "ref" if is_narrow => String::new(),
             "interval" if is_narrow => "↻".into(),
@@ -92,6 +89,15 @@ fn branch(
     }
 }
 
+fn time_left(timer: &Work, now: Duration) -> String {
+    let deadline = timer.deadline.unwrap_or(now);
+    match deadline.checked_sub(now) {
+        Some(left) if left.as_millis() > 0 => format!("{} left", time(left)),
+        None if (now - deadline).as_millis() > 0 => format!("{} late", time(now - deadline)),
+        _ => "due".into(),
+    }
+}
+
 pub(super) fn queues(queues: &[(Queue, Listing)], awaits: &[Await]) -> String {
     // Each callback runs to its end, and the prompt comes between them.
     let mut lines = vec![paint(DIM, "call stack: empty")];
@@ -102,6 +108,8 @@ pub(super) fn queues(queues: &[(Queue, Listing)], awaits: &[Await]) -> String {
             Queue::Immediates => "immediates",
             Queue::Timers(_) => "timers",
             Queue::Io => "I/O",
+            Queue::Tasks => "tasks",
+            Queue::Frames => "next frame",
         };
         if listing.total == 0 {
             lines.push(paint(DIM, format!("{name}: none")));
@@ -109,10 +117,9 @@ pub(super) fn queues(queues: &[(Queue, Listing)], awaits: &[Await]) -> String {
         }
         lines.push(format!("{}: {}", paint(BOLD, name), listing.total));
         let has_state = matches!(queue, Queue::Immediates | Queue::Io);
-        let rows = listing
-            .first
-            .iter()
-            .map(|work| [id(work), if has_state { reference(work) } else { "" }.into()]);
+        let rows = listing.first.iter().map(|work| {
+            [id(work), if has_state { reference(work) } else { browser::priority(work) }.into()]
+        });
         lines.extend(table(rows.collect(), listing).map(|row| format!("  {row}")));
     }
     lines.push(match awaits.iter().map(|it| it.count).sum::<usize>() {
@@ -159,16 +166,19 @@ fn reference(work: &Work) -> &'static str {
     if work.referenced { "ref" } else { "unref" }
 }
 
-pub(super) fn step(phase: Phase, now: Duration, work: &Work) -> String {
-    let phase = format!("{phase:?}").to_lowercase();
+/// A browser has no `phase`.
+pub(super) fn step(phase: Option<Phase>, now: Duration, work: &Work) -> String {
+    let phase = phase.map_or(String::new(), |phase| format!(" · {phase:?} phase").to_lowercase());
     let queue = match work.queue {
         Queue::Ticks => "tick queue".into(),
         Queue::Microtasks => "microtask queue".into(),
         Queue::Immediates => "immediate queue".into(),
         Queue::Timers(duration) => format!("{duration} ms list"),
         Queue::Io => "I/O".into(),
+        Queue::Tasks => "task queue".into(),
+        Queue::Frames => "rendering".into(),
     };
-    let place = paint(DIM, format!("{} · {phase} phase · {queue} ·", time(now)));
+    let place = paint(DIM, format!("{}{phase} · {queue} ·", time(now)));
     let id = work.id.map(|_| paint(CYAN, id(work) + " "));
     format!("{place} {}{}", id.unwrap_or_default(), title(work))
 }

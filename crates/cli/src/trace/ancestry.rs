@@ -137,6 +137,7 @@ impl Ancestry {
         match event {
             Event::Queue(work)
             | Event::Arm { work, .. }
+            | Event::Ready { work, .. }
             | Event::Ref { work, .. }
             | Event::Status { work, .. }
             | Event::Run { work, .. }

@@ -41,6 +41,8 @@ enum Sort {
     Timer,
     Immediate,
     Io,
+    Task,
+    Frame,
 }
 
 fn id(text: &str) -> Result<Id, &'static str> {
@@ -87,6 +89,8 @@ impl Filter {
             Kind::Microtask => Sort::Microtask,
             Kind::Timer => Sort::Timer,
             Kind::Immediate => Sort::Immediate,
+            Kind::Task => Sort::Task,
+            Kind::Frame => Sort::Frame,
             Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close => Sort::Io,
         };
         (self.kind.is_empty() || self.kind.contains(&sort))

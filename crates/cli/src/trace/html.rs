@@ -16,7 +16,7 @@ const MOST_BYTES: usize = 64 << 20;
 const LONGEST_SOURCE: usize = 4 << 20;
 
 const PAGE: &str = include_str!("page/index.html");
-const STYLE: &str = include_str!("page/style.css");
+const STYLE: &str = concat!(include_str!("page/style.css"), include_str!("page/browser.css"));
 const SCRIPT: &str = concat!(
     include_str!("page/words.js"),
     include_str!("page/heap.js"),
@@ -24,6 +24,8 @@ const SCRIPT: &str = concat!(
     include_str!("page/explain.js"),
     include_str!("page/source.js"),
     include_str!("page/panels.js"),
+    include_str!("page/tasks.js"),
+    include_str!("page/browser.js"),
     include_str!("page/axis.js"),
     include_str!("page/search.js"),
     include_str!("page/player.js"),

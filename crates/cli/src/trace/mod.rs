@@ -147,8 +147,9 @@ fn create(path: &Path, script: &Script) -> io::Result<io::BufWriter<File>> {
 
 /// Whether a file is empty, or starts as one of the formats does.
 fn is_trace(path: &Path) -> io::Result<bool> {
-    const MARKS: [(&str, &str); 4] = [
+    const MARKS: [(&str, &str); 5] = [
         ("     time  loop  phase ", "what happens"),
+        ("     time  task  step ", "what happens"),
         (r#"{"event":"start","version":"#, r#""script":"#),
         (r#"{"displayTimeUnit":"ms","traceEvents":["#, r#""name":"jsrun "#),
         ("<!doctype html>", "<title>jsrun trace</title>"),

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Header, View, words};
 use crate::ending::Ending;
+use crate::options::Model;
 
 #[derive(Clone, Copy)]
 enum Track {
@@ -28,6 +29,8 @@ pub(super) struct Perfetto {
     /// The arrow that ends at each waiting callback.
     flows: HashMap<Id, u64>,
     last_flow: u64,
+    /// A browser has neither phases nor lists.
+    is_browser: bool,
 }
 
 #[derive(Serialize)]
@@ -92,6 +95,7 @@ impl Perfetto {
 
 impl View for Perfetto {
     fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        self.is_browser = matches!(header.model, Model::Browser);
         let name = format!("jsrun {}", header.script);
         let process =
             json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": name } });
@@ -109,6 +113,7 @@ impl View for Perfetto {
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
         self.reach(record.time);
         match record.event {
+            event if self.is_browser && words::is_of_libuv(event) => Ok(()),
             Event::Phase { phase } => {
                 self.leave_phase(out)?;
                 self.open_phases = 1;
@@ -119,7 +124,7 @@ impl View for Perfetto {
                 self.leave_phase(out)?;
                 self.mark(Track::Phases, "iteration", json!({ "number": number }), out)
             }
-            Event::Queue(work) if work.kind != Kind::Timer => self.queue(work, record, out),
+            Event::Queue(work) if !work.kind.is_timed() => self.queue(work, record, out),
             Event::Arm { work, .. } => self.queue(work, record, out),
             Event::Run { work, .. } => {
                 self.open_callbacks += 1;

@@ -27,7 +27,8 @@ impl Text {
 }
 
 impl View for Text {
-    fn begin(&mut self, _: &Header, out: &mut dyn Write) -> io::Result<()> {
+    fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        self.timeline.set_model(header.model.into());
         self.write(&(self.timeline.heading() + "\n"), out)
     }
 

@@ -3,6 +3,8 @@
 //! Work inside a package is *folded*: it goes by the package's name and the user's line that led to
 //! it, and its ticks and microtasks are only counted.
 
+mod browser;
+
 use std::collections::HashSet;
 use std::fmt::Write;
 
@@ -57,6 +59,8 @@ pub struct Timeline {
     fold: Option<(Work, [usize; 2])>,
     /// A reason is given once for each line, whatever its numbers.
     explained: HashSet<(String, Option<Place>)>,
+    /// In place of phases and lists.
+    browser: Option<browser::Tasks>,
 }
 
 impl Timeline {
@@ -80,6 +84,7 @@ impl Timeline {
             depth: 0,
             fold: None,
             explained: HashSet::new(),
+            browser: None,
         }
     }
 
@@ -99,13 +104,16 @@ impl Timeline {
 
     pub fn heading(&self) -> String {
         let width = self.width();
-        paint(DIM, format!("{:>9}  loop  {:8} {:width$} where", "time", "phase", "what happens"))
+        let [count, stage] =
+            if self.browser.is_some() { ["task", "step"] } else { ["loop", "phase"] };
+        paint(DIM, format!("{:>9}  {count}  {:8} {:width$} where", "time", stage, "what happens"))
     }
 
     /// The lines for one event, which may be none.
     pub fn lines(&mut self, record: &Record<'_>) -> String {
         self.now = record.time;
         match record.event {
+            event if self.tell_as_browser(event) => {}
             Event::Iteration { .. } | Event::Phase { .. } => self.move_on(record.event),
             Event::Wait { .. } | Event::Output { .. } if self.at_prompt => {}
             Event::Wait { until } => self.wait(until),
@@ -180,7 +188,7 @@ impl Timeline {
             Event::Return(_) => self.depth -= 1,
             Event::Suspend { site, .. } if self.folded(Some(site)).is_some() => {}
             Event::Suspend { site, .. } => self.row("leaves the stack at an await", Some(site)),
-            Event::Source { .. } | Event::Pass { .. } => {}
+            Event::Source { .. } | Event::Pass { .. } | Event::Ready { .. } => {}
         }
         std::mem::take(&mut self.lines)
     }
@@ -193,6 +201,10 @@ impl Timeline {
 
     fn move_on(&mut self, event: Event<'_>) {
         let next = match event {
+            _ if let Some(tasks) = &mut self.browser => match tasks.step_after(event) {
+                Some(next) => next,
+                None => return,
+            },
             Event::Iteration { number } => (Some(number), self.phase),
             Event::Phase { phase: "prepare" } => (self.iteration, "poll"),
             Event::Phase { phase } => (self.iteration, phase),
@@ -379,10 +391,10 @@ fn indent(kind: Kind) -> &'static str {
 fn colour(kind: Kind) -> Style {
     match kind {
         Kind::Script => Style::new(),
-        Kind::Tick => MAGENTA,
+        Kind::Tick | Kind::Frame => MAGENTA,
         Kind::Microtask => CYAN,
         Kind::Timer => YELLOW,
-        Kind::Immediate => GREEN,
+        Kind::Immediate | Kind::Task => GREEN,
         Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close => {
             AnsiColor::BrightBlue.on_default()
         }

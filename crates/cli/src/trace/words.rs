@@ -22,6 +22,11 @@ pub(super) fn noun(work: &Work) -> &'static str {
         (Kind::Timer, "setInterval") => "interval",
         (Kind::Timer, _) => "timer",
         (Kind::Immediate, _) => "immediate",
+        (Kind::Frame, _) => "frame callback",
+        (Kind::Task, "postTask" | "") => "task",
+        (Kind::Task, "yield") => "continuation",
+        (Kind::Task, "postMessage") => "message",
+        (Kind::Task, "requestIdleCallback") => "idle callback",
         (_, "") => "I/O",
         (_, api) => api,
     }
@@ -30,7 +35,8 @@ pub(super) fn noun(work: &Work) -> &'static str {
 /// The function's name, unless the label says all that there is to say.
 pub(super) fn name(work: &Work) -> Option<String> {
     let is_io = matches!(work.kind, Kind::Request | Kind::Handle | Kind::Deferred | Kind::Close);
-    let is_plain = work.kind == Kind::Script || is_io && work.name == BUILT_IN;
+    let is_plain =
+        work.kind == Kind::Script || (is_io || work.kind == Kind::Task) && work.name == BUILT_IN;
     (!is_plain).then(|| call(&work.name, work.arguments.as_deref()))
 }
 
@@ -61,6 +67,15 @@ pub(super) fn title(work: &Work) -> String {
         Some(name) => format!("{} {name}", label(work)),
         None => label(work),
     }
+}
+
+/// Whether it tells of phases or duration lists, which a browser does not have.
+pub(super) fn is_of_libuv(event: Event<'_>) -> bool {
+    matches!(event, Event::Iteration { .. } | Event::Phase { .. } | Event::Pass { .. })
+        || matches!(
+            event,
+            Event::ListCreate { .. } | Event::ListRekey { .. } | Event::ListDrop { .. }
+        )
 }
 
 pub(super) fn list_change(event: Event<'_>) -> Option<String> {

@@ -1,5 +1,6 @@
 //! `jsrun FILE`, as a user calls it from a shell.
 
+mod browser;
 mod children;
 mod clocks;
 mod exploring;

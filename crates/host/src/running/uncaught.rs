@@ -94,8 +94,10 @@ pub fn describe(error: &JsError, value: &JsValue, context: &mut Context) -> Exce
     let shown = stack.as_deref().map(unbracketed).unwrap_or(shown);
     let quoted = quoted_site(error).filter(|quoted| !shown.starts_with(quoted));
     let mut report = quoted.map_or(String::new(), |quoted| quoted + "\n\n") + &shown;
-    if let Some(api) = message.as_deref().and_then(library.lacks) {
-        report = format!("{report}\n\n{}", errors::lack_of(api));
+    let advice = |message| (library.advice)(message, State::of(context).event_loop.model());
+    let note = |message| (library.lacks)(message).map(errors::lack_of).or_else(|| advice(message));
+    if let Some(note) = message.as_deref().and_then(note) {
+        report = format!("{report}\n\n{note}");
     }
     let frames = Frame::all(&places);
     Exception { name, message: message.unwrap_or(shown), code, stack, frames, report }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
+use jsrun_loop::Model;
 use jsrun_world::Stream;
 
 use super::Call;
@@ -22,6 +23,8 @@ pub struct Library {
     pub warn: fn(&str, &str, &mut Context) -> JsResult<()>,
     /// The missing API that an error with this message is about.
     pub lacks: fn(&str) -> Option<&str>,
+    /// A note for such an error, if the script was written for another place than this model's.
+    pub advice: fn(&str, Model) -> Option<String>,
     /// The exports for a module of Node's that is not among the `modules`.
     pub stand_in: fn(&str, &mut Context) -> JsResult<JsValue>,
     /// The objects that stand for a timer, and for an immediate.

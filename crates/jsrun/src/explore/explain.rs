@@ -1,7 +1,7 @@
 //! Says in one sentence what a schedule did.
 
 use jsrun_host::Frame;
-use jsrun_loop::{Id, Kind};
+use jsrun_loop::{Id, Kind, LONGEST_TIME_TO_FRAME};
 use jsrun_sim::{Choice, Deviation, Fact, Step, Unvaried, ordinal};
 
 use super::difference::{self, Difference};
@@ -69,6 +69,12 @@ pub(super) fn unvaried(
             Fact::DependsOn(Unvaried::Rest) => {
                 "was stopped at the limit of a run, and the program might have ended later"
             }
+            Fact::DependsOn(Unvaried::Frames) => {
+                "asks for a frame, and only some moments for it were tried"
+            }
+            Fact::DependsOn(Unvaried::Idleness) => {
+                "waits for the page to be idle, which a browser may find later"
+            }
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
                 Choice::Turn => "reads the date, on which the outcome depends; --now fixes it",
@@ -132,6 +138,12 @@ impl Run {
             }
             Choice::Work => format!("the computing before {line} took {millis} ms"),
             Choice::Bulk => format!("{operation} took {millis} ms over its large file"),
+            Choice::Frame => {
+                format!(
+                    "the frame that {line} asked for came after {} ms",
+                    LONGEST_TIME_TO_FRAME - millis
+                )
+            }
             Choice::StartUp => "the process took 50 ms to start".into(),
             Choice::Arrival | Choice::Cut | Choice::Refusal | Choice::Reset | Choice::Stall => {
                 self.notes.mishaps.get(&deviation).cloned().unwrap_or_default()
@@ -187,6 +199,8 @@ impl Run {
             Kind::Timer => "timer",
             Kind::Immediate if is_internal => "internal immediate",
             Kind::Immediate => "immediate",
+            Kind::Task => "task",
+            Kind::Frame => "frame callback",
             Kind::Request => {
                 origin.map(|it| &*it.api).filter(|it| !it.is_empty()).unwrap_or("operation")
             }

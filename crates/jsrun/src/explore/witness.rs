@@ -55,9 +55,11 @@ impl Witness {
             {
                 self.handle.interrupt();
             }
-            Event::Started { kind: Kind::Timer | Kind::Immediate, .. } | Event::Drained => {
-                self.follow()
+            Event::Started {
+                kind: Kind::Timer | Kind::Immediate | Kind::Task | Kind::Frame,
+                ..
             }
+            | Event::Drained => self.follow(),
             Event::Started { kind: Kind::Tick, .. } => {}
             Event::Started { .. } if self.notes.is_some() => self.follow(),
             Event::Started { .. } => watch::follow(0),

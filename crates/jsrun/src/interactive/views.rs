@@ -5,7 +5,7 @@ use std::time::Duration;
 use boa_engine::job::JobDescription;
 use boa_engine::{JsObject, JsValue};
 use jsrun_host::{Callback, State, Status};
-use jsrun_loop::{Id, Kind, Pending, TimerInfo};
+use jsrun_loop::{Id, Kind, Model, Pending, Priority, TimerInfo};
 use rustc_hash::FxHashMap;
 
 use super::Session;
@@ -24,6 +24,10 @@ pub enum Queue {
     Immediates,
     /// Requests in flight, open handles, and their deferred and closing callbacks.
     Io,
+    /// The browser model's task queue.
+    Tasks,
+    /// Its callbacks for the next frame.
+    Frames,
 }
 
 /// One callback that waits.
@@ -44,6 +48,8 @@ pub struct Work {
     pub deadline: Option<Duration>,
     /// The address and state of a socket or request.
     pub status: Option<Status>,
+    /// A task's priority, such as `user-blocking`.
+    pub priority: Option<&'static str>,
 }
 
 /// The start of a queue.
@@ -73,6 +79,7 @@ pub(super) struct Sighting {
     referenced: bool,
     repeats: bool,
     timer: Option<TimerInfo>,
+    priority: Option<Priority>,
     label: Option<&'static str>,
     call: Option<(JsObject, Vec<JsValue>)>,
     status: Option<Status>,
@@ -91,7 +98,19 @@ impl Session {
         lists.collect()
     }
 
-    /// The ticks, microtasks, immediates and I/O, each with its first `limit` entries.
+    /// The first `limit` timers by deadline, as a browser has them.
+    pub fn timers_by_deadline(&mut self, limit: usize) -> Listing {
+        let mut timers = sightings(&self.runtime.state);
+        timers.retain(|seen| matches!(seen.queue, Queue::Timers(_)));
+        timers.sort_by_key(|seen| (seen.timer.map(|timer| timer.deadline().millis()), seen.id));
+        Listing {
+            first: timers.iter().take(limit).map(Sighting::work).collect(),
+            total: timers.len(),
+        }
+    }
+
+    /// The ticks, microtasks, immediates and I/O, each with its first `limit` entries. The browser
+    /// model has microtasks, tasks, frame callbacks and I/O.
     pub fn queues(&mut self, limit: usize) -> [(Queue, Listing); 4] {
         let mut listings = self.listings(limit);
         let microtasks = self.runtime.state.jobs.microtasks().borrow();
@@ -100,8 +119,11 @@ impl Session {
         drop(microtasks);
         let first = jobs.iter().map(microtask);
         listings.insert(Queue::Microtasks, Listing { first: first.collect(), total });
-        [Queue::Ticks, Queue::Microtasks, Queue::Immediates, Queue::Io]
-            .map(|queue| (queue, listings.remove(&queue).unwrap_or_default()))
+        let queues = match self.runtime.state.event_loop.model() {
+            Model::Browser => [Queue::Microtasks, Queue::Tasks, Queue::Frames, Queue::Io],
+            _ => [Queue::Ticks, Queue::Microtasks, Queue::Immediates, Queue::Io],
+        };
+        queues.map(|queue| (queue, listings.remove(&queue).unwrap_or_default()))
     }
 
     /// The functions that have left the stack at an `await` and have not resumed, grouped by line.
@@ -155,8 +177,10 @@ impl Session {
 pub(super) fn sightings(state: &State) -> Vec<Sighting> {
     let mut sightings = Vec::new();
     state.event_loop.visit_pending(|work| {
-        let Pending { id, kind, referenced, label, timer, repeats, callback, .. } = work;
+        let Pending { id, kind, referenced, label, timer, priority, repeats, callback, .. } = work;
         let queue = match (kind, timer) {
+            (Kind::Frame, _) => Queue::Frames,
+            _ if priority.is_some() => Queue::Tasks,
             (_, Some(timer)) => Queue::Timers(timer.duration),
             (Kind::Tick, _) => Queue::Ticks,
             (Kind::Immediate, _) => Queue::Immediates,
@@ -169,14 +193,25 @@ pub(super) fn sightings(state: &State) -> Vec<Sighting> {
         });
         let call = callback.and_then(|it| it.function_and_arguments(state.library));
         let status = callback.and_then(Callback::status);
-        sightings.push(Sighting { id, queue, referenced, repeats, timer, label, call, status });
+        sightings.push(Sighting {
+            id,
+            queue,
+            referenced,
+            repeats,
+            timer,
+            priority,
+            label,
+            call,
+            status,
+        });
     });
     sightings
 }
 
 impl Sighting {
     pub fn work(&self) -> Work {
-        let &Self { id, queue, referenced, repeats, timer, label, ref call, ref status } = self;
+        let &Self { id, queue, referenced, repeats, timer, priority, label, ref call, ref status } =
+            self;
         let call = call.as_ref().map(show_call);
         let call = call.filter(|call| status.is_none() || call != names::BUILT_IN);
         let callback = match (label, call) {
@@ -193,6 +228,7 @@ impl Sighting {
             repeats,
             deadline,
             status: status.clone(),
+            priority: priority.map(Priority::name),
         }
     }
 }
@@ -207,6 +243,7 @@ pub(super) fn microtask(job: &JobDescription) -> Work {
         repeats: false,
         deadline: None,
         status: None,
+        priority: None,
     }
 }
 

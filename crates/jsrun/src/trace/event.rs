@@ -77,6 +77,14 @@ pub enum Event<'a> {
         #[serde(flatten)]
         site: Option<&'a Place>,
     },
+    /// A timer, task or frame callback joined a browser's task queue, or changed its priority there.
+    Ready {
+        /// Which work.
+        #[serde(rename = "id", serialize_with = "id_of")]
+        work: &'a Work,
+        /// Such as `user-visible`, `user-blocking continuation`, `rendering` or `idle`.
+        priority: &'static str,
+    },
     /// A timer began or ceased to keep the loop alive.
     Ref {
         /// The timer.
@@ -311,6 +319,10 @@ pub enum Kind {
     Deferred,
     /// The last callback of a closed handle.
     Close,
+    /// A browser's task other than a timeout or interval.
+    Task,
+    /// `requestAnimationFrame`.
+    Frame,
 }
 
 /// A line of the user's code, or of a package.
@@ -376,6 +388,11 @@ impl Place {
 }
 
 impl Kind {
+    /// Whether an [`Event::Arm`] follows its [`Event::Queue`], and says when it is due.
+    pub fn is_timed(self) -> bool {
+        matches!(self, Self::Timer | Self::Task | Self::Frame)
+    }
+
     /// Whether it runs between the loop's callbacks: a tick or a microtask.
     pub fn is_of_checkpoint(self) -> bool {
         matches!(self, Self::Tick | Self::Microtask)
@@ -393,6 +410,8 @@ impl From<jsrun_loop::Kind> for Kind {
             Loop::Handle => Self::Handle,
             Loop::Deferred => Self::Deferred,
             Loop::Close => Self::Close,
+            Loop::Task => Self::Task,
+            Loop::Frame => Self::Frame,
         }
     }
 }

@@ -129,7 +129,13 @@ impl Recorder {
         let function = note.call.as_ref().map(|call| &call.0);
         let name = function.map_or(names::BUILT_IN.into(), names::function);
         let start = function.and_then(|function| self.definition(function));
-        Rc::new(self.work(Id::Loop(id.0), kind.into(), name, start, &note))
+        // Built-ins queue ticks in a page too, where a browser's own would queue microtasks.
+        let is_in_page = || {
+            self.state.upgrade().is_some_and(|it| it.event_loop.model() == looping::Model::Browser)
+        };
+        let kind =
+            if kind == looping::Kind::Tick && is_in_page() { Kind::Microtask } else { kind.into() };
+        Rc::new(self.work(Id::Loop(id.0), kind, name, start, &note))
     }
 
     fn microtask(&mut self, job: &PromiseJob, note: Note) -> Rc<Work> {
@@ -329,6 +335,11 @@ impl Observer for Recorder {
                     site: site.as_ref(),
                 });
                 self.live.insert(id, Live::new(work, Some(due)));
+            }
+            Loop::Ready { id, priority } => {
+                if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {
+                    self.emit(Event::Ready { work: &work, priority: priority.name() });
+                }
             }
             Loop::Referenced { id, referenced } => {
                 if let Some(work) = self.live.get(&id).map(|live| Rc::clone(&live.work)) {

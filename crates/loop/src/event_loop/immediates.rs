@@ -97,8 +97,10 @@ impl<T> EventLoop<T> {
     /// Queues an empty immediate, so that what the thrower left behind still runs (rule 24).
     /// The loop does this itself for a callback that it called.
     pub fn exception_was_handled(&self) {
-        self.events.emit(Event::CheckpointSkipped);
-        self.immediates.borrow_mut().push(self.next_id(), Work::Empty);
+        if self.model.throwing_changes_order() {
+            self.events.emit(Event::CheckpointSkipped);
+            self.immediates.borrow_mut().push(self.next_id(), Work::Empty);
+        }
     }
 
     pub(super) fn run_immediates<H: Host<Callback = T>>(

@@ -1,10 +1,12 @@
 //! The loop's state. Each submodule adds one queue's operations and the way it is run.
 
 mod checkpoint;
+mod frames;
 mod immediates;
 mod io;
 mod phases;
 mod ports;
+mod tasks;
 mod timers;
 mod views;
 
@@ -116,6 +118,11 @@ impl<T> EventLoop<T> {
     /// The same, for a stamp that a built-in takes in case a script wants it.
     pub fn date_stamp(&self) -> i64 {
         self.driver.date_stamp(self.turn.get())
+    }
+
+    /// Counts the callbacks begun, ticks and microtasks aside.
+    pub fn turn(&self) -> u64 {
+        self.turn.get()
     }
 
     /// Whether anything keeps the loop running (rule 22).

@@ -55,6 +55,9 @@ impl<T> EventLoop<T> {
                 }
                 Step::Unstarted => self.await_first_timers(limit),
                 Step::Outside => {}
+                Step::FirstTimers | Step::Timers if self.model.has_task_queue() => {
+                    self.run_tasks(host, limit)?
+                }
                 Step::FirstTimers | Step::Timers => self.run_timers(host, limit)?,
                 Step::Pending | Step::PendingAgain { .. } | Step::Close => self.run_batch(host)?,
                 Step::Prepare if self.has_reached(limit) => return Ok(End::Limit),
@@ -169,7 +172,10 @@ impl<T> EventLoop<T> {
     }
 
     fn must_not_block(&self) -> bool {
-        self.immediates.borrow().referenced > 0 || self.io.borrow().has_queued() || !self.is_alive()
+        self.immediates.borrow().referenced > 0
+            || self.io.borrow().has_queued()
+            || !self.timers.borrow().tasks.is_empty()
+            || !self.is_alive()
     }
 
     /// Work that is ready within the limit's own millisecond still runs.

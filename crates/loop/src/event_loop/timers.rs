@@ -1,9 +1,12 @@
 //! Timers, their one alarm, and the timers phase (rules 6 to 16 and 19).
 
+use super::frames::Frames;
+use super::tasks::Tasks;
 use super::{EventLoop, Limit, set_counted};
 use crate::event::Events;
 use crate::{
-    Event, Host, Id, Kind, Model, Pass, Reading, Time, TimerInfo, TimerKey, TimerStore, Turn, Wake,
+    Event, Host, Id, Kind, Model, Pass, Priority, Reading, Time, TimerInfo, TimerKey, TimerStore,
+    Turn, Wake,
 };
 
 pub(super) struct Timers<T> {
@@ -12,10 +15,12 @@ pub(super) struct Timers<T> {
     /// The millisecond of the next pass.
     pub alarm: Option<u64>,
     /// The millisecond at which the loop last read its clock.
-    loop_time: u64,
-    pass: Option<Pass>,
+    pub loop_time: u64,
+    pub pass: Option<Pass>,
     /// The timer that fires after the checkpoint now running.
     chosen: Option<TimerKey>,
+    pub tasks: Tasks,
+    pub frames: Frames,
 }
 
 pub(super) struct Timer<T> {
@@ -24,13 +29,40 @@ pub(super) struct Timer<T> {
     pub referenced: bool,
     pub repeats: bool,
     /// The duration of its next start.
-    duration: u32,
+    pub duration: u32,
+    pub kind: Kind,
+    /// Its place in a browser's task queue.
+    pub priority: Priority,
+}
+
+impl<T> Timer<T> {
+    pub fn new(duration: u32, callback: T) -> Self {
+        let (callback, kind, priority) = (Some(callback), Kind::Timer, Priority::Visible);
+        Self { callback, referenced: true, repeats: false, duration, kind, priority }
+    }
 }
 
 impl<T> Timers<T> {
     pub fn new(events: Events) -> Self {
         let store = TimerStore::reporting_to(events);
-        Self { store, referenced: 0, alarm: None, loop_time: 0, pass: None, chosen: None }
+        let (tasks, frames) = Default::default();
+        Self {
+            store,
+            referenced: 0,
+            alarm: None,
+            loop_time: 0,
+            pass: None,
+            chosen: None,
+            tasks,
+            frames,
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, id: Id, start: Time, timer: Timer<T>) -> TimerKey {
+        self.referenced += 1;
+        self.advance_alarm(start, timer.duration);
+        self.store.insert(id, start, timer.duration, timer)
     }
 
     pub fn is_due(&self, now: u64) -> bool {
@@ -61,7 +93,7 @@ impl<T> Timers<T> {
         (self.pass, self.chosen) = (self.pass.map(Pass::restarted), None);
     }
 
-    fn end_pass(&mut self, model: Model) {
+    pub fn end_pass(&mut self, model: Model) {
         self.pass = None;
         let earliest = self.store.earliest();
         self.alarm = earliest
@@ -72,29 +104,19 @@ impl<T> Timers<T> {
 impl<T> EventLoop<T> {
     /// Starts a referenced timer that fires once, after `duration` milliseconds.
     pub fn set_timeout(&self, duration: u32, callback: T) -> TimerKey {
-        self.start_timer(Timer {
-            callback: Some(callback),
-            referenced: true,
-            repeats: false,
-            duration,
-        })
+        self.start_timer(Timer::new(duration, callback))
     }
 
     /// Starts a referenced timer that fires every `duration` milliseconds.
     pub fn set_interval(&self, duration: u32, callback: T) -> TimerKey {
-        self.start_timer(Timer {
-            callback: Some(callback),
-            referenced: true,
-            repeats: true,
-            duration,
-        })
+        self.start_timer(Timer { repeats: true, ..Timer::new(duration, callback) })
     }
 
     /// Cancels a timer and gives back its callback, unless that is running.
     pub fn clear_timer(&self, key: TimerKey) -> Option<T> {
         let timers = &mut *self.timers.borrow_mut();
-        let referenced = timers.store.get(key)?.referenced;
-        self.events.emit(Event::Cancelled { id: key.id(), kind: Kind::Timer });
+        let &Timer { referenced, kind, .. } = timers.store.get(key)?;
+        self.events.emit(Event::Cancelled { id: key.id(), kind });
         // Rule 16: an unreferenced timer leaves its empty list for reuse.
         let removed = if referenced { timers.store.cancel(key) } else { timers.store.remove(key) };
         timers.forget(removed)
@@ -141,16 +163,19 @@ impl<T> EventLoop<T> {
         self.timers.borrow().store.info(key)
     }
 
-    fn start_timer(&self, timer: Timer<T>) -> TimerKey {
-        let id: Id = self.announce(Kind::Timer);
+    pub(super) fn start_timer(&self, timer: Timer<T>) -> TimerKey {
+        let id: Id = self.announce(timer.kind);
         let start = self.read_clock(Reading::TimerStart(id));
         let mut timers = self.timers.borrow_mut();
-        timers.referenced += 1;
-        timers.advance_alarm(start, timer.duration);
-        timers.store.insert(id, start, timer.duration, timer)
+        let is_ready = timer.duration == 0 && self.model.has_task_queue();
+        let key = timers.add(id, start, timer);
+        if is_ready {
+            timers.enqueue(key, &self.events);
+        }
+        key
     }
 
-    fn read_clock(&self, reading: Reading) -> Time {
+    pub(super) fn read_clock(&self, reading: Reading) -> Time {
         let now = self.driver.now(reading);
         self.timers.borrow_mut().loop_time = now.millis();
         now
@@ -168,7 +193,7 @@ impl<T> EventLoop<T> {
     pub(super) fn await_first_timers(&self, limit: Limit) {
         let Some(newest) = self.timers.borrow().store.newest(1) else { return };
         match limit {
-            _ if self.model.orders_by_deadline() => {}
+            _ if self.model.has_task_queue() => {}
             Limit::None => self.driver.await_first_timers(newest.deadline()),
             Limit::Time(end) => self.driver.await_first_timers(newest.deadline().min(end)),
             Limit::Iteration => {}
@@ -191,7 +216,7 @@ impl<T> EventLoop<T> {
         Ok(())
     }
 
-    fn begin_pass(&self, limit: Limit) {
+    pub(super) fn begin_pass(&self, limit: Limit) {
         if !matches!(&*self.timers.borrow(), Timers { pass: None, alarm: Some(_), .. }) {
             return;
         }
@@ -211,11 +236,7 @@ impl<T> EventLoop<T> {
         if let Some(key) = timers.chosen {
             return Some(Turn::Due(key));
         }
-        let pass = timers.pass.as_mut()?;
-        let turn = match self.model.orders_by_deadline() {
-            true => timers.store.advance_by_deadline(pass),
-            false => timers.store.advance(pass),
-        };
+        let turn = timers.store.advance(timers.pass.as_mut()?);
         match turn {
             Turn::Due(key) => timers.chosen = Some(key),
             Turn::PassEnds => timers.end_pass(self.model),
@@ -228,17 +249,23 @@ impl<T> EventLoop<T> {
     fn fire<H: Host<Callback = T>>(&self, host: &mut H, key: TimerKey) -> Result<(), H::Stop> {
         self.settle(host)?;
         host.proceed()?;
-        let mut timers = self.timers.borrow_mut();
-        if timers.chosen.take().is_none() {
-            return Ok(());
-        }
-        let taken = timers.store.detach(key).map(|timer| (timer.callback.take(), timer.repeats));
-        drop(timers);
-        let Some((Some(mut callback), repeats)) = taken else { return Ok(()) };
+        let is_still_chosen = self.timers.borrow_mut().chosen.take().is_some();
+        if is_still_chosen { self.run_timer(host, key) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn run_timer<H: Host<Callback = T>>(
+        &self,
+        host: &mut H,
+        key: TimerKey,
+    ) -> Result<(), H::Stop> {
+        let take = |timer: &mut Timer<T>| (timer.callback.take(), timer.repeats, timer.kind);
+        let taken = self.timers.borrow_mut().store.detach(key).map(take);
+        let Some((Some(mut callback), repeats, kind)) = taken else { return Ok(()) };
 
         let read_start = || self.read_clock(Reading::TimerStart(key.id()));
         let next_start = repeats.then(read_start);
-        let completion = self.call(host, &mut callback, (key.id(), Kind::Timer, None)).map(drop);
+        let completion = self.call(host, &mut callback, (key.id(), kind, None)).map(drop);
 
         let mut timers = self.timers.borrow_mut();
         let refreshed = timers.store.info(key).is_some_and(|timer| timer.waiting);

@@ -2,7 +2,7 @@
 
 use super::EventLoop;
 use super::immediates::Work;
-use crate::{Id, Kind, ListInfo, TimerInfo};
+use crate::{Id, Kind, ListInfo, Priority, TimerInfo};
 
 /// One piece of waiting work.
 #[derive(Debug)]
@@ -19,6 +19,8 @@ pub struct Pending<'a, T> {
     pub label: Option<&'static str>,
     /// A timer's start and duration.
     pub timer: Option<TimerInfo>,
+    /// Its priority, if it is in a browser's task queue.
+    pub priority: Option<Priority>,
     /// Whether it is an interval.
     pub repeats: bool,
     /// Its callback, unless that is running.
@@ -34,6 +36,7 @@ impl<'a, T> Pending<'a, T> {
             idle: false,
             label: None,
             timer: None,
+            priority: None,
             repeats: false,
             callback,
         }
@@ -72,11 +75,16 @@ impl<T> EventLoop<T> {
             visit(Pending::new(task.id, kind, true, Some(&task.callback)));
         }
 
-        let store = &self.timers.borrow().store;
-        for (info, timer) in store.lists().flat_map(|list| store.timers(list.duration)) {
+        let timers = self.timers.borrow();
+        let store = &timers.store;
+        let queued = timers.queued().filter_map(|key| store.info(key).zip(store.get(key)));
+        for (info, timer) in
+            queued.chain(store.lists().flat_map(|list| store.timers(list.duration)))
+        {
             let callback = timer.callback.as_ref();
-            let work = Pending::new(info.key.id(), Kind::Timer, timer.referenced, callback);
-            visit(Pending { timer: Some(info), repeats: timer.repeats, ..work });
+            let work = Pending::new(info.key.id(), timer.kind, timer.referenced, callback);
+            let priority = (!info.waiting).then_some(timer.priority);
+            visit(Pending { timer: Some(info), priority, repeats: timer.repeats, ..work });
         }
 
         for immediate in &self.immediates.borrow().queue {

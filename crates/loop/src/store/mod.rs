@@ -86,7 +86,7 @@ pub struct TimerInfo {
     pub start: Time,
     /// Its delay in milliseconds.
     pub duration: u32,
-    /// Whether it is in a list, as it is except while its callback runs.
+    /// Whether it is in a list, as it is until its callback runs or joins a task queue.
     pub waiting: bool,
 }
 

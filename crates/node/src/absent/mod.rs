@@ -13,8 +13,13 @@ const ABSENT: &str = "
 
 /// The absent name that an error with this message is about.
 pub(crate) fn named_in(message: &str) -> Option<&str> {
+    subject_of(message).filter(|&name| ABSENT.split_whitespace().any(|absent| absent == name))
+}
+
+/// The global name that an error with this message says is missing.
+pub(crate) fn subject_of(message: &str) -> Option<&str> {
     let complaints = [" is not defined", " is not a function", " is not a constructor"];
     let subject = complaints.into_iter().find_map(|ending| message.strip_suffix(ending))?;
-    let name = subject.strip_prefix("globalThis.").unwrap_or(subject);
-    ABSENT.split_whitespace().find(|&absent| absent == name)
+    let mut owners = ["globalThis.", "window.", "self."].into_iter();
+    Some(owners.find_map(|owner| subject.strip_prefix(owner)).unwrap_or(subject))
 }

@@ -17,6 +17,9 @@ use super::target::{self, Target, receiver};
 pub(crate) trait Receiving: Any {
     /// The first listener of `message` has come, or the last has gone.
     fn set_heard(&self, is_heard: bool, context: &Context);
+
+    /// `onmessage` has been given a function, which in a page is what starts a port.
+    fn gain_handler(&self, context: &Context);
 }
 
 #[derive(Trace, Finalize)]
@@ -72,6 +75,13 @@ pub(crate) fn add_handlers(members: Members<'_>) -> Members<'_> {
     })
 }
 
+/// The function that views name a message by.
+pub(crate) fn first_listener(target: &JsObject<Target>) -> Option<JsObject> {
+    let name = JsString::from("message");
+    handler(target, &name)
+        .or_else(|| target.borrow().data().table.callbacks(&name).into_iter().next())
+}
+
 fn handler(target: &JsObject<Target>, name: &JsString) -> Option<JsObject> {
     let target = target.borrow();
     let handlers = &target.data().receiver.as_ref()?.handlers;
@@ -105,9 +115,12 @@ fn set_handler(
         let call = bind::closure("", name.clone(), call, context);
         serial = target::add(target, &name, call, Flags::default(), context)?;
     }
+    let source = target.borrow().data().receiver.as_ref().map(|it| Rc::clone(&it.source));
+    let source = source.filter(|_| name == "message");
     if let Some((receiver, serial)) = target.borrow_mut().data_mut().receiver.as_mut().zip(serial) {
         receiver.handlers.push((name, function, serial));
     }
+    source.inspect(|source| source.gain_handler(context));
     Ok(())
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Event {
     bubbles: bool,
     cancelable: bool,
     composed: bool,
-    trusted: bool,
+    pub trusted: bool,
     pub dispatching: bool,
     /// Whether the running listener may not cancel it.
     pub passive: bool,

@@ -7,6 +7,7 @@ use jsrun_host::bind::{self, Members, errors, key};
 
 use super::event::{self, Event};
 use super::interface::{Interface, cast};
+use super::page::Page;
 use super::target::Target;
 
 const FIELDS: [&str; 5] = ["data", "origin", "lastEventId", "source", "ports"];
@@ -40,6 +41,7 @@ pub(crate) fn of(
 ) -> JsResult<JsObject<Event>> {
     let (empty, ports) = (JsValue::from(JsString::default()), bind::array(ports.to_vec(), context));
     let mut event = Event::new(name, context);
+    event.trusted = Page::of(context).is_some();
     event.message = Some(Box::new([data.clone(), empty.clone(), empty, JsValue::null(), ports]));
     Ok(class(context)?.0.instance(event, context))
 }

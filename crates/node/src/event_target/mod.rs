@@ -8,6 +8,7 @@ pub(crate) mod event;
 mod followers;
 pub(crate) mod interface;
 pub(crate) mod message_event;
+pub(crate) mod page;
 mod subscriptions;
 mod table;
 pub(crate) mod target;
@@ -17,7 +18,9 @@ use jsrun_host::bind::{self, Members, errors};
 use jsrun_host::export;
 
 pub(crate) use abort::{AbortListener, Signal};
-pub(crate) use emitter::{Receiver, Receiving, add_handlers, deliver, emitter_class};
+pub(crate) use emitter::{
+    Receiver, Receiving, add_handlers, deliver, emitter_class, first_listener,
+};
 use target::Target;
 pub(crate) use target::{once_options, singleton};
 

@@ -1,5 +1,7 @@
 // Implemented by the Rust of this folder.
 
+export const Event: typeof globalThis.Event;
+export const EventTarget: typeof globalThis.EventTarget;
 export const AbortController: typeof globalThis.AbortController;
 export const AbortSignal: typeof globalThis.AbortSignal;
 

@@ -15,6 +15,7 @@ use super::emitter::{self, Receiver};
 use super::event::Event;
 use super::followers;
 use super::interface::{self, Interface, cast};
+use super::page::Page;
 use super::table::{Flags, Listener, Serial, Table};
 use crate::events;
 use crate::process::queue_tick;
@@ -71,7 +72,8 @@ pub(crate) fn class(context: &mut Context) -> JsResult<Rc<Interface>> {
 }
 
 pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<JsObject<Target>> {
-    cast(this).ok_or_else(|| errors::invalid_this("EventTarget", context))
+    let target = cast(this).or_else(|| Page::window(this, context));
+    target.ok_or_else(|| errors::invalid_this("EventTarget", context))
 }
 
 /// A listener, which may be left out.
@@ -204,12 +206,13 @@ pub(super) fn remove(
     listener.remover.map_or(Ok(()), |remover| remover.remove(context))
 }
 
-fn dispatch_event(
+pub(super) fn dispatch_event(
     this: &JsValue,
     arguments: &[JsValue],
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let target = receiver(this, context)?;
+    let this = &if this.is_undefined() { context.global_object().into() } else { this.clone() };
     require(&["event"], arguments, context)?;
     let given = &arguments[0];
     let Some(event) = cast::<Event>(given) else {
@@ -257,7 +260,10 @@ pub(super) fn dispatch(
             event.borrow_mut().data_mut().passive = turn.flags.passive;
             made.insert(event).clone().upcast().into()
         };
-        if let Err(error) = call(&turn.callback, this, &argument, context) {
+        let result = call(&turn.callback, this, &argument, context);
+        if let Some(page) = Page::of(context) {
+            page.after_listener(&argument, result.map(drop), context)?;
+        } else if let Err(error) = result.and_then(|result| heed(&result, context)) {
             report(error.into_opaque(context)?, context);
         }
     }
@@ -272,15 +278,19 @@ fn call(
     target: &JsValue,
     event: &JsValue,
     context: &mut Context,
-) -> JsResult<()> {
+) -> JsResult<JsValue> {
     let event = std::slice::from_ref(event);
-    let result = if callback.is_callable() {
-        callback.call(target, event, context)?
+    if callback.is_callable() {
+        callback.call(target, event, context)
     } else if let Some(handle) = callback.get(key!("handleEvent"), context)?.as_callable() {
-        handle.call(&callback.clone().into(), event, context)?
+        handle.call(&callback.clone().into(), event, context)
     } else {
-        return Ok(());
-    };
+        Ok(JsValue::undefined())
+    }
+}
+
+/// In Node, a listener's promise that rejects counts as a throw.
+fn heed(result: &JsValue, context: &mut Context) -> JsResult<()> {
     let Some(thenable) = result.as_object() else { return Ok(()) };
     if let Some(then) = thenable.get(key!("then"), context)?.as_callable() {
         let on_failure = |arguments: &[JsValue], (): &(), context: &mut Context| {
@@ -288,7 +298,7 @@ fn call(
             Ok(())
         };
         let on_failure = bind::callback((), on_failure, context);
-        then.call(&result, &[JsValue::undefined(), on_failure.into()], context)?;
+        then.call(result, &[JsValue::undefined(), on_failure.into()], context)?;
     }
     Ok(())
 }

@@ -72,9 +72,9 @@ class Search {
 
   /**
    * Finds all that `steps` lead to from `file`.
-   * @type {(file: string, steps: Step[], entry?: Dirent) => Steps}
+   * @type {(file: string, steps: Step[], entry?: Dirent, entries?: Dirent[]) => Steps}
    */
-  *walk(file, [step, ...rest], entry) {
+  *walk(file, [step, ...rest], entry, entries) {
     if (step === undefined || step === '') {
       entry ??= yield* this.describe(file);
       if (entry && (step === undefined || entry.isDirectory())) this.found.set(file, entry);
@@ -83,11 +83,12 @@ class Search {
       const named = yield* this.describe(next);
       if (named && !this.excludes(next, named)) yield* this.walk(next, rest, named);
     } else {
-      const entries = yield* this.attempt('readdir', file, { withFileTypes: true });
-      if (entries && step === DEEP) yield* this.walk(file, rest, entry);
+      entries ??= yield* this.attempt('readdir', file, { withFileTypes: true });
+      if (entries && step === DEEP) yield* this.walk(file, rest, entry, entries);
       for (const inner of entries ?? []) {
+        if (!fits(step, inner.name) || (rest.length > 0 && inner.isFile())) continue;
         const next = path.join(file, inner.name);
-        if (!fits(step, inner.name) || this.excludes(next, inner)) continue;
+        if (this.excludes(next, inner)) continue;
         const isFolder = inner.isDirectory() || (this.followsLinks && inner.isSymbolicLink() && (yield* this.leadsOnward(next)));
         if (step === DEEP && isFolder) yield* this.walk(next, [step, ...rest], inner);
         else if (rest.length === 0 || isFolder) yield* this.walk(next, rest, inner);

@@ -112,7 +112,7 @@ fn post(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
     let form = serialise(&arguments[0], &List::default(), context)?;
     let queues = Stations::of(context)?.lock().get(&name.to_vec()).cloned().unwrap_or_default();
     for queue in queues.iter().filter(|queue| !Arc::ptr_eq(queue, &own)) {
-        queue.send(Envelope::Value(form.duplicate()), &State::of(context));
+        queue.send(Envelope::Value(form.duplicate()), context);
     }
     Ok(JsValue::undefined())
 }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
-use jsrun_host::State;
 use jsrun_host::bind::{self, Members, Name, errors, hot};
 
 use super::port::Port;
@@ -93,7 +92,7 @@ fn post(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
         let lost = "The target port was posted to itself, and the communication channel was lost";
         crate::process::warn("Warning", lost, None, context)?;
     } else {
-        peer.send(Envelope::Value(form), &State::of(context));
+        peer.send(Envelope::Value(form), context);
     }
     Ok(true.into())
 }

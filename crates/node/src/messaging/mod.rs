@@ -10,6 +10,7 @@ mod form;
 mod port;
 mod queue;
 mod read;
+mod tasks;
 mod transfer;
 mod write;
 

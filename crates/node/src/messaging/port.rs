@@ -14,6 +14,7 @@ use super::queue::{End, Envelope, Queue};
 use super::read::deserialise;
 use crate::event_target::event::{self, Event};
 use crate::event_target::interface::{Interface, cast};
+use crate::event_target::page::Page;
 use crate::event_target::target::Target;
 use crate::event_target::{Receiver, Receiving, deliver, message_event};
 
@@ -29,6 +30,8 @@ pub(crate) struct Port {
     is_open: Cell<bool>,
     is_started: Cell<bool>,
     is_referenced: Cell<bool>,
+    /// In the browser model, each task that is to deliver for it holds one, until it has run or is dropped.
+    pub(super) ticket: Rc<()>,
 }
 
 /// The objects of a runtime's open ports.
@@ -37,6 +40,20 @@ struct Ports(RefCell<BTreeMap<Id, JsObject<Target>>>);
 
 fn ports(context: &mut Context) -> Rc<Ports> {
     bind::local(context, |_| Ok(Ports::default())).unwrap_or_default()
+}
+
+/// Has the loop deliver what waits for one of this runtime's ports.
+pub(super) fn ring(handle: Id, context: &Context) {
+    if Page::of(context).is_none() {
+        return State::of(context).event_loop.ring(handle);
+    }
+    let target =
+        bind::existing::<Ports>(context).and_then(|it| it.0.borrow().get(&handle).cloned());
+    if let Some(target) = target
+        && let Some(port) = Port::of(&target.clone().upcast().into())
+    {
+        super::tasks::post(&port, &target, 1, context);
+    }
 }
 
 impl Port {
@@ -57,6 +74,7 @@ impl Port {
             is_open: Cell::new(true),
             is_started: Cell::new(false),
             is_referenced: Cell::new(false),
+            ticket: Rc::default(),
         });
         let target = Target::for_receiver(Receiver::new(port.clone()), context);
         let target = class.instance(target, context);
@@ -71,7 +89,7 @@ impl Port {
         state.event_loop.set_io_ref(*port.handle.get_or_init(|| handle), false);
         ports(context).0.borrow_mut().insert(handle, target.clone());
         if queue.hand_to(Some((state.world.driver.remote(), handle)), VecDeque::new()) {
-            state.event_loop.ring(handle);
+            ring(handle, context);
         }
         (port, target)
     }
@@ -105,13 +123,15 @@ impl Port {
 
     pub fn set_ref(&self, referenced: bool, context: &Context) {
         self.is_referenced.set(referenced);
-        State::of(context).event_loop.set_io_ref(self.handle(), referenced);
+        // A page has no other thread that could send, so a port with no task has nothing to wait for.
+        let waits = referenced && Page::of(context).is_none();
+        State::of(context).event_loop.set_io_ref(self.handle(), waits);
     }
 
     pub fn start(&self, context: &Context) {
         self.is_started.set(true);
         if self.backlog() > 0 {
-            State::of(context).event_loop.ring(self.handle());
+            ring(self.handle(), context);
         }
     }
 
@@ -128,7 +148,7 @@ impl Port {
     }
 
     /// How many envelopes it could deliver. A close needs no listener, but waits its turn.
-    fn backlog(&self) -> usize {
+    pub(super) fn backlog(&self) -> usize {
         self.refill();
         let held = self.held.borrow();
         match held.front() {
@@ -148,7 +168,7 @@ impl Port {
         None
     }
 
-    fn deliver(&self, target: &JsObject<Target>, context: &mut Context) -> JsResult<()> {
+    pub(super) fn deliver(&self, target: &JsObject<Target>, context: &mut Context) -> JsResult<()> {
         let (name, value, ports) = match self.take(context) {
             None => return Ok(()),
             Some(Ok((value, ports))) => (js_string!("message"), value, ports),
@@ -164,7 +184,7 @@ impl Port {
         self.is_open.set(false);
         let callback = Callback::native(None, context, move |_, context| {
             let object = JsValue::from(target.clone().upcast());
-            Self::of(&object).inspect(|port| port.hang_up(&State::of(context)));
+            Self::of(&object).inspect(|port| port.hang_up(context));
             let event = Event::new(js_string!("close"), context);
             let event = event::classes(context)?.event.instance(event, context);
             let value = event.clone().upcast().into();
@@ -175,11 +195,11 @@ impl Port {
         state.event_loop.close_port(self.handle(), callback);
     }
 
-    fn hang_up(&self, state: &State) {
+    fn hang_up(&self, context: &Context) {
         self.is_referenced.set(false);
         drop(self.held.take());
         if let Some(peer) = self.end.take().and_then(|mut end| end.peer.take()) {
-            peer.send(Envelope::Close, state);
+            peer.send(Envelope::Close, context);
         }
     }
 
@@ -191,8 +211,12 @@ impl Port {
 }
 
 impl Receiving for Port {
+    fn gain_handler(&self, context: &Context) {
+        self.start(context);
+    }
+
     fn set_heard(&self, is_heard: bool, context: &Context) {
-        if self.name.is_none() {
+        if self.name.is_none() && Page::of(context).is_none() {
             self.set_ref(is_heard, context);
             if is_heard { self.start(context) } else { self.is_started.set(false) }
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use boa_engine::Context;
 use jsrun_host::State;
 use jsrun_loop::{Id, Remote};
 
@@ -33,11 +34,12 @@ impl Queue {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Sends from the runtime of `state`.
-    pub fn send(self: &Arc<Self>, envelope: Envelope, state: &State) {
+    /// Sends from the runtime of `context`.
+    pub fn send(self: &Arc<Self>, envelope: Envelope, context: &Context) {
+        let state = State::of(context);
         match self.push(envelope) {
             Some((owner, port)) if Arc::ptr_eq(&owner, &state.world.driver.remote()) => {
-                state.event_loop.ring(port);
+                super::port::ring(port, context);
             }
             owner => ring(owner),
         }

@@ -17,8 +17,9 @@ const CLAMPED_DELAY: u32 = 4;
 struct Timers {
     active: RefCell<FxHashMap<i32, TimerKey>>,
     last_id: Cell<i32>,
-    /// The nesting level of the running timer. As in Chromium, its microtasks share it.
-    nesting: Cell<u32>,
+    /// The loop's turn in which a timer last ran, and that timer's nesting level. As in Chromium, its
+    /// microtasks share it.
+    nesting: Cell<(u64, u32)>,
 }
 
 struct Timer {
@@ -76,7 +77,8 @@ fn clear(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
 impl Timers {
     /// Each run of an interval is a new timer in the loop, one level deeper than the last.
     fn start(&self, timer: Rc<Timer>, context: &Context) {
-        let (id, level) = (timer.id, self.nesting.get());
+        let (id, (turn, level)) = (timer.id, self.nesting.get());
+        let level = if turn == State::of(context).event_loop.turn() { level } else { 0 };
         let delay = if level > FREE_NESTING { timer.delay.max(CLAMPED_DELAY) } else { timer.delay };
         let function = match &timer.handler {
             Handler::Function(function, _) => Some(function.clone()),
@@ -86,7 +88,8 @@ impl Timers {
         let asked = Asked::Nested { millis: timer.delay, depth: level };
         let callback = Callback::native(function, context, move |_, context| {
             let timers = timers(context)?;
-            timers.nesting.set(level.saturating_add(1));
+            timers.nesting.set((State::of(context).event_loop.turn(), level.saturating_add(1)));
+            context.replace_async_context(None);
             let result = timer.handler.run(context);
             let was_active = timers.active.borrow_mut().remove(&id).is_some();
             if was_active && timer.repeats {

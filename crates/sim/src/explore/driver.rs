@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jsrun_loop::{Driver, Event, Id, Job, Reading, Ready, Remote, Time, Wait, Wake};
+use jsrun_loop::{
+    Driver, Event, Id, Job, LONGEST_TIME_TO_FRAME, Reading, Ready, Remote, Time, Wait, Wake,
+};
 
 use super::flights::Flight;
 use super::readings::Readings;
@@ -280,6 +282,10 @@ impl Driver for ScheduledDriver {
         if deadline > self.peek() {
             self.note(Recorder::skip_first_timers);
         }
+    }
+
+    fn time_to_frame(&self) -> u32 {
+        LONGEST_TIME_TO_FRAME - self.choose(Choice::Frame, LONGEST_TIME_TO_FRAME + 1, |_| None)
     }
 
     fn submit(&self, id: Id, job: Job) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use jsrun_loop::{Event, Id, Kind, Phase, Time};
+use jsrun_loop::{Event, Id, Kind, Phase, Priority, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Causes, Moment, Site};
@@ -56,6 +56,10 @@ pub(super) struct Recorder {
     deadlines: BTreeMap<(u64, Moment), Option<u32>>,
     /// Timers that the loop may not wait for.
     unreferenced: FxHashSet<Id>,
+    /// A browser's tasks that have not run, other than plain timers.
+    tasks: FxHashSet<Id>,
+    /// What waits in its task queue.
+    ready: FxHashSet<Id>,
     last_pass: Option<u64>,
     /// When a script last read a clock.
     last_reading: Option<(Moment, u64)>,
@@ -90,6 +94,8 @@ impl Recorder {
             flights: FxHashMap::default(),
             deadlines: horizon.map(|end| ((end, Moment::default()), None)).into_iter().collect(),
             unreferenced: FxHashSet::default(),
+            tasks: FxHashSet::default(),
+            ready: FxHashSet::default(),
             last_pass: None,
             last_reading: None,
             network: 0,
@@ -255,6 +261,7 @@ impl Recorder {
         if self.is_spent() {
             return;
         }
+        let event = self.as_of_timer(event);
         match event {
             Event::Queued { kind: Kind::Tick | Kind::Timer, .. }
             | Event::Cancelled { kind: Kind::Tick | Kind::Timer, .. }
@@ -316,8 +323,43 @@ impl Recorder {
         self.shadow.follow(event);
     }
 
+    /// Follows a browser's task queue. To the rest of the record, all that is in it is timers.
+    fn as_of_timer(&mut self, mut event: Event) -> Event {
+        match event {
+            Event::Queued { id, kind: kind @ (Kind::Task | Kind::Frame) } => {
+                self.tasks.insert(id);
+                if kind == Kind::Frame {
+                    self.depends_on(Unvaried::Frames);
+                }
+            }
+            Event::Ready { id, priority } => {
+                self.ready.insert(id);
+                if priority == Priority::Idle {
+                    self.depends_on(Unvaried::Idleness);
+                }
+            }
+            Event::Cancelled { id, .. } | Event::Finished { id, .. } => {
+                self.tasks.remove(&id);
+                self.ready.remove(&id);
+            }
+            _ => {}
+        }
+        if let Event::Queued { kind, .. }
+        | Event::Started { kind, .. }
+        | Event::Cancelled { kind, .. } = &mut event
+            && matches!(kind, Kind::Task | Kind::Frame)
+        {
+            *kind = Kind::Timer;
+        }
+        event
+    }
+
     fn follow_turns(&mut self, event: Event, now: u64) {
         match event {
+            // Its priority may put it out of line with the timers of its duration.
+            Event::Armed { id, start, duration: duration @ 1.. } if self.tasks.contains(&id) => {
+                self.turns.armed(id, !(id.0 as u32), start.after_millis(duration).millis());
+            }
             Event::Queued { id, kind } => self.turns.queued(id, kind),
             Event::Armed { id, start, duration } => {
                 self.turns.armed(id, duration, start.after_millis(duration).millis());
@@ -342,7 +384,8 @@ impl Recorder {
     }
 
     fn forget_passed(&mut self) {
-        if let Some(now) = self.last_pass.take() {
+        // What waits in a task queue may have joined it at another place, had it been later.
+        if let Some(now) = self.last_pass.take_if(|_| self.ready.is_empty()) {
             self.near = None;
             self.deadlines = self.deadlines.split_off(&(now + 1, Moment::default()));
             self.deadlines.extend(self.horizon.map(|end| ((end, Moment::default()), None)));
@@ -352,7 +395,8 @@ impl Recorder {
     /// Timers of one duration keep their order whatever the delays, so alone they are no race.
     fn timer_fires(&mut self, id: Id, now: Time) {
         self.causes.join(self.starts.get(&id).copied().into_iter().collect(), 0, 0);
-        if self.near(now).has_several_lists || self.others > 0 || self.unreferenced.contains(&id) {
+        let has_company = self.others > 0 || !self.ready.is_empty();
+        if self.near(now).has_several_lists || has_company || self.unreferenced.contains(&id) {
             self.rival(now);
         }
     }

@@ -38,6 +38,8 @@ pub enum Choice {
     Bulk,
     /// Whether the process had been running for a while when its script began.
     StartUp,
+    /// By how many milliseconds the first frame of an animation comes sooner than it could.
+    Frame,
     /// Milliseconds by which a segment of the network is late.
     Arrival,
     /// Where a segment's bytes are cut in two, among a few places.
@@ -51,7 +53,7 @@ pub enum Choice {
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 20] = [
+    pub(super) const ALL: [Self; 21] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
@@ -67,6 +69,7 @@ impl Choice {
         Self::Work,
         Self::Bulk,
         Self::StartUp,
+        Self::Frame,
         Self::Arrival,
         Self::Cut,
         Self::Refusal,
@@ -125,6 +128,7 @@ impl Choice {
             Self::Work => 'k',
             Self::Bulk => 'b',
             Self::StartUp => 'o',
+            Self::Frame => 'g',
             Self::Arrival => 'a',
             Self::Cut => 'u',
             Self::Refusal => 'n',

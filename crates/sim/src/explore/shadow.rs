@@ -70,6 +70,7 @@ impl Shadow {
             Event::ListDropped { duration } => {
                 self.lists.remove(&duration);
             }
+            Event::Ready { id, priority } => self.remember((id, priority)),
             Event::Referenced { id, referenced } => self.remember((id, referenced)),
             Event::Drained => self.remember("drained"),
             Event::CheckpointSkipped => self.checkpoint_skipped = true,

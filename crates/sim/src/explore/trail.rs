@@ -21,6 +21,10 @@ pub enum Unvaried {
     Collection,
     /// How much memory or processor time is in use.
     Usage,
+    /// When a browser draws its frames.
+    Frames,
+    /// When a browser takes itself to be idle.
+    Idleness,
     /// When bytes arrive and where they are cut, of which samples are tried.
     Network,
     /// What would have come after the limit at which the run was stopped.

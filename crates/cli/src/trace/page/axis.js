@@ -8,6 +8,8 @@ const LANES = {
   tick: 'ticks',
   microtask: 'microtasks',
   timer: 'timers',
+  task: 'tasks',
+  frame: 'frames',
   late: 'lateness',
   immediate: 'immediates',
   io: 'I/O',

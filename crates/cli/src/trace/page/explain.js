@@ -1,6 +1,6 @@
 // A headline for each step, and one sentence on why it happens.
 /* global call, count, foldedInto, hue, label, shownPlace, time, title */
-/* exported explain */
+/* exported explain, whyTimer */
 
 /** @typedef {{ headline: string, reason: string, hue: string }} Story */
 /** @typedef {{ step: Step, queues: Map<string | number, Queue>, lists: List[], model: string, omitted: number, fatal?: Line }} Scene */
@@ -14,12 +14,12 @@ const capital = (text) => text[0].toUpperCase() + text.slice(1);
  */
 const subject = (work) => capital(hue(work) === 'io' ? `the callback of ${label(work)}` : label(work));
 
-/** @param {Scene} scene */
-function whyTimer({ step: { line }, lists, model }) {
-  const first =
-    model === 'browser'
-      ? 'It has the earliest deadline of all timers'
-      : `It is first in the ${lists[0]?.duration} ms list, which is on top of the heap,`;
+/**
+ * @param {Scene} scene
+ * @param {string} [first] Why it has its turn.
+ */
+function whyTimer({ step: { line }, lists }, first) {
+  first ??= `It is first in the ${lists[0]?.duration} ms list, which is on top of the heap,`;
   const due = `${first} and it was due at ${time(line.due)}`;
   if (line.late < 1) return `${due}.`;
   const { blocker } = line;

@@ -1,6 +1,6 @@
 // Draws one step. The script's text only ever becomes text nodes and attribute values.
-/* global COLOUR_CODES, call, count, detail, drawConsole, drawSource, explain, hue, label, shownPlace, time */
-/* exported byId, element, draw */
+/* global COLOUR_CODES, drawBrowser, explainBrowser, call, count, detail, drawConsole, drawSource, explain, hue, label, shownPlace, time */
+/* exported byId, chips, element, draw */
 
 /** So many timer lists and calls are drawn. */
 const LISTS_SHOWN = 15;
@@ -58,7 +58,7 @@ const lineOf = (place) => (place.line ? `line ${shownPlace(place).line}` : '');
  * @param {string} classes
  */
 function chip(work, caption, classes) {
-  const name = hue(work) === 'io' && work.name === '(built in)' ? work.api : call(work);
+  const name = ['io', 'task'].includes(hue(work)) && work.name === '(built in)' ? work.api : call(work);
   const { file, line } = shownPlace(work);
   const title = `${label(work)}: ${name}${file ? `, from ${file}:${line}` : ''}`;
   return pressable(name, caption, { 'data-id': work.id, class: classes, title });
@@ -90,11 +90,12 @@ function drawStack({ running, top, index }) {
  * @param {Queue} [queue]
  */
 function chips(timeline, step, { first, total } = { first: [], total: 0 }) {
-  const items = first.map(({ work, due, from }) => {
+  const items = first.map(({ work, due, from, priority }) => {
     const isOverdue = due !== undefined && step.line.time - due >= 1;
     const isReferenced = timeline.isReferenced(work, step);
     const details = [
       hue(work) === 'io' ? label(work) : work.kind !== 'await' && work.id,
+      priority !== 'user-visible' && priority,
       due === undefined ? lineOf(work) : `${isOverdue ? 'was ' : ''}due at ${time(due)}`,
       !isReferenced && 'unref',
     ];
@@ -215,15 +216,19 @@ function draw(timeline, step) {
     omitted,
     fatal,
   };
-  const story = explain(scene);
+  const isBrowser = header.model === 'browser';
+  const story = (isBrowser && explainBrowser(timeline, scene)) || explain(scene);
   byId('story').className = story.hue;
   byId('headline').textContent = story.headline.replace(COLOUR_CODES, '');
   byId('reason').textContent = story.reason;
   byId('clock').textContent = time(step.line.time);
-  drawPhases(step);
   drawStack(step);
-  drawQueues(timeline, scene);
-  drawHeap(scene);
+  if (isBrowser) drawBrowser(timeline, scene);
+  else {
+    drawPhases(step);
+    drawQueues(timeline, scene);
+    drawHeap(scene);
+  }
   drawSource(timeline, step, story.hue);
   drawConsole(timeline, step);
 }

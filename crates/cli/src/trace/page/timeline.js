@@ -1,6 +1,6 @@
 // Cuts a trace into steps, and says what the loop held at any of them.
-/* global detail, foldedInto, heapOf, hue */
-/* exported Timeline, isShown */
+/* global detail, foldedInto, heapOf, hue, isBrowserStep */
+/* exported ENTRIES_SHOWN, Timeline, isShown */
 
 /**
  * @typedef {object} Step
@@ -19,7 +19,7 @@
  */
 /**
  * The time that work spends in one queue or list, as indexes of lines.
- * @typedef {{ work: Work, queue: string | number, from: number, to: number, due?: number }} Stay
+ * @typedef {{ work: Work, queue: string | number, from: number, to: number, due?: number, priority?: string }} Stay
  */
 /** @typedef {{ call: Line, index: number, depth: number, below?: Frame }} Frame */
 /** @typedef {{ first: Stay[], total: number }} Queue */
@@ -101,7 +101,7 @@ class Timeline {
       const work = works.get(line.id);
       const isNew = event === 'arm' && work?.event === 'queue' && !this.#waiting.has(line.id);
       if (work) this.#move(work, line, index);
-      if (this.#isStep(line)) {
+      if (this.#isStep(line) && (this.header.model !== 'browser' || isBrowserStep(line, work))) {
         const makesList = lines[index - 1].event === 'list-create';
         const printed = this.output.length;
         const step = { index, line, work, isNew, isWaiting, makesList, printed, ...now };

@@ -13,8 +13,19 @@
  *   duration: number, expiry: number, order: number, due: number, late: number, took: number,
  *   blocker?: Work & { runs: number, held: number }, referenced: boolean, reason: string,
  *   code: number, count: number, address: string, request?: string, choice: string, delay: number,
- *   effect?: string, state: string, about: string }} Line
+ *   effect?: string, state: string, about: string, priority: string }} Line
  */
+
+/** @type {Record<string, string>} What the work of these APIs is called. */
+const NOUNS = {
+  setInterval: 'interval',
+  requestAnimationFrame: 'frame callback',
+  requestIdleCallback: 'idle callback',
+  postMessage: 'message',
+  yield: 'continuation',
+  unhandledrejection: 'unhandledrejection',
+  rejectionhandled: 'rejectionhandled',
+};
 
 /** What the reader has chosen to see: each call, and the inside of packages. */
 const detail = { calls: true, packages: false };
@@ -42,7 +53,7 @@ function count(number, noun) {
  * @param {Work} work
  */
 function hue({ kind }) {
-  return ['script', 'tick', 'microtask', 'timer', 'immediate', 'await'].includes(kind) ? kind : 'io';
+  return ['script', 'tick', 'microtask', 'timer', 'immediate', 'await', 'task', 'frame'].includes(kind) ? kind : 'io';
 }
 
 /**
@@ -77,7 +88,7 @@ function call(work) {
  */
 function label(work) {
   if (work.kind === 'script') return work.name;
-  if (work.api === 'setInterval') return `interval ${work.id}`;
+  if (Object.hasOwn(NOUNS, work.api)) return `${NOUNS[work.api]} ${work.id}`;
   return `${hue(work) === 'io' ? work.api : work.kind} ${work.id}`;
 }
 
