@@ -477,3 +477,20 @@ const beat = setInterval(function beat_() { --left || clearInterval(beat) || pro
         assert!(output.status.code() == Some(2) && text(&output.stderr).contains(problem));
     }
 }
+
+#[test]
+fn listeners_are_credited_with_what_they_do() {
+    let source = "for (const name of ['uncaughtException', 'exit']) process.on(name, () => console.log());
+Promise.reject(1); Promise.reject(2); setTimeout(function quit() { process.exit(); });";
+    let (events, mut running, mut seen) = (events(&[], source), "", Vec::new());
+    for line in &events {
+        match line["event"].as_str().unwrap() {
+            "run" => running = line["name"].as_str().unwrap(),
+            event @ ("output" | "throw" | "exit") => seen.push(format!("{event} in {running}")),
+            _ => {}
+        }
+    }
+    let handled =
+        ["throw in the report of unhandled rejections", "output in the uncaughtException listeners"];
+    assert_eq!(seen, [handled, handled, ["exit in quit", "output in the exit listeners"]].concat());
+}

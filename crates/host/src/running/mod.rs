@@ -102,7 +102,7 @@ impl Host for BoaHost<'_> {
         let any = self.state.rejections.any();
         if any {
             boa_engine::watch::anything();
-            self.state.probe.listeners_start("the report of unhandled rejections");
+            self.state.probe.listeners_start(rejections::REPORT);
             let reported = self.state.rejections.report(self.context);
             self.state.probe.ended();
             reported?;

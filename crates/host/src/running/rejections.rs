@@ -9,6 +9,9 @@ use super::uncaught::{self, Origin};
 use crate::bind::{Members, errors, inspect};
 use crate::state::{Rejections, State};
 
+/// What a trace calls this.
+pub(super) const REPORT: &str = "the report of unhandled rejections";
+
 impl Rejections {
     /// Fails only if the program ends.
     pub fn report(&self, context: &mut Context) -> JsResult<()> {
@@ -37,7 +40,8 @@ impl Rejections {
                 self.0.borrow_mut().reported.get_or_insert_with(|| JsWeakMap::new(context)).clone();
             reported.set(&promise, number.into(), context)?;
             context.replace_async_context(async_context);
-            let result = report_unhandled(promise, context);
+            let state = State::of(context);
+            let result = state.probe.apart(REPORT, || report_unhandled(promise, context));
             uncaught::catch(result, Origin::Exception, context)?;
             context.replace_async_context(None);
         }

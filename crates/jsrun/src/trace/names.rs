@@ -83,6 +83,7 @@ pub(super) fn call(level: &Level<'_>, own: Option<&Place>) -> String {
     let name = match (&level.function, own) {
         (None, Some(place)) => return format!("{} (top level)", place.file),
         (Some(own), Some(_)) => function(own),
+        _ if level.frame.is_eval() => return "eval".into(),
         _ => excerpt(&level.frame.function_name().to_std_string_lossy()),
     };
     let name = if name.is_empty() { "(anonymous)".into() } else { name };

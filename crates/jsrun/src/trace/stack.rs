@@ -55,11 +55,12 @@ impl Stack {
         let floor = self.examined;
         // Two heights more include the caller of the first new one.
         let levels: Vec<_> = context.levels_above(floor.saturating_sub(2)).collect();
-        let (mut begun, mut site) = (Vec::new(), None);
+        let (mut begun, mut caller) = (Vec::new(), None);
         for (index, level) in levels.iter().enumerate().rev() {
             let here = places.is_own(&level.frame).then(|| places.of_frame(&level.frame)).flatten();
-            let site = std::mem::replace(&mut site, here.clone());
-            if level.height <= floor || here.is_none() && site.is_none() {
+            let line = here.clone().map(|place| (!level.frame.is_between_lines()).then_some(place));
+            let caller = std::mem::replace(&mut caller, line);
+            if level.height <= floor || here.is_none() && caller.is_none() {
                 continue;
             }
             let start = level.function.as_ref().and_then(JsObject::definition_site);
@@ -72,7 +73,7 @@ impl Stack {
             let arguments = function.and_then(|it| names::arguments(it, level.arguments));
             let name = names::call(level, here.as_ref());
             let start = start.or(here.map(|top_level| Place { line: 1, ..top_level }));
-            let call = Call { name, arguments, site, start };
+            let call = Call { name, arguments, site: caller.flatten(), start };
             self.shown.push((level.height, call.clone()));
             begun.push(call);
         }

@@ -117,12 +117,11 @@ fn a_tracker_sees_the_stack_move() {
         context,
         "function inner() { throw 1; }
          function outer() { try { [1].map(inner); } catch {} }
-         async function later() { await new Promise(() => {}); }
+         async function later() { await 0; }
          outer(); later(); 0",
     );
     let mut seen = SEEN.take();
     seen.dedup();
-    let later = ["later", " < Promise < later", "later", "later waits"];
     assert_eq!(seen[..5], ["", "outer", "inner < map < outer", "outer", ""]);
-    assert_eq!(seen[5..], [&later[..], &[""]].concat());
+    assert_eq!(seen[5..8], ["later", "later waits", ""]);
 }
