@@ -108,3 +108,25 @@ Waiting at an await:
 ";
     assert_eq!(why(&["--until=1s"], source), expected);
 }
+
+#[test]
+fn a_stream_whose_end_is_awaited_in_vain_is_named() {
+    let source = "\
+const { Readable, Transform, Writable, finished } = require('stream');
+class Stuck extends Transform { _transform() {} }
+new Stuck().write('a');
+require('fs').createReadStream(__filename).once('end', () => {});
+new Writable().on('finish', () => {}).on('finish', () => {});
+finished(new Writable(), () => {});
+finished(new Writable(), () => {})();
+Readable.from(['a']).on('end', () => {}).resume();";
+    let expected = "\
+jsrun: exited with code 0 at 0 ms.
+Streams that did not finish:
+  app.js:3  stream whose transform() has not called back
+  app.js:4  stream that nothing reads, so its 'end' does not come
+  app.js:5  stream that has not been ended, so its 'finish' does not come
+  app.js:6  finished() that has not called back
+";
+    assert_eq!(why(&[], source), expected);
+}

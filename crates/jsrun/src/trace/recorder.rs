@@ -451,8 +451,11 @@ impl Observer for Recorder {
     }
 
     fn expect_end(&mut self, progress: Box<dyn Fn() -> Progress>, context: &Context) {
-        let site = self.tracked.as_ref().and_then(|_| Site::among(context.call_sites()));
-        if let (Some(place), Some((ends, _))) = (self.place(site.as_ref()), &mut self.tracked) {
+        // A class with no constructor of its own has a frame that is on no line.
+        let frames = context.call_sites().filter(|frame| !frame.is_between_lines());
+        let site = self.tracked.as_ref().and_then(|_| Site::among(frames));
+        let place = self.place(site.as_ref()).or_else(|| self.running.last()?.0.site.clone());
+        if let (Some(place), Some((ends, _))) = (place, &mut self.tracked) {
             ends.add(progress, place);
         }
     }

@@ -2,7 +2,7 @@
 
 const { defineLazy, extend } = require('internal/inherit');
 const { Stream } = require('internal/stream/base');
-const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/stream/native');
+const { getDefaultHighWaterMark, setDefaultHighWaterMark, watchEnd } = require('internal/stream/native');
 const { checkType } = require('internal/validate');
 
 /** @param {any[]} stages The stages, and then the callback. */
@@ -14,7 +14,16 @@ function pipeline(...stages) {
 
 /** @param {any[]} args */
 function finished(...args) {
-  return Reflect.apply(require('internal/stream/finished'), undefined, args);
+  const callback = args.at(-1);
+  const ended = typeof callback === 'function' && watchEnd('finished');
+  if (ended) {
+    args[args.length - 1] = function (/** @type {unknown[]} */ ...outcome) {
+      ended();
+      return callback.apply(this, outcome);
+    };
+  }
+  const stop = Reflect.apply(require('internal/stream/finished'), undefined, args);
+  return ended ? () => (ended(), stop()) : stop;
 }
 
 for (const method of [pipeline, finished]) {

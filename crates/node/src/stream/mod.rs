@@ -44,7 +44,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         .lazy("writableMembers", |context| writable::members(context).map(Into::into))
         .lazy("transformMembers", |context| transform::members(context).map(Into::into))
         .method("iterator", 2, iterate::iterator)
-        .method("watchPipeline", 0, stall::watch_pipeline)
+        .method("watchEnd", 1, stall::watch_end)
         .method("passOn", 3, transform::PASS_ON)
         .method("isStandardOutput", 1, |_, arguments, context| {
             Ok(pipe::is_standard_output(arguments.get_or_undefined(0), context)?.into())

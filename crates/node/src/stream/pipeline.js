@@ -7,7 +7,7 @@ const { invalidArgType } = require('internal/errors');
 const errors = require('internal/stream/errors');
 const Fate = require('internal/stream/fate');
 const finished = require('internal/stream/finished');
-const { isStandardOutput, watchPipeline } = require('internal/stream/native');
+const { isStandardOutput, watchEnd } = require('internal/stream/native');
 const status = require('internal/stream/status');
 const Tap = require('internal/stream/tap');
 const { Listeners } = require('internal/stream/waiting');
@@ -140,7 +140,7 @@ function runPipeline(stages, callback, { signal, end } = {}) {
   if (typeof stages[lastGiven] === 'function')
     stages = [...stages, new (require('internal/stream/transform').PassThrough)({ objectMode: true })];
 
-  const ended = watchPipeline();
+  const ended = watchEnd('pipeline');
   const fate = new Fate(ended ? (...outcome) => (ended(), callback(...outcome)) : callback, signal);
   fate.output = stages.at(-1);
   const output = stages.reduce((flow, stage, index) => {
