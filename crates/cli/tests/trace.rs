@@ -480,7 +480,8 @@ const beat = setInterval(function beat_() { --left || clearInterval(beat) || pro
 
 #[test]
 fn listeners_are_credited_with_what_they_do() {
-    let source = "for (const name of ['uncaughtException', 'exit']) process.on(name, () => console.log());
+    let source =
+        "for (const name of ['uncaughtException', 'exit']) process.on(name, () => console.log());
 Promise.reject(1); Promise.reject(2); setTimeout(function quit() { process.exit(); });";
     let (events, mut running, mut seen) = (events(&[], source), "", Vec::new());
     for line in &events {
@@ -490,7 +491,9 @@ Promise.reject(1); Promise.reject(2); setTimeout(function quit() { process.exit(
             _ => {}
         }
     }
-    let handled =
-        ["throw in the report of unhandled rejections", "output in the uncaughtException listeners"];
+    let handled = [
+        "throw in the report of unhandled rejections",
+        "output in the uncaughtException listeners",
+    ];
     assert_eq!(seen, [handled, handled, ["exit in quit", "output in the exit listeners"]].concat());
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use jsrun::trace::{Event, Id, Kind, Record, Work};
+use jsrun::trace::{Event, Id, Record, Work};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -79,7 +79,7 @@ pub(crate) fn add_handlers(members: Members<'_>) -> Members<'_> {
 pub(crate) fn first_listener(target: &JsObject<Target>) -> Option<JsObject> {
     let name = JsString::from("message");
     handler(target, &name)
-        .or_else(|| target.borrow().data().table.callbacks(&name).into_iter().next())
+        .or_else(|| target.borrow().data().table.callbacks(&name).first()?.as_object())
 }
 
 fn handler(target: &JsObject<Target>, name: &JsString) -> Option<JsObject> {

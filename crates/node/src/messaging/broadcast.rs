@@ -5,7 +5,6 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue, js_string};
-use jsrun_host::State;
 use jsrun_host::bind::{self, Members, errors, key};
 
 use super::port::Port;
