@@ -10,7 +10,7 @@ const { framingOf, headOf } = require('internal/fetch/head');
 const { Fields } = require('internal/fetch/headers');
 const poolFor = require('internal/fetch/pool');
 const { BODILESS } = require('internal/fetch/response');
-const { seal } = require('internal/http/head');
+const { seal } = require('internal/http/native');
 const ClientRequest = require('internal/http/request');
 const { clearTimeout, setTimeout } = require('internal/timers/originals');
 

@@ -1,7 +1,7 @@
 'use strict';
 
 const { TOKEN, byteString, definePairs, demand, slotOf } = require('internal/fetch/idl');
-const { find } = require('internal/http/native');
+const { valueIn } = require('internal/http/native');
 const { defineInspection, defineInterface } = require('internal/web');
 
 /** Bytes that need neither trimming nor refusing. */
@@ -40,7 +40,7 @@ class Fields {
 
   /** @param {string} key */
   get(key) {
-    if (!this.#byKey && this.#received && find(this.#received, key) === this.#received.length) return null;
+    if (!this.#byKey && this.#received) return valueIn(this.#received, key);
     return this.byKey.get(key)?.values.join(key === 'cookie' ? '; ' : ', ') ?? null;
   }
 

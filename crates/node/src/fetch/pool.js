@@ -2,7 +2,7 @@
 // The connections of `fetch`. As in Node, they are apart from those of `http`, and have other rules.
 
 const net = require('net');
-const { find } = require('internal/http/native');
+const { valueIn } = require('internal/http/native');
 const { setImmediate } = require('internal/timers/originals');
 
 const USUAL_IDLE = 4000;
@@ -15,7 +15,7 @@ const pools = new Map();
 
 /** @param {string[]} headers Those of the last response. */
 function idleLimit(headers = []) {
-  const hint = /timeout=(\d+)/.exec(headers[find(headers, 'keep-alive') + 1] ?? '')?.[1];
+  const hint = /timeout=(\d+)/.exec(valueIn(headers, 'keep-alive') ?? '')?.[1];
   return hint ? Math.min(Number(hint) * 1000 - MARGIN, LONGEST_IDLE) : USUAL_IDLE;
 }
 

@@ -59,6 +59,7 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
             fields.write(Section::Head, None, &mut text, context).map(|_| latin1(&text).into())
         })
         .method("fold", 2, fold)
+        .method("valueIn", 2, value_in)
 }
 
 /// None if a character does not fit a byte.
@@ -134,6 +135,22 @@ fn is_array(value: &JsValue) -> bool {
     value.as_object().is_some_and(|object| object.is_array())
 }
 
+fn is_named(name: &JsValue, wanted: &[u8]) -> bool {
+    let is_it = |name| bytes_of(&name).is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    name.as_string().is_some_and(is_it)
+}
+
+/// The values of one header as one.
+fn join(
+    name: &[u8],
+    earlier: &JsValue,
+    value: &JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let separator = if name == b"cookie" { js_string!("; ") } else { js_string!(", ") };
+    Ok(js_string!(&earlier.to_string(context)?, &separator, &value.to_string(context)?).into())
+}
+
 impl Fields {
     /// Reads headers given as an object, as pairs, or as names and values in turn.
     pub fn of(given: &JsValue, context: &mut Context) -> JsResult<Self> {
@@ -170,9 +187,7 @@ impl Fields {
     /// The place of a name in any case.
     fn find(&self, wanted: &JsString) -> Option<usize> {
         let wanted = bytes_of(wanted)?;
-        let is_it =
-            |name: JsString| bytes_of(&name).is_some_and(|it| it.eq_ignore_ascii_case(&wanted));
-        self.0.iter().position(|(name, _)| name.as_string().is_some_and(is_it))
+        self.0.iter().position(|(name, _)| is_named(name, &wanted))
     }
 
     pub fn get(&self, name: &JsString) -> Option<&JsValue> {
@@ -267,13 +282,23 @@ fn fold(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<J
             (name, Some(first)) if !joins_all && SINGLE.iter().any(|it| it.as_bytes() == name) => {
                 first
             }
-            (name, Some(earlier)) => {
-                let separator = if name == b"cookie" { js_string!("; ") } else { js_string!(", ") };
-                js_string!(&earlier.to_string(context)?, &separator, &value.to_string(context)?)
-                    .into()
-            }
+            (name, Some(earlier)) => join(name, &earlier, &value, context)?,
         };
         headers.create_data_property_or_throw(key, value, context)?;
     }
     Ok(headers.into())
+}
+
+/// All that `rawHeaders` has under one name, or null.
+fn value_in(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let raw = arguments.get_or_undefined(0).to_object(context)?;
+    let name = lower_case(&arguments.get_or_undefined(1).to_string(context)?);
+    let mut all = JsValue::null();
+    for at in (0..length(&raw, context)?).step_by(2) {
+        if is_named(&raw.get(at, context)?, &name) {
+            let value = raw.get(at + 1, context)?;
+            all = if all.is_null() { value } else { join(&name, &all, &value, context)? };
+        }
+    }
+    Ok(all)
 }

@@ -9,6 +9,8 @@ export function checkValue(name: unknown, value: unknown): void;
 /** Checks and writes headers given as an object, as pairs, or as names and values in turn. */
 export function serialize(headers: object): string;
 export function fold(raw: string[], joinsDuplicates: unknown): Record<string, any>;
+/** All the values of one header, joined. */
+export function valueIn(raw: string[], name: string): string | null;
 
 /**
  * The key of an outgoing message's private side. That has the flags `isLast`, `exhausts`,
