@@ -39,8 +39,8 @@ export function discard(message: object): void;
 export type Side = string | { ServerResponse: Function; responseOptions: object; uniqueHeaders?: string[] };
 
 /**
- * Turns bytes into messages. It calls a subclass's `onUpgrade` and `reportFault`; a client's `onHead`
- * and `onSent`; and a server's `announce`, `skipBody`, `intercept`, `afterBody` and `conclude`.
+ * Turns bytes into messages. It calls a subclass's `onUpgrade` and `reportFault`; a client's `onHead`;
+ * and a server's `announce`, `skipBody`, `intercept`, `afterBody` and `conclude`.
  */
 export class Reader {
   constructor(socket: object, owner: object, Message: Function, side: Side, maxHeadSize: number, maxFields: number, isLenient: boolean);
@@ -56,6 +56,8 @@ export class Reader {
   decode(): void;
   unread(): Buffer;
   setFull(isFull: boolean): void;
+  /** An outgoing message calls this once all of it is out. A client has its own. */
+  onSent(message: object): void;
   /** Tells views what the socket is busy with. Without arguments, it is nothing. */
   show(method?: string, path?: string, state?: string): void;
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::slice;
 
-use boa_engine::{Context, Finalize, JsObject, JsResult, JsValue, Trace, js_string};
+use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsValue, Trace, js_string};
 use boa_gc::GcRefCell;
 use jsrun_host::bind::{self, Members, Name, call_method, hot, key};
 
@@ -129,7 +129,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn on_sent(&self, wire: &Wire, response: &Outgoing, context: &mut Context) -> JsResult<()> {
+    fn on_sent(&self, wire: &Wire, response: &Outgoing, context: &mut Context) -> JsResult<()> {
         let (socket, message) = (&wire.socket, &response.message);
         if self.responses.borrow_mut().pop_front_if(|first| first.message == *message).is_none() {
             return Ok(());
@@ -194,6 +194,12 @@ fn messages(responses: VecDeque<Outgoing>, context: &mut Context) -> JsResult<Js
 
 pub(super) fn add(members: Members<'_>) -> Members<'_> {
     members
+        .method("onSent", 1, |this, arguments, context| {
+            let wire = Wire::expect(this, context)?;
+            let response = Outgoing::expect(arguments.get_or_undefined(0), context)?;
+            let sent = wire.session.as_ref().map(|it| it.on_sent(&wire, &response, context));
+            sent.unwrap_or(Ok(())).map(Into::into)
+        })
         .getter("responses", |this, context| {
             messages(with(this, context, |it| it.responses.borrow().clone())?, context)
         })

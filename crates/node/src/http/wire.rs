@@ -12,7 +12,6 @@ use jsrun_host::Callback;
 use jsrun_host::bind::{self, Members, Name, call_method, errors, hot, key};
 
 use super::framing::{Decoder, Event, Fault, Field, Head, METHODS, Role, Rules, Start};
-use super::outgoing::Outgoing;
 use super::session::{self, Session};
 use super::{flag, is, latin1};
 use crate::buffer::{self, ByteView};
@@ -70,15 +69,6 @@ impl Deref for Wire {
 
 fn parts_of(this: &JsValue) -> Option<Gc<Parts>> {
     Some(this.as_object()?.downcast_ref::<Data>()?.0.clone())
-}
-
-/// Tells a wire that all of a message is out.
-pub(super) fn on_sent(wire: &JsObject, sent: &Outgoing, context: &mut Context) -> JsResult<()> {
-    let wire = Wire::expect(&wire.clone().into(), context)?;
-    match &wire.session {
-        Some(session) => session.on_sent(&wire, sent, context),
-        None => call_method(&wire.object, hot!("onSent"), &[], context).map(drop),
-    }
 }
 
 /// Lets the rest of a body go by unseen.

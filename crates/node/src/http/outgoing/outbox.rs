@@ -11,7 +11,7 @@ use jsrun_host::bind::{self, Name, call_method, hot};
 use super::Outgoing;
 use crate::buffer::{self, ByteView, Encoding};
 use crate::events::emit_on;
-use crate::http::{is, latin1, wire};
+use crate::http::{is, latin1};
 use crate::process::queue_tick;
 use crate::stream::{self, Fault};
 
@@ -256,7 +256,9 @@ impl Outgoing {
         }
         self.is_flushed.set(true);
         let carrier = self.carrier.borrow().clone();
-        carrier.map_or(Ok(()), |carrier| wire::on_sent(&carrier, self, context))?;
+        if let Some(carrier) = carrier {
+            call_method(&carrier, hot!("onSent"), &[self.message.clone().into()], context)?;
+        }
         tell_all(&callbacks, &JsValue::null(), context)?;
         emit_on(&self.message, hot!("finish"), &[], context)
     }
