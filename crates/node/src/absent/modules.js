@@ -70,7 +70,8 @@ const FACTS = /** @type {Record<string, () => object>} */ ({
   v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
   worker_threads() {
     const data = new Map();
-    const { structuredClone: _, MessageEvent: __, ...messaging } = require('internal/messaging/native');
+    const native = require('internal/messaging/native');
+    const { structuredClone: _, MessageEvent: __, ...messaging } = native;
     return {
       ...messaging,
       isInternalThread: false,
