@@ -444,6 +444,18 @@ test('listeners get the credit, and each step has its line and its grammar', asy
   assert.deepEqual([/^Throw/, /^Unref/, /^Restart/, /process.exit$/].map((it) => at(it).line), [4, 6, 7, 9]);
 });
 
+test('a top-level await has its line, also when it is rejected', async (t) => {
+  const { page } = await open(
+    t,
+    `export const first = 1;
+    await null;
+    await new Promise((_, reject) => setTimeout(reject, 5, 'no'));`,
+  );
+  const { steps, at } = await walk(page);
+  assert.deepEqual([at(/^Suspend/).line, at(/^Run microtask m2/).line, at(/^Run microtask m3/).line], [2, 2, 3]);
+  assert.deepEqual(steps.filter(({ headline, line }) => line === 1 && !headline.startsWith('Call')), []);
+});
+
 test('a syntax error has its line, and a long file says what is not drawn', async (t) => {
   const { page } = await open(t, `${'1;\n'.repeat(700)}let let;${'\n1;'.repeat(700)}`);
   const { at } = await walk(page);
@@ -533,6 +545,7 @@ function readBrowser() {
   const names = (id) => all(`#${id} li b`).map((it) => it.textContent);
   return {
     ...Object.fromEntries(['running', 'task', 'frame', 'timer'].map((id) => [id, names(id)])),
+    line: Number(all('#source .current')[0]?.dataset.line),
     stages: all('#phases .lit').map((it) => it.textContent),
     headline: document.getElementById('headline').textContent,
     reason: document.getElementById('reason').textContent,
@@ -562,6 +575,8 @@ test('the browser model has tasks, rendering and timers by deadline', async (t) 
     { task, frame, timer },
     { task: ['raised', 'zero', 'first', 'chore', 'idle'], frame: ['draw'], timer: ['near', 'far'] },
   );
+  const made = [/^Queue idle/, /^Request.*draw/, /^Set.*far/, /^Queue.*zero/, /^Queue.*raised/, /^Queue message/];
+  assert.deepEqual(made.map((it) => at(it).line), [2, 3, 5, 7, 9, 15]);
   assert.match(at(/^Move task.*raised/).reason, /now user-blocking/);
   assert.deepEqual(at(/^Queue timer.*near/).timer, ['far']);
   const stageOf = (name) => at(new RegExp(`^Run .*: ${name}$`)).stages[0];

@@ -23,8 +23,8 @@ pub(super) enum Command<'a> {
 
 /// Each command's name, its argument and what it does.
 pub(super) const COMMANDS: &[(&str, &str, &str)] = &[
-    (".timers", "", "Draws the heap of duration lists, with their timers"),
-    (".queues", "", "Shows ticks, microtasks, immediates and I/O in flight"),
+    (".timers", "", "Draws the timers that wait, as the loop keeps them"),
+    (".queues", "", "Shows each queue, and the functions at an await"),
     (".trace", "on|off", "Shows each callback as it is queued and as it runs"),
     (".pause", "", "Holds the loop: what you type only queues work"),
     (".resume", "", "Releases the loop"),

@@ -101,13 +101,15 @@ impl View for Perfetto {
             json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": name } });
         write!(out, "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{process}")?;
         let tracks = [
-            (Track::Phases, "phases"),
+            (Track::Phases, if self.is_browser { "loop" } else { "phases" }),
             (Track::Callbacks, "callbacks"),
             (Track::Lists, "timer lists"),
         ];
-        tracks.into_iter().try_for_each(|(track, name)| {
-            self.put(('M', track), "thread_name", json!({ "args": { "name": name } }), out)
-        })
+        tracks.into_iter().take(if self.is_browser { 2 } else { 3 }).try_for_each(
+            |(track, name)| {
+                self.put(('M', track), "thread_name", json!({ "args": { "name": name } }), out)
+            },
+        )
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {

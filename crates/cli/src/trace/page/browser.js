@@ -38,13 +38,13 @@ function historyOf(timeline) {
     element('h3', {}, `${heading} `, element('b', { id: `${name}-count` }), ...notes.map((note) => element('span', {}, note))),
     element('ol', { id: name }),
   ];
-  const rows = Object.entries({ microtask: 'Microtasks', task: 'Tasks', io: 'I/O' });
+  const rows = Object.entries({ microtask: 'Microtasks', frame: 'Next frame', io: 'I/O' });
   byId('queues-panel').replaceChildren(
     ...rows.map(([name, heading]) => element('div', { class: `queue ${name}` }, ...panel(name, heading))),
   );
-  byId('heap-panel').className = 'frame';
-  byId('heap-panel').replaceChildren(...panel('frame', 'Next frame'));
-  byId('lists-panel').replaceChildren(...panel('timer', 'Timers', 'earliest deadline first'));
+  byId('heap-panel').replaceChildren(...panel('timer', 'Timers', 'by deadline'));
+  byId('lists-panel').className = 'task';
+  byId('lists-panel').replaceChildren(...panel('task', 'Tasks', 'by priority, then oldest first'));
 
   const arrows = ARROWS.map(([x, y, angle]) =>
     element('svg:path', { d: 'M-5-5 5 0-5 5z', transform: `translate(${x} ${y}) rotate(${angle})` }),

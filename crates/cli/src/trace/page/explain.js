@@ -35,7 +35,7 @@ function whyTimer({ step: { line }, lists }, first) {
 /** @param {Scene} scene */
 function whyMicrotask({ step: { line, previous }, queues, model }) {
   if (line.api === 'module')
-    return 'An ES module is evaluated inside a microtask, so its promises will come before its ticks.';
+    return `An ES module is evaluated inside a microtask${model === 'browser' ? '' : ', so its promises will come before its ticks'}.`;
   if (previous?.kind === 'microtask') {
     const ticks = queues.has('tick') ? ', even while a tick waits' : '';
     return `The microtask queue is drained to its end${ticks}, and this one has waited longest.`;

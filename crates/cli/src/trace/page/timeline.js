@@ -11,7 +11,7 @@
  * @property {Line} [previous] The callback that ended last.
  * @property {Frame} [top] The top of the stack, above the running callback.
  * @property {boolean} isWaiting Whether the call that it pops has only stopped at an `await`.
- * @property {boolean} isNew Whether the timer that it arms was only just created.
+ * @property {boolean} isNew Whether the timer, task or frame callback was only just created.
  * @property {boolean} makesList
  * @property {string} phase
  * @property {number} iteration
@@ -77,6 +77,8 @@ class Timeline {
     this.fatal = lines.findLast(({ event }) => hasFailed && event === 'throw');
     /** @type {Frame | undefined} */
     let suspended;
+    /** @type {Line | undefined} */
+    let newest;
     lines.forEach((line, index) => {
       const { event } = line;
       if (event === 'source')
@@ -99,7 +101,9 @@ class Timeline {
       if (event === 'done') [now.previous, now.running, now.top] = [now.running, undefined, undefined];
 
       const work = works.get(line.id);
-      const isNew = event === 'arm' && work?.event === 'queue' && !this.#waiting.has(line.id);
+      if (event === 'queue') newest = line;
+      else if (!['list-create', 'arm', 'ready', 'reason'].includes(event)) newest = undefined;
+      const isNew = ['arm', 'ready'].includes(event) && work === newest;
       if (work) this.#move(work, line, index);
       if (this.#isStep(line) && (this.header.model !== 'browser' || isBrowserStep(line, work))) {
         const makesList = lines[index - 1].event === 'list-create';
