@@ -447,6 +447,13 @@ await null; await null; job(); };";
 }
 
 #[test]
+fn a_promise_that_an_async_function_returns_is_adopted_on_that_functions_line() {
+    let events = events(&[], "\nasync function add() {\nreturn Promise.resolve();\n}\nadd();");
+    let lines: Vec<_> = only(&events, "queue").map(|work| &work["line"]).collect();
+    assert_eq!(lines, [2, 2]);
+}
+
+#[test]
 fn filters_pick_whole_callbacks() {
     let source = "
 setTimeout(function hog() { for (const end = Date.now() + 25; Date.now() < end; ); }, 10);

@@ -217,7 +217,7 @@ impl Timeline {
 
     /// The package of a place that is shown as the user's line.
     fn folded<'a>(&self, place: Option<&'a Place>) -> Option<&'a str> {
-        place.filter(|place| !self.unfolds && place.from.is_some())?.package.as_deref()
+        place.filter(|place| !self.unfolds && place.from.is_some())?.called_package()
     }
 
     fn is_counted(&self, work: &Work) -> bool {

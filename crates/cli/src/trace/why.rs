@@ -146,7 +146,7 @@ fn section(heading: &str, rows: Vec<Row<'_>>) -> String {
     for row in shown {
         let gap = width - place(row).width();
         text += &format!("\n  {}{:gap$}  {}", paint(CYAN, place(row)), "", row.1);
-        if let Some(inner @ Place { package: Some(package), .. }) = row.0 {
+        if let Some((inner, package)) = row.0.zip(row.0.and_then(Place::called_package)) {
             text += &format!(", in {}", printable(package));
             if inner.from.is_some() {
                 text += &paint(DIM, format!(" ({})", printable(&inner.to_string())));

@@ -8,11 +8,15 @@ exports.poll = () => setTimeout(function again() { setTimeout(again, 400); }, 40
 exports.acquire = async function acquire() {
   await null;
   await new Promise(() => {});
-};";
+};
+exports.retry = (ms) => require('backoff')(ms);";
+const BACKOFF: &str =
+    "module.exports = (ms) => setTimeout(function pause() { setTimeout(pause, ms); }, ms);";
 
 fn why(options: &[&str], source: &str) -> String {
     let folder =
         Folder::new().with("app.js", source).with("node_modules/@acme/pool/index.js", POOL);
+    let folder = folder.with("node_modules/backoff/index.js", BACKOFF);
     folder.run(&[&["--why", "--virtual"], options, &["app.js"]].concat()).stderr
 }
 
@@ -33,6 +37,45 @@ Still waiting on a promise that can no longer settle:
   app.js:2  then
 ";
     assert_eq!(why(&[], source), expected);
+}
+
+#[test]
+fn promises_that_wait_to_settle_each_other_are_named() {
+    let source = "\
+const [a, b] = [Promise.withResolvers(), Promise.withResolvers()];
+a.promise.then(b.resolve);
+b.promise.catch(a.reject);
+Promise.any([a.promise, b.promise]);";
+    let expected = "\
+jsrun: exited with code 0 at 0 ms.
+Still waiting on a promise that can no longer settle:
+  app.js:2  then
+  app.js:3  catch
+";
+    assert_eq!(why(&[], source), expected);
+}
+
+#[test]
+fn a_stalled_pipe_of_web_streams_is_named() {
+    let source = "\
+ReadableStream.from([1]).pipeThrough(new TransformStream()).pipeTo(new WritableStream());
+ReadableStream.from([1]).pipeTo(new WritableStream({ write: () => new Promise(() => {}) }));";
+    let expected = "\
+jsrun: exited with code 0 at 0 ms.
+Streams that did not finish:
+  app.js:2  pipeTo() or pipeThrough() that has not finished
+";
+    assert_eq!(why(&[], source), expected);
+}
+
+#[test]
+fn a_slow_exit_names_a_browsers_delayed_task() {
+    let report =
+        why(&["--model=browser"], "scheduler.postTask(function later() {}, { delay: 500 })");
+    assert!(
+        report.ends_with("The exit waited for:\n  app.js:1  task later, for 500 ms\n"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -97,12 +140,14 @@ fn work_inside_a_package_is_put_down_to_the_users_line() {
 const pool = require('@acme/pool');
 pool.later(5000);
 pool.poll();
-pool.acquire();";
+pool.acquire();
+pool.retry(600);";
     let expected = "\
 jsrun: stopped by --until at 1000 ms.
 Keeping the loop alive:
   app.js:2  timer (settles a promise), due at 5000 ms, in @acme/pool (node_modules/@acme/pool/index.js:1)
   app.js:3  timer again, due at 1200 ms, in @acme/pool (node_modules/@acme/pool/index.js:2)
+  app.js:5  timer pause, due at 1200 ms, in @acme/pool (node_modules/backoff/index.js:1)
 Waiting at an await:
   app.js:4  await in acquire, in @acme/pool (node_modules/@acme/pool/index.js:5)
 ";

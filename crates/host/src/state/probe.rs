@@ -74,6 +74,10 @@ const MOST_CALLERS: usize = 3;
 pub struct Site {
     /// The innermost frame that is not built in.
     pub frame: StackFrame,
+    /// Whether that is an async function that returns, and so stands on its first line.
+    pub is_return: bool,
+    /// The outermost of the packages' frames that it begins with.
+    pub package_entry: Option<StackFrame>,
     /// The innermost that is not in a package either.
     pub outside_packages: Option<StackFrame>,
     /// The next few of those.
@@ -85,11 +89,15 @@ impl Site {
         let is_loaded = |frame: &StackFrame| frame.path().is_some_and(|path| !is_builtin(path));
         let mut frames = frames.into_iter().filter(is_loaded).peekable();
         let frame = frames.peek()?.clone();
-        let mut own = frames.filter(|frame| {
+        let is_own = |frame: &StackFrame| {
             frame.path().is_some_and(|path| path.iter().all(|part| part != "node_modules"))
-        });
+        };
+        let package_entry = std::iter::from_fn(|| frames.next_if(|it| !is_own(it))).last();
+        let mut own = frames.filter(is_own);
         Some(Self {
             frame,
+            is_return: false,
+            package_entry,
             outside_packages: own.next(),
             callers: own.take(MOST_CALLERS).collect(),
         })
@@ -179,7 +187,8 @@ impl Probe {
     #[inline]
     pub fn microtask_queued(&self, job: &PromiseJob, context: &Context) {
         self.record(|observer| {
-            let site = Site::among(context.call_sites()).filter(|_| !is_returning(context));
+            let site = Site::among(context.call_sites());
+            let site = site.map(|site| Site { is_return: is_returning(context), ..site });
             let note = Note { site, ..self.note.take() };
             observer.look(context);
             observer.queue_microtask(job, note);

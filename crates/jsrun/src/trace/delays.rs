@@ -62,7 +62,8 @@ impl Delays {
     }
 
     fn blame(&mut self, work: &Work, status: impl FnOnce(&Work) -> Option<Status>) {
-        if self.slept > 0.0 && matches!(work.kind, Kind::Timer | Kind::Request | Kind::Handle) {
+        let can_wake = work.kind.is_timed() || matches!(work.kind, Kind::Request | Kind::Handle);
+        if self.slept > 0.0 && can_wake {
             let line = (work.site.clone(), work.callers.clone(), work.api);
             let earlier = self.since_output.swap_remove(&line).map(|delay| delay.waited);
             let slept = Duration::from_secs_f64(std::mem::take(&mut self.slept) / 1000.0);

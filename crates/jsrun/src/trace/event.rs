@@ -339,6 +339,9 @@ pub struct Place {
     /// For a line of a package, the user's own line that led there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<Box<Place>>,
+    /// The package that that line called, if this is one of its dependencies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
 }
 
 /// How punctual a timer was.
@@ -378,10 +381,17 @@ impl Place {
         if self.package.is_some() { self.from.as_deref() } else { Some(self) }
     }
 
+    /// The package by which the user knows this line.
+    pub fn called_package(&self) -> Option<&str> {
+        self.via.as_deref().or(self.package.as_deref())
+    }
+
     /// Gives a line of a package the user's line that stands behind `cause`, unless it has one.
     pub(super) fn caused_by(mut self, cause: Option<&Self>) -> Self {
         if self.own().is_none() {
             self.from = cause.and_then(Self::own).cloned().map(Box::new);
+            let called = cause.filter(|_| self.from.is_some()).and_then(Self::called_package);
+            self.via = called.filter(|&it| Some(it) != self.package.as_deref()).map(Into::into);
         }
         self
     }

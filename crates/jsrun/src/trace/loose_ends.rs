@@ -4,7 +4,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use indexmap::IndexMap;
-use jsrun_host::{Progress, State, bind};
+use jsrun_host::{Progress, State, bind, is_builtin};
 
 use super::{Place, names};
 
@@ -69,12 +69,23 @@ pub(super) fn watch_promises(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
+/// Whether a script made the current call itself, or through `catch`.
+fn is_called_by_script(context: &Context) -> bool {
+    let mut callers = context.levels_above(0).skip(1).map(|level| level.frame);
+    let caller = callers.find(|it| !(it.is_native() && it.function_name() == js_string!("catch")));
+    caller.is_some_and(|caller| caller.path().is_some_and(|path| !is_builtin(path)))
+}
+
 fn note(method: &'static str, this: &JsValue, handlers: &[JsValue], context: &Context) {
     let Some(promise) = this.as_object().and_then(|it| JsPromise::from_object(it).ok()) else {
         return;
     };
     // Those of `Promise.race`, and of other steps that only pass a result on, are no work of a script's.
-    let is_work = |handler: &JsValue| handler.as_object().is_some_and(|it| names::is_scripts(&it));
+    let is_work = |handler: &JsValue| {
+        handler
+            .as_callable()
+            .is_some_and(|it| names::is_scripts(&it) || is_called_by_script(context))
+    };
     let Some(first) = handlers.iter().position(is_work) else { return };
     let waiting = Progress::Waiting(if first == 0 { method } else { "catch" });
     let progress = move || match promise.state() {

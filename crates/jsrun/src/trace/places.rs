@@ -29,9 +29,12 @@ impl Places {
 
     /// A site that no line accounts for has none.
     pub fn of_site(&mut self, site: &Site) -> Option<Place> {
-        let place = self.of_frame(&site.frame).filter(|_| !site.frame.is_between_lines())?;
+        let has_line = site.is_return || !site.frame.is_between_lines();
+        let place = self.of_frame(&site.frame).filter(|_| has_line)?;
         let caller = site.outside_packages.as_ref().and_then(|frame| self.of_frame(frame));
-        Some(place.caused_by(caller.as_ref()))
+        let entry = site.package_entry.as_ref().and_then(|frame| self.of_frame(frame));
+        let cause = entry.map(|entry| entry.caused_by(caller.as_ref()));
+        Some(place.caused_by(cause.as_ref()))
     }
 
     /// Whether a frame is neither built in nor a package's.
@@ -58,7 +61,7 @@ impl Places {
             self.fresh.push((path.to_owned(), file.clone()));
             file
         });
-        Some(Place { file, line, package: package(self.short(path)), from: None })
+        Some(Place { file, line, package: package(self.short(path)), from: None, via: None })
     }
 }
 

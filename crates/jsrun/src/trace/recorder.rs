@@ -154,7 +154,15 @@ impl Recorder {
         let name = if api == "module" { "(the entry module)".into() } else { names::job(job) };
         self.microtasks_made += 1;
         let id = Id::Microtask(self.microtasks_made);
-        let work = self.work(id, Kind::Microtask, name, start, &Note { api, call: None, ..note });
+        // A handler, or a function's latest `await`, says more of its return than its first line does.
+        let has_resumed = |site: &Site| {
+            site.callers.is_empty()
+                && site.package_entry.is_none()
+                && self.running.last().is_some_and(|running| running.0.api == "await")
+        };
+        let site =
+            note.site.filter(|site| !site.is_return || start.is_none() && !has_resumed(site));
+        let work = self.work(id, Kind::Microtask, name, start, &Note { api, call: None, site });
         Rc::new(Work { resumes: resumes.filter(|_| self.stack.is_some()), ..work })
     }
 

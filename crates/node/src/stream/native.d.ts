@@ -29,7 +29,7 @@ export function iterator(
 ): AsyncIterableIterator<any>;
 
 /** For `--why`. Gives the function to call at the end, if that is on. */
-export function watchEnd(api: 'pipeline' | 'finished'): (() => void) | undefined;
+export function watchEnd(api: 'pipeline' | 'pipeTo' | 'finished'): (() => void) | undefined;
 
 export function nullValueError(): Error;
 export function pipeDestroyedError(): Error;

@@ -33,7 +33,7 @@ pub(super) fn watch(stream: &Stream, context: &Context) {
     probe.expect_end(progress, context);
 }
 
-/// Gives the function to call when a `pipeline` or `finished` is over, if anyone wants to know.
+/// Gives the function to call when a `pipeline`, `pipeTo` or `finished` is over, if anyone wants to know.
 pub(super) fn watch_end(_: &JsValue, api: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let probe = &State::of(context).probe;
     if !probe.is_on() {
@@ -43,6 +43,7 @@ pub(super) fn watch_end(_: &JsValue, api: &[JsValue], context: &mut Context) -> 
     let seen = Rc::clone(&is_over);
     let waiting = Progress::Waiting(match api.first().and_then(JsValue::as_string) {
         Some(api) if api == "pipeline" => "pipeline that has not finished",
+        Some(api) if api == "pipeTo" => "pipeTo() or pipeThrough() that has not finished",
         _ => "finished() that has not called back",
     });
     probe.expect_end(move || if seen.get() { Progress::Over } else { waiting }, context);

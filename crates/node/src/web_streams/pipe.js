@@ -2,6 +2,7 @@
 // `pipeTo`.
 
 const { onAbort } = require('internal/event_target/native');
+const { watchEnd } = require('internal/stream/native');
 const { invalidState } = require('internal/web_streams/checks');
 const { DONE, Outcome, after, ignore } = require('internal/web_streams/promises');
 
@@ -20,6 +21,7 @@ class Pipe {
   /** @type {InstanceType<typeof Outcome> | undefined} */
   #lastWrite;
   #forgetSignal = ignore;
+  #ended = watchEnd('pipeTo');
 
   /**
    * @param {Source} source
@@ -150,6 +152,7 @@ class Pipe {
     this.#sink.release();
     this.#source.release();
     this.#forgetSignal();
+    this.#ended?.();
     if (failure.length > 0) this.result.reject(failure[0]);
     else this.result.resolve();
   }

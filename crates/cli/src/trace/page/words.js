@@ -1,7 +1,7 @@
 // The lines of the json trace, and what the page calls things.
 /* exported detail, time, count, hue, shownPlace, foldedInto, call, label, title */
 
-/** @typedef {{ file?: string, line?: number, package?: string, from?: Place }} Place */
+/** @typedef {{ file?: string, line?: number, package?: string, from?: Place, via?: string }} Place */
 /**
  * @typedef {Place & { id: string, kind: string, api: string, name: string, arguments?: string,
  *   parent: ?string, start?: Place, resumes?: string }} Work
@@ -70,7 +70,7 @@ function shownPlace(place) {
  */
 function foldedInto(work) {
   const place = work.start ?? work;
-  return shownPlace(place) === place ? undefined : place.package;
+  return shownPlace(place) === place ? undefined : (place.via ?? place.package);
 }
 
 /**
