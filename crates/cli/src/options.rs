@@ -114,7 +114,7 @@ impl Options {
     pub fn builder(&self) -> jsrun::Builder {
         let builder = jsrun::Runtime::builder().clock(self.clock());
         let builder = builder.allow_files().allow_network().allow_environment().allow_children();
-        let builder = builder.flags(self.node.for_runtime());
+        let builder = builder.allow_threads().flags(self.node.for_runtime());
         let builder = builder.model(self.model.map(Into::into).unwrap_or_default());
         let builder = self.replay.iter().cloned().fold(builder, jsrun::Builder::replay);
         let builder = self.latency.into_iter().fold(builder, jsrun::Builder::latency);

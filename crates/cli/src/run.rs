@@ -59,6 +59,7 @@ fn run_to_end(
     let signal =
         watch(runtime, options, tracer).map_err(|error| Error::Start(error.to_string()))?;
     let outcome = runtime.run_main(entry, options.until);
+    let workers = runtime.stop_workers();
 
     let timeout = options.timeout.filter(|&timeout| started.elapsed() >= timeout);
     let ending = match (&outcome, signal.get()) {
@@ -72,7 +73,11 @@ fn run_to_end(
     let frames = if let Ok(Outcome::Interrupted(frames)) = &outcome { &frames[..] } else { &[] };
     match (&outcome, ending, timeout) {
         (Err(error), ..) => _ = report_error(error),
-        (_, Ending::TimedOut, Some(timeout)) if !options.why => _ = report_timeout(timeout, frames),
+        (_, Ending::TimedOut, Some(timeout)) if !options.why => {
+            let mut busy = workers.iter().map(|worker| &worker.frames[..]);
+            let elsewhere = busy.find(|frames| !frames.is_empty()).filter(|_| frames.is_empty());
+            report_timeout(timeout, elsewhere.unwrap_or(frames));
+        }
         _ => {}
     }
     if options.why && !matches!(outcome, Err(Error::Load(_))) {

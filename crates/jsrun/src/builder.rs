@@ -8,11 +8,15 @@ use boa_engine::Context;
 use jsrun_host::Flags;
 use jsrun_host::bind::{self, Members};
 use jsrun_loop::Model;
-use jsrun_sim::{Schedule, ScheduledDriver, Seeded, VirtualDriver};
+use jsrun_node::Assignment;
+use jsrun_os::{OsDriver, Stream};
+use jsrun_sim::{Schedule, ScheduledDriver, Seeded, Unvaried, VirtualDriver};
+use jsrun_world::World;
 use jsrun_world::files::FileSystem;
 
-use crate::runtime::{Error, MemoryLimit, Runtime, TestSettings};
-use crate::world::{Grants, NetworkUse, Output};
+use crate::runtime::{Crew, Error, MemoryLimit, Runtime, TestSettings};
+use crate::workers::Spawner;
+use crate::world::{Footing, Grants, Ground, NetworkUse, Output, SharedGrants};
 
 /// Where a runtime's time comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,18 +120,18 @@ impl Builder {
 
     /// Gives scripts these files in place of the disk, such as an [`Overlay`](crate::Overlay) on it.
     pub fn file_system(mut self, files: Arc<dyn FileSystem>) -> Self {
-        self.grants.files = Some(files);
+        self.grants.shared.files = Some(files);
         self
     }
 
     /// Lets scripts open sockets. On the virtual clock they reach only one another. Listening on a
     /// Unix socket makes a file, and so needs [`allow_files`](Self::allow_files) too.
     pub fn allow_network(self) -> Self {
-        self.allow_network_if(|_| true)
+        self.allow_network_on_all_threads_if(|_| true)
     }
 
     /// The same, for only what `allows` accepts. Any other socket fails with `EACCES`, and any other
-    /// look-up with `ENOTFOUND`.
+    /// look-up with `ENOTFOUND`. Workers cannot call `allows`, and so get no network.
     ///
     /// ```
     /// use jsrun::{Address, NetworkUse, Runtime};
@@ -138,13 +142,30 @@ impl Builder {
     /// ```
     pub fn allow_network_if(mut self, allows: impl Fn(NetworkUse<'_>) -> bool + 'static) -> Self {
         self.grants.network = Some(Box::new(allows));
+        self.grants.shared.network = None;
+        self
+    }
+
+    /// The same with a rule that any thread can call, which then holds for workers too.
+    pub fn allow_network_on_all_threads_if(
+        mut self,
+        allows: impl Fn(NetworkUse<'_>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.grants.network = None;
+        self.grants.shared.network = Some(Arc::new(allows));
+        self
+    }
+
+    /// Lets scripts start workers, each of which has this runtime's grants and limits.
+    pub fn allow_threads(mut self) -> Self {
+        self.grants.shared.threads = true;
         self
     }
 
     /// Lets scripts start other programs. Those are bound by none of the other grants, so this is as
     /// good as all of them. `SIGCHLD` is caught while one runs, and still reaches an earlier handler.
     pub fn allow_children(mut self) -> Self {
-        self.grants.children = true;
+        self.grants.shared.children = true;
         self
     }
 
@@ -152,7 +173,7 @@ impl Builder {
     /// files too, `process.chdir` then moves the whole process, and otherwise only this runtime.
     /// As Node does, it raises the process's soft limit on open files to the hard one.
     pub fn allow_environment(mut self) -> Self {
-        self.grants.environment = true;
+        self.grants.shared.environment = true;
         self
     }
 
@@ -173,8 +194,7 @@ impl Builder {
 
     /// Creates the runtime.
     pub fn build(self) -> Result<Runtime, Error> {
-        let failed = |error: &dyn std::error::Error| Error::Start(error.to_string());
-        if self.grants.environment {
+        if self.grants.shared.environment {
             jsrun_os::raise_descriptor_limit();
         }
         let is_virtual =
@@ -189,28 +209,100 @@ impl Builder {
         let (seed, chooser) = (self.seed, scheduled.clone());
         let seed = move || seed.or_else(|| Some(chooser?.choose_seed())).unwrap_or(0);
         let seeded = Rc::new(Seeded::new(seed));
-        let world = match &scheduled {
-            Some(driver) => self.grants.scheduled(driver, seeded.clone()),
-            None if is_virtual => self
-                .grants
-                .virtual_on(VirtualDriver::new(start).with_latency(latency), seeded.clone()),
-            None => self.grants.real().map_err(|error| failed(&error))?,
+        let (mut grants, seed) = (self.grants, self.seed);
+        grants.confine_files();
+        let heritage = Heritage {
+            model: self.model,
+            seed,
+            max_call_depth: self.max_call_depth,
+            memory_limit: self.memory_limit,
+            grants: grants.shared.clone(),
+            has_standard_output: grants.output.is_none(),
         };
-        let context = jsrun_host::start(world, self.model, self.flags, &jsrun_node::LIBRARY);
+        let world = match &scheduled {
+            Some(driver) => grants.scheduled(driver, seeded.clone()),
+            None if is_virtual => {
+                grants.virtual_on(VirtualDriver::new(start).with_latency(latency), seeded.clone())
+            }
+            None => grants.real(OsDriver::new().map_err(|error| failed(&error))?),
+        };
+        let mut runtime = heritage.start(world, self.flags, seeded, scheduled)?;
+        jsrun_node::apply_flags(&mut runtime.context).map_err(|error| failed(&error))?;
+        runtime.tests = self.tests;
+        Ok(runtime)
+    }
+}
+
+fn failed(error: &dyn std::error::Error) -> Error {
+    Error::Start(error.to_string())
+}
+
+/// What a runtime has in common with its workers.
+#[derive(Clone)]
+pub(crate) struct Heritage {
+    model: Model,
+    seed: Option<u64>,
+    max_call_depth: Option<usize>,
+    memory_limit: Option<MemoryLimit>,
+    grants: SharedGrants,
+    /// Whether output goes to the process's own streams, which any thread can write to.
+    has_standard_output: bool,
+}
+
+impl Heritage {
+    /// The runtime of the worker with this number.
+    pub fn runtime(
+        &self,
+        footing: Footing,
+        thread: u32,
+        work: &Assignment,
+    ) -> Result<Runtime, Error> {
+        let (seed, clock) = (self.seed, footing.clock());
+        let seeded = Rc::new(Seeded::new(move || {
+            clock.filter(|_| seed.is_none()).inspect(|it| it.depends_on(Unvaried::Randomness));
+            seed.unwrap_or(0) ^ u64::from(thread).reverse_bits()
+        }));
+        let relay = work.relay();
+        let relay = move |stream: Stream, bytes: &[u8]| relay(stream.into(), bytes);
+        let grants = Grants {
+            arguments: work.arguments.clone(),
+            output: (!self.has_standard_output).then(|| Box::new(relay) as _),
+            network: None,
+            shared: self.grants.clone(),
+            is_inherited: true,
+        };
+        let world = grants.inherited(footing, seeded.clone()).map_err(|error| failed(&error))?;
+        self.clone().start(world, work.flags.clone(), seeded, None)
+    }
+
+    fn start(
+        mut self,
+        (mut world, ground): (World, Ground),
+        flags: Flags,
+        seeded: Rc<Seeded>,
+        scheduled: Option<Rc<ScheduledDriver>>,
+    ) -> Result<Runtime, Error> {
+        let (crew, clock) = (Rc::<Crew>::default(), ground.clock());
+        if self.grants.threads {
+            self.grants.files = world.files.clone().ok();
+            let (heritage, scheduler) = (self.clone(), world.scheduler.clone());
+            world.threads =
+                Ok(Rc::new(Spawner { crew: crew.clone(), heritage, ground, scheduler }));
+        }
+        let context = jsrun_host::start(world, self.model, flags, &jsrun_node::LIBRARY);
         let mut context = context.map_err(|error| failed(&error))?;
-        jsrun_node::apply_flags(&mut context).map_err(|error| failed(&error))?;
-        if is_virtual {
+        if clock.is_some() {
             context.pace_finalization();
         }
-        if is_virtual || self.seed.is_some() {
+        if clock.is_some() || self.seed.is_some() {
             seed_math_random(seeded, &mut context);
         }
         if let Some(depth) = self.max_call_depth {
             context.runtime_limits_mut().set_recursion_limit(depth);
         }
-        let mut runtime = Runtime::new(context, scheduled, is_virtual, self.memory_limit);
-        runtime.tests = self.tests;
+        let runtime = Runtime::new(context, crew, scheduled, clock.is_some(), self.memory_limit);
         runtime.open_door();
+        clock.inspect(|clock| runtime.end_on_deadlock(clock));
         Ok(runtime)
     }
 }

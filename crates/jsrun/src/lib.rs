@@ -30,6 +30,7 @@ pub mod interactive;
 mod runtime;
 pub mod system;
 pub mod trace;
+mod workers;
 mod world;
 
 pub use boa_engine;
@@ -44,7 +45,7 @@ pub use jsrun_os::{Disk, Stream};
 pub use jsrun_sim::{Overlay, Schedule, ScheduleError};
 pub use jsrun_world::files as fs;
 pub use jsrun_world::network::Address;
-pub use runtime::{Entry, Error, Handle, MemoryLimit, Outcome, Runtime};
+pub use runtime::{Entry, Error, Handle, MemoryLimit, Outcome, Runtime, Thread};
 pub use runtime::{TestGlobals, TestSettings};
 pub use world::{CapturedOutput, NetworkUse, Output, StandardOutput};
 

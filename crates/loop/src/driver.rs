@@ -60,6 +60,11 @@ pub trait Driver {
         Wake::Never
     }
 
+    /// When another loop next has something to do, for a driver whose `wait` gives those their turns.
+    fn next_turn_of_others(&self) -> Wake {
+        Wake::Never
+    }
+
     /// How many requests wait for that simulated I/O. They let the clock move on.
     fn simulated_requests(&self) -> usize {
         0

@@ -35,6 +35,7 @@ mod tls;
 mod url;
 mod util;
 mod vm;
+mod worker_threads;
 mod zlib;
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
@@ -44,6 +45,7 @@ use jsrun_host::{Library, bind, export};
 pub use process::{apply_flags, is_flag_of_node, report_lost_output};
 pub use test::{RECORD_MARK, load_test_files, prepare_tests};
 pub use timers::cancel_timeout;
+pub use worker_threads::{Assignment, Farewell, collect_output};
 
 /// All of them, for a host.
 pub static LIBRARY: Library = Library {
@@ -66,6 +68,7 @@ pub static LIBRARY: Library = Library {
             if browser::is_on(context) { browser::offer_uncaught } else { process::offer_uncaught };
         offer(arguments, context)
     },
+    fails: worker_threads::report_failure,
     warn: |name, message, context| process::warn(name, message, None, context),
     lacks: absent::named_in,
     advice: browser::advice,

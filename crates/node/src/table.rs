@@ -52,6 +52,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "timers" => timers::module,
         "timers/promises" => timers_promises::module,
         "util/types" => util::types::module,
+        "worker_threads" => crate::worker_threads::module,
         "internal/assert/binding" => assert::binding,
         "internal/async_hooks/native" => async_hooks::module,
         "internal/browser/native" => crate::browser::module,
@@ -82,6 +83,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "internal/url/native" => url::native_module,
         "internal/util/binding" => util::binding,
         "internal/vm/native" => crate::vm::native_module,
+        "internal/worker_threads/native" => crate::worker_threads::native_module,
         "internal/zlib/native" => zlib::native_module,
     },
     folders: [
@@ -156,6 +158,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "pipe", "promises", "readable", "readers", "sink", "source", "strategies", "tee",
             "text", "to_web", "transform", "works", "writable",
         ],
+        "worker_threads" => ["data", "errors", "options", "requests", "stdin", "worker"],
         "zlib" => ["constants", "formats", "passage", "stream", "whole"],
     },
 };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jsrun_loop::{Driver, Id, Job, Notice, Reading, Ready, Remote, Time, Wait, Wake};
+use jsrun_world::threads::Scheduler;
 use mio::{Events, Poll, Registry, Token, Waker};
 
 use crate::alarm::Alarm;
@@ -40,6 +41,10 @@ pub struct OsDriver {
     watches: RefCell<Watches>,
 }
 
+/// The zeros of a driver's clocks, for another thread's to agree with.
+#[derive(Clone, Copy, Debug)]
+pub struct Epoch([Instant; 2]);
+
 impl OsDriver {
     /// Opens the poll. It starts no thread.
     pub fn new() -> io::Result<Self> {
@@ -56,6 +61,17 @@ impl OsDriver {
             sentry: OnceCell::new(),
             watches: RefCell::default(),
         })
+    }
+
+    /// Where its clocks start.
+    pub fn epoch(&self) -> Epoch {
+        Epoch([self.created, self.zero()])
+    }
+
+    /// Has its clocks start there too.
+    #[must_use]
+    pub fn since(self, Epoch([created, zero]): Epoch) -> Self {
+        Self { created, zero: zero.into(), ..self }
     }
 
     /// Changes what the poll reports on.
@@ -112,6 +128,16 @@ impl OsDriver {
                 notice: Notice::Readiness { readable, writable },
             }
         }));
+    }
+}
+
+impl Scheduler for OsDriver {
+    fn block(&self, wake: Wake) {
+        std::thread::park_timeout(match wake {
+            Wake::Now => Duration::ZERO,
+            Wake::At(time) => self.end_of(time).duration_since(Instant::now()).min(LONGEST_BLOCK),
+            Wake::Never => LONGEST_BLOCK,
+        });
     }
 }
 

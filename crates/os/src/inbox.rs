@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Thread};
 
 use jsrun_loop::{Id, Message, Notice, Ready, Remote};
 use mio::Waker;
@@ -12,11 +13,18 @@ pub(crate) struct Inbox {
     /// Set from a wake-up until the next `take`, so that a burst costs one system call.
     woken: AtomicBool,
     waker: Waker,
+    /// The loop's thread, which is parked while its script blocks.
+    thread: Thread,
 }
 
 impl Inbox {
     pub fn new(waker: Waker) -> Self {
-        Self { messages: Mutex::default(), woken: AtomicBool::new(false), waker }
+        Self {
+            messages: Mutex::default(),
+            woken: AtomicBool::new(false),
+            waker,
+            thread: thread::current(),
+        }
     }
 
     pub fn was_woken(&self) -> bool {
@@ -39,6 +47,7 @@ impl Remote for Inbox {
     }
 
     fn wake(&self) {
+        self.thread.unpark();
         if !self.woken.swap(true, Ordering::SeqCst) {
             self.waker.wake().expect("the waker's descriptor is open");
         }

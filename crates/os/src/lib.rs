@@ -25,7 +25,7 @@ mod watches;
 pub use allocator::MapLargeBlocks;
 pub use children::OsChildren;
 pub use disk::{Disk, raise_descriptor_limit};
-pub use driver::OsDriver;
+pub use driver::{Epoch, OsDriver};
 pub use machine::ThisMachine;
 pub use signals::{LastChore, ThisProcess, exit_at_once};
 pub use socket::OsNetwork;

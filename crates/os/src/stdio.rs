@@ -79,6 +79,12 @@ impl From<jsrun_world::Stream> for Stream {
     }
 }
 
+impl From<Stream> for jsrun_world::Stream {
+    fn from(stream: Stream) -> Self {
+        if stream == Stream::Out { Self::Out } else { Self::Err }
+    }
+}
+
 /// The process's two output streams. Dropping it writes what is left.
 #[derive(Default)]
 pub struct Stdio(Arc<Shared>);

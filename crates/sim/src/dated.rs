@@ -9,7 +9,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use jsrun_loop::Remote;
 use jsrun_world::files::{
     Aspect, Capacity, Change, File, FileSystem, Kind, Links, Stat, Timestamp,
 };
@@ -133,17 +132,13 @@ fn at(path: &Path) -> Cow<'_, Path> {
 
 impl Dated {
     /// Stamps each change to `files` with the date on `calendar`.
-    pub fn new(
-        files: Arc<dyn FileSystem>,
-        calendar: Arc<Calendar>,
-        remote: Arc<dyn Remote>,
-    ) -> Self {
-        let gossip = Gossip::new(Arc::clone(&files), remote);
+    pub fn new(files: Arc<dyn FileSystem>, calendar: Arc<Calendar>) -> Self {
+        let gossip = Gossip::new(Arc::clone(&files));
         Self { files, ledger: Arc::new(Ledger { calendar, gossip, entries: Mutex::default() }) }
     }
 
-    /// What tells the loop behind `remote` of those changes.
-    pub fn watcher(&self) -> Gossip {
+    /// What tells loops of those changes.
+    pub fn gossip(&self) -> Gossip {
         self.ledger.gossip.clone()
     }
 

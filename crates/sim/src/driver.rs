@@ -3,69 +3,107 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::task::Waker;
 use std::time::Duration;
 
-use jsrun_loop::{
-    Driver, Id, Job, Message, Notice, Reading, Ready, Remote, Time, Wait, Wake, finish,
-};
+use jsrun_loop::{Driver, Id, Job, Notice, Reading, Ready, Remote, Time, Wait, Wake, finish};
 use jsrun_world::children::Outside;
+use jsrun_world::threads::{Contact, Scheduler};
 use jsrun_world::{Footprint, Races};
 
-use crate::clock::{Calendar, VirtualClock};
-use crate::network::{SharedStack, SimNetwork, SocketFiles};
+use crate::clock::{Calendar, Looks};
+use crate::inbox::Inbox;
+use crate::network::{Access, SharedStack, SimNetwork, SocketFiles};
+use crate::threads::{Pause, Place, Roster, Seat};
+use crate::unvaried::Unvaried;
 
 /// Drives the loop on a clock that jumps to the next timer instead of sleeping.
 ///
 /// Jobs really run, in the next poll phase and in the order submitted. The clock stands still
 /// while a request is in flight, unless that waits for the simulated network or for its latency.
 pub struct VirtualDriver {
-    clock: Rc<VirtualClock>,
+    clock: Arc<Calendar>,
+    looks: Looks,
     jobs: RefCell<Vec<(Id, Job)>>,
-    pub(crate) latency: Duration,
     /// File operations that take time, by their end.
     slow_jobs: RefCell<BTreeMap<(Time, Id), Job>>,
     pub(crate) network: SharedStack,
     outside: Option<Rc<dyn Outside>>,
     inbox: Arc<Inbox>,
+    pub(crate) place: Place,
 }
 
-/// What other threads have sent.
-#[derive(Default)]
-struct Inbox {
-    mail: Mutex<Mail>,
-    arrived: Condvar,
-}
-
-#[derive(Default)]
-struct Mail {
-    messages: Vec<Ready>,
-    /// Whether a message or a bare wake-up has come since the last wait.
-    woken: bool,
-    waker: Option<Waker>,
+/// All that a new thread needs to run on another's clock and network.
+pub struct Berth {
+    calendar: Arc<Calendar>,
+    network: Access,
+    inbox: Arc<Inbox>,
+    seat: Seat,
 }
 
 impl VirtualDriver {
     /// A driver whose clock starts at `date`, in milliseconds since the Unix epoch.
     pub fn new(date: i64) -> Self {
-        let clock = Rc::new(VirtualClock::new(date));
-        Self {
-            network: SharedStack::new(Rc::clone(&clock)),
-            clock,
-            jobs: RefCell::default(),
-            latency: Duration::ZERO,
-            slow_jobs: RefCell::default(),
-            outside: None,
-            inbox: Arc::default(),
+        let (calendar, inbox) = (Calendar::new(date), Arc::<Inbox>::default());
+        let network = SharedStack::new(Arc::clone(&calendar));
+        let roster = Roster::new(Arc::clone(&calendar), network.clone(), Arc::clone(&inbox));
+        Self::at(Place::First(roster), calendar, network, inbox)
+    }
+
+    /// The driver of a new thread. This returns in its first turn, and its last ends as it is dropped.
+    pub fn in_berth(Berth { calendar, network, inbox, seat }: Berth) -> Self {
+        seat.await_turn();
+        Self::at(Place::Other(seat), calendar, network.into(), inbox)
+    }
+
+    fn at(place: Place, clock: Arc<Calendar>, network: SharedStack, inbox: Arc<Inbox>) -> Self {
+        let (looks, jobs, slow_jobs, outside) = Default::default();
+        Self { clock, looks, jobs, slow_jobs, network, outside, inbox, place }
+    }
+
+    /// Makes room for the thread of this number.
+    pub fn berth(&self, thread: u32) -> Berth {
+        let inbox = self.inbox.beside();
+        let (seat, line) = Seat::with_line(thread, Arc::clone(&inbox), self.is_refereed());
+        match &self.place {
+            Place::First(roster) => roster.admit(line),
+            Place::Other(own) => own.admit(line),
         }
+        let network = self.network.access_for(thread);
+        Berth { calendar: self.calendar(), network, inbox, seat }
+    }
+
+    fn is_refereed(&self) -> bool {
+        match &self.place {
+            Place::First(roster) => roster.referee.get().is_some(),
+            Place::Other(seat) => seat.is_refereed,
+        }
+    }
+
+    /// Lets the other threads run, after this one has computed for a [`SLICE`](crate::SLICE).
+    pub fn give_way(&self) {
+        if self.place.has_company() {
+            self.place.pause(Pause::Computes);
+        }
+    }
+
+    /// Tells a search that this thread, which is not the first, depends on something.
+    pub fn depends_on(&self, what: Unvaried) {
+        self.place.note(what);
+    }
+
+    /// Calls `stop` when a script blocks and no thread can ever run again. That is told whether the
+    /// first thread's script blocks, and says whether it has interrupted that thread.
+    pub fn on_deadlock(&self, stop: impl Fn(bool) -> bool + 'static) {
+        self.place.roster().inspect(|roster| _ = roster.on_deadlock.set(Box::new(stop)));
     }
 
     /// Has each hop of the network and each file operation take this long.
     #[must_use]
     pub fn with_latency(self, latency: Duration) -> Self {
         self.network.set_latency(latency);
-        Self { latency, ..self }
+        self
     }
 
     /// Has the clock wait for these real programs.
@@ -75,7 +113,35 @@ impl VirtualDriver {
     }
 
     fn held(&self, wait: Wait) -> Wait {
-        self.outside.as_ref().map_or(wait, |outside| outside.hold(wait, self))
+        let Some(outside) = &self.outside else { return wait };
+        let alarm = Some(self.place.alarm()).filter(|&alarm| alarm > Wake::At(self.clock.time()));
+        let wake = wait.wake.min(alarm.unwrap_or(Wake::Never));
+        let held = outside.hold(Wait { wake, ..wait }, self);
+        if held.wake == Wake::Now { held } else { Wait { wake: wait.wake, ..held } }
+    }
+
+    fn wait_alone(&self, wait: Wait) {
+        match wait.wake {
+            _ if self.inbox.is_woken() => {}
+            Wake::Now => self.clock.spin(),
+            Wake::At(time) if !wait.request_in_flight => self.clock.jump_to(time),
+            Wake::At(_) | Wake::Never => self.inbox.await_wake(),
+        }
+    }
+
+    fn wait_in_company(&self, wait: Wait) {
+        let before = self.clock.time();
+        self.place.pause(Pause::Polls(wait));
+        // Threads that keep one another busy must not stop time either.
+        if self.clock.time() == before {
+            self.clock.spin();
+        }
+    }
+
+    /// What the threads to which this one gives turns wait for.
+    fn others(&self) -> Wait {
+        let none = Wait { wake: Wake::Never, request_in_flight: false };
+        self.place.roster().filter(|it| it.has_company()).map_or(none, Roster::outlook)
     }
 
     /// The network whose sockets report to this driver.
@@ -85,7 +151,7 @@ impl VirtualDriver {
 
     /// The clock's date, for files to be stamped with.
     pub fn calendar(&self) -> Arc<Calendar> {
-        Arc::clone(&self.clock.calendar)
+        Arc::clone(&self.clock)
     }
 }
 
@@ -94,31 +160,53 @@ fn run((id, job): (Id, Job)) -> Ready {
 }
 
 impl Races for VirtualDriver {
+    fn race_to(&self, _: &Footprint) {
+        self.depends_on(Unvaried::WorkerSpeed);
+    }
+
     fn describe_job(&self, request: Id, _: Footprint) {
-        let is_slow = |job: &mut (Id, Job)| job.0 == request && !self.latency.is_zero();
+        let is_slow = |job: &mut (Id, Job)| job.0 == request && !self.network.latency().is_zero();
         if let Some((id, job)) = self.jobs.borrow_mut().pop_if(is_slow) {
-            self.slow_jobs.borrow_mut().insert((self.clock.now() + self.latency, id), job);
+            self.slow_jobs
+                .borrow_mut()
+                .insert((self.clock.time() + self.network.latency(), id), job);
         }
     }
 }
 
 impl Driver for VirtualDriver {
     fn now(&self, reading: Reading) -> Time {
-        if let (Reading::TimerStart(_), Some(outside)) = (reading, &self.outside) {
-            outside.catch_up(self);
+        if let Reading::TimerStart(_) = reading {
+            self.depends_on(Unvaried::WorkerSpeed);
+            self.outside.iter().for_each(|outside| outside.catch_up(self));
         }
-        self.clock.now()
+        self.clock.time()
     }
 
     fn uptime(&self, turn: u64) -> Duration {
-        self.clock.uptime(turn)
+        self.depends_on(Unvaried::WorkerSpeed);
+        self.stamp(turn)
+    }
+
+    fn stamp(&self, turn: u64) -> Duration {
+        if self.looks.count(turn, &self.clock) && self.place.has_company() {
+            self.place.pause(Pause::Watches);
+        }
+        self.clock.time().since_zero()
     }
 
     fn date(&self, turn: u64) -> i64 {
-        self.clock.date(turn)
+        self.clock.date(self.uptime(turn))
+    }
+
+    fn date_stamp(&self, turn: u64) -> i64 {
+        self.clock.date(self.stamp(turn))
     }
 
     fn sleep_until(&self, time: Time) {
+        while self.place.has_company() && self.clock.time() < time {
+            self.block(Wake::At(time));
+        }
         self.clock.jump_to(time);
     }
 
@@ -127,12 +215,17 @@ impl Driver for VirtualDriver {
     }
 
     fn submit(&self, request: Id, job: Job) {
+        self.depends_on(Unvaried::WorkerSpeed);
         self.jobs.borrow_mut().push((request, job));
     }
 
     fn next_news(&self) -> Wake {
         let job = self.slow_jobs.borrow().keys().next().map(|&(end, _)| Wake::At(end));
         self.network.next_news().min(job.unwrap_or(Wake::Never))
+    }
+
+    fn next_turn_of_others(&self) -> Wake {
+        self.others().wake
     }
 
     fn simulated_requests(&self) -> usize {
@@ -143,21 +236,15 @@ impl Driver for VirtualDriver {
         self.outside.iter().for_each(|outside| outside.collect(ready));
         let wait = self.held(wait);
         ready.extend(self.jobs.take().into_iter().map(run));
-        let mut mail = self.inbox.lock();
-        match wait.wake {
-            _ if mail.woken => {}
-            _ if !ready.is_empty() => self.clock.spin(),
-            Wake::Now => self.clock.spin(),
-            Wake::At(time) if !wait.request_in_flight => self.clock.jump_to(time),
-            Wake::At(_) | Wake::Never => {
-                let woken = self.inbox.arrived.wait_while(mail, |mail| !mail.woken);
-                mail = woken.unwrap_or_else(PoisonError::into_inner);
-            }
+        let wait = if ready.is_empty() { wait } else { Wait { wake: Wake::Now, ..wait } };
+        if self.place.has_company() {
+            self.wait_in_company(wait)
+        } else {
+            self.wait_alone(wait)
         }
-        mail.woken = false;
-        ready.extend(mail.messages.drain(..));
-        drop(mail);
-        let (mut slow_jobs, last) = (self.slow_jobs.borrow_mut(), (self.clock.now(), Id(u64::MAX)));
+        self.inbox.take(ready);
+        let (mut slow_jobs, last) =
+            (self.slow_jobs.borrow_mut(), (self.clock.time(), Id(u64::MAX)));
         ready.extend(
             slow_jobs.extract_if(..=last, |_, _| true).map(|((_, id), job)| run((id, job))),
         );
@@ -165,15 +252,16 @@ impl Driver for VirtualDriver {
     }
 
     fn wake_when_ready(&self, wait: Wait, waker: &Waker) {
-        let wait = self.held(wait);
-        let mut mail = self.inbox.lock();
-        match wait.wake {
-            _ if mail.woken || !self.jobs.borrow().is_empty() => {}
+        self.inbox.calm();
+        let (wait, others) = (self.held(wait), self.others());
+        match wait.wake.min(others.wake) {
+            _ if self.inbox.is_woken() || !self.jobs.borrow().is_empty() => {}
             Wake::Now => {}
-            Wake::At(time) if !wait.request_in_flight => self.clock.jump_to(time),
-            Wake::At(_) | Wake::Never => return mail.waker = Some(waker.clone()),
+            Wake::At(time) if !wait.request_in_flight && !others.request_in_flight => {
+                self.clock.jump_to(time);
+            }
+            Wake::At(_) | Wake::Never => return self.inbox.wake_on_stir(waker),
         }
-        drop(mail);
         waker.wake_by_ref();
     }
 
@@ -182,28 +270,19 @@ impl Driver for VirtualDriver {
     }
 }
 
-impl Inbox {
-    fn lock(&self) -> MutexGuard<'_, Mail> {
-        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+impl Scheduler for VirtualDriver {
+    fn block(&self, wake: Wake) {
+        self.place.pause(Pause::Blocks(wake));
+        self.inbox.forget_nudge();
     }
 
-    fn deliver(&self, message: Option<Ready>) {
-        let mut mail = self.lock();
-        mail.messages.extend(message);
-        mail.woken = true;
-        let waker = mail.waker.take();
-        drop(mail);
-        self.arrived.notify_one();
-        waker.into_iter().for_each(Waker::wake);
-    }
-}
-
-impl Remote for Inbox {
-    fn post(&self, id: Id, message: Message) {
-        self.deliver(Some(Ready { id, notice: Notice::Message(message) }));
+    fn meet(&self, contact: Contact, turn: u64) {
+        if self.is_refereed() && (self.place.has_company() || contact == Contact::Share) {
+            self.place.pause(Pause::Meets(contact, turn));
+        }
     }
 
-    fn wake(&self) {
-        self.deliver(None);
+    fn see_off(&self, thread: u32) {
+        self.place.pause(Pause::Joins(thread));
     }
 }

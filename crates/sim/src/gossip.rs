@@ -14,9 +14,14 @@ use rustc_hash::FxHashMap;
 #[derive(Clone)]
 pub struct Gossip {
     files: Arc<dyn FileSystem>,
-    remote: Arc<dyn Remote>,
-    lists: Arc<Mutex<Vec<(Id, Interests)>>>,
+    lists: Arc<Mutex<Vec<(Owner, Interests)>>>,
 }
+
+/// A loop, and one of its handles.
+type Owner = (Arc<dyn Remote>, Id);
+
+/// The gossip that one loop hears.
+struct Ear(Gossip, Arc<dyn Remote>);
 
 #[derive(Default)]
 struct Interests {
@@ -28,17 +33,22 @@ struct Interests {
 }
 
 impl Gossip {
-    pub(crate) fn new(files: Arc<dyn FileSystem>, remote: Arc<dyn Remote>) -> Self {
-        Self { files, remote, lists: Arc::default() }
+    pub(crate) fn new(files: Arc<dyn FileSystem>) -> Self {
+        Self { files, lists: Arc::default() }
     }
 
-    fn lists(&self) -> MutexGuard<'_, Vec<(Id, Interests)>> {
+    /// The watcher for the loop behind `remote`.
+    pub fn watcher(&self, remote: Arc<dyn Remote>) -> impl Watcher + use<> {
+        Ear(self.clone(), remote)
+    }
+
+    fn lists(&self) -> MutexGuard<'_, Vec<(Owner, Interests)>> {
         self.lists.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// After a change to the file at `path`, which may be gone.
     pub(crate) fn tell(&self, path: &Path, aspect: Aspect) {
-        for (handle, Interests { keys, unread, .. }) in &mut *self.lists() {
+        for ((remote, handle), Interests { keys, unread, .. }) in &mut *self.lists() {
             let folder = self.files.real_path(&Path::new(".").join(path.with_file_name("")));
             let (Ok(folder), Some(name)) = (folder, path.file_name()) else { return };
             let own = keys.get(&folder.join(name)).map(|&key| (key, None));
@@ -49,29 +59,34 @@ impl Gossip {
                 // As in inotify, the same news twice in a row is told once.
                 if unread.back() != Some(&news) {
                     unread.push_back(news);
-                    self.remote.post(*handle, Box::new(()));
+                    remote.post(*handle, Box::new(()));
                 }
             }
         }
     }
 }
 
-impl Watcher for Gossip {
+impl Watcher for Ear {
     fn open(&self, handle: Id) -> io::Result<Box<dyn WatchList>> {
-        self.lists().push((handle, Interests::default()));
-        Ok(Box::new(List { gossip: self.clone(), handle }))
+        let owner = (Arc::clone(&self.1), handle);
+        self.0.lists().push((owner.clone(), Interests::default()));
+        Ok(Box::new(List { gossip: self.0.clone(), owner }))
     }
 }
 
 struct List {
     gossip: Gossip,
-    handle: Id,
+    owner: Owner,
 }
 
 impl List {
+    fn is(&self, (remote, handle): &Owner) -> bool {
+        Arc::ptr_eq(remote, &self.owner.0) && *handle == self.owner.1
+    }
+
     fn with<T>(&self, action: impl FnOnce(&mut Interests) -> T) -> T {
         let mut lists = self.gossip.lists();
-        let own = lists.iter_mut().find(|list| list.0 == self.handle);
+        let own = lists.iter_mut().find(|list| self.is(&list.0));
         action(&mut own.expect("a list stays until it is dropped").1)
     }
 }
@@ -98,6 +113,6 @@ impl WatchList for List {
 
 impl Drop for List {
     fn drop(&mut self) {
-        self.gossip.lists().retain(|list| list.0 != self.handle);
+        self.gossip.lists().retain(|list| !self.is(&list.0));
     }
 }

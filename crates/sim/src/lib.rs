@@ -7,19 +7,24 @@ mod driver;
 mod entropy;
 mod explore;
 mod gossip;
+mod inbox;
 mod network;
 mod overlay;
 mod process;
+mod threads;
+mod unvaried;
 
 pub use clock::Calendar;
 pub use dated::Dated;
-pub use driver::VirtualDriver;
+pub use driver::{Berth, VirtualDriver};
 pub use entropy::Seeded;
 pub use explore::{
     Access, Choice, Conflict, Deviation, Fact, Point, Schedule, ScheduleError, ScheduledDriver,
-    Search, Step, Trail, Turn, Unvaried, ordinal,
+    Search, Step, Trail, Turn, ordinal,
 };
 pub use gossip::Gossip;
 pub use network::{SimNetwork, SocketFiles};
 pub use overlay::Overlay;
 pub use process::MadeUpProcess;
+pub use threads::SLICE;
+pub use unvaried::Unvaried;

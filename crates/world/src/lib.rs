@@ -14,6 +14,7 @@ pub mod posix;
 mod races;
 mod signals;
 mod streams;
+pub mod threads;
 
 use std::io;
 use std::rc::Rc;
@@ -40,6 +41,10 @@ pub struct World {
     pub network: Part<Rc<dyn network::Network>>,
     /// Other programs.
     pub children: Part<Rc<dyn children::Children>>,
+    /// Other threads of this program.
+    pub threads: Part<Rc<dyn threads::Threads>>,
+    /// Who decides which of them runs.
+    pub scheduler: Rc<dyn threads::Scheduler>,
     /// Random bytes.
     pub entropy: Rc<dyn Entropy>,
     /// What a script is told of its own process.

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, Args, Command, ValueEnum};
+use clap::{Arg, Args, Command, FromArgMatches, ValueEnum};
 
 use crate::text::say;
 pub use watch::Watch;
@@ -145,6 +145,7 @@ impl NodeFlags {
         flags.exec_argv = self.words.concat();
         flags.check = self.check;
         flags.on_load = watch::reporter();
+        flags.parse = Some(for_worker);
         flags
     }
 
@@ -192,6 +193,23 @@ impl Settings {
             None => flags.input_type,
         };
     }
+}
+
+/// The flags of a worker's `execArgv`, or a list of the words that are none.
+fn for_worker(words: &[String]) -> Result<jsrun::Flags, String> {
+    let picked = pick(words);
+    let is_picked = |word: &&String| picked.iter().any(|flag| flag.contains(word));
+    let unknown = words.iter().filter(|word| word.starts_with('-')).filter(|word| !is_picked(word));
+    let unknown = Vec::from_iter(unknown.cloned());
+    if !unknown.is_empty() {
+        return Err(unknown.join(", "));
+    }
+    let is_code = |flag: &[String]| flag[0].split('=').next().is_some_and(|it| CODE.contains(&it));
+    let known = picked.iter().copied().filter(|flag| !is_code(flag)).flatten();
+    let matches =
+        NodeFlags::augment_args(Command::new("").no_binary_name(true)).try_get_matches_from(known);
+    let flags = matches.and_then(|it| NodeFlags::from_arg_matches(&it));
+    flags.map(|flags| flags.for_runtime()).map_err(|_| words.join(", "))
 }
 
 /// The words that are Node's flags, among jsrun's own.

@@ -17,8 +17,20 @@ const MOST_STARVERS: usize = 5;
 type Row<'a> = (Option<&'a Place>, String);
 
 pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String {
-    let Unfinished { running, starvation, waiting, awaits, reactions, streams, delays, .. } =
-        unfinished;
+    let workers = unfinished.workers.iter().take(MOST_ROWS).map(|(thread, left)| {
+        let inside = sections(left, Ending::Until).replace('\n', "\n  ");
+        let heading = paint(BOLD, format!("In {}:", printable(&thread.to_string())));
+        if inside.is_empty() { inside } else { format!("\n{heading}{inside}") }
+    });
+    let sections = sections(unfinished, ending) + &workers.collect::<String>();
+    let verdict = if sections.is_empty() { ", with nothing pending" } else { "" };
+    let delays = section("The exit waited for:", unfinished.delays.iter().map(delay).collect());
+    format!("jsrun: {ending} at {}{verdict}.{sections}{delays}", text::time(now))
+}
+
+/// What one thread left.
+fn sections(unfinished: &Unfinished, ending: Ending) -> String {
+    let Unfinished { running, starvation, waiting, awaits, reactions, streams, .. } = unfinished;
     let (alive, unreferenced): (Vec<_>, Vec<_>) = waiting.iter().partition(|it| it.referenced);
     // A starving tick is named once, as that.
     let is_news = |it: &&Waiting| starvation.is_none() || it.work.kind != Kind::Tick;
@@ -58,10 +70,7 @@ pub fn report(unfinished: &Unfinished, ending: Ending, now: Duration) -> String 
         sections.push(section(&format!("Waiting {noun}:"), awaits));
         sections.push(section("Streams that wait:", streams));
     }
-    let sections = sections.concat();
-    let verdict = if sections.is_empty() { ", with nothing pending" } else { "" };
-    let delays = section("The exit waited for:", delays.iter().map(delay).collect());
-    format!("jsrun: {ending} at {}{verdict}.{sections}{delays}", text::time(now))
+    sections.concat()
 }
 
 fn starving(Starvation { runs, functions }: &Starvation) -> String {

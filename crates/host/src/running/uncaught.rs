@@ -44,6 +44,7 @@ pub fn report(error: JsError, origin: Origin, context: &mut Context) -> JsResult
             return state.write(Stream::Err, format!("{exception}\n").as_bytes());
         }
         Ok(false) => {
+            (state.library.fails)(&value, context);
             if !state.exiting.get() {
                 state.exit_code.set(Some(1));
                 // The first error is the one to show, whatever an `exit` listener throws.
@@ -53,6 +54,7 @@ pub fn report(error: JsError, origin: Origin, context: &mut Context) -> JsResult
         }
         Err(second) => {
             let value = thrown_value(&second, context);
+            (state.library.fails)(&value, context);
             (second, value, HANDLER_FAILED)
         }
     };

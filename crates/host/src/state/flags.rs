@@ -42,7 +42,12 @@ pub struct Flags {
     pub exec_argv: Vec<String>,
     /// Hears of each module's file just before it is read, as `--watch` needs.
     pub on_load: Option<fn(&Path)>,
+    /// Reads a worker's `execArgv`. Without it a worker has its parent's flags, or none.
+    pub parse: Option<Parse>,
 }
+
+/// Gives the flags that some words stand for, or lists the words that are invalid.
+type Parse = fn(&[String]) -> Result<Flags, String>;
 
 /// How to read code that has no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -101,7 +101,7 @@ impl JobExecutor for Jobs {
                 let id = event_loop.open_request("FinalizationRegistry", callback);
                 event_loop.notify(id, Notice::Message(Box::new(())));
             }
-            // The engine makes no other job but for `Atomics.waitAsync`, which scripts do not get.
+            // The engine makes no other job but for `Atomics.waitAsync`, and scripts get another.
             _ => {}
         }
     }

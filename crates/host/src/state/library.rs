@@ -19,6 +19,8 @@ pub struct Library {
     pub emit: fn(&str, &[JsValue], &mut Context) -> JsResult<bool>,
     /// Offers the script an uncaught exception and its origin, and says whether it took it.
     pub offer_uncaught: fn(&[JsValue; 2], &mut Context) -> JsResult<bool>,
+    /// Hears of the exception that is about to end the program.
+    pub fails: fn(&JsValue, &mut Context),
     /// Issues a warning with this name and message.
     pub warn: fn(&str, &str, &mut Context) -> JsResult<()>,
     /// The missing API that an error with this message is about.

@@ -18,6 +18,7 @@ use std::sync::Arc;
 
 use boa_engine::{Context, InterruptHandle, JsError, JsResult, Origins};
 use jsrun_loop::{EventLoop, Id};
+use jsrun_world::threads::Contact;
 use jsrun_world::{Input, Part, Refusal, Stream, World};
 use rustc_hash::FxHashMap;
 
@@ -75,6 +76,8 @@ pub enum Ending {
     Output(Arc<io::Error>),
     /// It did what its world could not repeat.
     Unmodelled(&'static str),
+    /// Every thread waited for another, and this one in these frames.
+    Deadlock(Vec<Frame>),
     /// It passed this many bytes, in these frames.
     OutOfMemory(u64, Vec<Frame>),
 }
@@ -104,6 +107,12 @@ impl State {
         } else {
             Ok(input)
         }
+    }
+
+    /// Comes right before this thread does what another could tell.
+    #[inline]
+    pub fn meet(&self, contact: Contact) {
+        self.world.scheduler.meet(contact, self.event_loop.turn());
     }
 
     /// Ends the program, and gives the error that unwinds whatever script is running.

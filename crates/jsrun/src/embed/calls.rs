@@ -113,6 +113,7 @@ impl Runtime {
     /// Runs `body` with the engine's own context, for all that the rest of this API leaves out.
     /// An exception comes back as [`Error::Thrown`], and the runtime can go on.
     pub fn enter<T>(&mut self, body: impl FnOnce(&mut Context) -> JsResult<T>) -> Result<T, Error> {
+        self.crew.take_over();
         let result = self.context.check_interrupt().and_then(|()| body(&mut self.context));
         self.state.event_loop.owe_checkpoint();
         let result = result.map_err(|error| {

@@ -1,5 +1,6 @@
 //! Calls into a runtime from other threads.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use boa_engine::{Context, JsResult};
@@ -69,6 +70,7 @@ pub struct Mailbox {
     handle: Handle,
     /// The loop's handle that does the keeping. Its one message is its own id, to close it.
     anchor: Id,
+    _token: Arc<()>,
 }
 
 impl Runtime {
@@ -93,7 +95,7 @@ impl Runtime {
             Ok(())
         });
         let anchor = self.state.event_loop.open_handle("MessagePort", close);
-        Mailbox { handle: self.handle(), anchor }
+        Mailbox { handle: self.handle(), anchor, _token: Arc::clone(&self.crew.mailboxes) }
     }
 }
 

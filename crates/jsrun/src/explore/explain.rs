@@ -30,8 +30,7 @@ pub(super) fn reason(run: &Run, plain: &Run) -> String {
         Some((only, [])) => only.clone(),
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
     };
-    if sentence.starts_with("the ") || sentence.starts_with("a ") || sentence.starts_with("every ")
-    {
+    if ["the ", "a ", "every ", "worker "].iter().any(|word| sentence.starts_with(word)) {
         sentence[..1].make_ascii_uppercase();
     }
     // A fault or a cut changes what callbacks are given, and their order then says nothing more.
@@ -51,6 +50,7 @@ pub(super) fn unvaried(
     is_simplest: bool,
 ) -> impl Iterator<Item = (&'static str, String)> {
     run.trail.steps.iter().enumerate().filter_map(move |(index, step)| {
+        let of_program = |what| Some((what, format!("the program {what}")));
         let what = match step.fact {
             Fact::DependsOn(Unvaried::Randomness) => {
                 "draws random numbers, and only a few seeds were tried; --seed fixes one"
@@ -74,6 +74,15 @@ pub(super) fn unvaried(
             }
             Fact::DependsOn(Unvaried::Idleness) => {
                 "waits for the page to be idle, which a browser may find later"
+            }
+            Fact::DependsOn(Unvaried::SharedMemory) => {
+                return of_program("shares memory between threads, and the order of its reads and writes was not varied in full");
+            }
+            Fact::DependsOn(Unvaried::WorkerSpeed) => {
+                return of_program("races a worker against timers, clocks or files, and only some of its speeds were tried");
+            }
+            Fact::DependsOn(Unvaried::WorkerOutput) => {
+                return of_program("prints in a worker and then sends a message, which in Node may overtake that output");
             }
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
@@ -145,9 +154,13 @@ impl Run {
                 )
             }
             Choice::StartUp => "the process took 50 ms to start".into(),
-            Choice::Arrival | Choice::Cut | Choice::Refusal | Choice::Reset | Choice::Stall => {
-                self.notes.mishaps.get(&deviation).cloned().unwrap_or_default()
-            }
+            Choice::Arrival
+            | Choice::Cut
+            | Choice::Refusal
+            | Choice::Reset
+            | Choice::Stall
+            | Choice::Thread
+            | Choice::Launch => self.notes.mishaps.get(&deviation).cloned().unwrap_or_default(),
         }
     }
 
@@ -206,6 +219,7 @@ impl Run {
             }
             Kind::Handle => match origin.map(|it| &*it.api) {
                 Some("MessageChannel" | "BroadcastChannel") => "message",
+                Some("start") => "news from the worker",
                 _ => "socket",
             },
             Kind::Tick | Kind::Deferred | Kind::Close => "callback",

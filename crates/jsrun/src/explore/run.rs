@@ -82,6 +82,7 @@ pub(super) fn run(
     code.lend(&mut runtime.context);
     watch::set_watcher(Some(witness.clone()));
     let result = runtime.run_main(&explorer.entry, explorer.until);
+    runtime.stop_workers();
     watch::set_watcher(None);
     code.take_back(&mut runtime.context);
 
@@ -101,6 +102,10 @@ pub(super) fn run(
         Err(Error::Uncaught { exception, exit_code }) => {
             stderr += &format!("{exception}\n");
             Some(exit_code)
+        }
+        Err(error @ Error::Deadlock(_)) => {
+            stderr += &format!("jsrun: {error}\n");
+            None
         }
         Err(error) => return Err(error),
     };

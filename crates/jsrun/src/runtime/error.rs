@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use jsrun_host::{Ending, Exception, Frame};
 
+use super::Thread;
+
 /// Why a runtime could not do what was asked.
 ///
 /// ```
@@ -48,6 +50,10 @@ pub enum Error {
         /// What was running, innermost first.
         frames: Vec<Frame>,
     },
+    /// On the virtual clock, a script waited in `Atomics.wait` and no thread could ever wake it. The
+    /// program has ended. These are its threads, the main one first.
+    #[error("deadlock: every thread waits, and none can wake another{}", describe_waits(.0))]
+    Deadlock(Vec<Thread>),
     /// The runtime that a [`Handle`](crate::Handle) belongs to is gone.
     #[error("the runtime has been dropped")]
     Dropped,
@@ -68,15 +74,44 @@ pub enum Error {
     Start(String),
 }
 
+/// A line for each thread.
+fn describe_waits(threads: &[Thread]) -> String {
+    let describe = |thread: &Thread| {
+        let wait = match (thread.frames.iter().find(|frame| !frame.is_builtin()), &thread.origin) {
+            (Some(frame), _) => format!("in Atomics.wait at {frame}"),
+            (None, Some(origin)) => format!("in its loop, and was started at {origin}"),
+            (None, None) => {
+                match threads.iter().find_map(|other| Some((other, other.origin.as_ref()?))) {
+                    Some((worker, origin)) => {
+                        format!("in its loop, having started {worker} at {origin}")
+                    }
+                    None => "in its loop".into(),
+                }
+            }
+        };
+        format!("\n  {thread} waits {wait}")
+    };
+    threads.iter().map(describe).collect()
+}
+
 impl Error {
     /// The exit code of a program that ended well.
-    pub(super) fn unless_exited(ending: Ending) -> Result<i32, Self> {
+    pub(super) fn unless_exited(ending: Ending, workers: Vec<Thread>) -> Result<i32, Self> {
         Err(match ending {
             Ending::Exited(code) => return Ok(code),
             Ending::Uncaught { exception, exit_code } => Self::Uncaught { exception, exit_code },
             Ending::Output(error) => Self::Output(error),
             Ending::Unmodelled(action) => Self::Unmodelled(action),
-            Ending::OutOfMemory(limit, frames) => Self::MemoryLimit { limit, frames },
+            Ending::Deadlock(frames) => {
+                Self::Deadlock([vec![Thread { frames, ..Thread::default() }], workers].concat())
+            }
+            Ending::OutOfMemory(limit, frames) => {
+                let mut all = [frames].into_iter().chain(workers.into_iter().map(|it| it.frames));
+                Self::MemoryLimit {
+                    limit,
+                    frames: all.find(|it| !it.is_empty()).unwrap_or_default(),
+                }
+            }
         })
     }
 

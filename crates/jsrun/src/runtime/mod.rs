@@ -1,5 +1,6 @@
 //! The runtime: one Boa context bound to one loop.
 
+mod crew;
 mod entry;
 mod error;
 mod handle;
@@ -11,12 +12,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use boa_engine::Context;
+use boa_engine::{Context, JsResult};
 use jsrun_host::{BoaHost, Ending, Frame, State, Stop, modules, uncaught};
 use jsrun_loop::{End, Host, Limit, Reading, Wake};
 use jsrun_sim::ScheduledDriver;
 use jsrun_world::Stream;
 
+pub use crew::Thread;
+pub(crate) use crew::{Crew, Hook, Member, Switch};
 pub use entry::{Entry, read_source};
 pub use error::Error;
 pub use handle::Handle;
@@ -32,6 +35,7 @@ pub struct Runtime {
     pub(crate) context: Context,
     pub(crate) state: Rc<State>,
     pub(crate) posts: Posts,
+    pub(crate) crew: Rc<Crew>,
     /// The loop's driver, when it follows a schedule.
     pub(crate) scheduled: Option<Rc<ScheduledDriver>>,
     pub(crate) is_virtual: bool,
@@ -70,13 +74,14 @@ impl Outcome {
 impl Runtime {
     pub(crate) fn new(
         context: Context,
+        crew: Rc<Crew>,
         scheduled: Option<Rc<ScheduledDriver>>,
         is_virtual: bool,
         memory_limit: Option<MemoryLimit>,
     ) -> Self {
         let (state, posts) = (State::of(&context), Posts::default());
         let mut runtime =
-            Self { context, state, posts, scheduled, is_virtual, tests: None, memory: None };
+            Self { context, state, posts, crew, scheduled, is_virtual, tests: None, memory: None };
         runtime.memory = memory_limit.map(|limit| limit.guard(runtime.handle()));
         runtime
     }
@@ -104,12 +109,21 @@ impl Runtime {
     /// # Ok::<(), jsrun::Error>(())
     /// ```
     pub fn run_main(&mut self, entry: &Entry, until: Option<Duration>) -> Result<Outcome, Error> {
+        match self.tests.take() {
+            Some(tests) => self.run_program(until, |context| tests.run(entry, context)),
+            None => self.run_program(until, |context| entry.run(context)),
+        }
+    }
+
+    /// The outer error of `script` is a file that cannot be read, and the inner an exception.
+    pub(crate) fn run_program(
+        &mut self,
+        until: Option<Duration>,
+        script: impl FnOnce(&mut Context) -> Result<JsResult<()>, Error>,
+    ) -> Result<Outcome, Error> {
+        self.crew.take_over();
         self.state.probe.script_starts("the entry script");
-        let result = match self.tests.take() {
-            Some(tests) => tests.run(entry, &mut self.context),
-            None => entry.run(&mut self.context),
-        };
-        let result = result.inspect_err(|_| self.state.probe.ended())?;
+        let result = script(&mut self.context).inspect_err(|_| self.state.probe.ended())?;
         let limit = until.map_or(Limit::None, |time| Limit::Time(time.into()));
         let posts = self.posts.clone();
         let outcome = self.drive(|host| {
@@ -129,15 +143,21 @@ impl Runtime {
         &mut self,
         run: impl FnOnce(&mut BoaHost<'_>) -> Result<End, Stop>,
     ) -> Result<Outcome, Error> {
+        self.crew.take_over();
         let end = run(&mut BoaHost { context: &mut self.context, state: &self.state });
         if let Some(limit) = self.memory.as_deref().and_then(memory::Guard::passed) {
             let frames = Frame::all(self.context.interrupted_at());
             self.state.end(Ending::OutOfMemory(limit, frames));
         }
+        if self.crew.is_deadlocked.get() {
+            self.state.end(Ending::Deadlock(Frame::all(self.context.interrupted_at())));
+        }
+        let has_ended = self.state.ending.borrow().is_some();
+        let stopped = if has_ended { self.stop_workers() } else { Vec::new() };
         // A failure that ends the program is kept as its ending.
         self.state.flush().ok();
         Ok(match (self.state.ending.borrow().clone(), end) {
-            (Some(ending), _) => Outcome::Exited(Error::unless_exited(ending)?),
+            (Some(ending), _) => Outcome::Exited(Error::unless_exited(ending, stopped)?),
             (None, Ok(End::Drained)) => Outcome::Idle,
             (None, Ok(End::Limit)) => Outcome::Pending {
                 next: match self.state.event_loop.next_wake() {

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 use std::num::NonZeroU64;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use indexmap::IndexMap;
 use jsrun_host::bind;
@@ -12,7 +14,7 @@ use super::loose_ends::{self, REACTIONS};
 use super::places::Places;
 use super::recorder::Recorder;
 use super::{Delay, Kind, Place, Status, Work, names};
-use crate::{Frame, Runtime};
+use crate::{Frame, Runtime, Thread};
 
 /// So many ticks and microtasks in a row are taken to be starving the loop.
 const STARVING: u64 = 1000;
@@ -35,6 +37,8 @@ pub struct Unfinished {
     pub streams: Vec<LooseEnd>,
     /// If the loop ran out of work, what it last waited for, the longest first.
     pub delays: Vec<Delay>,
+    /// The same for each worker that [`Runtime::stop_workers`] found running.
+    pub workers: Vec<(Thread, Unfinished)>,
 }
 
 /// What waits at one line, and does not keep the loop alive.
@@ -86,6 +90,10 @@ pub struct Await {
 /// Marks a runtime whose promises are watched.
 struct Watching;
 
+/// What stopped workers have left, in one list for all threads.
+#[derive(Clone, Default)]
+struct Leavings(Arc<Mutex<Vec<(Thread, Unfinished)>>>);
+
 impl Runtime {
     /// Starts to keep what [`Runtime::unfinished`] tells. It may follow [`Runtime::trace`].
     pub fn track_unfinished(&mut self) {
@@ -101,6 +109,30 @@ impl Runtime {
             loose_ends::watch_promises(context).map(|()| Watching)
         })
         .ok();
+        if bind::existing::<Leavings>(&self.context).is_none() {
+            let leavings = Leavings::default();
+            self.context.insert_data(Rc::new(leavings.clone()));
+            self.on_worker(move |worker, _| {
+                worker.context.insert_data(Rc::new(leavings.clone()));
+                worker.track_unfinished();
+            });
+        }
+    }
+
+    /// Keeps what this runtime, which is a worker that has been stopped, had not finished.
+    pub(crate) fn leave_unfinished(&self, thread: &Thread) {
+        if let Some(leavings) = bind::existing::<Leavings>(&self.context) {
+            let unfinished = Unfinished { workers: Vec::new(), ..self.unfinished(&thread.frames) };
+            let mut all = leavings.0.lock().unwrap_or_else(PoisonError::into_inner);
+            all.push((thread.clone(), unfinished));
+        }
+    }
+
+    fn left_by_workers(&self) -> Vec<(Thread, Unfinished)> {
+        let Some(leavings) = bind::existing::<Leavings>(&self.context) else { return Vec::new() };
+        let all = leavings.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = |thread: &Thread| all.iter().rfind(|left| left.0.id == thread.id).cloned();
+        self.crew.stopped.borrow().iter().filter_map(find).collect()
     }
 
     /// What is left of the work created since [`Runtime::track_unfinished`]. `interrupted` is the
@@ -125,7 +157,8 @@ impl Runtime {
         let (reactions, streams) = ends.partition(|end| REACTIONS.contains(&end.what));
         let delays = recorder.tracked.iter().flat_map(|(_, delays)| delays.of_exit()).collect();
         let (starvation, waiting) = (starvation(recorder), self.waiting(recorder));
-        Unfinished { running, starvation, waiting, awaits, reactions, streams, delays }
+        let workers = self.left_by_workers();
+        Unfinished { running, starvation, waiting, awaits, reactions, streams, delays, workers }
     }
 
     fn waiting(&self, recorder: &Recorder) -> Vec<Waiting> {

@@ -1,6 +1,7 @@
 //! Puts a runtime's world together, from real parts, simulated ones and refusals.
 
 mod directory;
+mod ground;
 mod network;
 mod output;
 
@@ -8,6 +9,7 @@ use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jsrun_loop::Driver;
 use jsrun_os::{
     LastChore, OsChildren, OsDriver, OsNetwork, StandardInput, ThisMachine, ThisProcess,
 };
@@ -18,11 +20,14 @@ use jsrun_sim::{
 use jsrun_world::children::Children;
 use jsrun_world::files::FileSystem;
 use jsrun_world::machine::Machine;
+use jsrun_world::threads::Scheduler;
 use jsrun_world::{NoInput, Part, Process, Refusal, Unwatched, World};
 
 use directory::OwnDirectory;
+use ground::Simulation;
+pub(crate) use ground::{Footing, Ground};
 pub use network::NetworkUse;
-use network::{Guarded, Rule};
+use network::{Guarded, Rule, SharedRule};
 use output::Sink;
 pub use output::{CapturedOutput, Output, StandardOutput};
 
@@ -33,105 +38,167 @@ const NO_CHILDREN: Refusal = Refusal::NotGranted("child processes");
 pub(crate) struct Grants {
     pub arguments: Vec<String>,
     pub output: Option<Box<dyn Output>>,
-    pub files: Option<Arc<dyn FileSystem>>,
+    /// A rule for the main thread's sockets, in place of the one that all share.
     pub network: Option<Rule>,
+    pub shared: SharedGrants,
+    /// Whether these are a worker's, which has neither standard input nor a terminal.
+    pub is_inherited: bool,
+}
+
+/// What workers get too.
+#[derive(Clone, Default)]
+pub(crate) struct SharedGrants {
+    pub files: Option<Arc<dyn FileSystem>>,
+    pub network: Option<SharedRule>,
     pub children: bool,
+    pub threads: bool,
     /// The process's environment variables, standard input and signals, and the machine's facts.
     pub environment: bool,
 }
 
 impl Grants {
     /// The real system, as far as it is granted.
-    pub fn real(mut self) -> io::Result<World> {
-        let (driver, rule) = (Rc::new(OsDriver::new()?), self.network.take());
+    pub fn real(mut self, driver: OsDriver) -> (World, Ground) {
+        let (driver, rule) = (Rc::new(driver), self.rule());
         let children = self.granting(Rc::new(OsChildren::on(driver.clone())));
         let mut world = World { children, ..self.on(driver.clone()) };
         world.watcher = world.files.clone().and_then(|it| jsrun_os::watcher(driver.clone(), it));
-        let Some(rule) = rule else { return Ok(world) };
-        let network = Guarded::real(OsNetwork(driver), rule, world.files.clone().ok());
-        Ok(World { network: Ok(Rc::new(network)), ..world })
+        if let Some(rule) = rule {
+            let network = Guarded::real(OsNetwork(driver.clone()), rule, world.files.clone().ok());
+            world.network = Ok(Rc::new(network));
+        }
+        (world, Ground::Real(driver))
     }
 
     /// Real files and input, with a simulated network and a clock that jumps.
-    pub fn virtual_on(mut self, driver: VirtualDriver, entropy: Rc<Seeded>) -> World {
+    pub fn virtual_on(mut self, driver: VirtualDriver, entropy: Rc<Seeded>) -> (World, Ground) {
         let outside = Rc::new(OsChildren::default());
-        let children = self.granting(outside.clone());
-        let (driver, rule) = (Rc::new(driver.beside(outside)), self.network.take());
-        let world = World { children, races: driver.clone(), ..self.on(driver.clone()) };
-        let world = simulate(world, driver.calendar(), entropy);
-        let network = driver.network(SocketFiles {
-            files: world.files.clone().ok(),
-            at_exit: |remove| Box::new(LastChore::new(move || remove())),
-        });
-        connect(world, network, rule)
+        let driver = Rc::new(driver.beside(outside.clone()));
+        let simulation = self.date_files(driver.calendar(), false);
+        self.simulated(driver, outside, simulation, entropy)
     }
 
     /// A run that a schedule decides, which changes nothing outside itself.
-    pub fn scheduled(mut self, driver: &Rc<ScheduledDriver>, entropy: Rc<Seeded>) -> World {
-        let rule = self.network.take();
-        let (real, calendar) = (self.on(driver.clone()), driver.calendar());
-        let user = ThisMachine.effective_ids().user;
-        let overlay = |files| Arc::new(Overlay::new(files, calendar.now()).as_user(user)) as _;
-        let world = World {
-            files: real.files.map(overlay),
-            races: driver.clone(),
-            children: Err(Refusal::Unmodelled("starts a child process")),
-            signals: Err(Refusal::Unmodelled("sends a signal")),
-            input: Err(Refusal::Unmodelled("reads standard input")),
-            ..real
-        };
-        let watcher = Err(Refusal::Unmodelled("watches a file"));
-        let world = World { watcher, ..simulate(world, calendar, entropy) };
-        let files = SocketFiles { files: world.files.clone().ok(), at_exit: |_| Box::new(()) };
-        connect(world, driver.network(files), rule)
+    pub fn scheduled(
+        mut self,
+        driver: &Rc<ScheduledDriver>,
+        entropy: Rc<Seeded>,
+    ) -> (World, Ground) {
+        let (simulation, rule) = (self.date_files(driver.calendar(), true), self.rule());
+        let world = World { races: driver.clone(), ..self.on(driver.clone()) };
+        let world = simulate(world, &simulation, entropy, rule, |files| driver.network(files));
+        (world, Ground::Simulated(driver.company(), simulation))
+    }
+
+    /// A worker's world.
+    pub fn inherited(self, footing: Footing, entropy: Rc<Seeded>) -> io::Result<(World, Ground)> {
+        Ok(match footing {
+            Footing::Real(epoch) => self.real(OsDriver::new()?.since(epoch)),
+            Footing::Simulated(driver, outside, simulation) => {
+                self.simulated(driver, outside, simulation, entropy)
+            }
+        })
+    }
+
+    fn simulated(
+        mut self,
+        driver: Rc<VirtualDriver>,
+        outside: Rc<OsChildren>,
+        simulation: Simulation,
+        entropy: Rc<Seeded>,
+    ) -> (World, Ground) {
+        let (children, rule) = (self.granting(outside), self.rule());
+        let world = World { children, races: driver.clone(), ..self.on(driver.clone()) };
+        let world = simulate(world, &simulation, entropy, rule, |files| driver.network(files));
+        (world, Ground::Simulated(driver, simulation))
+    }
+
+    fn rule(&mut self) -> Option<Rule> {
+        let shared = self.shared.network.clone();
+        self.network
+            .take()
+            .or_else(|| shared.map(|rule| Box::new(move |it: NetworkUse<'_>| rule(it)) as _))
     }
 
     fn granting(&self, children: Rc<OsChildren>) -> Part<Rc<dyn Children>> {
-        if self.children { Ok(children) } else { Err(NO_CHILDREN) }
+        if self.shared.children { Ok(children) } else { Err(NO_CHILDREN) }
     }
 
-    /// The real parts other than the network and children, around `driver`.
-    fn on(self, driver: Rc<dyn jsrun_loop::Driver>) -> World {
-        let Self { arguments, output, files, environment, .. } = self;
-        let confined =
-            |files| if environment { files } else { Arc::new(OwnDirectory::new(files)) as _ };
+    /// Gives the files a working directory of their own, unless the process's is granted.
+    pub fn confine_files(&mut self) {
+        if !self.shared.environment {
+            self.shared.files =
+                self.shared.files.take().map(|it| Arc::new(OwnDirectory::new(it)) as _);
+        }
+    }
+
+    /// Has the files' times follow `calendar`. Under a schedule their changes also stay in memory.
+    fn date_files(&mut self, calendar: Arc<Calendar>, is_scheduled: bool) -> Simulation {
+        let user = || ThisMachine.effective_ids().user;
+        let overlay = |files| Arc::new(Overlay::new(files, calendar.now()).as_user(user())) as _;
+        let files = self.shared.files.take().map(|it| if is_scheduled { overlay(it) } else { it });
+        let dated = files.map(|files| Arc::new(Dated::new(files, calendar)));
+        self.shared.files = dated.clone().map(|files| files as _);
+        Simulation { gossip: dated.map(|files| files.gossip()), is_scheduled }
+    }
+
+    /// The real parts other than the network, children and threads, around `driver`.
+    fn on(self, driver: Rc<impl Driver + Scheduler + 'static>) -> World {
+        let Self { arguments, output, shared, is_inherited, .. } = self;
+        let SharedGrants { files, environment, .. } = shared;
         let granted =
             if environment { Ok(()) } else { Err(Refusal::NotGranted("the environment")) };
         let usage = Rc::new(ThisMachine);
+        let sink = output.unwrap_or_else(|| Box::new(StandardOutput::default()));
         World {
-            driver,
-            files: files.map(confined).ok_or(Refusal::NotGranted("files")),
+            driver: driver.clone(),
+            files: files.ok_or(Refusal::NotGranted("files")),
             watcher: Err(Refusal::NotGranted("files")),
             races: Rc::new(Unwatched),
             network: Err(Refusal::NotGranted("the network")),
             children: Err(NO_CHILDREN),
+            threads: Err(Refusal::NotGranted("threads")),
+            scheduler: driver,
             entropy: Rc::new(ThisMachine),
             process: Process { identity: ThisProcess::identity(), arguments, usage },
             machine: granted.map(|()| Rc::new(ThisMachine) as _),
             signals: granted.map(|()| Rc::new(ThisProcess) as _),
-            input: Ok(if environment {
+            input: Ok(if environment && !is_inherited {
                 Rc::new(StandardInput::default())
             } else {
                 Rc::new(NoInput)
             }),
-            output: Box::new(Sink(output.unwrap_or_else(|| Box::new(StandardOutput::default())))),
+            output: Box::new(Sink { output: sink, shows_terminal: !is_inherited }),
         }
     }
 }
 
-/// Gives a world a simulated network, if scripts are granted any.
-fn connect(world: World, network: SimNetwork, rule: Option<Rule>) -> World {
-    let Some(rule) = rule else { return world };
-    World { network: Ok(Rc::new(Guarded::simulated(network, rule))), ..world }
-}
-
 /// Makes up what would otherwise differ from run to run.
-fn simulate(world: World, calendar: Arc<Calendar>, entropy: Rc<Seeded>) -> World {
-    let dated =
-        world.files.map(|files| Arc::new(Dated::new(files, calendar, world.driver.remote())));
+fn simulate(
+    mut world: World,
+    simulation: &Simulation,
+    entropy: Rc<Seeded>,
+    rule: Option<Rule>,
+    network: impl FnOnce(SocketFiles) -> SimNetwork,
+) -> World {
+    let mut files = SocketFiles {
+        files: world.files.clone().ok(),
+        at_exit: |remove| Box::new(LastChore::new(move || remove())),
+    };
+    if let Some(gossip) = &simulation.gossip {
+        world.watcher = Ok(Rc::new(gossip.watcher(world.driver.remote())));
+    }
+    if simulation.is_scheduled {
+        files.at_exit = |_| Box::new(());
+        world.children = Err(Refusal::Unmodelled("starts a child process"));
+        world.signals = Err(Refusal::Unmodelled("sends a signal"));
+        world.input = Err(Refusal::Unmodelled("reads standard input"));
+        world.watcher = Err(Refusal::Unmodelled("watches a file"));
+    }
+    if let Some(rule) = rule {
+        world.network = Ok(Rc::new(Guarded::simulated(network(files), rule)));
+    }
     World {
-        watcher: dated.clone().map(|files| Rc::new(files.watcher()) as _),
-        files: dated.map(|files| files as _),
         entropy,
         process: Process { identity: MadeUpProcess::IDENTITY, ..world.process },
         signals: world.signals.map(|signals| Rc::new(MadeUpProcess(signals)) as _),

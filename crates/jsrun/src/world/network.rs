@@ -26,6 +26,8 @@ pub enum NetworkUse<'a> {
 }
 
 pub(super) type Rule = Box<dyn Fn(NetworkUse<'_>) -> bool>;
+/// One that any thread can ask.
+pub(super) type SharedRule = Arc<dyn Fn(NetworkUse<'_>) -> bool + Send + Sync>;
 
 /// A network that refuses what its rule does not allow, as the system does a socket that it forbids.
 pub(super) struct Guarded {

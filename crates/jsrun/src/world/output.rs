@@ -49,23 +49,26 @@ pub trait Output {
 }
 
 /// An embedder's sink as part of a world.
-pub(super) struct Sink(pub Box<dyn Output>);
+pub(super) struct Sink {
+    pub output: Box<dyn Output>,
+    pub shows_terminal: bool,
+}
 
 impl jsrun_world::Output for Sink {
     fn write(&self, stream: jsrun_world::Stream, bytes: &[u8]) -> io::Result<()> {
-        self.0.write(stream.into(), bytes)
+        self.output.write(stream.into(), bytes)
     }
 
     fn flush(&self) -> io::Result<()> {
-        self.0.flush()
+        self.output.flush()
     }
 
     fn terminal(&self, stream: jsrun_world::Stream) -> Option<(u16, u16)> {
-        self.0.terminal(stream.into())
+        self.output.terminal(stream.into()).filter(|_| self.shows_terminal)
     }
 
     fn file(&self, stream: jsrun_world::Stream) -> Option<Arc<dyn File>> {
-        self.0.file(stream.into())
+        self.output.file(stream.into())
     }
 }
 

@@ -151,7 +151,11 @@ impl<T> EventLoop<T> {
 
     /// When the loop next has something to do, real I/O aside.
     pub fn next_wake(&self) -> Wake {
-        if self.must_not_block() { Wake::Now } else { self.alarm().min(self.driver.next_news()) }
+        if self.must_not_block() { Wake::Now } else { self.alarm().min(self.next_news()) }
+    }
+
+    fn next_news(&self) -> Wake {
+        self.driver.next_news().min(self.driver.next_turn_of_others())
     }
 
     /// Wakes `waker` when the loop next has something to do, I/O included.
@@ -163,7 +167,7 @@ impl<T> EventLoop<T> {
     /// Whether all that keeps the loop alive is handles for which no simulated I/O is on its way.
     pub fn is_dormant(&self) -> bool {
         let is_busy = self.must_not_block() || self.has_request_in_flight();
-        !is_busy && self.referenced_timers() == 0 && self.driver.next_news() == Wake::Never
+        !is_busy && self.referenced_timers() == 0 && self.next_news() == Wake::Never
     }
 
     fn has_request_in_flight(&self) -> bool {
@@ -182,7 +186,7 @@ impl<T> EventLoop<T> {
     fn has_reached(&self, limit: Limit) -> bool {
         let Limit::Time(end) = limit else { return false };
         let now = self.driver.now(Reading::Peek);
-        let has_news = self.driver.next_news() <= Wake::At(now);
+        let has_news = self.next_news() <= Wake::At(now);
         let busy = self.must_not_block() || self.has_request_in_flight() || has_news;
         let timers_due = self.timers.borrow().is_due(end.millis());
         now >= end && !timers_due && (!busy || now.millis() > end.millis())

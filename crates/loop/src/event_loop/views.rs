@@ -2,7 +2,7 @@
 
 use super::EventLoop;
 use super::immediates::Work;
-use crate::{Id, Kind, ListInfo, Priority, TimerInfo};
+use crate::{Id, Kind, ListInfo, Priority, Reading, TimerInfo};
 
 /// One piece of waiting work.
 #[derive(Debug)]
@@ -47,6 +47,11 @@ impl<T> EventLoop<T> {
     /// The duration lists, laid out as in [`TimerStore::lists`](crate::TimerStore::lists).
     pub fn lists(&self) -> Vec<ListInfo> {
         self.timers.borrow().store.lists().collect()
+    }
+
+    /// Whether a timers phase would now begin a pass.
+    pub fn is_timer_due(&self) -> bool {
+        self.timers.borrow().is_due(self.driver.now(Reading::Peek).millis())
     }
 
     /// How many timers keep the loop alive, the running one included.

@@ -3,7 +3,7 @@
 //! The modules that it lacks are in `modules.js`.
 
 const ABSENT: &str = "
-    Atomics.waitAsync CloseEvent ErrorEvent
+    CloseEvent ErrorEvent
     Navigator PerformanceResourceTiming QuotaExceededError Storage URLPattern WebAssembly WebSocket
     Worker XMLHttpRequest localStorage navigator process._getActiveHandles
     process._getActiveRequests process.binding

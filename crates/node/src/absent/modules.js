@@ -27,7 +27,6 @@ const REFUSED = /** @type {Record<string, string>} */ ({
     startHeapProfile startupSnapshot.addDeserializeCallback startupSnapshot.addSerializeCallback
     startupSnapshot.setDeserializeMainFunction stopCoverage takeCoverage writeHeapSnapshot`,
   wasi: 'WASI',
-  worker_threads: 'Worker locks.query locks.request moveMessagePortToContext postMessageToThread',
 });
 
 /** HTTP/2's error codes, in the order of their numbers (RFC 9113). */
@@ -68,26 +67,6 @@ const FACTS = /** @type {Record<string, () => object>} */ ({
   sea: () => ({ isSea: () => false }),
   sqlite: () => ({ constants: {} }),
   v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
-  worker_threads() {
-    const data = new Map();
-    const native = require('internal/messaging/native');
-    const { structuredClone: _, MessageEvent: __, ...messaging } = native;
-    return {
-      ...messaging,
-      isInternalThread: false,
-      isMainThread: true,
-      parentPort: null,
-      resourceLimits: {},
-      threadId: 0,
-      threadName: '',
-      workerData: null,
-      SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
-      /** @type {(key: unknown) => unknown} */
-      getEnvironmentData: (key) => data.get(key),
-      /** @type {(key: unknown, value: unknown) => void} */
-      setEnvironmentData: (key, value) => void data.set(key, value),
-    };
-  },
 });
 
 /** @param {string} id */

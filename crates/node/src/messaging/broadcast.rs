@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue, js_string};
+use jsrun_host::State;
 use jsrun_host::bind::{self, Members, errors, key};
+use jsrun_world::threads::Contact;
 
 use super::port::Port;
 use super::queue::{End, Envelope, Queue};
@@ -79,6 +81,7 @@ fn construct(target: &JsValue, arguments: &[JsValue], context: &mut Context) -> 
     errors::require(&["name"], arguments, context)?;
     let (name, end) = (arguments[0].to_string(context)?, End::default());
     let prototype = target.get(key!("prototype"), context)?.to_object(context)?;
+    State::of(context).meet(Contact::Broadcast);
     Stations::of(context)?.lock().entry(name.to_vec()).or_default().push(Arc::clone(&end.own));
     let (port, object) = Port::open(end, Some(name), &class(context)?.0, context);
     port.set_ref(true, context);
@@ -109,9 +112,10 @@ fn post(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResul
         return Err(exception("BroadcastChannel is closed.", "InvalidStateError", context));
     };
     let form = serialise(&arguments[0], &List::default(), context)?;
+    State::of(context).meet(Contact::Broadcast);
     let queues = Stations::of(context)?.lock().get(&name.to_vec()).cloned().unwrap_or_default();
     for queue in queues.iter().filter(|queue| !Arc::ptr_eq(queue, &own)) {
-        queue.send(Envelope::Value(form.duplicate()), context);
+        queue.send(Envelope::Value(form.duplicate()), Contact::Broadcast, context);
     }
     Ok(JsValue::undefined())
 }

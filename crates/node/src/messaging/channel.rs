@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, Members, Name, errors, hot};
+use jsrun_world::threads::Contact;
 
+use super::form::Serialised;
 use super::port::Port;
 use super::queue::{End, Envelope};
 use super::transfer::{list_of_post, refusal};
@@ -76,23 +78,32 @@ fn show(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
         .into())
 }
 
-fn post(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let port = receiver(this)?;
+/// What the arguments of `postMessage` send from this port, or from a `Worker`.
+pub(crate) fn read_post(
+    arguments: &[JsValue],
+    port: Option<&Rc<Port>>,
+    context: &mut Context,
+) -> JsResult<Serialised> {
     let Some(value) = arguments.first() else {
         let message = "Not enough arguments to MessagePort.postMessage".into();
         return Err(errors::type_error("ERR_MISSING_ARGS", message, context));
     };
     let list = list_of_post(arguments.get_or_undefined(1), context)?;
-    if list.ports.values().any(|listed| Rc::ptr_eq(listed, &port)) {
+    if list.ports.values().any(|listed| port.is_some_and(|port| Rc::ptr_eq(listed, port))) {
         return Err(refusal("Transfer list contains source port", context));
     }
-    let form = serialise(value, &list, context)?;
+    serialise(value, &list, context)
+}
+
+fn post(this: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let port = receiver(this)?;
+    let form = read_post(arguments, Some(&port), context)?;
     let Some(peer) = port.peer() else { return Ok(JsValue::undefined()) };
     if form.ports.iter().any(|end| Arc::ptr_eq(&end.own, &peer)) {
         let lost = "The target port was posted to itself, and the communication channel was lost";
         crate::process::warn("Warning", lost, None, context)?;
     } else {
-        peer.send(Envelope::Value(form), context);
+        peer.send(Envelope::Value(form), Contact::Send, context);
     }
     Ok(true.into())
 }

@@ -7,6 +7,8 @@
 use boa_engine::builtins::array_buffer::{AlignedVec, SharedArrayBuffer};
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::context::intrinsics::{StandardConstructor, StandardConstructors as Classes};
+use jsrun_host::State;
+use jsrun_world::threads::Contact;
 
 use super::queue::End;
 
@@ -21,6 +23,13 @@ pub(crate) struct Serialised {
 }
 
 impl Serialised {
+    /// Comes before it is sent.
+    pub fn announce_sharing(&self, state: &State) {
+        if !self.shared.is_empty() {
+            state.meet(Contact::Share);
+        }
+    }
+
     /// Another of one that transfers nothing.
     pub fn duplicate(&self) -> Self {
         Self { bytes: self.bytes.clone(), shared: self.shared.clone(), ..Self::default() }

@@ -1,12 +1,13 @@
 //! Values on their way elsewhere, typed in `messaging/native.d.ts`.
 //!
 //! `write` turns a value into the `form` that any thread can hold, and `read` makes a copy from
-//! that. A `queue` carries it to a `port`, which is a handle of some runtime's loop. `structuredClone`
-//! is the two steps with nothing between them.
+//! that. A `queue` carries it to a `line`, most often that of a `port`, which is a handle of some
+//! runtime's loop. `structuredClone` is the two steps with nothing between them.
 
 mod broadcast;
 mod channel;
 mod form;
+mod line;
 mod port;
 mod queue;
 mod read;
@@ -18,7 +19,16 @@ use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsrun_host::bind::{Members, errors};
 
 use crate::event_target::message_event;
+pub(crate) use broadcast::Stations;
+pub(crate) use channel::{open, read_post};
+pub(crate) use form::Serialised;
+pub(crate) use line::Line;
+pub(crate) use port::close_all;
+pub(crate) use queue::{End, Envelope, Queue};
+pub(crate) use read::deserialise;
 use transfer::Mark;
+pub(crate) use transfer::{List, list_of_post};
+pub(crate) use write::serialise;
 
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Members::new(context)

@@ -2,14 +2,17 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use jsrun_host::{Callback, State, Status, bind};
 use jsrun_loop::Id;
+use jsrun_world::threads::Contact;
 
+use super::broadcast::Stations;
+use super::line::Line;
 use super::queue::{End, Envelope, Queue};
 use super::read::deserialise;
 use crate::event_target::event::{self, Event};
@@ -21,10 +24,7 @@ use crate::event_target::{Receiver, Receiving, deliver, message_event};
 pub(crate) struct Port {
     /// Only a broadcast channel has one. Its listeners do not start or hold it.
     pub name: Option<JsString>,
-    /// Absent once it has closed or been transferred.
-    end: RefCell<Option<End>>,
-    /// Messages that have left the queue, so that a burst takes its lock once.
-    held: RefCell<VecDeque<Envelope>>,
+    line: Line,
     handle: OnceCell<Id>,
     /// Until it begins to close.
     is_open: Cell<bool>,
@@ -56,6 +56,15 @@ pub(super) fn ring(handle: Id, context: &Context) {
     }
 }
 
+/// Closes the ports of a runtime that runs nothing more.
+pub(crate) fn close_all(context: &mut Context) {
+    for target in ports(context).0.take().into_values() {
+        let Some(port) = Port::of(&target.upcast().into()) else { continue };
+        bind::existing::<Stations>(context).inspect(|stations| stations.leave(&port));
+        port.line.detach();
+    }
+}
+
 impl Port {
     /// Gives `end` an object of `class`, which stays until it closes.
     pub fn open(
@@ -64,12 +73,11 @@ impl Port {
         class: &Interface,
         context: &mut Context,
     ) -> (Rc<Self>, JsObject<Target>) {
-        let (state, queue) = (State::of(context), Arc::clone(&end.own));
+        let state = State::of(context);
         let api = if name.is_some() { "BroadcastChannel" } else { "MessagePort" };
         let port = Rc::new(Self {
             name,
-            end: RefCell::new(Some(end)),
-            held: RefCell::default(),
+            line: Line::new(end),
             handle: OnceCell::new(),
             is_open: Cell::new(true),
             is_started: Cell::new(false),
@@ -88,7 +96,7 @@ impl Port {
             state.event_loop.open_port("MessagePort", move || counting.backlog(), callback);
         state.event_loop.set_io_ref(*port.handle.get_or_init(|| handle), false);
         ports(context).0.borrow_mut().insert(handle, target.clone());
-        if queue.hand_to(Some((state.world.driver.remote(), handle)), VecDeque::new()) {
+        if port.line.attach(handle, &state) {
             ring(handle, context);
         }
         (port, target)
@@ -113,12 +121,12 @@ impl Port {
     }
 
     pub fn queue(&self) -> Option<Arc<Queue>> {
-        self.end.borrow().as_ref().map(|end| Arc::clone(&end.own))
+        self.line.queue()
     }
 
     /// Where its messages go, until it begins to close.
     pub fn peer(&self) -> Option<Arc<Queue>> {
-        self.end.borrow().as_ref().filter(|_| self.is_open())?.peer.clone()
+        self.line.peer().filter(|_| self.is_open())
     }
 
     pub fn set_ref(&self, referenced: bool, context: &Context) {
@@ -140,30 +148,17 @@ impl Port {
         Some(Status::new(format!("'{name}'"), "listening"))
     }
 
-    fn refill(&self) {
-        let held = &mut *self.held.borrow_mut();
-        if let Some(end) = self.end.borrow().as_ref().filter(|_| held.is_empty()) {
-            end.own.collect(held);
-        }
-    }
-
     /// How many envelopes it could deliver. A close needs no listener, but waits its turn.
     pub(super) fn backlog(&self) -> usize {
-        self.refill();
-        let held = self.held.borrow();
-        match held.front() {
-            _ if self.is_started.get() => held.len(),
-            first => usize::from(matches!(first, Some(Envelope::Close))),
-        }
+        if self.is_started.get() { self.line.backlog() } else { self.line.is_closing().into() }
     }
 
     /// The next message, whether or not the port has started.
     pub fn take(&self, context: &mut Context) -> Option<JsResult<(JsValue, Vec<JsObject>)>> {
-        self.refill();
-        let envelope = self.held.borrow_mut().pop_front()?;
-        match envelope {
+        match self.line.take(self.handle(), context)? {
             Envelope::Value(form) => return Some(deserialise(form, context)),
             Envelope::Close => self.close(context),
+            Envelope::Report(_) => {}
         }
         None
     }
@@ -197,16 +192,15 @@ impl Port {
 
     fn hang_up(&self, context: &Context) {
         self.is_referenced.set(false);
-        drop(self.held.take());
-        if let Some(peer) = self.end.take().and_then(|mut end| end.peer.take()) {
-            peer.send(Envelope::Close, context);
+        if let Some(peer) = self.line.detach().and_then(|mut end| end.peer.take()) {
+            peer.send(Envelope::Close, Contact::Send, context);
         }
     }
 
     /// Closes, and gives up its end with the messages that wait there.
     pub fn detach(&self, context: &mut Context) -> Option<End> {
         self.close(context);
-        self.end.take().inspect(|end| _ = end.own.hand_to(None, self.held.take()))
+        self.line.detach()
     }
 }
 

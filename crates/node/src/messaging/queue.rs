@@ -5,12 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_engine::Context;
 use jsrun_host::State;
-use jsrun_loop::{Id, Remote};
+use jsrun_loop::{Id, Message, Remote};
+use jsrun_world::threads::Contact;
 
 use super::form::Serialised;
 
 pub(crate) enum Envelope {
     Value(Serialised),
+    /// What a worker tells its parent of itself.
+    Report(Message),
     /// The other end has closed.
     Close,
 }
@@ -35,14 +38,28 @@ impl Queue {
     }
 
     /// Sends from the runtime of `context`.
-    pub fn send(self: &Arc<Self>, envelope: Envelope, context: &Context) {
+    pub fn send(self: &Arc<Self>, envelope: Envelope, contact: Contact, context: &Context) {
         let state = State::of(context);
+        if let Envelope::Value(form) = &envelope {
+            form.announce_sharing(&state);
+        }
+        state.meet(contact);
         match self.push(envelope) {
             Some((owner, port)) if Arc::ptr_eq(&owner, &state.world.driver.remote()) => {
                 super::port::ring(port, context);
             }
-            owner => ring(owner),
+            None => {}
+            owner => {
+                // The other thread may write to the same stream.
+                state.flush().ok();
+                ring(owner);
+            }
         }
+    }
+
+    /// Sends from anywhere.
+    pub fn post(&self, envelope: Envelope) {
+        ring(self.push(envelope));
     }
 
     /// Gives the owner, if that must be rung.
@@ -103,6 +120,6 @@ impl Drop for End {
         let closed = Inner { is_closed: true, ..Inner::default() };
         let lost = std::mem::replace(&mut *self.own.lock(), closed);
         drop(lost);
-        ring(self.peer.take().and_then(|peer| peer.push(Envelope::Close)));
+        self.peer.take().inspect(|peer| peer.post(Envelope::Close));
     }
 }

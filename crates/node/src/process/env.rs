@@ -1,14 +1,23 @@
 //! `process.env`: a copy, so that runtimes in one process stay apart. It holds only strings.
 
+use std::rc::Rc;
+
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use jsrun_host::State;
 use jsrun_host::bind::{self, Members, errors};
 
+use super::environment::Environment;
 use super::settled;
+
+/// `process.env` as it first was, and its traps.
+struct Parts([JsObject; 2]);
 
 /// An environment variable as the script sees it, without making `process.env` for its sake.
 pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<String>> {
     let Some(env) = settled(js_string!("env"), context)?.and_then(|env| env.as_object()) else {
+        if let Some(environment) = Environment::of(context) {
+            return Ok(environment.lock().variables.get(name).cloned());
+        }
         let machine = &State::of(context).world.machine;
         return Ok(machine.as_ref().ok().and_then(|machine| machine.variable(name)));
     };
@@ -18,7 +27,10 @@ pub(crate) fn variable(name: &str, context: &mut Context) -> JsResult<Option<Str
 pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
     let prototype = context.intrinsics().constructors().object().prototype();
     let variables = JsObject::from_proto_and_data(prototype, bind::reflect::Disguised);
-    if let Ok(machine) = &State::of(context).world.machine {
+    let environment = Environment::of(context);
+    if let Some(environment) = &environment {
+        copy(environment, &variables, context)?;
+    } else if let Ok(machine) = &State::of(context).world.machine {
         for (name, value) in machine.variables() {
             if super::parent::VARIABLES.contains(&&*name) {
                 continue;
@@ -35,7 +47,56 @@ pub(super) fn object(context: &mut Context) -> JsResult<JsValue> {
             if is_symbol { Ok(true.into()) } else { change(arguments, None, context) }
         })
         .method("defineProperty", 3, define);
-    bind::proxy(variables, traps.finish(), context).map(JsValue::from)
+    let traps = traps.finish();
+    let env = bind::proxy(variables, traps.clone(), context)?;
+    context.insert_data(Rc::new(Parts([env.clone(), traps])));
+    if environment.is_some_and(|it| it.is_shared()) {
+        share(context)?;
+    }
+    Ok(env.into())
+}
+
+/// Has `process.env` look for other threads' changes before each read, and gives it.
+pub(super) fn share(context: &mut Context) -> JsResult<JsValue> {
+    if bind::existing::<Parts>(context).is_none() {
+        super::module(context)?.to_object(context)?.get(js_string!("env"), context)?;
+    }
+    // A script may have replaced it before it was ever built.
+    let Some(parts) = bind::existing::<Parts>(context) else { return object(context) };
+    let reflect = context.intrinsics().objects().reflect();
+    for name in ["get", "has", "ownKeys", "getOwnPropertyDescriptor"] {
+        let read = reflect.get(js_string!(name), context)?.to_object(context)?;
+        let trap = bind::closure(name, read, read_shared, context);
+        parts.0[1].create_data_property(js_string!(name), trap, context)?;
+    }
+    Ok(parts.0[0].clone().into())
+}
+
+fn read_shared(
+    this: &JsValue,
+    trap: &[JsValue],
+    read: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    if let Some(environment) =
+        Environment::of(context).filter(|it| it.lock().version != it.seen.get())
+    {
+        copy(&environment, &trap.get_or_undefined(0).to_object(context)?, context)?;
+    }
+    read.call(this, trap, context)
+}
+
+fn copy(environment: &Environment, to: &JsObject, context: &mut Context) -> JsResult<()> {
+    let store = environment.lock();
+    environment.seen.set(store.version);
+    let variables = store.variables.clone();
+    drop(store);
+    for key in to.own_property_keys(context)? {
+        to.delete_property_or_throw(key, context)?;
+    }
+    variables.into_iter().try_for_each(|(name, value)| {
+        to.create_data_property(js_string!(name), js_string!(value), context).map(drop)
+    })
 }
 
 /// Takes only what an assignment would have made.
@@ -64,6 +125,9 @@ fn change(trap: &[JsValue], value: Option<&JsValue>, context: &mut Context) -> J
     }
     if name == "TZ" {
         context.set_time_zone(value.as_ref().map(bind::utf8).as_deref());
+    }
+    if let Some(environment) = Environment::of(context) {
+        environment.change(bind::utf8(&name), value.as_ref().map(bind::utf8));
     }
     match value {
         Some(value) => variables.create_data_property(name, value, context),

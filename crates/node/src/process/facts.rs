@@ -89,7 +89,10 @@ fn features(context: &mut Context) -> JsResult<JsValue> {
 /// Only reads, since the mask is shared by every runtime in the process.
 fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if !arguments.get_or_undefined(0).is_undefined() {
-        return Err(errors::unsupported("setting process.umask", context));
+        return Err(match super::InWorker::of(context) {
+            Some(_) => super::thread::refusal("Setting process.umask()", context),
+            None => errors::unsupported("setting process.umask", context),
+        });
     }
     look_up("process.umask", |machine, _| machine.umask().map(JsValue::from), context)
 }

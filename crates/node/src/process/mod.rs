@@ -2,6 +2,7 @@
 
 mod clocks;
 mod env;
+mod environment;
 mod exit;
 mod facts;
 mod flags;
@@ -10,6 +11,7 @@ pub(super) mod parent;
 mod signals;
 mod stdio;
 pub(super) mod terminal;
+mod thread;
 mod usage;
 mod warnings;
 
@@ -25,12 +27,14 @@ use jsrun_loop::Kind;
 
 pub(crate) use clocks::{age_in_millis, stamp};
 pub(crate) use env::variable;
+pub(crate) use environment::Environment;
 pub(crate) use exit::offer_uncaught;
 pub(crate) use facts::{Fact, look_up};
 pub use flags::{apply_flags, is_flag_of_node};
 pub use outage::report_lost_output;
 pub(crate) use outage::{Fate, Writer, print};
 pub(crate) use stdio::{direct_stream, object as standard_stream};
+pub(crate) use thread::InWorker;
 pub(crate) use warnings::warn;
 
 const UNSUPPORTED: &[&str] =
@@ -74,8 +78,12 @@ fn process(context: &mut Context) -> JsResult<std::rc::Rc<Process>> {
             .keyed(JsSymbol::to_string_tag(), js_string!("process"));
         let permanent = PropertyDescriptor::builder().configurable(false);
         object.define_property_or_throw(js_string!("exitCode"), permanent, context)?;
-        signals::watch_listeners(&object, context)?;
-        parent::connect(&object, context)?;
+        if InWorker::of(context).is_some() {
+            thread::add(Members::of(&object, context));
+        } else {
+            signals::watch_listeners(&object, context)?;
+            parent::connect(&object, context)?;
+        }
         let print = bind::function("onWarning", 1, warnings::print, context);
         bind::invoke(
             &object,

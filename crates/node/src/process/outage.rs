@@ -66,6 +66,13 @@ pub(crate) fn print(
     writer: Writer,
     context: &mut Context,
 ) -> JsResult<Fate> {
+    if let Some(worker) = super::InWorker::of(context) {
+        let probe = &State::of(context).probe;
+        probe.calling("", context);
+        probe.wrote(stream, bytes);
+        worker.0(stream, bytes, context);
+        return Ok(Fate::Written);
+    }
     let streams = streams(context)?;
     if streams.outages[stream as usize].borrow().is_some() {
         return note_dropped(stream, context).map(|()| Fate::Dropped);

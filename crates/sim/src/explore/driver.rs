@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use jsrun_loop::{
 use super::flights::Flight;
 use super::readings::Readings;
 use super::recorder::Recorder;
+use super::threads::Lag;
 use super::traffic::Traffic;
 use super::{Access, Choice, Deviation, Point, Schedule, ScheduleError, Trail, Unvaried};
 use crate::clock::Calendar;
@@ -26,7 +28,7 @@ type Listener = Box<dyn Fn(Deviation, Duration)>;
 /// Drives the loop as a machine on which code takes no time, but which may add some delay
 /// anywhere and may finish file operations in any order. It never reorders a queue.
 pub struct ScheduledDriver {
-    pub(super) clock: VirtualDriver,
+    pub(super) clock: Rc<VirtualDriver>,
     pub(super) readings: Readings,
     /// Whether every wait for a timer now ends late.
     is_drifting: Cell<bool>,
@@ -35,9 +37,10 @@ pub struct ScheduledDriver {
     met: Cell<usize>,
     /// How many choices of each kind have been made.
     made: [Cell<u32>; Choice::ALL.len()],
-    delay_left: Cell<u32>,
+    pub(super) delay_left: Cell<u32>,
     pub(super) flights: RefCell<Vec<Flight>>,
     pub(super) traffic: Traffic,
+    pub(super) lag: Lag,
     /// Counts the script's work.
     meter: Cell<fn() -> u64>,
     /// The count up to which that has had its chance to take time.
@@ -50,7 +53,7 @@ impl ScheduledDriver {
     /// A driver that follows `schedule` from `date`, in milliseconds since the Unix epoch.
     pub fn new(schedule: Schedule, date: i64) -> Self {
         Self {
-            clock: VirtualDriver::new(date),
+            clock: Rc::new(VirtualDriver::new(date)),
             readings: Readings::default(),
             is_drifting: Cell::new(false),
             met: Cell::new(0),
@@ -58,6 +61,7 @@ impl ScheduledDriver {
             delay_left: Cell::new(schedule.jitter),
             flights: RefCell::default(),
             traffic: Traffic::default(),
+            lag: Lag::default(),
             meter: Cell::new(|| 0),
             metered: Cell::new(0),
             listener: RefCell::default(),
@@ -127,6 +131,7 @@ impl ScheduledDriver {
         if let Event::Waiting { .. } = event {
             self.note(|recorder| recorder.traffic(self.clock.network.snapshot()));
         }
+        self.observe_threads(event);
         self.note(|recorder| recorder.event(event, now, delay_left));
     }
 
@@ -298,15 +303,23 @@ impl Driver for ScheduledDriver {
         self.clock.next_news()
     }
 
+    fn next_turn_of_others(&self) -> Wake {
+        self.clock.next_turn_of_others()
+    }
+
     fn simulated_requests(&self) -> usize {
         self.clock.simulated_requests()
     }
 
     fn wait(&self, mut wait: Wait, ready: &mut VecDeque<Ready>) {
         self.compute();
-        while let Some(completion) = self.next_completion(wait.wake) {
+        while let Some(completion) = self.next_completion(wait.wake.min(self.next_turn_of_others()))
+        {
             ready.push_back(completion);
             wait.wake = Wake::Now;
+        }
+        if let Some(end) = self.first_landing().filter(|_| self.clock.place.has_company()) {
+            wait.wake = wait.wake.min(Wake::At(end));
         }
         wait.request_in_flight &= self.flights.borrow().is_empty();
         let before = self.peek();

@@ -60,6 +60,11 @@ impl ScheduledDriver {
         }
     }
 
+    /// The earliest time at which an operation can end.
+    pub(super) fn first_landing(&self) -> Option<Time> {
+        self.flights.borrow().iter().take(WORKERS).map(|flight| flight.earliest_end).min()
+    }
+
     /// The next operation that a poll sees end, if it sees another before `wake`.
     pub(super) fn next_completion(&self, wake: Wake) -> Option<Ready> {
         let wake = match wake {
@@ -124,7 +129,8 @@ impl Races for ScheduledDriver {
         let longer = self.choose(Choice::Bulk, options, |_| Some(request));
         if let Some(flight) = self.flights.borrow_mut().iter_mut().rfind(|it| it.id == request) {
             flight.footprint = footprint;
-            flight.earliest_end = flight.earliest_end.after_millis(longer) + self.clock.latency;
+            flight.earliest_end =
+                flight.earliest_end.after_millis(longer) + self.clock.network.latency();
         }
     }
 

@@ -21,14 +21,16 @@ mod recorder;
 mod schedule;
 mod search;
 mod shadow;
+mod threads;
 mod traffic;
 mod trail;
 mod turns;
 mod walks;
 
+use crate::unvaried::Unvaried;
 pub use driver::ScheduledDriver;
 pub use names::ordinal;
 pub use schedule::{Choice, Deviation, Point, Schedule, ScheduleError};
 pub use search::Search;
-pub use trail::{Fact, Step, Trail, Unvaried};
+pub use trail::{Fact, Step, Trail};
 pub use turns::{Access, Conflict, Turn};

@@ -32,6 +32,7 @@ impl ScheduledDriver {
         let Readings { count, late_in, .. } = &self.readings;
         let earlier = Some(count.get()).filter(|it| it.0 == turn).map_or(0, |it| it.1);
         count.set((turn, earlier.saturating_add(1)));
+        self.races_workers();
         let is_late = || late_in.get() == Some(self.peek().millis());
         if earlier < MOST_READINGS {
             self.delay(Choice::Reading, None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use jsrun_loop::{Event, Id, Kind, Phase, Priority, Time};
+use jsrun_loop::{Event, Id, Kind, Phase, Priority, Time, Wake};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::{Causes, Moment, Site};
@@ -41,6 +41,10 @@ pub(super) struct Recorder {
     dates: Vec<u32>,
     /// Where the length of the start-up was chosen.
     start_up: Option<Site>,
+    /// Where that of each worker's was.
+    launches: Vec<Site>,
+    /// The threads' part of the state.
+    pub threads: u64,
     unvaried: Vec<Unvaried>,
     is_drained: bool,
     jitter: u64,
@@ -85,6 +89,8 @@ impl Recorder {
             near: None,
             dates: Vec::new(),
             start_up: None,
+            launches: Vec::new(),
+            threads: 0,
             unvaried: Vec::new(),
             is_drained: false,
             jitter: jitter.into(),
@@ -132,6 +138,9 @@ impl Recorder {
                 visit.offers = visit.offers + self.dates.len() - 1;
             }
         }
+        if self.unvaried.contains(&Unvaried::WorkerSpeed) {
+            self.causes.contended.extend(&self.launches);
+        }
         let (truncated, contended) = (self.is_spent(), self.causes.contended);
         let Turns { all: turns, conflicts, .. } = self.turns;
         Trail { truncated, contended, turns, conflicts, ..self.trail }
@@ -160,6 +169,11 @@ impl Recorder {
         let site = match choice {
             Choice::Work | Choice::Bulk if options <= 1 => return,
             Choice::StartUp => Some(*self.start_up.insert(site())),
+            Choice::Launch => {
+                let site = self.shadow.history_with((choice, point.index));
+                self.launches.push(site);
+                Some(site)
+            }
             _ => choice.delays().then(site),
         };
         if let Some(site) = site.filter(|_| choice.delays()) {
@@ -178,7 +192,7 @@ impl Recorder {
         }
         match choice {
             _ if option == 0 || choice.delays() && (choice, option) != (Choice::Drift, 2) => {}
-            Choice::Completion => {}
+            Choice::Completion | Choice::Thread => {}
             Choice::Fraction | Choice::Turn | Choice::Drift | Choice::Pause | Choice::Seed => {
                 self.shadow.remember((choice, option, subject));
             }
@@ -212,6 +226,16 @@ impl Recorder {
         if is_busy && !self.is_spent() {
             let since = std::mem::replace(&mut self.last_traffic, self.causes.now());
             self.effort += self.causes.contend([since, self.causes.now()].into_iter());
+        }
+    }
+
+    /// The threads, whose fingerprint this is, are about to be chosen among.
+    pub fn switch(&mut self, threads: u64, now: Time, delay_left: u32) {
+        if self.shadow.size() <= LARGEST_STATE && !self.is_spent() {
+            let marks = [Some(threads), self.horizon, Some(now.millis())];
+            let state = self.shadow.state(now, Wake::Never, marks) ^ self.network;
+            self.trail.visits.push(Visit { state, delay_left, offers: self.trail.offers.len() });
+            self.effort += 16;
         }
     }
 
@@ -299,7 +323,7 @@ impl Recorder {
                 if self.shadow.size() <= LARGEST_STATE {
                     let marks = [alarm, self.horizon, self.last_reading.map(|it| it.1)];
                     let (state, offers) = (
-                        self.shadow.state(now, wake, marks) ^ self.network,
+                        self.shadow.state(now, wake, marks) ^ self.network ^ self.threads,
                         self.trail.offers.len(),
                     );
                     self.trail.visits.push(Visit { state, delay_left, offers });

@@ -50,10 +50,14 @@ pub enum Choice {
     Reset,
     /// For which of a few lengths of time a segment stalls.
     Stall,
+    /// Which thread runs next, of those that can.
+    Thread,
+    /// Which of a few lengths of time a worker takes to start.
+    Launch,
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 21] = [
+    pub(super) const ALL: [Self; 23] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
@@ -75,6 +79,8 @@ impl Choice {
         Self::Refusal,
         Self::Reset,
         Self::Stall,
+        Self::Thread,
+        Self::Launch,
     ];
 
     /// Whether the options are amounts of time.
@@ -134,6 +140,8 @@ impl Choice {
             Self::Refusal => 'n',
             Self::Reset => 'x',
             Self::Stall => 'z',
+            Self::Thread => 'm',
+            Self::Launch => 'l',
         };
         (letter, if self.is_time() { '+' } else { '=' })
     }

@@ -27,8 +27,8 @@ pub(super) struct Traffic {
 impl ScheduledDriver {
     /// Has each hop of the network and each file operation take at least this long.
     #[must_use]
-    pub fn with_latency(mut self, latency: Duration) -> Self {
-        self.clock = self.clock.with_latency(latency);
+    pub fn with_latency(self, latency: Duration) -> Self {
+        self.clock.network.set_latency(latency);
         self
     }
 
@@ -43,17 +43,27 @@ impl ScheduledDriver {
         self.traffic.faults_left.set(Some(most));
     }
 
-    /// A clause on what each deviation that the run has met did to the network.
+    /// A clause on what each deviation that the run has met did to the network or to a thread.
     pub fn mishaps(&self) -> BTreeMap<Deviation, String> {
         self.traffic.mishaps.borrow().clone()
+    }
+
+    /// Keeps a clause for the next choice of this kind, if the schedule deviates there.
+    pub(super) fn describe_coming(
+        &self,
+        choice: Choice,
+        options: u32,
+        clause: impl Fn(u32) -> String,
+    ) {
+        let coming = self.coming(choice).filter(|it| it.option < options);
+        self.traffic.mishaps.borrow_mut().extend(coming.map(|it| (it, clause(it.option))));
     }
 
     /// Chooses as `choose` does. `fate` tells what an option other than the default does to the segment.
     fn befall(&self, choice: Choice, options: u32, fate: impl Fn(u32) -> String) -> u32 {
         self.depends_on(Unvaried::Network);
-        let coming = self.coming(choice).filter(|it| it.option < options);
         let clause = |option| format!("{} {}", self.traffic.segment.borrow(), fate(option));
-        self.traffic.mishaps.borrow_mut().extend(coming.map(|it| (it, clause(it.option))));
+        self.describe_coming(choice, options, clause);
         self.choose(choice, options, |_| None)
     }
 

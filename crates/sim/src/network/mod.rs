@@ -25,7 +25,7 @@ use jsrun_world::network::{
 };
 
 pub(crate) use conditions::{Cargo, Conditions, Loss, Trip};
-pub(crate) use shared::{SharedStack, Snapshot};
+pub(crate) use shared::{Access, SharedStack, Snapshot};
 pub use socket_file::SocketFiles;
 use sockets::SimSocket;
 

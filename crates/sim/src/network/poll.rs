@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::wire::Key;
 
 struct Watch {
+    thread: u32,
     handle: Id,
     wanted: Wants,
     registered: Wants,
@@ -32,24 +33,30 @@ pub(super) struct Poll {
     watches: FxHashMap<Key, Watch>,
     changed: Vec<Key>,
     queue: Vec<Key>,
-    /// How many sockets want to write.
-    pub writers: usize,
+    /// How many of each thread's sockets want to write.
+    writers: FxHashMap<u32, usize>,
 }
 
 impl Poll {
-    pub fn watch(&mut self, key: Key, handle: Id, wants: Wants) {
+    pub fn watch(&mut self, key: Key, (thread, handle): (u32, Id), wants: Wants) {
         let idle = Wants::default();
-        let new = Watch { handle, wanted: idle, registered: idle, is_queued: false };
+        let new = Watch { thread, handle, wanted: idle, registered: idle, is_queued: false };
         let watch = self.watches.entry(key).or_insert(new);
-        self.writers = self.writers + usize::from(wants.write) - usize::from(watch.wanted.write);
+        let writers = self.writers.entry(thread).or_default();
+        *writers = *writers + usize::from(wants.write) - usize::from(watch.wanted.write);
         if std::mem::replace(&mut watch.wanted, wants) != wants {
             self.changed.push(key);
         }
     }
 
     pub fn forget(&mut self, key: Key) {
-        let wanted = self.watches.remove(&key).map(|watch| watch.wanted).unwrap_or_default();
-        self.writers -= usize::from(wanted.write);
+        if let Some(watch) = self.watches.remove(&key).filter(|watch| watch.wanted.write) {
+            self.writers.entry(watch.thread).and_modify(|writers| *writers -= 1);
+        }
+    }
+
+    pub fn writers(&self, thread: u32) -> usize {
+        self.writers.get(&thread).copied().unwrap_or(0)
     }
 
     /// Says what a socket is now ready for.
@@ -62,21 +69,27 @@ impl Poll {
         }
     }
 
-    pub fn has_news(&mut self, readiness: impl Fn(Key) -> Wants) -> bool {
+    pub fn has_news(&mut self, thread: u32, readiness: impl Fn(Key) -> Wants) -> bool {
         self.apply_changes(&readiness);
-        self.queue
-            .iter()
-            .any(|&key| self.watches.get(&key).and_then(|it| it.news(readiness(key))).is_some())
+        let own = |key| self.watches.get(&key).filter(|watch| watch.thread == thread);
+        self.queue.iter().any(|&key| own(key).and_then(|it| it.news(readiness(key))).is_some())
     }
 
-    pub fn report(&mut self, readiness: impl Fn(Key) -> Wants, ready: &mut VecDeque<Ready>) {
+    pub fn report(
+        &mut self,
+        thread: u32,
+        readiness: impl Fn(Key) -> Wants,
+        ready: &mut VecDeque<Ready>,
+    ) {
         self.apply_changes(&readiness);
-        for key in self.queue.drain(..) {
-            if let Some(watch) = self.watches.get_mut(&key) {
+        self.queue.retain(|&key| {
+            let Some(watch) = self.watches.get_mut(&key) else { return false };
+            if watch.thread == thread {
                 watch.is_queued = false;
                 ready.extend(watch.news(readiness(key)));
             }
-        }
+            watch.is_queued
+        });
     }
 
     fn apply_changes(&mut self, readiness: &impl Fn(Key) -> Wants) {

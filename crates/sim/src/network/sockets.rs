@@ -35,7 +35,7 @@ impl Drop for SimSocket {
 
 impl Socket for SimSocket {
     fn watch(&self, handle: Id, wants: Wants) {
-        self.stack.act(|stack| stack.poll.watch(self.key, handle, wants));
+        self.stack.act(|stack| stack.poll.watch(self.key, (self.stack.thread, handle), wants));
     }
 
     fn rearm(&self) -> io::Result<()> {

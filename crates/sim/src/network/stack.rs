@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 use std::io;
 use std::net::SocketAddr;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jsrun_world::files::errno;
@@ -20,20 +20,21 @@ use super::wire::{Key, Lane, Segment, Wire};
 /// A call that finds the backlog full is dropped, and TCP repeats it after this long.
 const REDIAL: Duration = Duration::from_secs(1);
 
-pub(super) struct Stack {
-    pub hosts: Hosts,
-    pub poll: Poll,
-    pub sockets: Sockets,
-    pub wire: Wire,
-    /// The size of every read so far.
-    pub reads: DefaultHasher,
-    keys: u64,
+/// The network, as one thread uses it.
+pub(super) struct Stack<'a> {
+    pub hosts: &'a mut Hosts,
+    pub poll: &'a mut Poll,
+    pub sockets: &'a mut Sockets,
+    pub wire: Wire<'a>,
 }
 
 #[derive(Default)]
 pub(super) struct Sockets {
     ends: FxHashMap<Key, End>,
     listeners: BTreeMap<Key, Listener>,
+    /// The size of every read so far.
+    pub reads: DefaultHasher,
+    keys: u64,
 }
 
 struct Listener {
@@ -58,12 +59,7 @@ impl Sockets {
     }
 }
 
-impl Stack {
-    pub fn new(wire: Wire) -> Self {
-        let (hosts, poll, sockets, reads) = Default::default();
-        Self { hosts, poll, sockets, wire, reads, keys: 0 }
-    }
-
+impl<'a> Stack<'a> {
     pub fn listen(&mut self, mut place: Place, options: ListenOptions) -> io::Result<Key> {
         let is_rival = |other: &Listener| {
             let overlaps = covers(&other.place, other.options.ipv6_only, &place)
@@ -85,7 +81,7 @@ impl Stack {
         &mut self,
         mut place: Place,
         from: Option<SocketAddr>,
-        server: Rc<str>,
+        server: Arc<str>,
     ) -> io::Result<Key> {
         let key = self.new_key();
         let addresses = match &mut place {
@@ -118,14 +114,14 @@ impl Stack {
     }
 
     /// The end that a connection's owner holds the key of.
-    pub fn end(&mut self, key: Key) -> (&mut End, &mut Wire) {
+    pub fn end(&mut self, key: Key) -> (&mut End, &mut Wire<'a>) {
         (self.sockets.ends.get_mut(&key).expect("an end lasts until it is closed"), &mut self.wire)
     }
 
     pub fn read(&mut self, key: Key) -> io::Result<Received> {
         let received = self.end(key).0.read()?;
         let Received::Bytes(bytes) = &received else { return Ok(received) };
-        self.reads.write_usize(bytes.len());
+        self.sockets.reads.write_usize(bytes.len());
         if let Some(sender) = self.sockets.ends.get_mut(&key.peer()) {
             sender.unread -= bytes.len();
             self.poll.touch(key.peer(), Wants { read: false, ..sender.readiness() });
@@ -171,8 +167,8 @@ impl Stack {
     }
 
     fn new_key(&mut self) -> Key {
-        self.keys += 2;
-        Key(self.keys)
+        self.sockets.keys += 2;
+        Key(self.sockets.keys)
     }
 
     pub fn deliver(&mut self) {
@@ -200,13 +196,13 @@ impl Stack {
         };
         if listener.backlog.len() > listener.options.backlog as usize {
             let (caller, wire) = self.end(key.peer());
-            caller.lane.hold(wire.clock.now() + REDIAL);
+            caller.lane.hold(wire.clock.time() + REDIAL);
             return wire.send(&mut caller.lane, Segment::Call(place));
         }
         let addresses = listener.place.ip().zip(caller.addresses);
         let addresses =
             addresses.map(|(own, (from, to))| (in_family_of(own, to), in_family_of(own, from)));
-        let lane = Lane::new(key.peer(), Rc::clone(&caller.lane.server));
+        let lane = Lane::new(key.peer(), Arc::clone(&caller.lane.server));
         let mut end = End::new(lane, Stage::Answering(listener_key), addresses);
         end.receive(Segment::Call(place), &mut self.wire);
         self.sockets.ends.insert(key, end);

@@ -1,14 +1,14 @@
 //! Segments on their way.
 
 use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jsrun_loop::Time;
 
 use super::conditions::{Cargo, Conditions, Loss, Trip};
 use super::hosts::Place;
-use crate::clock::VirtualClock;
+use crate::clock::Calendar;
 
 /// Names a socket. A client's is even, and the other end of its connection has the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,12 +38,12 @@ pub(super) enum Segment {
 pub(super) struct Lane {
     to: Key,
     /// The server's address, as the client was given it.
-    pub server: Rc<str>,
+    pub server: Arc<str>,
     latest: Time,
 }
 
 impl Lane {
-    pub fn new(to: Key, server: Rc<str>) -> Self {
+    pub fn new(to: Key, server: Arc<str>) -> Self {
         Self { to, server, latest: Time::default() }
     }
 
@@ -62,32 +62,34 @@ impl Lane {
     }
 }
 
-pub(super) struct Wire {
-    pub clock: Rc<VirtualClock>,
+/// What is on its way.
+#[derive(Default)]
+pub(super) struct Load {
     pub latency: Duration,
-    pub conditions: Option<Weak<dyn Conditions>>,
     /// By arrival, and then in the order sent.
     segments: BTreeMap<(Time, u64), (Key, Segment)>,
     sent: u64,
 }
 
-impl Wire {
-    pub fn new(clock: Rc<VirtualClock>) -> Self {
-        let latency = Duration::ZERO;
-        Self { clock, latency, conditions: None, segments: BTreeMap::new(), sent: 0 }
-    }
+/// The wire, as one thread uses it.
+pub(super) struct Wire<'a> {
+    pub clock: &'a Calendar,
+    pub conditions: Option<&'a dyn Conditions>,
+    pub load: &'a mut Load,
+}
 
+impl Wire<'_> {
     pub fn send(&mut self, lane: &mut Lane, segment: Segment) {
-        let due = self.clock.now() + self.latency;
-        match self.conditions.as_ref().and_then(Weak::upgrade) {
-            Some(conditions) => self.send_under(&*conditions, lane, due, segment),
+        let due = self.clock.time() + self.load.latency;
+        match self.conditions {
+            Some(conditions) => self.send_under(conditions, lane, due, segment),
             None => self.carry(lane, due, segment),
         }
     }
 
     /// Sends a reset on behalf of no socket.
     pub fn reset(&mut self, to: Key) {
-        self.put(to, self.clock.now() + self.latency, Segment::Reset);
+        self.put(to, self.clock.time() + self.load.latency, Segment::Reset);
     }
 
     fn send_under(
@@ -109,7 +111,7 @@ impl Wire {
         loop {
             if loss.is_some_and(|loss| conditions.loses(loss)) {
                 self.carry(lane, due, Segment::Reset);
-                return self.put(lane.to.peer(), lane.latest + self.latency, Segment::Reset);
+                return self.put(lane.to.peer(), lane.latest + self.load.latency, Segment::Reset);
             }
             due = match loss.and_then(|_| conditions.stall()) {
                 Some(stall) => due + stall,
@@ -131,22 +133,22 @@ impl Wire {
     }
 
     fn put(&mut self, to: Key, arrival: Time, segment: Segment) {
-        self.sent += 1;
-        self.segments.insert((arrival, self.sent), (to, segment));
+        self.load.sent += 1;
+        self.load.segments.insert((arrival, self.load.sent), (to, segment));
     }
 
     pub fn next_arrival(&self) -> Option<Time> {
-        self.segments.first_key_value().map(|(&(time, _), _)| time)
+        self.load.segments.first_key_value().map(|(&(time, _), _)| time)
     }
 
     /// How long each segment has still to go, with its number.
     pub fn times_left(&self) -> impl Iterator<Item = (Duration, u64)> {
-        let now = self.clock.now().since_zero();
-        self.segments.keys().map(move |&(time, number)| (time.since_zero() - now, number))
+        let now = self.clock.time().since_zero();
+        self.load.segments.keys().map(move |&(time, number)| (time.since_zero() - now, number))
     }
 
     pub fn take_arrived(&mut self) -> Option<(Key, Segment)> {
-        let first = self.segments.first_entry()?;
-        (first.key().0 <= self.clock.now()).then(|| first.remove())
+        let first = self.load.segments.first_entry()?;
+        (first.key().0 <= self.clock.time()).then(|| first.remove())
     }
 }
