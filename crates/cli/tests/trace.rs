@@ -91,6 +91,7 @@ fn tracing_changes_no_output_and_holds_all_of_it() {
             assert_eq!((text(&traced.stdout), traced.status), (text(&plain.stdout), plain.status));
             let events = parse(&fs::read(&file).unwrap());
             let written = only(&events, "output").filter(|line| line["stream"] == "stdout");
+            let written = written.filter(|line| line["thread"].is_null());
             let written: String = written.map(|line| line["text"].as_str().unwrap()).collect();
             assert_eq!(written, text(&plain.stdout), "{name} {model}");
         }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use jsrun::trace::{Event, Id, Kind, Lateness, Record, Work};
 
-use super::{Header, View};
+use super::{Header, Turn, View};
 use crate::ending::Ending;
 
 pub(super) struct Ancestry {
@@ -23,6 +23,8 @@ pub(super) struct Ancestry {
     previous: Option<Arc<Run>>,
     /// Whether the view has seen the running callback start.
     is_open: bool,
+    /// Each thread has ids of its own, and the target is the main thread's.
+    is_in_worker: bool,
 }
 
 /// How work was queued.
@@ -66,6 +68,7 @@ impl Ancestry {
             running: None,
             previous: None,
             is_open: false,
+            is_in_worker: false,
         }
     }
 
@@ -154,6 +157,9 @@ impl View for Ancestry {
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
+        if self.is_in_worker {
+            return Ok(());
+        }
         let is_about_target = self.is_about_target(record.event);
         if is_about_target && !std::mem::replace(&mut self.is_found, true) {
             self.replay(out)?;
@@ -169,6 +175,13 @@ impl View for Ancestry {
             self.follow(record);
         }
         if shows { self.view.record(record, out) } else { self.view.skip(record, out) }
+    }
+
+    fn turn(&mut self, turn: Turn<'_>, _: &mut dyn Write) -> io::Result<()> {
+        if let Turn::To(thread) = turn {
+            self.is_in_worker = thread != 0;
+        }
+        Ok(())
     }
 
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {

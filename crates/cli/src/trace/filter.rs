@@ -1,5 +1,6 @@
 //! Shows a view only part of a trace. A callback is shown whole or not at all.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -7,7 +8,8 @@ use clap::ValueEnum;
 use jsrun::trace::{Event, Id, Kind, Lateness, Record, Work};
 
 use super::ancestry::Ancestry;
-use super::{Header, View};
+use super::words::millis;
+use super::{Header, Turn, View};
 use crate::ending::Ending;
 use crate::units;
 
@@ -52,10 +54,6 @@ fn id(text: &str) -> Result<Id, &'static str> {
         .ok_or("expected an id as the trace shows it, such as 12, '#12' or m3")
 }
 
-fn millis(duration: Duration) -> f64 {
-    duration.as_micros() as f64 / 1000.0
-}
-
 impl Filter {
     pub fn is_set(&self) -> bool {
         self.picks_callbacks() || self.from.or(self.to).is_some() || self.ancestry.is_some()
@@ -67,7 +65,10 @@ impl Filter {
                 return Err(io::Error::other("--from is later than --to"));
             }
             Some(id) => Box::new(Ancestry::new(id, view)),
-            None if self.is_set() => Box::new(Filtered { filter: self.clone(), view, shows: None }),
+            None if self.is_set() => {
+                let (filter, shows) = (self.clone(), BTreeMap::new());
+                Box::new(Filtered { filter, view, thread: 0, shows })
+            }
             None => view,
         })
     }
@@ -101,8 +102,9 @@ impl Filter {
 struct Filtered {
     filter: Filter,
     view: Box<dyn View>,
-    /// Whether the running callback is shown.
-    shows: Option<bool>,
+    thread: u32,
+    /// Whether each thread's running callback is shown.
+    shows: BTreeMap<u32, bool>,
 }
 
 impl View for Filtered {
@@ -113,14 +115,24 @@ impl View for Filtered {
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
         let is_covered = self.filter.covers(record.time);
         if let Event::Run { work, lateness } = record.event {
-            self.shows = Some(is_covered && self.filter.picks(work, lateness));
+            self.shows.insert(self.thread, is_covered && self.filter.picks(work, lateness));
         }
-        let shows = self.shows.unwrap_or(is_covered && !self.filter.picks_callbacks());
-        self.shows.take_if(|_| matches!(record.event, Event::Done { .. }));
+        let shows = match record.event {
+            Event::Done { .. } => self.shows.remove(&self.thread),
+            _ => self.shows.get(&self.thread).copied(),
+        };
+        let shows = shows.unwrap_or(is_covered && !self.filter.picks_callbacks());
         match shows || matches!(record.event, Event::Source { .. }) {
             true => self.view.record(record, out),
             false => self.view.skip(record, out),
         }
+    }
+
+    fn turn(&mut self, turn: Turn<'_>, out: &mut dyn Write) -> io::Result<()> {
+        if let Turn::To(thread) = turn {
+            self.thread = thread;
+        }
+        self.view.turn(turn, out)
     }
 
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {

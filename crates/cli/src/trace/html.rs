@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use jsrun::trace::{Event, Record};
 use serde::Serialize;
 
-use super::json::Bracket;
-use super::{Header, View};
+use super::json::{Bracket, Json};
+use super::{Header, Turn, View};
 use crate::ending::Ending;
 
 /// A page holds no more events than this, nor more bytes of them.
@@ -28,6 +28,7 @@ const SCRIPT: &str = concat!(
     include_str!("page/browser.js"),
     include_str!("page/axis.js"),
     include_str!("page/search.js"),
+    include_str!("page/threads.js"),
     include_str!("page/player.js"),
 );
 
@@ -36,6 +37,7 @@ pub(super) struct Html {
     events: u64,
     bytes: usize,
     omitted: u64,
+    json: Json,
 }
 
 /// The page before and after the events.
@@ -45,6 +47,10 @@ fn halves() -> (String, String) {
 }
 
 impl Html {
+    fn is_full(&self) -> bool {
+        self.events >= MOST_EVENTS || self.bytes >= MOST_BYTES
+    }
+
     /// In JSON a `<` is always inside a string, where its escape cannot end the element.
     fn line(&mut self, value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         let line = serde_json::to_string(value)?.replace('<', "\\u003c");
@@ -62,11 +68,16 @@ impl View for Html {
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
         match record.event {
-            _ if self.events >= MOST_EVENTS || self.bytes >= MOST_BYTES => self.omitted += 1,
+            _ if self.is_full() => self.omitted += 1,
             Event::Source { text, .. } if text.len() > LONGEST_SOURCE => {}
-            _ => self.line(record, out)?,
+            _ => self.line(&self.json.mark(record), out)?,
         }
         Ok(())
+    }
+
+    fn turn(&mut self, turn: Turn<'_>, out: &mut dyn Write) -> io::Result<()> {
+        let start = self.json.take(turn).filter(|_| !self.is_full());
+        start.map_or(Ok(()), |start| self.line(&start, out))
     }
 
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {

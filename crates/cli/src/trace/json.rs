@@ -1,19 +1,31 @@
 //! One object a line, as docs/trace.md describes.
 
 use std::io::{self, Write};
+use std::num::NonZeroU32;
 
 use jsrun::trace::Record;
 use serde::Serialize;
 
-use super::{Header, View};
+use super::{Header, Turn, View};
 use crate::ending::Ending;
 
 /// Goes up when a field is removed or changes its meaning.
 const VERSION: u32 = 1;
 
-pub(super) struct Json;
+/// Holds the thread whose records come.
+#[derive(Default)]
+pub(super) struct Json(u32);
 
-/// The first and last lines.
+/// A line, with the worker that it is of, if any.
+#[derive(Serialize)]
+pub(super) struct Line<T> {
+    #[serde(flatten)]
+    rest: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thread: Option<NonZeroU32>,
+}
+
+/// The lines that are no records.
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub(super) enum Bracket<'a> {
@@ -21,6 +33,11 @@ pub(super) enum Bracket<'a> {
         version: u32,
         #[serde(flatten)]
         header: &'a Header,
+        time: f64,
+    },
+    Thread {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<&'a str>,
         time: f64,
     },
     End {
@@ -52,6 +69,24 @@ impl<'a> Bracket<'a> {
     }
 }
 
+impl Json {
+    pub fn mark<T>(&self, rest: T) -> Line<T> {
+        Line { rest, thread: NonZeroU32::new(self.0) }
+    }
+
+    /// Follows a turn, and gives its line if it has one.
+    pub fn take<'a>(&mut self, turn: Turn<'a>) -> Option<Line<Bracket<'a>>> {
+        match turn {
+            Turn::To(thread) => self.0 = thread,
+            Turn::Start(thread, time) => {
+                return Some(self.mark(Bracket::Thread { name: thread.name.as_deref(), time }));
+            }
+            Turn::End => {}
+        }
+        None
+    }
+}
+
 fn line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
@@ -64,7 +99,11 @@ impl View for Json {
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
-        line(record, out)
+        line(&self.mark(record), out)
+    }
+
+    fn turn(&mut self, turn: Turn<'_>, out: &mut dyn Write) -> io::Result<()> {
+        self.take(turn).map_or(Ok(()), |start| line(&start, out))
     }
 
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use jsrun::trace::Record;
-use jsrun::{Builder, Clock, Output, StandardOutput, Stream};
+use jsrun::{Builder, Clock, Output, StandardOutput, Stream, Thread};
 use serde::Serialize;
 
 use crate::ending::Ending;
@@ -69,10 +69,22 @@ struct Header {
     model: Model,
 }
 
+/// A change of the thread whose records come.
+#[derive(Clone, Copy)]
+enum Turn<'a> {
+    /// What follows is of the thread with this number.
+    To(u32),
+    /// That is a worker, which starts at this time.
+    Start(&'a Thread, f64),
+    /// That is a worker, which has ended.
+    End,
+}
+
 /// One format. Times are milliseconds on the loop's clock.
 trait View: Send {
     fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()>;
     fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()>;
+    fn turn(&mut self, turn: Turn<'_>, out: &mut dyn Write) -> io::Result<()>;
     /// A filter leaves this one out.
     fn skip(&mut self, _: &Record<'_>, _: &mut dyn Write) -> io::Result<()> {
         Ok(())
@@ -103,7 +115,7 @@ pub fn run(
     let terminal = StandardOutput::default().terminal(Stream::Out).filter(|_| output.is_none());
     let view: Box<dyn View> = match format {
         Format::Text => Box::new(text::Text::new(colours, terminal, *unfold)),
-        Format::Json => Box::new(json::Json),
+        Format::Json => Box::new(json::Json::default()),
         Format::Perfetto => Box::new(perfetto::Perfetto::default()),
         Format::Html => Box::new(html::Html::default()),
     };

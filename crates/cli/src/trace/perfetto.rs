@@ -1,5 +1,5 @@
 //! Chrome trace events: a track of phases, a track of callbacks, and an arrow to each callback from
-//! where it was queued.
+//! where it was queued. Each thread is a process, so that its tracks stay together.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use jsrun::trace::{Event, Id, Record, Work};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Header, View, words};
+use super::{Header, Turn, View, words};
 use crate::ending::Ending;
 use crate::options::Model;
 
@@ -21,9 +21,17 @@ enum Track {
 
 #[derive(Default)]
 pub(super) struct Perfetto {
+    lane: Lane,
+    others: HashMap<u32, Lane>,
+}
+
+/// One thread's tracks.
+#[derive(Default)]
+struct Lane {
     /// Of the latest entry. Each is later than the last, so that on the virtual clock, where
     /// callbacks take no time, slices still nest and keep their order.
     nanos: u64,
+    thread: u32,
     open_phases: usize,
     open_callbacks: usize,
     /// The arrow that ends at each waiting callback.
@@ -39,13 +47,13 @@ struct Entry<'a> {
     name: &'a str,
     cat: &'static str,
     ts: f64,
-    pid: u8,
+    pid: u64,
     tid: u8,
     #[serde(flatten)]
     rest: Value,
 }
 
-impl Perfetto {
+impl Lane {
     fn put(
         &mut self,
         (ph, track): (char, Track),
@@ -55,7 +63,15 @@ impl Perfetto {
     ) -> io::Result<()> {
         self.nanos += 1;
         let ts = self.nanos as f64 / 1000.0;
-        let entry = Entry { ph, name, cat: "jsrun", ts, pid: 1, tid: track as u8, rest };
+        let entry = Entry {
+            ph,
+            name,
+            cat: "jsrun",
+            ts,
+            pid: u64::from(self.thread) + 1,
+            tid: track as u8,
+            rest,
+        };
         write!(out, ",\n{}", serde_json::to_string(&entry)?)
     }
 
@@ -80,7 +96,7 @@ impl Perfetto {
 
     /// An arrow has to start inside a slice, so queuing gets one of its own.
     fn queue(&mut self, work: &Work, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
-        self.last_flow += 1;
+        self.last_flow = self.last_flow.max(u64::from(self.thread) << 32) + 1;
         self.flows.insert(work.id, self.last_flow);
         let name = format!("queue {}", words::title(work));
         self.put(('B', Track::Callbacks), &name, json!({ "args": record }), out)?;
@@ -91,15 +107,8 @@ impl Perfetto {
     fn reach(&mut self, time: f64) {
         self.nanos = self.nanos.max((time * 1e6).round() as u64);
     }
-}
 
-impl View for Perfetto {
-    fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
-        self.is_browser = matches!(header.model, Model::Browser);
-        let name = format!("jsrun {}", header.script);
-        let process =
-            json!({ "ph": "M", "name": "process_name", "pid": 1, "args": { "name": name } });
-        write!(out, "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{process}")?;
+    fn name_tracks(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let tracks = [
             (Track::Phases, if self.is_browser { "loop" } else { "phases" }),
             (Track::Callbacks, "callbacks"),
@@ -166,11 +175,55 @@ impl View for Perfetto {
         }
     }
 
+    fn close_all(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let open = std::mem::take(&mut self.open_callbacks);
+        self.close(Track::Callbacks, open, out)?;
+        self.leave_phase(out)
+    }
+}
+
+fn process(thread: u32, name: &str) -> Value {
+    let pid = u64::from(thread) + 1;
+    json!({ "ph": "M", "name": "process_name", "pid": pid, "args": { "name": name } })
+}
+
+impl View for Perfetto {
+    fn begin(&mut self, header: &Header, out: &mut dyn Write) -> io::Result<()> {
+        self.lane.is_browser = matches!(header.model, Model::Browser);
+        let process = process(0, &format!("jsrun {}", header.script));
+        write!(out, "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{process}")?;
+        self.lane.name_tracks(out)
+    }
+
+    fn record(&mut self, record: &Record<'_>, out: &mut dyn Write) -> io::Result<()> {
+        self.lane.record(record, out)
+    }
+
+    fn turn(&mut self, turn: Turn<'_>, out: &mut dyn Write) -> io::Result<()> {
+        match turn {
+            Turn::To(thread) => {
+                let next =
+                    self.others.remove(&thread).unwrap_or(Lane { thread, ..Lane::default() });
+                let last = std::mem::replace(&mut self.lane, next);
+                self.others.insert(last.thread, last);
+                Ok(())
+            }
+            Turn::Start(thread, time) => {
+                write!(out, ",\n{}", process(thread.id, &thread.to_string()))?;
+                self.lane.reach(time);
+                self.lane.name_tracks(out)
+            }
+            Turn::End => {
+                self.lane.flows = HashMap::new();
+                self.lane.close_all(out)
+            }
+        }
+    }
+
     fn end(&mut self, ending: Ending, time: f64, out: &mut dyn Write) -> io::Result<()> {
-        self.reach(time);
-        self.close(Track::Callbacks, self.open_callbacks, out)?;
-        self.leave_phase(out)?;
-        self.mark(Track::Phases, &ending.to_string(), json!({}), out)?;
+        self.lane.reach(time);
+        self.lane.close_all(out)?;
+        self.lane.mark(Track::Phases, &ending.to_string(), json!({}), out)?;
         writeln!(out, "\n]}}")
     }
 }

@@ -10,8 +10,8 @@ use std::fmt::Write;
 
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
-use jsrun::Stream;
 use jsrun::trace::{About, Event, Id, Kind, Lateness, Place, Reason, Record, Work};
+use jsrun::{Stream, Thread};
 use unicode_width::UnicodeWidthStr;
 
 use super::fit;
@@ -61,6 +61,8 @@ pub struct Timeline {
     explained: HashSet<(String, Option<Place>)>,
     /// In place of phases and lists.
     browser: Option<browser::Tasks>,
+    /// What sets a worker's rows apart.
+    lane: String,
 }
 
 impl Timeline {
@@ -85,6 +87,7 @@ impl Timeline {
             fold: None,
             explained: HashSet::new(),
             browser: None,
+            lane: String::new(),
         }
     }
 
@@ -96,6 +99,28 @@ impl Timeline {
     /// For a REPL, which reads its input in the poll phase.
     pub fn at_prompt(terminal: Option<(u16, u16)>) -> Self {
         Self::new("poll", true, terminal)
+    }
+
+    /// For a worker, whose rows stand among this one's.
+    pub fn beside(&self, thread: &Thread) -> Self {
+        let lane = paint(DIM, format!("worker {} ┃ ", thread.id));
+        Self {
+            unfolds: self.unfolds,
+            columns: self.columns,
+            lane,
+            ..Self::new("start", false, None)
+        }
+    }
+
+    /// Has the next row fill all its columns, as it must after another thread's.
+    pub fn repeat_columns(&mut self) {
+        self.shown = (None, None, "");
+    }
+
+    /// Any line that was held back.
+    pub fn held_back(&mut self) -> String {
+        self.close_fold();
+        std::mem::take(&mut self.lines)
     }
 
     fn width(&self) -> usize {
@@ -172,7 +197,9 @@ impl Timeline {
             }
             Event::Output { stream, text, site } => {
                 let style = if stream == Stream::Out { BOLD } else { RED };
-                self.quote("prints", style, text, site);
+                // What a worker writes is printed when the main thread gets to it.
+                let verb = if self.lane.is_empty() { "prints" } else { "sends output:" };
+                self.quote(verb, style, text, site);
             }
             Event::Throw { message, site } => {
                 self.quote("throws", RED.bold(), message.lines().next().unwrap_or_default(), site)
@@ -351,7 +378,8 @@ impl Timeline {
     /// What ties a row to the callback that is running.
     fn margin(&self) -> String {
         let bar = |kind| format!("{}{} ", indent(kind), paint(colour(kind), "│"));
-        self.running.map(bar).unwrap_or_default() + &"  ".repeat(self.depth.min(DEEPEST))
+        let bar = self.running.map(bar).unwrap_or_default();
+        format!("{}{bar}{}", self.lane, "  ".repeat(self.depth.min(DEEPEST)))
     }
 
     /// One line. A column is blank while it has nothing new to say.

@@ -5,10 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use jsrun::trace::{Event, Record};
-use jsrun::{Clock, Runtime};
+use jsrun::{Clock, Handle, Runtime};
 
-use super::{Header, View};
+use super::words::millis;
+use super::{Header, Turn, View};
 use crate::ending::Ending;
+
+type Written = io::Result<()>;
 
 #[derive(Clone)]
 pub struct Tracer(Arc<Mutex<Writer>>);
@@ -19,7 +22,18 @@ struct Writer {
     out: Box<dyn Write + Send>,
     wants_calls: bool,
     latest: f64,
+    /// The one that the view was last turned to.
+    thread: u32,
     failure: Option<io::Error>,
+}
+
+/// One thread's way into the trace, which a worker drops as it ends.
+struct Lane {
+    tracer: Tracer,
+    thread: u32,
+    /// Stops the program.
+    program: Handle,
+    sleeps: bool,
 }
 
 impl Tracer {
@@ -30,27 +44,27 @@ impl Tracer {
         wants_calls: bool,
     ) -> io::Result<Self> {
         view.begin(header, &mut out)?;
-        let writer = Writer { view: Some(view), out, wants_calls, latest: 0.0, failure: None };
+        let view = Some(view);
+        let writer = Writer { view, out, wants_calls, latest: 0.0, thread: 0, failure: None };
         Ok(Self(Arc::new(Mutex::new(writer))))
     }
 
     /// If the trace cannot be written, the script is stopped.
     pub fn follow(&self, runtime: &Runtime, clock: Clock) {
-        let (tracer, handle, sleeps) = (self.clone(), runtime.handle(), clock == Clock::Real);
-        let sink = move |record: &Record<'_>| {
-            let mut writer = tracer.lock();
-            if let Err(error) = writer.record(record, sleeps) {
-                writer.fail(error);
-                handle.interrupt();
-            }
-        };
-        let wants_calls = self.lock().wants_calls;
-        if wants_calls { runtime.trace_with_calls(sink) } else { runtime.trace(sink) }
+        let (tracer, program, sleeps) = (self.clone(), runtime.handle(), clock == Clock::Real);
+        let lane =
+            move |thread| Lane { tracer: tracer.clone(), thread, program: program.clone(), sleeps };
+        lane(0).follow(runtime);
+        runtime.on_worker(move |worker, thread| {
+            let lane = lane(thread.id);
+            lane.turn(Turn::Start(thread, millis(worker.now())));
+            lane.follow(worker);
+        });
     }
 
     pub fn end(&self, ending: Ending, now: Duration) {
         let mut writer = self.lock();
-        writer.latest = writer.latest.max(now.as_micros() as f64 / 1000.0);
+        writer.latest = writer.latest.max(millis(now));
         writer.end(ending);
     }
 
@@ -72,24 +86,59 @@ impl Tracer {
     }
 }
 
-impl Writer {
-    fn record(&mut self, record: &Record<'_>, sleeps: bool) -> io::Result<()> {
-        let Some(view) = &mut self.view else { return Ok(()) };
-        self.latest = record.time;
-        view.record(record, &mut self.out)?;
+impl Lane {
+    fn follow(self, runtime: &Runtime) {
+        let wants_calls = self.tracer.lock().wants_calls;
+        let sink = move |record: &Record<'_>| {
+            let mut writer = self.tracer.lock();
+            writer.latest = writer.latest.max(record.time);
+            if writer.write(self.thread, |view, out| self.record(record, view, out)).is_err() {
+                self.program.interrupt();
+            }
+        };
+        if wants_calls { runtime.trace_with_calls(sink) } else { runtime.trace(sink) }
+    }
+
+    fn record(&self, record: &Record<'_>, view: &mut dyn View, out: &mut dyn Write) -> Written {
+        view.record(record, out)?;
         match record.event {
-            Event::Wait { until } if sleeps || until.is_none() => self.out.flush(),
+            Event::Wait { until } if self.sleeps || until.is_none() => out.flush(),
             _ => Ok(()),
         }
     }
 
-    fn end(&mut self, ending: Ending) {
-        if let Some(mut view) = self.view.take()
-            && let Err(error) =
-                view.end(ending, self.latest, &mut self.out).and_then(|()| self.out.flush())
-        {
-            self.fail(error);
+    fn turn(&self, turn: Turn<'_>) {
+        if self.tracer.lock().write(self.thread, |view, out| view.turn(turn, out)).is_err() {
+            self.program.interrupt();
         }
+    }
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        if self.thread != 0 {
+            self.turn(Turn::End);
+        }
+    }
+}
+
+impl Writer {
+    /// Has the view write for a thread. A failure ends the trace.
+    fn write(
+        &mut self,
+        thread: u32,
+        write: impl FnOnce(&mut dyn View, &mut dyn Write) -> Written,
+    ) -> Result<(), ()> {
+        let Some(view) = &mut self.view else { return Ok(()) };
+        let is_other = std::mem::replace(&mut self.thread, thread) != thread;
+        let turned = if is_other { view.turn(Turn::To(thread), &mut self.out) } else { Ok(()) };
+        turned.and_then(|()| write(&mut **view, &mut self.out)).map_err(|error| self.fail(error))
+    }
+
+    fn end(&mut self, ending: Ending) {
+        let time = self.latest;
+        self.write(0, |view, out| view.end(ending, time, out).and_then(|()| out.flush())).ok();
+        self.view = None;
     }
 
     fn fail(&mut self, error: io::Error) {

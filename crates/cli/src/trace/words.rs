@@ -9,6 +9,10 @@ use crate::text::{self, printable};
 
 pub(super) const BUILT_IN: &str = "(built in)";
 
+pub(super) fn millis(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
 pub(super) fn time(millis: f64) -> String {
     text::time(Duration::from_millis(millis as u64))
 }

@@ -60,7 +60,7 @@ fn an_absent_api_is_undefined_and_named_when_used() {
 fn an_absent_module_throws_when_it_is_used() {
     for (code, name) in [
         ("import { serialize } from 'v8'; serialize(1)", "v8.serialize"),
-        ("new (class extends worker_threads.Worker {})('a.js')", "worker_threads.Worker"),
+        ("new (class extends cluster.Worker {})()", "cluster.Worker"),
         ("v8.promiseHooks.onInit(() => {})", "v8.promiseHooks.onInit"),
         ("require('_stream_wrap')", "the module node:_stream_wrap"),
     ] {

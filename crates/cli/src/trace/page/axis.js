@@ -1,4 +1,5 @@
-// The time axis: a lane for each queue with a mark for each callback, and one for lateness.
+// The time axis: a lane for each queue with a mark for each callback, one for lateness, and one for
+// each other thread.
 /* global byId, hue, time */
 /* exported Axis */
 
@@ -15,19 +16,39 @@ const LANES = {
   io: 'I/O',
 };
 
+/** So many other threads have a lane. */
+const THREADS_SHOWN = 8;
+
+/** @typedef {{ run: Line, took: number }} Run */
+
+/** @param {Line[]} lines One thread's. */
+function runsOf(lines) {
+  /** @type {Run[]} */
+  const runs = [];
+  for (const line of lines) {
+    if (line.event === 'run') runs.push({ run: line, took: 0 });
+    if (line.event === 'done') runs[runs.length - 1].took = line.took;
+  }
+  return runs;
+}
+
 class Axis {
   #canvas = /** @type {HTMLCanvasElement} */ (byId('marks'));
   #left = 0;
   #width = 1;
+  #top = 0;
+  #laneHeight = 1;
 
-  /** @param {Timeline} timeline */
-  constructor({ lines, steps, omitted }) {
-    /** @type {{ run: Line, took: number }[]} */
-    this.runs = [];
-    for (const line of lines) {
-      if (line.event === 'run') this.runs.push({ run: line, took: 0 });
-      if (line.event === 'done') this.runs[this.runs.length - 1].took = line.took;
-    }
+  /**
+   * @param {Timeline} timeline
+   * @param {Threads} threads
+   */
+  constructor({ lines, steps, omitted }, threads) {
+    this.runs = runsOf(lines);
+    this.others = [...threads.names.keys()]
+      .filter((thread) => thread !== threads.shown)
+      .slice(0, THREADS_SHOWN)
+      .map((thread) => ({ thread, runs: runsOf(threads.linesOf(thread)) }));
     const used = new Set(this.runs.map(({ run }) => hue(run)));
     this.late = this.runs.map(({ run }) => run).filter((run) => run.late >= 1);
     if (this.late.length) used.add('late');
@@ -47,6 +68,15 @@ class Axis {
     );
   }
 
+  /**
+   * The other thread whose lane is at this height, if any.
+   * @param {number} clientY
+   */
+  threadAt(clientY) {
+    const y = clientY - this.#canvas.getBoundingClientRect().top - this.#top;
+    return this.others[Math.floor(y / this.#laneHeight) - this.lanes.length]?.thread;
+  }
+
   /** @param {number} millis */
   point(millis) {
     byId('cursor').style.left = `${this.#x(millis)}px`;
@@ -58,11 +88,12 @@ class Axis {
     /** @param {string} name A canvas cannot read `light-dark()`, but an element's colour can. */
     const colour = (name) => ((canvas.style.color = `var(--${name})`), style.color);
     const colours = Object.fromEntries(
-      [...this.lanes, 'line', 'faint'].map((name) => [name, colour(name)]),
+      [...Object.keys(LANES), 'line', 'faint'].map((name) => [name, colour(name)]),
     );
     const em = parseFloat(style.fontSize);
     const [lane, top] = [0.95 * em, 0.35 * em];
-    const bottom = top + this.lanes.length * lane;
+    [this.#laneHeight, this.#top] = [lane, top];
+    const bottom = top + (this.lanes.length + this.others.length) * lane;
     canvas.style.height = `${bottom + 1.25 * em}px`;
     [canvas.width, canvas.height] = [
       canvas.clientWidth * devicePixelRatio,
@@ -94,14 +125,32 @@ class Axis {
       pen.textAlign = 'left';
       pen.fillText(LANES[name], 0.7 * em, middle);
       if (name === 'late') return this.#paintLateness(pen, middle);
-      let painted = 0;
-      for (const { run, took } of runs) {
-        const [from, to] = [this.#x(run.time) - 3, this.#x(run.time + took) + 3];
-        if (to < painted + 0.5) continue;
-        pen.fillRect(from, middle - 0.36 * lane, to - from, 0.72 * lane);
-        painted = to;
-      }
+      this.#paintRuns(pen, middle, runs, colours);
     });
+    this.others.forEach(({ thread, runs }, n) => {
+      const middle = top + (this.lanes.length + n + 0.5) * lane;
+      pen.fillStyle = colours.faint;
+      pen.textAlign = 'left';
+      pen.fillText(thread ? `worker ${thread}` : 'main thread', 0.7 * em, middle);
+      this.#paintRuns(pen, middle, runs, colours);
+    });
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} middle
+   * @param {Run[]} runs
+   * @param {Record<string, string>} colours
+   */
+  #paintRuns(pen, middle, runs, colours) {
+    let painted = 0;
+    for (const { run, took } of runs) {
+      const [from, to] = [this.#x(run.time) - 3, this.#x(run.time + took) + 3];
+      if (to < painted + 0.5) continue;
+      pen.fillStyle = colours[hue(run)];
+      pen.fillRect(from, middle - 0.36 * this.#laneHeight, to - from, 0.72 * this.#laneHeight);
+      painted = to;
+    }
   }
 
   /**

@@ -192,7 +192,9 @@ function aboutLoop({ step: { line, running, top, isWaiting }, omitted, fatal }) 
     case 'output':
       return [
         `Print ${line.text.trim() ? line.text.slice(0, 200) : 'a blank line'}`,
-        `The text goes from ${who} to ${line.stream} at once, without a turn in any queue.`,
+        line.thread
+          ? `The text goes from ${who} to the parent thread, and is written when that thread's loop gets to it.`
+          : `The text goes from ${who} to ${line.stream} at once, without a turn in any queue.`,
         shade,
       ];
     case 'exit':

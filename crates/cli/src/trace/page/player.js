@@ -1,14 +1,15 @@
 // Reads the trace and moves through it, by mouse, touch and keyboard.
-/* global Axis, Timeline, byId, count, detail, draw, isShown, matcher, title */
+/* global Axis, Threads, Timeline, byId, count, detail, draw, isShown, matcher, title */
 
-const timeline = new Timeline(
+const threads = new Threads(
   byId('events')
     .textContent.trim()
     .split('\n')
     .map((line) => JSON.parse(line)),
 );
+const timeline = new Timeline(threads.linesOf(threads.shown));
 const { steps } = timeline;
-const axis = new Axis(timeline);
+const axis = new Axis(timeline, threads);
 const scrubber = /** @type {HTMLInputElement} */ (byId('scrubber'));
 const speed = /** @type {HTMLSelectElement} */ (byId('speed'));
 const search = /** @type {HTMLInputElement} */ (byId('search'));
@@ -100,9 +101,8 @@ function follow({ dataset: { id, index }, parentElement }) {
   if (work) notify(`${title(work)} does not run${timeline.omitted ? ' in this page' : ' after this'}`);
 }
 
-/** @param {PointerEvent} pointer */
-function seekTime(pointer) {
-  const wanted = axis.timeAt(pointer.clientX);
+/** @param {number} wanted */
+function seekTime(wanted) {
   /** @param {Step} step */
   const distance = (step) => Math.abs(step.line.time - wanted);
   /** @type {(best: number, step: Step, n: number) => number} */
@@ -181,7 +181,7 @@ const KEYS = {
 
 /** @param {KeyboardEvent} event */
 function actionOf({ key, shiftKey, target }) {
-  if (target === speed || (key === ' ' && target instanceof HTMLButtonElement)) return undefined;
+  if (target instanceof HTMLSelectElement || (key === ' ' && target instanceof HTMLButtonElement)) return undefined;
   if (target === search) {
     const find = () => cycle(shiftKey ? -1 : 1, matcher(search.value), 'No match');
     return { Enter: find, Escape: () => search.blur() }[key];
@@ -213,10 +213,14 @@ addEventListener('click', ({ target }) => {
 });
 scrubber.addEventListener('input', () => go(scrubber.valueAsNumber));
 speed.addEventListener('change', () => speed.blur());
-byId('axis').addEventListener('pointerdown', seekTime);
+byId('axis').addEventListener('pointerdown', ({ clientX, clientY }) => {
+  const thread = axis.threadAt(clientY);
+  if (thread === undefined) seekTime(axis.timeAt(clientX));
+  else threads.visit(thread, Math.max(0, Math.round(axis.timeAt(clientX))));
+});
 byId('axis').addEventListener(
   'pointermove',
-  (pointer) => pointer.buttons === 1 && seekTime(pointer),
+  (pointer) => pointer.buttons === 1 && seekTime(axis.timeAt(pointer.clientX)),
 );
 addEventListener('resize', repaint);
 prefersDark.addEventListener('change', repaint);
@@ -231,12 +235,14 @@ byId('script').textContent = timeline.header.script;
 byId('setup').textContent =
   `${MODELS[timeline.header.model]} rules · ${timeline.header.clock} clock`;
 if (timeline.omitted) {
-  const kept = count(timeline.lines.length - 2, 'event');
+  const kept = count(threads.lines.length - 2, 'event');
   byId('omitted').hidden = false;
   byId('omitted').textContent =
     `This page holds the first ${kept} and leaves out the last ${count(timeline.omitted, 'event')}. The text and json formats have them all.`;
 }
 scrubber.max = String(steps.length - 1);
 byId('show-packages').hidden = !timeline.lines.some((line) => line.from ?? line.start?.from);
-followAddress();
+threads.offer(() => steps[position].line.time);
+if (threads.arrival === undefined || location.hash) followAddress();
+else seekTime(threads.arrival);
 dress();

@@ -13,7 +13,7 @@
  *   duration: number, expiry: number, order: number, due: number, late: number, took: number,
  *   blocker?: Work & { runs: number, held: number }, referenced: boolean, reason: string,
  *   code: number, count: number, address: string, request?: string, choice: string, delay: number,
- *   effect?: string, state: string, about: string, priority: string }} Line
+ *   effect?: string, state: string, about: string, priority: string, thread?: number }} Line
  */
 
 /** @type {Record<string, string>} What the work of these APIs is called. */
