@@ -10,10 +10,11 @@ let slept = 0;
 
 createHook({
   init(id, type, _trigger, timer) {
+    // The entry script is no callback, so nothing else tells that it ran until now.
+    busyUntil = performance.now();
     if (type !== 'Timeout') return;
-    const made = performance.now();
     // A timer that repeats or is refreshed is due later, so its second sleep counts as delay.
-    deadlines.set(id, made + timer._idleTimeout);
+    deadlines.set(id, busyUntil + timer._idleTimeout);
   },
   before(id) {
     const now = performance.now();

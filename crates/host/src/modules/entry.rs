@@ -9,7 +9,7 @@ use jsrun_world::files::{FileSystem, Kind, Links};
 
 use super::commonjs::{CommonJs, Role};
 use super::compile::{self, Compiled, Format};
-use super::fileless::{install_builtin_globals, install_eval_globals};
+use super::fileless::{install_builtin_global, install_builtin_globals, install_eval_globals};
 use super::registry::Registry;
 use super::resolve;
 use super::search::Required;
@@ -112,6 +112,10 @@ fn run_text(name: &str, code: &str, print: Option<Print>, context: &mut Context)
         _ if state.flags.check => Ok(()),
         Program::Script(script) => {
             install_eval_globals(name, context)?;
+            // Node keeps the meaning that the name had here before there was such a global.
+            if name == "[eval]" && !is_browser(context) {
+                install_builtin_global("crypto", context);
+            }
             let value = script.evaluate(context)?;
             print.map_or(Ok(()), |print| print(value, context))
         }

@@ -55,10 +55,13 @@ pub(super) fn install_builtin_globals(context: &mut Context) -> JsResult<()> {
     let global = context.global_object();
     for id in builtin::public_ids().filter(|id| builtin::id_of(id).is_some() && !id.contains('/')) {
         if !global.has_own_property(js_string!(id), context)? {
-            Members::of(&global, context)
-                .hidden()
-                .lazy(id, move |context| builtin::require(id, context));
+            install_builtin_global(id, context);
         }
     }
     Ok(())
+}
+
+pub(super) fn install_builtin_global(id: &'static str, context: &mut Context) {
+    let module = move |context: &mut Context| builtin::require(id, context);
+    Members::of(&context.global_object(), context).hidden().lazy(id, module);
 }

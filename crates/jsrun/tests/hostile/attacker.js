@@ -32,6 +32,8 @@ globalThis.attacker = (async () => {
         owner.methods.push(method);
         targets.push({ name: path, method, owner });
       }
+      // Some getters reject a promise when `this` is their prototype.
+      if (value instanceof Promise) attempt(() => value.catch(() => {}));
       walk(value, path);
     }
     walk(getPrototypeOf(object), `${name}.__proto__`);
