@@ -42,7 +42,7 @@ use jsrun_host::modules::builtin;
 use jsrun_host::{Library, bind, export};
 
 pub use process::{apply_flags, is_flag_of_node, report_lost_output};
-pub use test::{RECORD_MARK, load_test_files, prepare_tests};
+pub use test::{RECORD_MARK, load_as_vitest, load_test_files, prepare_tests};
 pub use timers::cancel_timeout;
 
 /// All of them, for a host.
@@ -68,6 +68,7 @@ pub static LIBRARY: Library = Library {
     },
     warn: |name, message, context| process::warn(name, message, None, context),
     lacks: absent::named_in,
+    absent_from: absent::exports_of,
     advice: browser::advice,
     stand_in: |id, context| {
         call_export("internal/absent/modules", "standIn", &[js_string!(id).into()], context)

@@ -143,13 +143,14 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "shadow", "spec_report", "task",
         ],
         "test/faces" => [
-            "ava", "calls", "chains", "fake_timers", "jest", "mocha", "packages", "vitest",
-            "vitest_config", "vitest_expect",
+            "ava", "calls", "chains", "fake_timers", "jest", "jest_modules", "mocha", "packages",
+            "snapshots", "vitest", "vitest_config", "vitest_expect", "vitest_fixtures", "vitest_modules",
         ],
         "timers_promises" => ["waits"],
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],
         "url" => ["legacy", "whatwg", "windows"],
         "util" => ["debuglog", "mime", "pacing", "parse_args", "parse_env", "system", "terminal"],
+        "v8" => ["serializers", "wire"],
         "vm" => ["global"],
         "web_streams" => [
             "backlog", "bytes", "checks", "compression", "controllers", "from_web", "iteration",

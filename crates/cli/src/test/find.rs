@@ -121,8 +121,11 @@ fn has_nodes_name(path: &Path, scripts: &[Case]) -> bool {
             || folder.ends_with("test") && folder.with_file_name("package.json").is_file()
     };
     let folders = path.ancestors().take_while(is_below).filter(|folder| folder.ends_with("test"));
-    let home = folders.last().or(path.parent().filter(|_| is_named));
-    home.is_some_and(|home| !scripts.iter().any(|case| case.script().starts_with(home)))
+    let mut golden = scripts.iter().map(|case| case.script());
+    match folders.last() {
+        Some(home) => !golden.any(|script| script.starts_with(home)),
+        None => is_named && !golden.any(|script| script.parent() == path.parent()),
+    }
 }
 
 fn files_in(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {

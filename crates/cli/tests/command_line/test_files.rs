@@ -90,6 +90,7 @@ ok      a.test.js  1 test
 fn a_file_that_ends_badly_never_passes() {
     let project = project(&[
         ("exits.test.js", "it('exits', () => process.exit(0)); it('never runs', () => {})"),
+        ("quits.test.js", "it('never runs', () => {}); process.exit(0)"),
         ("loads.test.js", "it('is defined', () => {}); throw new Error('early')"),
         ("parses.test.js", "it('a', () => {"),
         ("plain.test.js", "process.exitCode = 3"),
@@ -99,7 +100,7 @@ fn a_file_that_ends_badly_never_passes() {
         ),
     ]);
     for options in [&[][..], &["--explore"]] {
-        for file in ["exits", "loads", "parses", "plain"] {
+        for file in ["exits", "quits", "loads", "parses", "plain"] {
             let verdicts = project.verdicts(&[options, &[&format!("{file}.test.js")]].concat());
             assert!(verdicts[0].starts_with("fail "), "{options:?} {verdicts:?}");
         }
@@ -177,11 +178,31 @@ fn aliases_and_set_up_files_come_from_the_configuration() {
 }
 
 #[test]
+fn vitests_modules_may_wait_and_go_in_circles() {
+    let check = "import * as a from './a'; import old from './old.js';
+        const [b, again] = await Promise.all([import('./b'), import('./a')]);
+        test('loads', () => { if (`${a.both()} ${b.two} ${again === a} ${old}` !== '1,2 2 true 3') throw 1 })";
+    let project = project(&[
+        ("package.json", r#"{ "scripts": { "test": "vitest" } }"#),
+        ("a.ts", "import { two } from './b'; export const one = 1, both = () => [one, two]"),
+        ("b.js", "#!/bin/node\nimport './a'; export const two = await Promise.resolve(2)"),
+        ("old.js", "module.exports = 3"),
+        ("a.test.ts", check),
+        ("b.test.ts", "import './absent'; test('never runs', () => {})"),
+        ("c.test.ts", "test('never runs', () => {}); await new Promise(() => {})"),
+    ]);
+    let expected =
+        ["pass a.test.ts: loads", "fail b.test.ts: b.test.ts", "fail c.test.ts: c.test.ts"];
+    assert_eq!(project.verdicts(&[]), expected);
+    assert_eq!(project.verdicts(&["--explore"]), expected);
+}
+
+#[test]
 fn what_is_lacking_fails_its_tests_by_name() {
-    let source = "describe('mocked', () => { jest.mock('fs'); test('a', () => {}) });
+    let source = "describe('mocked', () => { jest.enableAutomock(); test('a', () => {}) });
         test('b', () => expect(1).toBe(1)); test('c', () => {})";
     let results = project(&[("a.test.js", source)]).results(&[]);
-    assert!(results[0]["error"].as_str().unwrap().contains("jest.mock"), "{results:?}");
+    assert!(results[0]["error"].as_str().unwrap().contains("jest.enableAutomock"), "{results:?}");
     assert!(results[1]["error"].as_str().unwrap().contains("jest is not installed"), "{results:?}");
     assert_eq!(results[2]["verdict"], "pass");
 }
@@ -195,7 +216,7 @@ fn a_search_gives_each_test_a_verdict_and_a_replay() {
     assert_eq!(results[0]["complete"], true);
     assert_eq!(results[1]["at"], "my a.test.js:5");
     assert!(results[1]["reason"].as_str().unwrap().contains("timer of my a.test.js:5"));
-    assert_eq!(results[3]["notes"][0], "it leaves behind 1 timer of 30 s, from my a.test.js:8");
+    assert_eq!(results[3]["notes"][0], "it leaves behind 1 timer of 30s, from my a.test.js:8");
     let ran = project.shell(results[1]["replay"].as_str().unwrap());
     assert!(ran.code == Some(1) && ran.stdout.ends_with("0 passed, 1 failed\n"), "{ran:#?}");
     assert!(project.test(&["--explore", "--max-runs=5000"], 1).contains("1 of 4 flaky, 2 passed"));
@@ -206,7 +227,7 @@ fn a_search_that_is_cut_short_says_so() {
     let project = project(&[("a.test.js", RACES)]);
     let result = &project.results(&["--explore", "--max-runs=1", "-t", "close"])[0];
     assert_eq!((&result["verdict"], &result["complete"]), (&"pass".into(), &false.into()));
-    assert_eq!(result["notes"][0], "the search stopped at --max-runs");
+    assert_eq!(result["notes"][1], "the search stopped at --max-runs");
 }
 
 #[test]

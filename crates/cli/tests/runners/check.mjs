@@ -7,4 +7,4 @@ const results = readFileSync(0, 'utf8').trim().split('\n').map((line) => JSON.pa
 const wanted = (name) => /(?:^|> )(fail|skip)s [^>]*$|(?:^|> )(skip)s$/.exec(name)?.findLast(Boolean) ?? 'pass';
 
 assert.deepEqual(results.filter(({ name, verdict }) => verdict !== wanted(name)), []);
-assert.equal(new Set(results.map(({ file }) => file)).size, 4);
+assert.equal(new Set(results.map(({ file }) => file)).size, 6);

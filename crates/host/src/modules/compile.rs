@@ -39,6 +39,7 @@ pub(super) fn format_of(
     match path.extension().map(|extension| extension.as_encoded_bytes()) {
         Some(b"cjs" | b"cts") => return Ok(Format::CommonJs),
         Some(b"mjs" | b"mts") => return Ok(Format::Module),
+        _ if super::translate::is_for_jest(path, context) => return Ok(Format::Unstated),
         Some(b"js" | b"ts" | b"tsx") | None => {}
         Some(_) => return Ok(Format::Unstated),
     }
@@ -94,7 +95,7 @@ pub(super) fn as_format(
     match format {
         _ if is_typescript(path) => super::translate::compile(format, path, source, context),
         Format::CommonJs | Format::Unstated if super::translate::is_for_babel(path, context) => {
-            super::translate::as_babel(path, source, context)
+            super::translate::as_babel(format, path, source, context)
         }
         Format::CommonJs => commonjs(path, source, context).map(Compiled::CommonJs),
         Format::Module => module(path, source, context).map(Compiled::Module),

@@ -13,7 +13,7 @@ use super::registry::Registry;
 use super::resolve;
 use super::search::Required;
 use super::{builtin, compile, graph, loose, path_value, scan, translate};
-use crate::typescript::is_typescript;
+use crate::state::State;
 
 pub(super) fn of_builtin(
     id: &str,
@@ -22,6 +22,8 @@ pub(super) fn of_builtin(
 ) -> JsResult<Module> {
     let exports = builtin::require_public(id, context)?.to_object(context)?;
     let mut names = enumerable_names(&exports, context)?;
+    let absent = (State::of(context).library.absent_from)(id).into_iter().map(JsString::from);
+    names.extend(absent.filter(|name| !names.contains(name)).collect::<Vec<_>>());
     names.retain(is_wanted);
     let all = [&names[..], &[js_string!("default")]].concat();
     let set_exports = |module: &SyntheticModule,
@@ -68,7 +70,7 @@ pub(super) fn of_commonjs(
     let names = commonjs_names(path, source, context);
     let whole = [js_string!("default"), js_string!("module.exports")];
     let all = [&names[..], &whole].concat();
-    let is_translated = is_typescript(path);
+    let is_translated = translate::applies(path, context);
     let evaluate = move |module: &SyntheticModule,
                          (href, filename, names, whole): &(
         JsString,
@@ -124,7 +126,7 @@ fn commonjs_names(path: &Path, source: &str, context: &mut Context) -> Vec<JsStr
     let mut seen = FxHashSet::<PathBuf>::default();
     let mut waiting = vec![(path.to_owned(), source.to_owned())];
     while let Some((path, source)) = waiting.pop() {
-        let translation = is_typescript(&path).then(|| {
+        let translation = translate::applies(&path, context).then(|| {
             translate::javascript(compile::stated_format(&path, context)?, &path, &source, context)
         });
         let translation = translation.and_then(Result::ok);

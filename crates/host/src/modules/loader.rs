@@ -100,7 +100,7 @@ fn import(referrer: &Referrer, request: &ModuleRequest, context: &mut Context) -
 }
 
 /// Where a module's content is.
-enum Origin {
+pub(super) enum Origin {
     Builtin(String),
     Script(PathBuf),
     Json(PathBuf),
@@ -112,7 +112,7 @@ fn find(specifier: &str, base: &Url, context: &mut Context) -> JsResult<(String,
     locate(&resolve::import(specifier, base, context)?, specifier, base, context)
 }
 
-fn find_loosely(
+pub(super) fn find_loosely(
     specifier: &str,
     asker: &Path,
     base: &Url,

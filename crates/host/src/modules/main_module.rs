@@ -32,9 +32,19 @@ pub(super) fn start(
     context: &mut Context,
 ) -> JsResult<()> {
     Registry::of(context)?.add_source(&href_of(path), &module);
+    start_with(move |context| graph::run(&module, context), path, next, context);
+    Ok(())
+}
+
+pub(super) fn start_with(
+    evaluate: impl FnOnce(&mut Context) -> JsResult<JsPromise> + 'static,
+    path: &Path,
+    next: Option<bind::Native>,
+    context: &mut Context,
+) {
     let path = path.to_owned();
     let run = move |context: &mut Context| {
-        let promise = graph::run(&module, context)?;
+        let promise = evaluate(context)?;
         let fail = JsValue::from(bind::function("", 1, fail, context));
         let next =
             next.and_then(|next| JsValue::from(bind::function("", 0, next, context)).as_function());
@@ -44,7 +54,6 @@ pub(super) fn start(
     };
     State::of(context).probe.calling("module", context);
     Jobs::after(1, run, context);
-    Ok(())
 }
 
 fn fail(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

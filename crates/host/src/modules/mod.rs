@@ -7,6 +7,7 @@ mod compile;
 pub mod entry;
 mod facade;
 mod fileless;
+pub mod for_vitest;
 mod graph;
 mod loader;
 mod loose;
@@ -38,7 +39,7 @@ pub use loose::resolve_as_in_tests;
 pub use main_module::{entry_evaluation, unsettled_entry};
 pub use origins::map_url;
 pub use reuse::CodeCache;
-pub use translate::compile_as_babel_does;
+pub use translate::Translators;
 
 /// The files that modules may come from. `wanted` is what to name if there are none.
 fn files(wanted: &str, context: &mut Context) -> JsResult<Arc<dyn FileSystem>> {

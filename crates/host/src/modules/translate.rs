@@ -1,4 +1,4 @@
-//! Compiles a module that is written in TypeScript, or for Babel.
+//! Compiles a module that is written in TypeScript, or for Babel or Jest.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,25 +10,50 @@ use super::registry::Registry;
 use super::tsconfig::Tsconfig;
 use super::{folder_of, loose, origins, passed_types};
 use crate::bind::errors;
-use crate::typescript::{self, Declarations, Fault, Options, Translation};
+use crate::typescript::{self, Declarations, Fault, Options, Runner, Translation};
 
-/// Marks a runtime whose project has its JavaScript translated by Babel.
-struct Babel;
+/// What the test runner of a project would do to its files. As data of a runtime, it has that done.
+#[derive(Clone, Copy, Default)]
+pub struct Translators {
+    /// `.js` files are strict CommonJS, whichever syntax of modules they use.
+    pub babel: bool,
+    /// `.js` and `.ts` files are CommonJS if they can be, and declare their mocks first.
+    pub jest: bool,
+}
 
-/// Has the project's `.js` files run as strict CommonJS, whichever syntax of modules they use.
-pub fn compile_as_babel_does(context: &mut Context) {
-    context.insert_data(Babel);
+fn translators(path: &Path, context: &Context) -> Translators {
+    context.get_data().copied().filter(|_| !loose::is_installed(path)).unwrap_or_default()
+}
+
+pub(super) fn is_for_jest(path: &Path, context: &Context) -> bool {
+    translators(path, context).jest
 }
 
 pub(super) fn is_for_babel(path: &Path, context: &Context) -> bool {
-    context.has_data::<Babel>()
-        && path.extension().is_some_and(|it| it == "js")
-        && !loose::is_installed(path)
+    let Translators { babel, jest } = translators(path, context);
+    (babel || jest) && path.extension().is_some_and(|it| it == "js")
 }
 
-pub(super) fn as_babel(path: &Path, source: &str, context: &mut Context) -> JsResult<Compiled> {
-    let strict = compile::commonjs(path, &format!("'use strict';{source}"), context);
-    strict.map(Compiled::CommonJs).or_else(|_| compile(Format::CommonJs, path, source, context))
+/// Whether the file may run as other code than its text.
+pub(super) fn applies(path: &Path, context: &Context) -> bool {
+    typescript::is_typescript(path) || is_for_babel(path, context)
+}
+
+/// Most files need no more than a directive.
+pub(super) fn as_babel(
+    format: Format,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Compiled> {
+    let Translators { babel, jest } = translators(path, context);
+    let directive = if babel { "'use strict';" } else { "" };
+    if !(jest && ["mock(", "import("].iter().any(|call| source.contains(call)))
+        && let Ok(body) = compile::commonjs(path, &format!("{directive}{source}"), context)
+    {
+        return Ok(Compiled::CommonJs(body));
+    }
+    compile(if jest { format } else { Format::CommonJs }, path, source, context)
 }
 
 pub(super) fn compile(
@@ -69,7 +94,15 @@ pub(super) fn javascript(
     source: &str,
     context: &mut Context,
 ) -> JsResult<Arc<Translation>> {
-    let mut options = options(format, path, context)?;
+    with(options(format, path, context)?, path, source, context)
+}
+
+pub(super) fn with(
+    mut options: Options,
+    path: &Path,
+    source: &str,
+    context: &mut Context,
+) -> JsResult<Arc<Translation>> {
     let mut translation = translate(path, source, &options, context)?;
     if let Some(surface) = translation.surface.as_ref().filter(|_| options.drops_unused_imports) {
         options.passed_types = passed_types::of(path, surface, context);
@@ -83,17 +116,22 @@ pub(super) fn javascript(
 
 pub(super) fn options(format: Format, path: &Path, context: &mut Context) -> JsResult<Options> {
     let config = Tsconfig::around(folder_of(path), context)?;
+    let is_for_jest = format != Format::Module && is_for_jest(path, context);
+    let is_typed = !typescript::is_javascript(path);
     Ok(Options {
         declarations: match format {
             Format::Module => Declarations::Kept,
-            Format::Unstated if !config.emits_commonjs() => Declarations::LoweredIfMixed,
+            Format::Unstated if !config.emits_commonjs() && !is_for_jest => {
+                Declarations::LoweredIfMixed
+            }
             _ => Declarations::Lowered,
         },
-        drops_unused_imports: config.drops_unused_imports(),
-        assigns_fields: config.assigns_fields(),
+        drops_unused_imports: is_typed && config.drops_unused_imports(),
+        assigns_fields: is_typed && config.assigns_fields(),
         decorators: config.decorators(),
         jsx: config.jsx(),
         passed_types: Vec::new(),
+        runner: is_for_jest.then_some(Runner::Jest),
     })
 }
 

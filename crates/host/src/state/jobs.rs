@@ -86,8 +86,14 @@ impl JobExecutor for Jobs {
                 loads.push_back(job)
             }
             Job::AsyncJob(job) => {
+                // The module runs in the asynchronous context of its `import()`.
+                let importer = context.async_context().cloned();
                 let load = |context: &mut Context| {
-                    State::of(context).jobs.load(|context| finish(job, context), context)
+                    let outer = context.replace_async_context(importer);
+                    let result =
+                        State::of(context).jobs.load(|context| finish(job, context), context);
+                    context.replace_async_context(outer);
+                    result
                 };
                 Self::after(MICROTASKS_BEFORE_IMPORT, load, context);
             }

@@ -23,6 +23,8 @@ pub struct Library {
     pub warn: fn(&str, &str, &mut Context) -> JsResult<()>,
     /// The missing API that an error with this message is about.
     pub lacks: fn(&str) -> Option<&str>,
+    /// What Node's module of this id exports and ours leaves undefined.
+    pub absent_from: fn(&str) -> Vec<&'static str>,
     /// A note for such an error, if the script was written for another place than this model's.
     pub advice: fn(&str, Model) -> Option<String>,
     /// The exports for a module of Node's that is not among the `modules`.

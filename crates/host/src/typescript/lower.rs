@@ -1,7 +1,7 @@
 //! Turns `import` and `export` into CommonJS, for projects that tsc compiles so. oxc has no such pass.
 //!
 //! An imported name becomes a read of its module's exports, and an exported one a getter, so both stay
-//! live. Each `require` stays where its import was.
+//! live. Each `require` stays where its import was. For vitest, each is an `await` of its module runner.
 
 use oxc::allocator::{Allocator, ArenaVec};
 use oxc::ast::ast::{
@@ -18,6 +18,9 @@ use rustc_hash::FxHashMap;
 struct Lowering<'a, 's> {
     allocator: &'a Allocator,
     scoping: &'s Scoping,
+    awaits: bool,
+    /// The variable that has the exports.
+    exports: &'static str,
     /// The expression that each imported name stands for.
     imported: FxHashMap<SymbolId, &'a str>,
     /// The names that are exported, and the expression that each gives.
@@ -30,12 +33,15 @@ struct Lowering<'a, 's> {
 
 pub(super) fn to_commonjs<'a>(
     program: &mut Program<'a>,
+    awaits: bool,
     scoping: &Scoping,
     allocator: &'a Allocator,
 ) {
     let mut lowering = Lowering {
         allocator,
         scoping,
+        awaits,
+        exports: if awaits { "__exports" } else { "exports" },
         imported: FxHashMap::default(),
         exported: Vec::new(),
         hoisted: String::new(),
@@ -43,11 +49,12 @@ pub(super) fn to_commonjs<'a>(
         body: ArenaVec::new_in(&allocator),
     };
     program.body.drain(..).for_each(|statement| lowering.add(statement));
-    let mut start = "Object.defineProperty(exports, '__esModule', { value: true });".to_owned();
+    let mark = "Object.defineProperty(exports, '__esModule', { value: true });";
+    let mut start = String::from(if awaits { "" } else { mark });
     for (name, value) in &lowering.exported {
         let symbol = scoping.get_root_binding(value.as_str().into());
         let value = symbol.and_then(|it| lowering.imported.get(&it).copied()).unwrap_or(value);
-        start += &export(&quoted(name), value);
+        start += &lowering.export(&quoted(name), value);
     }
     program.body = statements(&(start + &lowering.hoisted), Span::default(), allocator);
     program.body.append(&mut lowering.body);
@@ -62,6 +69,13 @@ pub(super) fn statements<'a>(
     allocator: &'a Allocator,
 ) -> ArenaVec<'a, Statement<'a>> {
     parse(code, span, allocator).body
+}
+
+pub(super) fn expression<'a>(code: &str, span: Span, allocator: &'a Allocator) -> Expression<'a> {
+    match statements(code, span, allocator).pop() {
+        Some(Statement::ExpressionStatement(it)) => it.unbox().expression,
+        _ => unreachable!("our own code is an expression"),
+    }
 }
 
 fn parse<'a>(code: &str, span: Span, allocator: &'a Allocator) -> Program<'a> {
@@ -81,32 +95,35 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn export(key: &str, value: &str) -> String {
-    format!(
-        "Object.defineProperty(exports, {key}, \
-         {{ enumerable: true, configurable: true, get: () => {value} }});"
-    )
-}
-
-/// Reads an export. The parentheses keep a call from having the module as its `this`.
-fn member(module: &str, name: &str) -> String {
-    match name {
-        "default" => format!("({module}?.__esModule ? {module}.default : {module})"),
-        _ if is_identifier_name(name) => format!("(0, {module}.{name})"),
-        _ => format!("(0, {module}[{}])", quoted(name)),
-    }
-}
-
 impl<'a> Lowering<'a, '_> {
+    fn export(&self, key: &str, value: &str) -> String {
+        format!(
+            "Object.defineProperty({}, {key}, \
+             {{ enumerable: true, configurable: true, get: () => {value} }});",
+            self.exports
+        )
+    }
+
+    /// Reads an export. The parentheses keep a call from having the module as its `this`.
+    fn member(&self, module: &str, name: &str) -> String {
+        match name {
+            "default" if !self.awaits => {
+                format!("({module}?.__esModule ? {module}.default : {module})")
+            }
+            _ if is_identifier_name(name) => format!("(0, {module}.{name})"),
+            _ => format!("(0, {module}[{}])", quoted(name)),
+        }
+    }
+
     fn add(&mut self, statement: Statement<'a>) {
-        let span = statement.span();
+        let (span, exports) = (statement.span(), self.exports);
         match statement {
             Statement::ImportDeclaration(import) => {
                 let module = self.require(&import.source.value, span);
                 for name in import.specifiers.iter().flatten() {
                     let value = match name {
-                        Imported::ImportSpecifier(it) => member(&module, &it.imported.name()),
-                        Imported::ImportDefaultSpecifier(_) => member(&module, "default"),
+                        Imported::ImportSpecifier(it) => self.member(&module, &it.imported.name()),
+                        Imported::ImportDefaultSpecifier(_) => self.member(&module, "default"),
                         Imported::ImportNamespaceSpecifier(_) => module.clone(),
                     };
                     self.imported
@@ -116,7 +133,7 @@ impl<'a> Lowering<'a, '_> {
             Statement::ExportFromDeclaration(export) => {
                 let module = self.require(&export.source.value, span);
                 for it in &export.specifiers {
-                    self.export_as(&it.exported, member(&module, &it.local.name()));
+                    self.export_as(&it.exported, self.member(&module, &it.local.name()));
                 }
             }
             Statement::ExportAllDeclaration(all) => {
@@ -124,10 +141,10 @@ impl<'a> Lowering<'a, '_> {
                 if let Some(name) = &all.exported {
                     return self.export_as(name, module);
                 }
-                let each = export("key", &format!("{module}[key]"));
+                let each = self.export("key", &format!("{module}[key]"));
                 let code = format!(
                     "Object.keys({module}).forEach((key) => {{ \
-                     if (key !== 'default' && !Object.hasOwn(exports, key)) {each} }});"
+                     if (key !== 'default' && !Object.hasOwn({exports}, key)) {each} }});"
                 );
                 self.write(&code, span);
             }
@@ -154,7 +171,8 @@ impl<'a> Lowering<'a, '_> {
         let file = specifier.rsplit('/').next().unwrap_or_default();
         let stem = file.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         let variable = format!("_{stem}${}", self.modules);
-        self.write(&format!("var {variable} = require({});", quoted(specifier)), span);
+        let load = if self.awaits { "await __import" } else { "require" };
+        self.write(&format!("var {variable} = {load}({});", quoted(specifier)), span);
         variable
     }
 
@@ -167,7 +185,7 @@ impl<'a> Lowering<'a, '_> {
             match declaration {
                 // A plain property, which tests can replace with a spy.
                 Declaration::FunctionDeclaration(_) => {
-                    self.hoisted += &format!("exports.{name} = {name};");
+                    self.hoisted += &format!("{}.{name} = {name};", self.exports);
                 }
                 _ => self.exported.push((name.into(), name.into())),
             }
@@ -180,7 +198,7 @@ impl<'a> Lowering<'a, '_> {
             DefaultExport::FunctionDeclaration(it)
                 if let Some(name) = it.id.as_ref().map(|id| id.name) =>
             {
-                self.hoisted += &format!("exports.default = {name};");
+                self.hoisted += &format!("{}.default = {name};", self.exports);
                 return self.body.push(Statement::FunctionDeclaration(it));
             }
             DefaultExport::ClassDeclaration(it)
@@ -194,7 +212,7 @@ impl<'a> Lowering<'a, '_> {
             DefaultExport::TSInterfaceDeclaration(_) => return,
             expression => expression.into_expression(),
         };
-        self.write("exports.default = null;", span);
+        self.write(&format!("{}.default = null;", self.exports), span);
         if let Some(Statement::ExpressionStatement(last)) = self.body.last_mut()
             && let Expression::AssignmentExpression(assignment) = &mut last.expression
         {

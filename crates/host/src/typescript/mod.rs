@@ -2,6 +2,7 @@
 
 mod decorators;
 mod lower;
+mod runners;
 mod surface;
 mod transform;
 
@@ -29,6 +30,14 @@ pub(crate) struct Options {
     pub jsx: Jsx,
     /// The exports that are types of other modules, in order.
     pub passed_types: Vec<String>,
+    pub runner: Option<Runner>,
+}
+
+/// A test runner that would translate the file itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Runner {
+    Jest,
+    Vitest,
 }
 
 /// Whose rules decorators follow.
@@ -85,6 +94,10 @@ static MEMORY: LazyLock<Mutex<Memory>> = LazyLock::new(Mutex::default);
 
 pub(crate) fn is_typescript(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "ts" || it == "mts" || it == "cts" || it == "tsx")
+}
+
+pub(crate) fn is_javascript(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "js" || it == "mjs")
 }
 
 /// The result depends on nothing but the arguments.

@@ -12,7 +12,8 @@ use oxc::span::{GetSpan, SourceType};
 use oxc::transformer::{HelperLoaderMode, JsxRuntime, TransformOptions, Transformer};
 
 use super::{
-    Declarations, Decorators, Fault, Jsx, Options, Surface, Translation, decorators, lower, surface,
+    Declarations, Decorators, Fault, Jsx, Options, Runner, Surface, Translation, decorators,
+    is_javascript, lower, runners, surface,
 };
 
 /// For `import x = require()` in an ES module.
@@ -22,8 +23,10 @@ const REQUIRE: &str =
 pub(super) fn transform(path: &Path, text: &str, options: &Options) -> Result<Translation, Fault> {
     let allocator = Allocator::default();
     let has_jsx = path.extension().is_some_and(|it| it == "tsx");
+    let awaits = options.runner == Some(Runner::Vitest);
+    let kind = if awaits && is_javascript(path) { SourceType::mjs() } else { SourceType::ts() };
     let kind =
-        SourceType::ts().with_jsx(has_jsx).with_module(options.declarations == Declarations::Kept);
+        kind.with_jsx(has_jsx).with_module(awaits || options.declarations == Declarations::Kept);
     let parsing = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, text, kind).with_options(parsing).parse();
     first_fault(&parsed.diagnostics)?;
@@ -71,8 +74,11 @@ pub(super) fn transform(path: &Path, text: &str, options: &Options) -> Result<Tr
             Declarations::Lowered => true,
             Declarations::LoweredIfMixed => is_mixed,
         };
-    if is_lowered {
-        lower::to_commonjs(&mut program, &transformed.scoping, &allocator);
+    if let Some(runner) = options.runner {
+        runners::prepare(&mut program, runner, &allocator);
+    }
+    if is_lowered || awaits {
+        lower::to_commonjs(&mut program, awaits, &transformed.scoping, &allocator);
     } else if requires && lacks_require && options.declarations == Declarations::Kept {
         let start = lower::statements(REQUIRE, Default::default(), &allocator);
         program.body.splice(0..0, start);
@@ -85,7 +91,9 @@ pub(super) fn transform(path: &Path, text: &str, options: &Options) -> Result<Tr
     };
     let printed = Codegen::new().with_options(printing).build(&program);
     let map = printed.map.iter().flat_map(|map| map.get_tokens()).collect();
-    Ok(Translation { code: printed.code, map, surface })
+    // The first line is a directive, so no place that matters moves.
+    let code = if awaits { runners::AWAITING.join(&printed.code) } else { printed.code };
+    Ok(Translation { code, map, surface })
 }
 
 fn transforms(options: &Options) -> TransformOptions {

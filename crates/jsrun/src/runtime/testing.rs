@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use boa_engine::{Context, JsError, JsResult};
-use jsrun_host::modules::preload;
+use jsrun_host::modules::{Translators, preload};
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Error};
@@ -25,12 +25,18 @@ pub struct TestSettings {
     pub aliases: Vec<(String, String)>,
     /// Whether the project's `.js` files run as Babel leaves them: strict, and as CommonJS.
     pub babel: bool,
+    /// Whether the project's `.js` and `.ts` files run as Jest has them: as CommonJS, with mocks first.
+    pub jest_modules: bool,
     /// The milliseconds that a test may take, if not the default of its face.
     pub timeout: Option<f64>,
     /// How many more times a test that fails is tried.
     pub retries: u32,
     /// Functions of `jest` or `vi` to call before each test, such as `clearAllMocks`.
     pub before_each: Vec<String>,
+    /// The options of `pretty-format` for snapshots, as JSON.
+    pub snapshot_format: Option<String>,
+    /// The project's folder, whose `__mocks__` stand in for packages.
+    pub root: Option<PathBuf>,
     /// Whether a test of ava's fails if it asserts nothing.
     pub requires_assertions: bool,
     /// Whether ava's tests run one at a time.
@@ -60,17 +66,22 @@ impl TestSettings {
 
     /// Takes the place of [`Entry::run`].
     pub(super) fn run(&self, entry: &Entry, context: &mut Context) -> Result<JsResult<()>, Error> {
-        match self.apply(context) {
-            Ok(()) if self.files.is_empty() => entry.run(context),
-            Ok(()) => Ok(preload::then(jsrun_node::load_test_files, context)),
-            thrown => Ok(thrown),
+        match (self.apply(context), entry) {
+            (Ok(()), Entry::File(path)) if self.globals == Some(TestGlobals::Vitest) => {
+                let path = path.clone();
+                Ok(preload::then(
+                    move |context| jsrun_node::load_as_vitest(&path, context),
+                    context,
+                ))
+            }
+            (Ok(()), _) if self.files.is_empty() => entry.run(context),
+            (Ok(()), _) => Ok(preload::then(jsrun_node::load_test_files, context)),
+            (thrown, _) => Ok(thrown),
         }
     }
 
     fn apply(&self, context: &mut Context) -> JsResult<()> {
-        if self.babel {
-            jsrun_host::modules::compile_as_babel_does(context);
-        }
+        context.insert_data(Translators { babel: self.babel, jest: self.jest_modules });
         jsrun_node::prepare_tests(serde_json::to_string(self).map_err(JsError::from_rust)?, context)
     }
 }

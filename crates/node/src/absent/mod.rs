@@ -7,9 +7,22 @@ const ABSENT: &str = "
     Navigator PerformanceResourceTiming QuotaExceededError Storage URLPattern WebAssembly WebSocket
     Worker XMLHttpRequest localStorage navigator process._getActiveHandles
     process._getActiveRequests process.binding
+    process.addUncaughtExceptionCaptureCallback process.finalization process.report
     sessionStorage
+    console.context console.createTask crypto.constants crypto.secureHeapUsed
+    diagnostics_channel.BoundedChannel fs.Utf8Stream fs.lchmod fs.lchmodSync fs/promises.lchmod
+    http.CloseEvent http.MessageEvent http.WebSocket perf_hooks.PerformanceResourceTiming
+    perf_hooks.constants tls.CLIENT_RENEG_LIMIT tls.CLIENT_RENEG_WINDOW tls.DEFAULT_CIPHERS
+    tls.DEFAULT_ECDH_CURVE url.URLPattern url.fileURLToPathBuffer
+    zlib.ZstdCompress zlib.ZstdDecompress
     zlib.createZstdCompress zlib.createZstdDecompress zlib.zstdCompress zlib.zstdCompressSync
     zlib.zstdDecompress zlib.zstdDecompressSync";
+
+/// The absent names of a module. An `import` of one gives undefined, as `require` does, where it
+/// would otherwise stop the whole program.
+pub(crate) fn exports_of(id: &str) -> Vec<&'static str> {
+    ABSENT.split_whitespace().filter_map(|it| it.strip_prefix(id)?.strip_prefix('.')).collect()
+}
 
 /// The absent name that an error with this message is about.
 pub(crate) fn named_in(message: &str) -> Option<&str> {

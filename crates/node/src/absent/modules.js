@@ -19,10 +19,10 @@ const REFUSED = /** @type {Record<string, string>} */ ({
   sqlite: 'DatabaseSync Session StatementSync backup',
   'test/reporters': 'dot junit lcov spec tap',
   trace_events: 'createTracing getEnabledCategories',
-  v8: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag
-    deserialize getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics
+  v8: `Deserializer GCProfiler Serializer cachedDataVersionTag
+    getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics
     getHeapStatistics isStringOneByteRepresentation promiseHooks.createHook promiseHooks.onAfter
-    promiseHooks.onBefore promiseHooks.onInit promiseHooks.onSettled queryObjects serialize
+    promiseHooks.onBefore promiseHooks.onInit promiseHooks.onSettled queryObjects
     setFlagsFromString setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit startCpuProfile
     startHeapProfile startupSnapshot.addDeserializeCallback startupSnapshot.addSerializeCallback
     startupSnapshot.setDeserializeMainFunction stopCoverage takeCoverage writeHeapSnapshot`,
@@ -67,7 +67,7 @@ const FACTS = /** @type {Record<string, () => object>} */ ({
   repl: () => ({ REPL_MODE_SLOPPY: Symbol('repl-sloppy'), REPL_MODE_STRICT: Symbol('repl-strict') }),
   sea: () => ({ isSea: () => false }),
   sqlite: () => ({ constants: {} }),
-  v8: () => ({ startupSnapshot: { isBuildingSnapshot: () => false } }),
+  v8: () => ({ ...require('internal/v8/serializers'), startupSnapshot: { isBuildingSnapshot: () => false } }),
   worker_threads() {
     const data = new Map();
     const native = require('internal/messaging/native');

@@ -35,6 +35,8 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
         .value("Module", class.clone())
         .value("builtinModules", names)
         .method("createRequire", 1, create_require)
+        // As in Node without `--enable-source-maps`. Stacks need none, having been through them.
+        .method("findSourceMap", 1, |_, _, _| Ok(JsValue::undefined()))
         .method("isBuiltin", 1, |_, arguments, _| {
             let name = arguments.get_or_undefined(0).as_string().unwrap_or_default();
             Ok(builtin::id_of(&name.to_std_string_lossy()).is_some_and(builtin::is_in_node).into())
@@ -48,7 +50,14 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let members = EXTRAS.into_iter().fold(members, |members, name| {
         members.lazy(name, move |context| export("internal/module/extras", name, context))
     });
-    let lacking = ["register", "registerHooks", "syncBuiltinESMExports", "stripTypeScriptTypes"];
+    let lacking = [
+        "register",
+        "registerHooks",
+        "runMain",
+        "SourceMap",
+        "syncBuiltinESMExports",
+        "stripTypeScriptTypes",
+    ];
     members.unsupported("module", &lacking).into_result()
 }
 

@@ -116,6 +116,14 @@ function stray(task, error, event) {
   sendFailure(task?.parent ? `${what} left by ${task.fullName}` : `${what} outside the tests`, error, task);
 }
 
+/** @type {(running: Task[], error: string) => void} */
+function cutShort(running, error) {
+  for (const task of running) {
+    const notes = ['any tests after it did not run'];
+    send({ end: { ...(task instanceof Test ? identify(task) : { file: task.file }), verdict: 'fail', error: describe(error), notes } });
+  }
+}
+
 /**
  * Says whether the run failed.
  * @param {Task} root
@@ -127,4 +135,4 @@ function conclude(root) {
   return target?.parent instanceof Test ? target.hasFailed : hasFailures;
 }
 
-module.exports = { conclude, stray, update };
+module.exports = { conclude, cutShort, stray, update };

@@ -45,7 +45,7 @@ function contextOf(task) {
 function invoke(fn, task) {
   const context = contextOf(task);
   return new Promise((resolve, reject) => {
-    if (fn.length !== 2) return resolve(fn.call(context, context));
+    if (fn.length !== 2) return void Promise.resolve(fn.call(context, context)).then(resolve, reject);
     const { promise, resolve: pass, reject: fail } = Promise.withResolvers();
     let calls = 0;
     const result = fn.call(context, context, (/** @type {unknown} */ error) => {
@@ -72,7 +72,8 @@ function define(parent, Kind, args, preset) {
   const plan = Kind === Test && options.plan !== undefined && new Plan(options.plan);
   /** @param {Task} test */
   const perform = async (test) => {
-    await invoke(fn, test);
+    // Node gives a function's loose promises four turns to make their assertions.
+    await invoke(fn, test).then().then();
     if (test.children.length > 0) await test.drained.promise;
     await plans.get(test)?.check();
   };

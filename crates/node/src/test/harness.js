@@ -151,6 +151,13 @@ const listeners = {
     }
   },
   rejectionHandled: (promise) => unhandled.delete(promise),
+  /** @param {number} code */
+  exit(code) {
+    // A file that fails as it loads has said why.
+    if (!settings || (code !== 0 && !root.hasBegun)) return;
+    require('internal/test/command_report').cutShort(innermost(root), `the process exited with code ${code} before its tests had ended`);
+    process.exitCode ||= 1;
+  },
   beforeExit() {
     // The file itself is stuck.
     if (!root.setUp) return;

@@ -26,7 +26,9 @@ function prepare() {
     const get = () => require(`internal/test/faces/${globals}`)[name];
     Object.defineProperty(globalThis, name, { get, set, configurable: true });
   }
-  for (const specifier of setup) {
+  if (globals === 'jest') require('internal/test/faces/jest_modules').adoptPackageMocks();
+  // vitest's module runner loads its own.
+  for (const specifier of globals === 'vitest' ? [] : setup) {
     const exported = require('internal/test/faces/packages').fromProject(specifier);
     if (globals === 'mocha') require('internal/test/faces/mocha').addPlugins(exported ?? {});
   }

@@ -1,8 +1,11 @@
 //! The test runner's ties to the host. `task.js` is the runner, and `faces/` what test files call.
 
+use std::path::Path;
+
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jsrun_host::bind::{self, Members};
-use jsrun_host::modules::{self, builtin};
+use jsrun_host::modules::{self, builtin, for_vitest};
 use jsrun_host::{Frame, State, is_builtin};
 use jsrun_world::Stream;
 
@@ -35,6 +38,22 @@ pub fn load_test_files(context: &mut Context) -> JsResult<()> {
     bind::invoke(&mocha, js_string!("loadFiles"), &[], context).map(drop)
 }
 
+/// Runs the set-up files and the test file at `path` through vitest's module runner.
+pub fn load_as_vitest(path: &Path, context: &mut Context) -> JsResult<()> {
+    let run = |context: &mut Context| {
+        let runner = builtin::require("internal/test/faces/vitest_modules", context)?;
+        let running =
+            bind::invoke(&runner.to_object(context)?, js_string!("runFile"), &[], context)?;
+        JsPromise::from_object(running.to_object(context)?)
+    };
+    for_vitest::start(run, path, context);
+    Ok(())
+}
+
+fn text(arguments: &[JsValue], index: usize, context: &mut Context) -> JsResult<String> {
+    Ok(arguments.get_or_undefined(index).to_string(context)?.to_std_string_lossy())
+}
+
 /// `internal/test/native`.
 pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     let json = context.intrinsics().objects().json();
@@ -44,6 +63,13 @@ pub(crate) fn module(context: &mut Context) -> JsResult<JsValue> {
     Members::new(context)
         .value("settings", settings)
         .method("callSite", 0, call_site)
+        .method("compileForVitest", 1, |_, arguments, context| {
+            Ok(for_vitest::compile(text(arguments, 0, context)?.as_ref(), context)?.into())
+        })
+        .method("resolveForVitest", 2, |_, arguments, context| {
+            let (specifier, asker) = (text(arguments, 0, context)?, text(arguments, 1, context)?);
+            Ok(js_string!(for_vitest::resolve(&specifier, asker.as_ref(), context)?).into())
+        })
         .method("entryEvaluation", 0, |_, _, context| {
             Ok(modules::entry_evaluation(context).map(JsValue::from).unwrap_or_default())
         })
@@ -66,7 +92,7 @@ fn call_site(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsVa
 
 /// The record is out at once, since the test that follows may never return.
 fn send(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let json = arguments.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let json = text(arguments, 0, context)?;
     let state = State::of(context);
     state.write(Stream::Out, format!("{RECORD_MARK}{json}\n").as_bytes())?;
     state.flush().map(|()| JsValue::undefined())

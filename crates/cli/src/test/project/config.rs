@@ -82,6 +82,9 @@ impl Config {
             Runner::Vitest => config.vitest(&mut sources),
             Runner::Ava => config.ava(&mut sources, manifest),
         };
+        config.settings.root = Some(root.into());
+        config.settings.snapshot_format =
+            sources.values(&["snapshotFormat"]).next().map(Value::to_string);
         config.flags.extend(sources.flag("expose-gc").map(|_| "--expose-gc".into()));
         for name in ["env-file", "conditions"] {
             config.flags.extend(sources.texts(&[name]).into_iter().map(|it| {
@@ -110,7 +113,8 @@ impl Config {
 
     fn node(&mut self, sources: &Sources) -> Vec<String> {
         self.settings.setup = sources.modules(&["require"]);
-        self.import(sources.modules(&["import"]));
+        // Unlike the settings' own set-up files, these may wait at their top level.
+        self.flags.extend(sources.modules(&["import"]).iter().map(|it| format!("--import={it}")));
         self.settings.timeout = sources.millis(&["test-timeout"]);
         sources.files("spec", "**/*")
     }
@@ -149,6 +153,10 @@ impl Config {
         let babel =
             sources.find(&[".babelrc", "babel.config"], &[&CODE[..], &["json", ""]].concat());
         self.settings.babel = babel.is_some() || manifest["babel"].is_object();
+        // Without that flag, Jest has only CommonJS. A project that does not call it may count on Node.
+        let scripts = manifest["scripts"].to_string();
+        self.settings.jest_modules = !scripts.contains("experimental-vm-modules")
+            && (manifest["type"] != "module" || scripts.contains("jest"));
         self.call_before_each(sources);
         // The target stands for the whole specifier, however little of it the pattern matches.
         let mapped = sources.pairs("moduleNameMapper").into_iter();
@@ -186,7 +194,7 @@ impl Config {
         sources
             .layers
             .extend(file.iter().flat_map(|file| [&file["test"], &file["resolve"]]).cloned());
-        self.import(sources.modules(&["setupFiles"]));
+        self.settings.setup = sources.modules(&["setupFiles"]);
         self.settings.timeout = sources.millis(&["testTimeout"]);
         self.settings.retries = sources.millis(&["retry"]).unwrap_or_default() as u32;
         self.call_before_each(sources);
@@ -219,11 +227,6 @@ impl Config {
         }
         files.push("!**/_[!_]*".into());
         files
-    }
-
-    /// Unlike the settings' own set-up files, these may wait at their top level.
-    fn import(&mut self, modules: Vec<String>) {
-        self.flags.extend(modules.iter().map(|name| format!("--import={name}")));
     }
 
     fn call_before_each(&mut self, sources: &Sources) {

@@ -7,7 +7,7 @@ const { settings } = require('internal/test/native');
 const { Suite, Test, running } = require('internal/test/task');
 
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
-/** @typedef {import('internal/test/task').Options} Options */
+/** @typedef {import('internal/test/task').Options & { fixtures?: object }} Options */
 /** @typedef {import('internal/test/task').HookName} HookName */
 
 /**
@@ -111,7 +111,7 @@ function chain(define, dialect, preset = {}) {
       const items = areLists ? /** @type {unknown[]} */ (row) : [row];
       const filled = fillTitle(title, items, index, dialect.quotes);
       if (spreads) define(filled, { ...preset, ...options }, fn, items);
-      else define(filled, { ...preset, ...options }, fn?.bind(undefined, row));
+      else define(filled, { ...preset, ...options }, fn && Object.assign(fn.bind(undefined, row), { unbound: fn }));
     });
   };
   /** @param {Options} more */
@@ -122,7 +122,7 @@ function chain(define, dialect, preset = {}) {
     for: each(false),
     skipIf: (/** @type {unknown} */ condition) => further(condition ? FLAGS.skip : {}),
     runIf: (/** @type {unknown} */ condition) => further(condition ? {} : FLAGS.skip),
-    extend: () => chain((title, options) => define(title, options, lackingForTests('the fixtures of test.extend')), dialect),
+    extend: (/** @type {object} */ more) => further({ fixtures: { ...preset.fixtures, ...more } }),
   });
 }
 
@@ -158,25 +158,9 @@ function definers(dialect, tools) {
   };
 }
 
-/** Matchers that fail, in place of those that need a runner's files of snapshots. */
-const snapshotMatchers = Object.fromEntries(
-  ['toMatch', 'toMatchInline', 'toMatchFile', 'toThrowErrorMatching', 'toThrowErrorMatchingInline'].map((stem) => [
-    `${stem}Snapshot`,
-    () => {
-      throw unsupported(`snapshots, as in ${stem}Snapshot`);
-    },
-  ]),
-);
-
 /** @type {(owner: string, names: string) => Record<string, Function>} */
 const lackingMembers = (owner, names) =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, lackingForTests(`${owner}.${name}`)]));
-
-/** Has `require` load the project's own files anew. */
-function resetModules() {
-  const { cache } = require('internal/test/faces/packages').fromProject;
-  for (const path of Object.keys(cache)) if (!path.includes('/node_modules/')) delete cache[path];
-}
 
 /**
  * Members for `jest` and `vi`. Those that would give nothing give their owner, so that calls chain.
@@ -189,4 +173,4 @@ function chainable(members) {
   return owner;
 }
 
-module.exports = { chainable, definers, lackingMembers, resetModules, snapshotMatchers };
+module.exports = { chainable, definers, lackingMembers };

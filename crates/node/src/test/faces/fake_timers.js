@@ -126,7 +126,10 @@ const MOVES = {
   runAllTimers: (clock) => until(clock, Infinity),
   runOnlyPendingTimers: (clock) => until(clock, clock.now + clock.backlog),
   *advanceTimersToNextTimer(clock, steps = 1) {
-    for (; steps > 0 && (yield, clock.next !== undefined); steps--) yield* until(clock, Math.max(clock.now, clock.next ?? 0));
+    for (; steps > 0 && (yield, clock.next !== undefined); steps--) {
+      clock.runNext();
+      yield* until(clock, clock.now);
+    }
   },
 };
 

@@ -2,28 +2,35 @@
 // Jest's globals, which are also `@jest/globals`.
 
 const { callWithDone } = require('internal/test/faces/calls');
-const { chainable, definers, lackingMembers, resetModules, snapshotMatchers } = require('internal/test/faces/chains');
+const { chainable, definers, lackingMembers } = require('internal/test/faces/chains');
 const { fakeNow, fakeTimers } = require('internal/test/faces/fake_timers');
-const { deferred, fromPackage, fromProject, once } = require('internal/test/faces/packages');
+const { load, mocker, modules, whenMocking } = require('internal/test/faces/jest_modules');
+const { deferred, once } = require('internal/test/faces/packages');
+const { snapshots } = require('internal/test/faces/snapshots');
 const { root } = require('internal/test/harness');
 const { running } = require('internal/test/task');
 
-/** @param {string} name */
-const load = (name) => fromPackage('jest', '@jest/globals', name)(name);
+const version = () => parseInt(load('expect/package.json').version);
 
 const matchers = once(() => {
   const exported = load('expect');
   const expect = exported.expect ?? exported;
-  expect.extend(snapshotMatchers);
-  return expect;
+  const { addSnapshotSerializer, matchers: more } = snapshots({
+    formatter: () => load('pretty-format'),
+    isOld: () => version() < 29,
+    separator: ' ',
+    showError: (error) => error.message,
+  });
+  expect.extend(more);
+  return Object.assign(expect, { addSnapshotSerializer });
 });
-const mocker = once(() => new (load('jest-mock').ModuleMocker)(globalThis));
+whenMocking(matchers);
 
 const timers = fakeTimers({ spared: [], isStrict: false });
 
 /** @param {any} options Legacy timers, the default up to Jest 26, are spies and leave the clocks alone. */
 function useFakeTimers(options) {
-  const isOld = options === undefined && matchers.made && parseInt(load('expect/package.json').version) < 27;
+  const isOld = options === undefined && matchers.made && version() < 27;
   if (!isOld && options !== 'legacy' && !options?.legacyFakeTimers) return timers.useFakeTimers(options);
   timers.useFakeTimers({ doNotFake: ['Date', 'performance', 'hrtime'] });
   for (const name of ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'setImmediate', 'clearImmediate']) {
@@ -35,7 +42,8 @@ const jest = chainable({
   ...timers,
   useFakeTimers,
   runTimersToTime: timers.advanceTimersByTime,
-  ...lackingMembers('jest', 'mock doMock setMock unstable_mockModule requireMock createMockFromModule enableAutomock isolateModules isolateModulesAsync'),
+  ...modules,
+  ...lackingMembers('jest', 'unstable_mockModule enableAutomock'),
   fn: (/** @type {unknown[]} */ ...args) => mocker().fn(...args),
   spyOn: (/** @type {unknown[]} */ ...args) => mocker().spyOn(...args),
   replaceProperty: (/** @type {unknown[]} */ ...args) => mocker().replaceProperty(...args),
@@ -45,12 +53,7 @@ const jest = chainable({
   resetAllMocks: () => mocker.made?.resetAllMocks(),
   restoreAllMocks: () => mocker.made?.restoreAllMocks(),
   now: () => fakeNow() ?? Date.now(),
-  requireActual: fromProject,
-  // No module is mocked, so these have nothing to undo.
-  unmock: () => {},
-  dontMock: () => {},
   disableAutomock: () => {},
-  resetModules,
   retryTimes: (/** @type {number} */ count) => void ((running.getStore() ?? root).options.retries = count),
   setTimeout: (/** @type {number} */ timeout) => void (root.options.limit = timeout),
 });

@@ -4,6 +4,7 @@
 const fs = require('fs');
 const process = require('process');
 const { createRequire } = require('module');
+const { settings } = require('internal/test/native');
 
 // Taken now, since a test may mock or change them.
 const { existsSync, realpathSync } = fs;
@@ -21,6 +22,17 @@ function fromPackage(...names) {
   const folder = names.flatMap((name) => shelves.map((shelf) => `${shelf}/${name}`)).find(existsSync);
   if (folder) return createRequire(`${realpathSync(folder)}/`);
   throw new Error(`The package ${names[0]} is not installed, and jsrun takes matchers and spies from it`);
+}
+
+/**
+ * The file in a `__mocks__` folder that stands in for a module: beside it, or in the root for a package.
+ * @param {string} specifier
+ * @param {string} path What it resolves to.
+ */
+function standInFor(specifier, path) {
+  const isOwn = path.startsWith('/') && !path.includes('/node_modules/');
+  const start = isOwn ? path.replace(/([^/]*)\.\w+$/, '__mocks__/$1') : `${settings?.root}/__mocks__/${specifier.replace('node:', '')}`;
+  return ['', '/index'].flatMap((end) => ['js', 'ts', 'cjs', 'mjs', 'tsx', 'json'].map((it) => `${start}${end}.${it}`)).find(existsSync);
 }
 
 /**
@@ -47,4 +59,4 @@ const deferred = (get) =>
     set: (_, key, value) => Reflect.set(get(), key, value),
   });
 
-module.exports = { deferred, fromPackage, fromProject, once };
+module.exports = { deferred, fromPackage, fromProject, once, standInFor };

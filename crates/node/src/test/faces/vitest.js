@@ -3,16 +3,17 @@
 
 const process = require('process');
 const { runningTask, skip } = require('internal/test/faces/calls');
-const { chainable, definers, lackingMembers, resetModules } = require('internal/test/faces/chains');
+const { chainable, definers, lackingMembers } = require('internal/test/faces/chains');
 const { fakeNow, fakeTimers } = require('internal/test/faces/fake_timers');
-const { deferred, fromProject, once } = require('internal/test/faces/packages');
-const { load, matchers, settle, waitFor } = require('internal/test/faces/vitest_expect');
+const { deferred } = require('internal/test/faces/packages');
+const { load, matchers, settle, spies, waitFor } = require('internal/test/faces/vitest_expect');
+const { setUpFixtures } = require('internal/test/faces/vitest_fixtures');
+const { mockObject, modules } = require('internal/test/faces/vitest_modules');
 const { root } = require('internal/test/harness');
 const { shadow } = require('internal/test/shadow');
 
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
 
-const spies = once(() => load('@vitest/spy'));
 const expect = deferred(() => matchers().expect);
 
 /** @type {Record<'globals' | 'envs', (() => unknown)[]>} How to undo each stub. */
@@ -34,17 +35,15 @@ const onAllSpies = (all, one) => () => {
 
 const vi = chainable({
   ...fakeTimers({ spared: ['nextTick'], isStrict: true }),
-  ...lackingMembers('vi', 'mock doMock importMock mockObject dynamicImportSettled'),
+  ...modules,
+  mockObject,
   fn: (/** @type {unknown[]} */ ...args) => spies().fn(...args),
   spyOn: (/** @type {unknown[]} */ ...args) => spies().spyOn(...args),
   isMockFunction: (/** @type {unknown} */ value) => spies().isMockFunction(value),
   mocked: (/** @type {unknown} */ value) => value,
-  hoisted: (/** @type {Function} */ make) => make(),
   clearAllMocks: onAllSpies('clearAllMocks', 'mockClear'),
   resetAllMocks: onAllSpies('resetAllMocks', 'mockReset'),
   restoreAllMocks: onAllSpies('restoreAllMocks', 'mockRestore'),
-  importActual: async (/** @type {string} */ specifier) => fromProject(specifier),
-  resetModules,
   setConfig: (/** @type {{ testTimeout?: number }} */ { testTimeout = root.options.limit }) => void (root.options.limit = testTimeout),
   /** @type {(name: PropertyKey, value: unknown) => void} */
   stubGlobal(name, value) {
@@ -61,6 +60,7 @@ const vi = chainable({
   /** @type {(condition: Function, options?: number) => Promise<unknown>} */
   waitUntil: (condition, options) => waitFor(async () => (await condition()) || Promise.reject(new Error('Timed out in waitUntil')), options),
 });
+vi.hoisted = (/** @type {Function} */ make) => make();
 vi.getMockedSystemTime = () => (fakeNow() === undefined ? null : new Date(Number(fakeNow())));
 
 /** Marks what a `before` hook has returned. */
@@ -110,6 +110,7 @@ const api = definers(
       task.hooks.after.unshift({ fn: () => result(), options: UNDOING });
     },
     async callTest(fn, row, task) {
+      if ('fixtures' in task.options) await setUpFixtures(task, fn, contextOf(task));
       await fn(...(row ?? [contextOf(task)]));
       await settle(task);
     },

@@ -1,9 +1,9 @@
 'use strict';
 // vitest's `expect`, put together from Chai and the plug-ins of `@vitest/expect`.
 
-const { snapshotMatchers } = require('internal/test/faces/chains');
 const { controls } = require('internal/test/faces/fake_timers');
 const { fromPackage, once } = require('internal/test/faces/packages');
+const { snapshots } = require('internal/test/faces/snapshots');
 const { running } = require('internal/test/task');
 const timers = require('internal/timers/originals');
 
@@ -91,6 +91,8 @@ const poll = (start, options, words = []) =>
 
 const load = (/** @type {string} */ name) => fromPackage('vitest')(name);
 
+const spies = once(() => load('@vitest/spy'));
+
 const matchers = once(() => {
   const plugins = load('@vitest/expect');
   const chai = plugins.chai ?? load('chai');
@@ -120,8 +122,15 @@ const matchers = once(() => {
   });
   Reflect.set(globalThis, plugins.GLOBAL_EXPECT, expect);
   expect.setState({});
-  expect.extend({ ...plugins.customMatchers, ...snapshotMatchers });
-  return { chai, expect };
+  const version = () => parseInt(load('./package.json').version);
+  const { addSnapshotSerializer, matchers: more } = snapshots({
+    formatter: () => load(version() < 2 ? 'pretty-format' : '@vitest/pretty-format'),
+    isOld: () => false,
+    separator: ' > ',
+    showError: (error) => (version() < 1 ? error.message : error),
+  });
+  expect.extend({ ...plugins.customMatchers, ...more });
+  return { chai, expect: Object.assign(expect, { addSnapshotSerializer }) };
 });
 
-module.exports = { load, matchers, settle, waitFor };
+module.exports = { load, matchers, settle, spies, waitFor };

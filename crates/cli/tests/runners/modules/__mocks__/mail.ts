@@ -1,0 +1,1 @@
+export const send = () => 'mail stand-in';

@@ -1,0 +1,3 @@
+export class Store {
+  load() { return 'real store'; }
+}
