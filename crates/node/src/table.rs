@@ -144,7 +144,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         ],
         "test/faces" => [
             "ava", "calls", "chains", "fake_timers", "jest", "jest_modules", "mocha", "packages",
-            "snapshots", "vitest", "vitest_config", "vitest_expect", "vitest_fixtures", "vitest_modules",
+            "snapshots", "tap_domain", "vitest", "vitest_config", "vitest_expect", "vitest_fixtures", "vitest_modules",
         ],
         "timers_promises" => ["waits"],
         "tls" => ["context", "handle", "identity", "roles", "roots", "server", "socket"],

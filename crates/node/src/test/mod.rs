@@ -15,6 +15,7 @@ pub const RECORD_MARK: &str = "\u{1e}jsrun:";
 /// The runners' own modules, which would look for the rest of their runner.
 const FACES: &[(&str, &str)] = &[
     ("@jest/globals", "internal/test/faces/jest"),
+    ("async-hook-domain", "internal/test/faces/tap_domain"),
     ("ava", "internal/test/faces/ava"),
     ("mocha", "internal/test/faces/mocha"),
     ("vitest", "internal/test/faces/vitest"),

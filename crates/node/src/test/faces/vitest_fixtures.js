@@ -17,7 +17,7 @@ function namesIn(fn) {
 
 /**
  * Adds to `context` what a test's function asks for. Each fixture is resumed after the test's hooks.
- * @type {(task: Task, fn: Function, context: Record<string, unknown>) => Promise<void>}
+ * @type {(task: Task, fn: Function, context: any) => Promise<void>}
  */
 async function setUpFixtures(task, fn, context) {
   /** @type {Record<string, any>} */
