@@ -24,7 +24,7 @@ impl JsValue {
 
 impl IteratorRecord {
     /// `GetIterator` on an array that iterates in the usual way.
-    fn over_array(iterable: &JsValue, context: &Context) -> Option<Self> {
+    pub(crate) fn over_array(iterable: &JsValue, context: &Context) -> Option<Self> {
         let array = iterable.as_object().filter(JsObject::is_array)?;
         let values = Known::Iterator.peek(&array, context)?;
         if *values.borrow_object()?
@@ -55,6 +55,13 @@ impl IteratorRecord {
         }
         self.last_result = LastResult::Value(value.unwrap_or_default());
         Some(())
+    }
+
+    /// Appends all that is left to the array of a literal, if that is a run of dense elements.
+    pub(crate) fn spread_into(&self, array: &JsValue, context: &Context) -> Option<()> {
+        let (array, from) = (array.borrow_object()?, self.cursor?);
+        let (at, count) = (array.full_length()?, self.iterator.full_length()?.checked_sub(from)?);
+        array.copy_dense_elements(at.into(), (&self.iterator, from.into()), count.into(), context)
     }
 
     /// The last result, if it is an object already.

@@ -10,8 +10,13 @@
 
 use std::mem::MaybeUninit;
 
+use thin_vec::ThinVec;
+
+use crate::builtins::Array;
 use crate::builtins::function::{BuiltInFunctionObject, OrdinaryFunction};
+use crate::known_names::Known;
 use crate::native_function::{NativeFunctionObject, NativeFunctionPointer};
+use crate::object::IndexedProperties;
 use crate::prologue::try_enter;
 use crate::stack::NativeCall;
 use crate::vm::CallFrameFlags;
@@ -93,19 +98,45 @@ unsafe fn call_function_method(
 }
 
 /// Pushes the elements of an array-like object, and tells how many those are.
-fn push_list(list: &JsValue, context: &mut Context) -> JsResult<usize> {
+pub(crate) fn push_list(list: &JsValue, context: &mut Context) -> JsResult<usize> {
     if watch::is_following() {
         watch::whole(list, watch::Use::Read);
     }
-    let Some(length) = list.borrow_object().and_then(|array| array.full_length()) else {
-        let arguments = list.create_list_from_array_like(&[], context)?;
-        context.vm.stack.calling_convention_push_arguments(&arguments);
-        return Ok(arguments.len());
-    };
-    for element in (0..length).filter_map(|index| list.borrow_object()?.dense_element(index)) {
-        context.vm.stack.push(element);
+    let start = context.vm.stack.len();
+    if let Some(count) = list.borrow_object().and_then(|list| push_plain_list(&list, context)) {
+        return Ok(count);
     }
-    Ok(length as usize)
+    context.vm.stack.truncate(start);
+    let arguments = list.create_list_from_array_like(&[], context)?;
+    context.vm.stack.calling_convention_push_arguments(&arguments);
+    Ok(arguments.len())
+}
+
+/// It may have pushed some when it gives up.
+fn push_plain_list(list: &JsObject, context: &mut Context) -> Option<usize> {
+    let length = match list.full_length() {
+        Some(length) => length,
+        None => Known::Length.peek(list, context)?.as_integer32()?.try_into().ok()?,
+    };
+    for index in 0..length {
+        context.vm.stack.push(list.plain_element(index)?);
+    }
+    Some(length as usize)
+}
+
+impl Context {
+    /// Moves the arguments that a rest parameter stands for into an array.
+    #[inline(never)]
+    pub(crate) fn take_rest_arguments(&mut self) -> JsObject {
+        let frame = self.vm.frame();
+        let (all, named) =
+            (frame.arguments_range(), frame.code_block.parameter_length as usize - 1);
+        let rest: ThinVec<_> =
+            self.vm.stack.stack[all].iter_mut().skip(named).map(std::mem::take).collect();
+        let (length, rest) =
+            (JsValue::new(rest.len()), IndexedProperties::from_dense_js_value(rest));
+        self.intrinsics().templates().array().create_with_indexed_properties(Array, [length], rest)
+    }
 }
 
 /// Calls a native function, and takes it, its `this` and its arguments off the stack.

@@ -3,7 +3,7 @@
 //! An element in dense storage is always a writable data property. Each function here gives up,
 //! having changed nothing, when the full algorithm might do anything else.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use boa_gc::GcRef;
 
@@ -11,7 +11,10 @@ use crate::object::{ErasedObject, IndexedProperties};
 use crate::property::PropertyKey;
 use crate::property_cache::Access;
 use crate::string::StaticJsStrings;
-use crate::{Context, JsObject, JsValue};
+use crate::{Context, JsObject, JsValue, heap, watch};
+
+/// About so many take as long as a call.
+const COMPARISONS_PER_CALL: u64 = 16;
 
 #[inline(always)]
 fn dense_len(object: &ErasedObject) -> Option<usize> {
@@ -29,10 +32,10 @@ pub(crate) fn plain_length(array: &ErasedObject, context: &Context) -> Option<us
 #[inline(always)]
 pub(crate) fn inherits_no_elements(context: &Context) -> bool {
     let constructors = context.intrinsics().constructors();
-    let (array, object) = (constructors.array().prototype(), constructors.object().prototype());
-    let array = array.borrow();
+    let (array, object) =
+        (constructors.array().objects.1.borrow(), &constructors.object().objects.1);
     array.properties.indexed_properties.is_untouched()
-        && array.shape().has_prototype(&object)
+        && array.shape().has_prototype(object)
         && object.borrow().properties.indexed_properties.is_untouched()
 }
 
@@ -40,7 +43,7 @@ impl JsObject {
     /// An array's own element.
     #[inline(always)]
     pub(crate) fn dense_element(&self, index: u32) -> Option<JsValue> {
-        self.is_array().then(|| self.borrow().properties.get_dense_property(index))?
+        if self.is_array() { self.borrow().properties.get_dense_property(index) } else { None }
     }
 
     /// The length of an array that has every element.
@@ -148,12 +151,60 @@ impl JsObject {
     }
 
     /// `Array.prototype.pop` on an array that is not empty.
+    #[inline]
     pub(crate) fn pop_dense_element(&self, context: &Context) -> Option<JsValue> {
-        let last = plain_length(&self.borrow(), context)?.checked_sub(1)? as u32;
-        let value = self.dense_element(last)?;
-        let mut array = self.borrow_mut();
-        array.properties.remove(&last.into());
-        array.properties.storage[0] = last.into();
-        Some(value)
+        self.remove_dense_element(context, |elements| match elements {
+            IndexedProperties::DenseI32(elements) => elements.pop().map(JsValue::from),
+            IndexedProperties::DenseF64(elements) => elements.pop().map(JsValue::from),
+            IndexedProperties::DenseElement(elements) => elements.pop(),
+            IndexedProperties::Ring(ring) => ring.pop_back(),
+            _ => None,
+        })
+    }
+
+    /// Has `remove` take one element out of an array that has no holes.
+    #[inline(always)]
+    pub(crate) fn remove_dense_element(
+        &self,
+        context: &Context,
+        remove: impl FnOnce(&mut IndexedProperties) -> Option<JsValue>,
+    ) -> Option<JsValue> {
+        let array = &mut *self.is_array().then(|| self.borrow_mut())?;
+        let length = plain_length(array, context).filter(|&all| dense_len(array) == Some(all))?;
+        let removed = remove(&mut array.properties.indexed_properties)?;
+        array.properties.storage[0] = JsValue::new(length as i32 - 1);
+        heap::credit(heap::VALUE);
+        Some(removed)
+    }
+
+    /// The first index in `range` whose element `is_same` as `wanted`, if all of those are dense.
+    pub(crate) fn find_dense_element(
+        &self,
+        range: Range<usize>,
+        wanted: &JsValue,
+        is_same: impl Fn(&JsValue, &JsValue) -> bool,
+    ) -> Option<Option<usize>> {
+        let array = self.is_array().then(|| self.borrow())?;
+        if range.start > range.end || range.end > dense_len(&array)? {
+            return None;
+        }
+        let Range { start, end } = range;
+        let is_wanted = |element: &JsValue| is_same(element, wanted);
+        let found = match &array.properties.indexed_properties {
+            IndexedProperties::DenseElement(all) if wanted.is_object() => {
+                all[range].iter().position(|it| it.has_bits_of(wanted))
+            }
+            IndexedProperties::DenseElement(all) => all[range].iter().position(is_wanted),
+            IndexedProperties::Ring(all) => all.range(range).position(is_wanted),
+            IndexedProperties::DenseI32(all) => {
+                all[range].iter().position(|&it| is_wanted(&it.into()))
+            }
+            IndexedProperties::DenseF64(all) => {
+                all[range].iter().position(|&it| is_wanted(&it.into()))
+            }
+            _ => return None,
+        };
+        watch::count_work(found.unwrap_or(end - start) as u64 / COMPARISONS_PER_CALL);
+        Some(found.map(|offset| start + offset))
     }
 }

@@ -1,4 +1,4 @@
-//! Moving frames between the stack and the coroutines that they wait in.
+//! Making and dropping frames, and moving them to and from the coroutines that they wait in.
 //!
 //! A frame is large, so each of these copies it once, from where it is to where it will be.
 
@@ -9,12 +9,59 @@ use boa_ast::scope::BindingLocator;
 use boa_gc::Gc;
 use thin_vec::ThinVec;
 
+use crate::builtins::function::OrdinaryFunction;
 use crate::builtins::iterable::IteratorRecord;
 use crate::environments::EnvironmentStack;
+use crate::interpreter::Resume;
 use crate::realm::Realm;
-use crate::vm::{ActiveRunnable, CallFrame, CodeBlock, Vm};
+use crate::vm::{ActiveRunnable, CallFrame, CallFrameFlags, CodeBlock, Vm};
 
 impl Vm {
+    /// Pushes the frame and the registers for the call that is on the stack.
+    #[inline(always)]
+    pub(crate) fn push_function_frame(
+        &mut self,
+        function: &OrdinaryFunction,
+        argument_count: u32,
+        flags: CallFrameFlags,
+        start: Resume,
+    ) {
+        let depth = self.frames.len();
+        if depth == self.frames.capacity() {
+            grow(&mut self.frames);
+        }
+        let rp = self.stack.push_registers(function.code.register_count);
+        let frame = self.frames.as_mut_ptr().wrapping_add(depth);
+        // A literal would be built elsewhere and copied in wider pieces, which stalls the processor.
+        macro_rules! fill {
+            ($($field:ident: $value:expr,)*) => {
+                let _every_field_is_named = |CallFrame { $($field: _),* }| ();
+                // SAFETY: there is room.
+                $(let value = $value; unsafe { (&raw mut (*frame).$field).write(value) };)*
+            };
+        }
+        forget(function.environments.clone());
+        fill! {
+            code_block: function.code.clone(),
+            realm: function.realm.clone(),
+            // SAFETY: its handles have just been counted again.
+            environments: unsafe { ptr::read(&function.environments) },
+            iterators: ThinVec::new(),
+            binding_stack: ThinVec::new(),
+            active_runnable: None,
+            pc: 0,
+            fp: rp - argument_count - CallFrame::FUNCTION_PROLOGUE,
+            rp: rp,
+            env_fp: function.environments.len() as u32,
+            argument_count: argument_count,
+            loop_iteration_count: 0,
+            flags: flags,
+            resume: start,
+        }
+        // SAFETY: the frame is complete.
+        unsafe { self.frames.set_len(depth + 1) };
+    }
+
     /// Drops the top frame.
     ///
     /// # Safety
@@ -111,6 +158,12 @@ impl Vm {
             self.take_return_value();
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn grow(frames: &mut Vec<CallFrame>) {
+    frames.reserve(1);
 }
 
 /// The fields of a frame that need dropping.

@@ -14,6 +14,7 @@ pub(crate) enum Known {
     Done,
     HasInstance,
     Iterator,
+    Length,
     Next,
     Prototype,
     Return,
@@ -24,7 +25,7 @@ pub(crate) enum Known {
 
 /// A site for each [`Known`] name, in that order.
 #[derive(Debug)]
-pub(crate) struct KnownSites([Site; 12]);
+pub(crate) struct KnownSites([Site; 13]);
 
 impl Default for KnownSites {
     fn default() -> Self {
@@ -35,6 +36,7 @@ impl Default for KnownSites {
             js_string!("done").into(),
             JsSymbol::has_instance().into(),
             JsSymbol::iterator().into(),
+            js_string!("length").into(),
             js_string!("next").into(),
             PROTOTYPE.into(),
             js_string!("return").into(),

@@ -19,6 +19,14 @@ impl<T> Lent<'_, T> {
     }
 }
 
+impl<'a, T> From<&'a T> for Lent<'a, T> {
+    #[inline(always)]
+    fn from(handle: &'a T) -> Self {
+        // SAFETY: the copy is never dropped, and the borrow keeps the original.
+        unsafe { Self::new(ManuallyDrop::new(std::ptr::read(handle))) }
+    }
+}
+
 impl<T> Deref for Lent<'_, T> {
     type Target = T;
 

@@ -85,9 +85,13 @@ mod interpreter;
 #[warn(clippy::all)]
 mod known_names;
 #[warn(clippy::all)]
+mod native_iterators;
+#[warn(clippy::all)]
 mod object_literals;
 #[warn(clippy::all)]
 mod own_properties;
+#[warn(clippy::all)]
+mod plain_elements;
 #[warn(clippy::all)]
 mod prologue;
 #[warn(clippy::all)]
@@ -96,5 +100,7 @@ mod promises;
 mod property_cache;
 #[warn(clippy::all)]
 mod small_list;
+#[warn(clippy::all)]
+mod spare_blocks;
 #[warn(clippy::all)]
 mod value_stack;

@@ -1,15 +1,19 @@
 //! Pushing the frame and the scopes of a function that is bytecode.
 
+use crate::builtins::OrdinaryObject;
 use crate::builtins::function::OrdinaryFunction;
 use crate::environments::{FunctionSlots, ThisBindingStatus};
+use crate::interpreter::Program;
+use crate::known_names::Known;
+use crate::lent::Lent;
 use crate::vm::{CallFrame, CallFrameFlags, CodeBlock, Constant, InstructionIterator, Opcode};
 use crate::{Context, JsObject};
 
 /// What every call of one function starts with.
 pub(crate) struct Prologue {
     flags: CallFrameFlags,
-    /// Whether there is more to it than the frame.
-    is_long: bool,
+    needs_new: bool,
+    has_scopes: bool,
     needs_object_this: bool,
     scope: Option<Scope>,
 }
@@ -43,7 +47,8 @@ impl Prologue {
             } else {
                 CallFrameFlags::empty()
             },
-            is_long: needs_object_this || scope.is_some() || code.has_binding_identifier(),
+            needs_new: code.is_class_constructor(),
+            has_scopes: scope.is_some() || code.has_binding_identifier(),
             needs_object_this,
             scope,
         }
@@ -75,7 +80,8 @@ fn function_scope(code: &CodeBlock) -> boa_ast::scope::Scope {
     code.constant_scope(code.has_binding_identifier().into())
 }
 
-/// Pushes the frame for the call on the stack, if `callee` is bytecode and the call cannot fail.
+/// Pushes the frame for the call on the stack, if `callee` is bytecode that has run before and the
+/// call cannot fail.
 ///
 /// # Safety
 ///
@@ -89,12 +95,46 @@ pub(crate) unsafe fn try_enter(
 ) -> bool {
     // SAFETY: entering runs no script, and so leaves the function as it is.
     let Some(function) = (unsafe { callee.glance_at::<OrdinaryFunction>() }) else { return false };
-    if function.code.is_class_constructor() || !context.has_room_for_frame() {
+    let Some(program) = function.code.lowered() else { return false };
+    if program.prologue.needs_new || !context.has_room_for_frame() {
         return false;
     }
     // SAFETY: the caller vouches for the stack.
-    unsafe { enter((callee, function), argument_count, flags, None, context) };
+    unsafe { enter_program((callee, function), program, argument_count, flags, None, context) };
     true
+}
+
+/// The same for `new`, if the function is bytecode and making its `this` runs no script.
+///
+/// # Safety
+///
+/// As for [`try_enter`], and there must be no `new.target` on the stack.
+#[inline(always)]
+pub(crate) unsafe fn try_construct(
+    callee: &JsObject,
+    argument_count: usize,
+    context: &mut Context,
+) -> Option<()> {
+    // SAFETY: entering runs no script, and so leaves the function as it is.
+    let function = unsafe { callee.glance_at::<OrdinaryFunction>() }?;
+    let program = function.code.lowered()?;
+    if !callee.is_constructor() || !context.has_room_for_frame() {
+        return None;
+    }
+    if !function.is_derived_constructor() {
+        if !function.get_fields().is_empty() || !function.get_private_methods().is_empty() {
+            return None;
+        }
+        let prototype = Known::Prototype.peek(callee, context)?.as_object()?;
+        let this = JsObject::new(context.root_shape(), prototype, OrdinaryObject);
+        context.vm.stack.calling_convention_set_this(argument_count, this.upcast().into());
+    }
+    let (flags, new_target) = (CallFrameFlags::CONSTRUCT, Some(callee));
+    // SAFETY: the caller vouches for the stack.
+    unsafe {
+        enter_program((callee, function), program, argument_count, flags, new_target, context)
+    };
+    Some(())
 }
 
 /// Pushes the frame and the scopes of `callee`, whose call is on the stack. The function named
@@ -111,42 +151,46 @@ pub(crate) unsafe fn enter(
     new_target: Option<&JsObject>,
     context: &mut Context,
 ) {
-    let (vm, program) = (&mut context.vm, function.code.program());
-    vm.clear_return_value();
-    if vm.frames.len() == vm.frames.capacity() {
-        grow(&mut vm.frames);
-    }
-    let rp = vm.stack.push_registers(function.code.register_count);
-    let (code, environments) = (function.code.clone(), function.environments.clone());
-    let mut frame = CallFrame::new(code, None, environments, function.realm.clone());
-    frame.argument_count = argument_count as u32;
-    (frame.fp, frame.rp) = (rp - frame.argument_count - CallFrame::FUNCTION_PROLOGUE, rp);
-    frame.env_fp = frame.environments.len() as u32;
-    (frame.flags, frame.resume) = (flags | program.prologue.flags, program.start());
-    // SAFETY: there is room. `push` would build the frame elsewhere and then copy it.
+    let program = function.code.program();
+    // SAFETY: the caller vouches for the stack.
     unsafe {
-        let depth = vm.frames.len();
-        vm.frames.as_mut_ptr().add(depth).write(frame);
-        vm.frames.set_len(depth + 1);
-    }
-    if program.prologue.is_long {
-        finish(&program.prologue, callee, new_target, context);
-    }
+        enter_program((callee, function), program, argument_count, flags, new_target, context)
+    };
 }
 
-#[cold]
-#[inline(never)]
-extern "C" fn grow(frames: &mut Vec<CallFrame>) {
-    frames.reserve(1);
-}
-
-#[inline(never)]
-fn finish(
-    prologue: &Prologue,
-    callee: &JsObject,
+#[inline(always)]
+unsafe fn enter_program(
+    (callee, function): (&JsObject, &OrdinaryFunction),
+    program: &Program,
+    argument_count: usize,
+    flags: CallFrameFlags,
     new_target: Option<&JsObject>,
     context: &mut Context,
 ) {
+    let (vm, prologue) = (&mut context.vm, &program.prologue);
+    // SAFETY: `this` lies below the function and its arguments.
+    let this_is_object = unsafe { vm.stack.at(vm.stack.len() - 2 - argument_count) }.is_object();
+    vm.clear_return_value();
+    vm.push_function_frame(
+        function,
+        argument_count as u32,
+        flags | prologue.flags,
+        program.start(),
+    );
+    if prologue.has_scopes || prologue.needs_object_this && !this_is_object {
+        finish(prologue, callee.into(), new_target.map(Lent::from), context);
+    }
+}
+
+/// It takes no references to its caller's variables, which would keep a routine from jumping on.
+#[inline(never)]
+fn finish(
+    prologue: &Prologue,
+    callee: Lent<'_, JsObject>,
+    new_target: Option<Lent<'_, JsObject>>,
+    context: &mut Context,
+) {
+    let (callee, new_target) = (&*callee, new_target.as_deref());
     if prologue.needs_object_this
         && !context.vm.stack.stack[context.vm.frame().this_index()].is_object()
     {

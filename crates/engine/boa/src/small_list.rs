@@ -9,7 +9,7 @@ use std::{fmt, ptr, slice};
 
 use boa_gc::{Finalize, Trace, Tracer};
 
-use crate::{JsValue, heap};
+use crate::{JsValue, heap, spare_blocks};
 
 pub(crate) struct SmallList<const INLINE: usize> {
     len: u32,
@@ -29,11 +29,31 @@ impl<const INLINE: usize> SmallList<INLINE> {
         self.capacity == INLINE as u32
     }
 
+    /// An empty list with room for `count` values, which are too many to stay in place.
+    #[inline(always)]
+    fn with_room(count: usize) -> Self {
+        debug_assert!(count > INLINE);
+        Self::spilled(spare_blocks::take(count))
+    }
+
+    #[inline(always)]
+    fn spilled(values: Vec<JsValue>) -> Self {
+        let capacity = u32::try_from(values.capacity()).expect("too many values in one list");
+        heap::charge(values.capacity() * heap::VALUE);
+        let mut values = ManuallyDrop::new(values);
+        Self { len: values.len() as u32, capacity, values: Values { spilled: values.as_mut_ptr() } }
+    }
+
     /// A list of `count` values that `make` gives, and that need no dropping.
     #[inline(always)]
     pub(crate) fn filled(count: u32, make: impl Fn() -> JsValue) -> Self {
         if count as usize > INLINE {
-            return (0..count).map(|_| make()).collect::<Vec<_>>().into();
+            let mut list = Self::with_room(count as usize);
+            let first = list.as_mut_ptr();
+            // SAFETY: there is room.
+            (0..count as usize).for_each(|index| unsafe { first.add(index).write(make()) });
+            list.len = count;
+            return list;
         }
         let inline = ManuallyDrop::new(std::array::from_fn(|_| MaybeUninit::new(make())));
         Self { len: count, capacity: INLINE as u32, values: Values { inline } }
@@ -73,7 +93,11 @@ impl<const INLINE: usize> SmallList<INLINE> {
 
     #[inline(never)]
     extern "C" fn grow(&mut self) {
-        self.edit(|values| values.reserve(values.len()));
+        let mut larger = Self::with_room(self.len as usize * 2);
+        // SAFETY: the values move, and there is room for them.
+        unsafe { larger.as_mut_ptr().copy_from_nonoverlapping(self.as_mut_ptr(), self.len()) };
+        larger.len = std::mem::take(&mut self.len);
+        *self = larger;
     }
 
     pub(crate) fn insert(&mut self, index: usize, value: JsValue) {
@@ -91,7 +115,7 @@ impl<const INLINE: usize> SmallList<INLINE> {
         // SAFETY: the values move out of `old`, which is never dropped.
         let mut values = unsafe {
             if old.is_inline() {
-                let mut values = Vec::with_capacity(4 * INLINE);
+                let mut values = spare_blocks::take(INLINE + 1);
                 (&raw const old.values).copy_to_nonoverlapping(values.as_mut_ptr() as *mut _, 1);
                 values.set_len(old.len as usize);
                 values
@@ -121,7 +145,7 @@ impl<const INLINE: usize> SmallList<INLINE> {
     #[inline(never)]
     unsafe extern "C" fn drop_spilled(&mut self) {
         // SAFETY: the caller vouches for it.
-        drop(unsafe { self.take_spilled() });
+        spare_blocks::give(unsafe { self.take_spilled() });
     }
 }
 
@@ -141,10 +165,7 @@ impl<const INLINE: usize> From<Vec<JsValue>> for SmallList<INLINE> {
             values.into_iter().for_each(|value| list.push(value));
             return list;
         }
-        let capacity = u32::try_from(values.capacity()).expect("too many values in one list");
-        heap::charge(values.capacity() * heap::VALUE);
-        let mut values = ManuallyDrop::new(values);
-        Self { len: values.len() as u32, capacity, values: Values { spilled: values.as_mut_ptr() } }
+        Self::spilled(values)
     }
 }
 
@@ -152,7 +173,11 @@ impl<const INLINE: usize, const N: usize> From<[JsValue; N]> for SmallList<INLIN
     #[inline(always)]
     fn from(values: [JsValue; N]) -> Self {
         if N > INLINE {
-            return Vec::from(values).into();
+            let mut list = Self::with_room(N);
+            // SAFETY: there is room.
+            unsafe { list.as_mut_ptr().cast::<[JsValue; N]>().write(values) };
+            list.len = N as u32;
+            return list;
         }
         let mut list = Self::default();
         // SAFETY: the values fit in place.

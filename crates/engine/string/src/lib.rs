@@ -9,4 +9,8 @@
 include!(concat!(env!("OUT_DIR"), "/src/lib.rs"));
 
 #[warn(clippy::all)]
+mod handles;
+#[warn(clippy::all)]
+mod hashing;
+#[warn(clippy::all)]
 mod index;

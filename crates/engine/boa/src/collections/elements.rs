@@ -54,6 +54,11 @@ impl IndexedProperties {
             Self::DenseI32(elements) if let Some(integer) = value.as_integer32() => {
                 elements.push(integer)
             }
+            Self::DenseI32(none) if none.is_empty() && !value.is_number() => {
+                let mut elements = ThinVec::with_capacity(4);
+                elements.push(value.clone());
+                *self = Self::DenseElement(elements);
+            }
             _ => {
                 self.push_dense(value);
                 return;
@@ -159,23 +164,23 @@ fn densify(array: &JsObject, len: u64) {
     }
 }
 
+/// `Array.prototype.shift` in its usual cases.
+#[inline]
+pub(crate) fn shift_dense(array: &JsObject, context: &Context) -> Option<JsValue> {
+    let is_short = |length| (1..=MOST_MOVED).contains(&length);
+    array.remove_dense_element(context, |elements| match elements {
+        IndexedProperties::DenseI32(few) if is_short(few.len()) => Some(few.remove(0).into()),
+        IndexedProperties::DenseElement(few) if is_short(few.len()) => Some(few.remove(0)),
+        IndexedProperties::Ring(ring) if ring.len() > ring.capacity() / 8 => ring.pop_front(),
+        _ => None,
+    })
+}
+
 /// Removes and returns the first element, on the same terms as [`splice`].
 pub(crate) fn shift(array: &JsObject, len: u64, context: &Context) -> Option<JsValue> {
     densify(array, len);
     if !is_plain(array, len, context) {
         return None;
-    }
-    if !has_holes(array, len) {
-        let properties = &mut array.borrow_mut().properties;
-        let first = match &mut properties.indexed_properties {
-            IndexedProperties::DenseElement(few) if few.len() <= MOST_MOVED => Some(few.remove(0)),
-            IndexedProperties::Ring(ring) if ring.len() > ring.capacity() / 8 => ring.pop_front(),
-            _ => None,
-        };
-        if first.is_some() {
-            properties.storage[0] = (len - 1).into();
-            return first;
-        }
     }
     let first = array.borrow().properties.get(&0.into());
     let first = first.and_then(|element| element.value().cloned()).unwrap_or_default();

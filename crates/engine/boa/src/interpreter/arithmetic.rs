@@ -63,6 +63,9 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
         if b.is_null_or_undefined() {
             return Some(a.is_null_or_undefined() || is_document_all(a));
         }
+        if let (Some(a), Some(b)) = (a.as_integer32(), b.as_integer32()) {
+            return Some(a == b);
+        }
         self.slowly()?;
         (a.get_type() == b.get_type()).then(|| identical_contents(a, b))
     }
@@ -88,7 +91,7 @@ fn concatenate(a: &JsValue, b: &JsValue) -> Option<JsValue> {
 #[inline(never)]
 extern "C" fn identical_contents(a: &JsValue, b: &JsValue) -> bool {
     match (a.borrow_string(), b.borrow_string()) {
-        (Some(a), Some(b)) => a.len() == b.len() && *a == *b,
+        (Some(a), Some(b)) => *a == *b,
         _ => a.strict_equals(b),
     }
 }
@@ -96,6 +99,7 @@ extern "C" fn identical_contents(a: &JsValue, b: &JsValue) -> bool {
 /// An answer of `typeof` that scripts often test for.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum TypeName {
+    Boolean,
     Function,
     Number,
     Object,
@@ -107,6 +111,7 @@ impl TypeName {
     pub(super) fn parse(name: &JsValue) -> Option<Self> {
         let name = name.as_string()?;
         let names = [
+            ("boolean", Self::Boolean),
             ("function", Self::Function),
             ("number", Self::Number),
             ("object", Self::Object),
@@ -120,6 +125,7 @@ impl TypeName {
     pub(super) fn is_type_of(self, value: &JsValue) -> bool {
         let is_callable = value.borrow_object().map(|object| object.is_callable());
         match self {
+            Self::Boolean => value.is_boolean(),
             Self::Function => is_callable == Some(true) && !is_document_all(value),
             Self::Number => value.is_number(),
             Self::Object => {

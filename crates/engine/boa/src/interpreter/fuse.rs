@@ -2,7 +2,7 @@
 
 use super::arithmetic::TypeName;
 use super::liveness::{Line, Registers};
-use super::step::{Action, Input, Operand, Register, Step, Target};
+use super::step::{Action, Input, Operand, Register, Returned, Step, Target};
 use crate::vm::{CallFrame, Instruction};
 
 const UNDEFINED: Operand = Operand::Register(Register(CallFrame::UNDEFINED_REGISTER_INDEX as u32));
@@ -13,22 +13,35 @@ pub(super) struct Fuser {
     last_entry: usize,
     /// Whether the last step is a `CheckReturn`.
     checks_return: bool,
+    /// The registers named so far. The others are still undefined, unless something jumps back.
+    named: Registers,
+    /// Whether the last step only makes one of those others undefined.
+    is_idle: bool,
 }
 
 impl Fuser {
     pub fn new(lines: usize) -> Self {
-        Self { steps: Vec::with_capacity(lines + 1), last_entry: 0, checks_return: false }
+        let (steps, named) = (Vec::with_capacity(lines + 1), Registers::default());
+        Self { steps, last_entry: 0, checks_return: false, named, is_idle: false }
     }
 
     pub fn add(&mut self, mut step: Step, line: &Line) {
         if line.is_entry {
             self.last_entry = self.steps.len();
+            self.named = Registers::ALL;
         }
         // `Return` does that check itself, in its usual case.
-        if self.checks_return && !line.is_entry && matches!(step.action, Action::Return(_)) {
-            step.pc = self.steps.pop().map_or(step.pc, |check| check.pc);
+        let is_checked = self.checks_return && matches!(step.action, Action::Return(_));
+        if (is_checked || self.is_idle) && !line.is_entry {
+            step.pc = self.steps.pop().map_or(step.pc, |needless| needless.pc);
         }
         self.checks_return = matches!(line.instruction, Instruction::CheckReturn);
+        self.is_idle = matches!((step.action, step.target),
+            (Action::Load(UNDEFINED), Target::Register(to)) if !self.named.may_contain(to));
+        line.note_registers(&mut self.named);
+        if self.is_idle {
+            return self.steps.push(step);
+        }
         // Whether the step's inputs are still as `line` knows them. Joining may bring in others.
         let mut kept = Some(line.kept);
         while let Some(count) = join(&self.steps[self.last_entry..], &mut step, &mut kept) {
@@ -79,8 +92,18 @@ fn join_pattern(earlier: &[Step], step: &mut Step, passed: Option<Register>) -> 
             redirect(step)
         }
         (_, Target::Stack, Pop, _) => redirect(step),
-        (Load(source), Target::Accumulator, Return(None), _) => {
-            (step.action, step.constant) = (Return(Some(source)), last.constant.clone());
+        (Load(source), Target::Accumulator, Return(Returned::Accumulator), _) => {
+            (step.action, step.constant) =
+                (Return(Returned::Operand(source)), last.constant.clone());
+        }
+        (Pop, Target::Accumulator, Return(Returned::Accumulator), _) => {
+            step.action = Return(Returned::Popped);
+        }
+        (Variable(place), _, Property(object, site), _) if is_passed(Some(object)) => {
+            step.action = VariableProperty(place, site);
+        }
+        (Argument(index), _, Initialize(place, source), _) if is_passed(source.register()) => {
+            step.action = Capture(index, place);
         }
         (Load(UNDEFINED), Target::Stack, Load(_) | Variable(_) | Global(_), Target::Stack) => {
             step.target = Target::Callee;
@@ -100,15 +123,23 @@ fn join_pattern(earlier: &[Step], step: &mut Step, passed: Option<Register>) -> 
         {
             step.action = HasType(value, TypeName::parse(&step.constant)?, wanted);
         }
+        (This, Target::Register(this), Argument(0), Target::Register(first))
+            if first.0 == this.0 + 1 =>
+        {
+            step.action = Arguments { first, count: 1, with_this: true };
+            step.target = Target::Nowhere;
+        }
         (Argument(0), Target::Register(first), Argument(1), Target::Register(next))
             if next.0 == first.0 + 1 =>
         {
-            (step.action, step.target) = (Arguments { first, count: 2 }, Target::Nowhere);
+            step.action = Arguments { first, count: 2, with_this: false };
+            step.target = Target::Nowhere;
         }
-        (Arguments { first, count }, _, Argument(index), Target::Register(next))
+        (Arguments { first, count, with_this }, _, Argument(index), Target::Register(next))
             if index == count && next.0 == first.0 + count =>
         {
-            (step.action, step.target) = (Arguments { first, count: count + 1 }, Target::Nowhere);
+            step.action = Arguments { first, count: count + 1, with_this };
+            step.target = Target::Nowhere;
         }
         // The kind of resumption is popped first.
         (Pop, Target::Register(value), FirstCase(kind), _) => {

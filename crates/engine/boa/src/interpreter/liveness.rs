@@ -54,6 +54,8 @@ impl<T: Field> Field for ThinVec<T> {
 pub(super) struct Registers(u128);
 
 impl Registers {
+    pub const ALL: Self = Self(u128::MAX);
+
     fn bit(register: u32) -> u128 {
         1_u128.checked_shl(register).unwrap_or(0)
     }
@@ -82,6 +84,11 @@ pub(super) struct Line {
 }
 
 impl Line {
+    /// Adds the registers that it names to a set.
+    pub fn note_registers(&self, named: &mut Registers) {
+        named.0 |= self.reads | self.writes;
+    }
+
     fn falls_through(&self) -> bool {
         use Instruction::{Jump, ReThrow, Return, Throw};
         !matches!(self.instruction, Jump { .. } | Return | Throw { .. } | ReThrow)
@@ -125,6 +132,7 @@ fn implicit_reads(code: &CodeBlock) -> u128 {
 
 /// The lines, and the addresses of their jumps.
 fn decode(code: &CodeBlock) -> (Vec<Line>, Vec<u32>) {
+    use Instruction::{BitNot, LogicalNot, Neg, Pos, TypeOf};
     let (mut lines, mut jumps) = (Vec::with_capacity(code.bytecode.bytes.len() / 6), Vec::new());
     for (pc, _, instruction) in InstructionIterator::new(&code.bytecode) {
         let (mut reads, mut writes, first_jump) = (0, 0, jumps.len() as u32);
@@ -135,7 +143,9 @@ fn decode(code: &CodeBlock) -> (Vec<Line>, Vec<u32>) {
             Mention::Register(source) => reads |= Registers::bit(source),
             Mention::Address(to) => jumps.push(to),
         });
-        if let Instruction::TypeOf { .. } | Instruction::LogicalNot { .. } = instruction {
+        if let TypeOf { .. } | LogicalNot { .. } | Neg { .. } | Pos { .. } | BitNot { .. } =
+            instruction
+        {
             writes = reads;
         }
         lines.push(Line {

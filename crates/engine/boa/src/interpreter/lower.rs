@@ -4,16 +4,16 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ptr::NonNull;
 
-use boa_ast::scope::BindingLocatorScope;
+use boa_ast::scope::{BindingLocator, BindingLocatorScope};
 
 use super::fuse::Fuser;
 use super::liveness::{self, Line};
 use super::properties::PrivateSite;
-use super::step::{Action, Operand, Part, Place, Register, Resume, Step, Target};
+use super::step::{Action, Operand, Part, Place, Register, Resume, Returned, Step, Target};
 use crate::prologue::Prologue;
 use crate::property_cache::Access;
 use crate::vm::opcode::{Address, IndexOperand, RegisterOperand};
-use crate::vm::{CodeBlock, Instruction};
+use crate::vm::{CallFrame, CodeBlock, Instruction};
 use crate::{JsValue, heap};
 
 /// A function's code, ready to run.
@@ -44,7 +44,13 @@ impl fmt::Debug for Lowered {
 impl CodeBlock {
     #[inline(always)]
     pub(crate) fn program(&self) -> &Program {
-        self.lowered.0.get().unwrap_or_else(|| self.lower())
+        self.lowered().unwrap_or_else(|| self.lower())
+    }
+
+    /// The program, if the code has run before.
+    #[inline(always)]
+    pub(crate) fn lowered(&self) -> Option<&Program> {
+        self.lowered.0.get()
     }
 
     #[cold]
@@ -160,6 +166,9 @@ impl Lowering<'_> {
             I::StoreInt32 { dst, value } => (dst, value.into()),
             I::StoreFloat { dst, value } => (dst, value.into()),
             I::StoreDouble { dst, value } => (dst, value.into()),
+            I::StoreNan { dst } => (dst, JsValue::nan()),
+            I::StorePositiveInfinity { dst } => (dst, JsValue::positive_infinity()),
+            I::StoreNegativeInfinity { dst } => (dst, JsValue::negative_infinity()),
             I::StoreNull { dst } => (dst, JsValue::null()),
             I::StoreTrue { dst } => (dst, true.into()),
             I::StoreFalse { dst } => (dst, false.into()),
@@ -194,15 +203,26 @@ impl Lowering<'_> {
             I::GetName { dst, binding_index } => {
                 (A::Variable(self.place(binding_index)?), into(dst))
             }
+            I::GetNameOrUndefined { dst, binding_index } => {
+                let global = A::GlobalOrUndefined(self.binding(binding_index));
+                (self.place(binding_index).map_or(global, A::Variable), into(dst))
+            }
+            I::RestParameterInit { dst } => (A::Rest, into(dst)),
             I::GetNameGlobal { dst, ic_index, .. } => (A::Global(self.site(ic_index)), into(dst)),
 
-            I::GetPropertyByName { dst, value, ic_index } => {
+            // Only a getter sees the receiver.
+            I::GetPropertyByName { dst, value, ic_index }
+            | I::GetPropertyByNameWithThis { dst, value, ic_index, .. } => {
                 (A::Property(value.into(), self.site(ic_index)), into(dst))
             }
             I::GetLengthProperty { dst, value, ic_index } => {
                 (A::Length(value.into(), self.site(ic_index)), into(dst))
             }
-            I::GetPropertyByValue { dst, key, receiver, object } if same(receiver, object) => {
+            // The second also converts its key, which for a primitive can as well be done again.
+            I::GetPropertyByValue { dst, key, receiver, object }
+            | I::GetPropertyByValuePush { dst, key, receiver, object }
+                if same(receiver, object) =>
+            {
                 binary(A::Element, dst, object, key)
             }
             I::GetPrivateField { dst, object, .. } => {
@@ -211,6 +231,17 @@ impl Lowering<'_> {
             I::StoreEmptyObject { dst } => (A::Object, into(dst)),
             I::StoreNewArray { dst } => (A::Array, into(dst)),
             I::GetFunction { dst, index } => (A::Closure(index.into()), into(dst)),
+            I::CreatePromiseCapability => {
+                let register = CallFrame::PROMISE_CAPABILITY_PROMISE_REGISTER_INDEX;
+                (A::Promise, Target::Register(Register(register as u32)))
+            }
+            I::CreateIteratorResult { value, done } if u32::from(done) == 0 => {
+                (A::Yielded(value.into()), into(value))
+            }
+            I::GetFunctionObject { function_object } => (A::Function, into(function_object)),
+            I::GetHomeObject { function } => (A::HomeObject(function.into()), into(function)),
+            I::GetPrototype { object } => (A::Prototype(object.into()), into(object)),
+            I::IteratorReturn { called, .. } => (A::IteratorClose, into(called)),
             I::IteratorDone { dst } => (A::IteratorDone, into(dst)),
             I::IteratorResult { dst } => (A::IteratorResult, into(dst)),
             I::IteratorValue { dst } => (A::IteratorValue, into(dst)),
@@ -236,6 +267,11 @@ impl Lowering<'_> {
             I::NotEq { dst, lhs, rhs } => equality(A::Equal, dst, lhs, rhs, false),
             I::Inc { dst, src } => (A::Count(src.into(), 1), into(dst)),
             I::Dec { dst, src } => (A::Count(src.into(), -1), into(dst)),
+            I::InstanceOf { dst, lhs, rhs } => binary(A::InstanceOf, dst, lhs, rhs),
+            I::In { dst, lhs, rhs } => binary(A::In, dst, lhs, rhs),
+            I::Neg { value } => (A::Negate(value.into()), into(value)),
+            I::BitNot { value } => (A::Complement(value.into()), into(value)),
+            I::Pos { value } => (A::Number(value.into()), into(value)),
             I::TypeOf { value } => (A::TypeOf(value.into()), into(value)),
             I::LogicalNot { value } => (A::Truthy(value.into(), false), into(value)),
             _ => return None,
@@ -252,14 +288,13 @@ impl Lowering<'_> {
             }
             I::SetName { src, binding_index } => match self.place(binding_index) {
                 Some(place) => A::Assign(place, operand(src)),
-                None => {
-                    let binding = &self.code.bindings[usize::from(binding_index)];
-                    A::AssignGlobal(Part::new(binding), src.into())
-                }
+                None => A::AssignGlobal(self.binding(binding_index), src.into()),
             },
             I::PushScope { scope_index } => {
                 A::PushScope(self.code.constant_scope(scope_index.into()).num_bindings_non_local())
             }
+            // It does nothing to a variable that can be read.
+            I::DefVar { binding_index } => A::Variable(self.place(binding_index)?),
             I::PopEnvironment => A::PopScope,
             I::SetPropertyByName { value, object, ic_index } => {
                 A::Store(Access::Set, object.into(), operand(value), self.site(ic_index))
@@ -278,16 +313,22 @@ impl Lowering<'_> {
             I::IteratorFinishAsyncNext { resume_kind, value } => {
                 A::IteratorAnswered { kind: resume_kind.into(), result: value.into() }
             }
+            I::GetIterator { src } => A::Iterate(src.into()),
             I::IteratorNext => A::IteratorNext,
             I::IncrementLoopIteration => A::Loop,
             I::Call { argument_count } => A::Call(argument_count.into()),
-            I::Return => A::Return(None),
+            I::New { argument_count } => A::New(argument_count.into()),
+            I::Return => A::Return(Returned::Accumulator),
             _ => return None,
         })
     }
 
     fn site(&self, index: IndexOperand) -> Part<crate::property_cache::Site> {
         Part::new(&self.code.ic[usize::from(index)].site)
+    }
+
+    fn binding(&self, index: IndexOperand) -> Part<BindingLocator> {
+        Part::new(&self.code.bindings[usize::from(index)])
     }
 
     fn place(&self, binding: IndexOperand) -> Option<Place> {

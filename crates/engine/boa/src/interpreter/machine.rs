@@ -30,7 +30,9 @@ impl<'a> General<'a> {
         this.relocate();
         this
     }
+}
 
+impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     /// Finds the place again, after code that may have done anything to the frames and the stack.
     #[inline(always)]
     pub unsafe fn relocate(&mut self) {
@@ -46,8 +48,13 @@ impl<'a> General<'a> {
     }
 
     #[inline(always)]
-    pub unsafe fn find_step(&mut self) {
+    pub unsafe fn find_registers(&mut self) {
         self.registers = self.context.vm.stack.as_mut_ptr().wrapping_add(self.frame().rp as usize);
+    }
+
+    #[inline(always)]
+    pub unsafe fn find_step(&mut self) {
+        self.find_registers();
         self.step = match self.frame().resume.0 {
             // SAFETY: it is a step of the frame's code.
             Some(step) if unsafe { step.as_ref() }.pc == self.frame().pc => step,
@@ -67,15 +74,7 @@ impl<'a> General<'a> {
     pub unsafe fn stay(&mut self) {
         (self.frame_mut().pc, self.frame_mut().resume) = (self.step().pc, Resume(Some(self.step)));
     }
-}
 
-#[cold]
-#[inline(never)]
-extern "C" fn search(frame: &CallFrame) -> NonNull<Step> {
-    frame.code_block.program().step_at(frame.pc)
-}
-
-impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     /// Gives up in a special routine, which then leaves the step to the general one. This goes
     /// before a call of any function, so that the special routine needs no stack frame.
     #[inline(always)]
@@ -244,6 +243,17 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
     }
 
     #[inline(always)]
+    pub unsafe fn advance_iterator(&mut self) -> Option<()> {
+        // SAFETY: stepping natively does not look at the frame's iterators.
+        let iterator = unsafe { self.frame.as_mut() }.iterators.last_mut()?;
+        if iterator.cursor.is_some() {
+            iterator.advance_cursor()
+        } else {
+            iterator.advance_natively(self.context)
+        }
+    }
+
+    #[inline(always)]
     pub unsafe fn take_answer(&mut self, kind: Register, result: Register) -> Option<()> {
         self.get(kind).as_integer32().filter(|kind| *kind == GeneratorResumeKind::Normal as i32)?;
         // SAFETY: reading a data property does not look at the frame's iterators.
@@ -263,4 +273,10 @@ impl<const TARGET: u8, const OPERAND: u8> Machine<'_, TARGET, OPERAND> {
             self.frame_mut().loop_iteration_count = count;
         })
     }
+}
+
+#[cold]
+#[inline(never)]
+extern "C" fn search(frame: &CallFrame) -> NonNull<Step> {
+    frame.code_block.program().step_at(frame.pc)
 }

@@ -7,7 +7,7 @@
 //! and the handlers of its instructions run instead. The handlers alone define what bytecode means.
 //!
 //! Each step points at its *routine*, which ends by going straight on to that of the next step.
-//! The loop here takes over where a step gives up, calls or returns.
+//! The loop here takes over where a step gives up, which includes calls of native code.
 //!
 //! # Safety
 //!
@@ -18,29 +18,31 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod arithmetic;
+mod elements;
 mod fuse;
 mod liveness;
 mod lower;
 mod machine;
+mod objects;
 mod properties;
 mod routine;
 mod routines;
 mod step;
+mod transfers;
 mod variables;
 mod verify;
 
 use std::ops::ControlFlow;
 
 pub(crate) use liveness::{Field, Mention};
-pub(crate) use lower::Lowered;
+pub(crate) use lower::{Lowered, Program};
 use machine::{General, Machine};
+use step::Action;
 pub(crate) use step::Resume;
-use step::{Action, Operand, Target};
 
-use crate::calls::{self, Called};
 use crate::vm::CompletionRecord;
 use crate::vm::opcode::OPCODE_HANDLERS;
-use crate::{Context, JsValue, watch};
+use crate::{Context, watch};
 
 type Flow = ControlFlow<CompletionRecord>;
 
@@ -131,63 +133,5 @@ impl General<'_> {
             }
             pc = next;
         }
-    }
-
-    #[inline(always)]
-    unsafe fn call(&mut self, count: u32) -> Flow {
-        watch::count_work(1);
-        self.leave();
-        if calls::enter_from_bytecode(count as usize, self.context) {
-            self.relocate();
-            return Flow::Continue(());
-        }
-        match calls::call_other(count as usize, self.context) {
-            Ok(Called::Returned(result)) => self.come_back(result),
-            Ok(Called::Entered) => self.relocate(),
-            Err(error) => {
-                self.context.handle_error(error)?;
-                self.relocate();
-            }
-        }
-        Flow::Continue(())
-    }
-
-    #[inline(always)]
-    unsafe fn r#return(&mut self, source: Option<Operand>) -> Flow {
-        let returned = source.map_or(&self.vm().return_value, |source| self.read(source));
-        let result = if self.frame().construct() && !returned.is_object() {
-            if !self.slot(0).is_object() {
-                std::hint::cold_path();
-                return self.run_handlers(|_, _| {});
-            }
-            std::mem::take(self.slot_mut(0))
-        } else {
-            match source {
-                Some(source) => self.take(source),
-                None => self.context.vm.take_return_value(),
-            }
-        };
-        self.context.vm.clear_return_value();
-        // SAFETY: the frame's values start there.
-        unsafe { self.context.vm.stack.drop_from(self.frame().fp as usize) };
-        if self.frame().exit_early() {
-            return Flow::Break(CompletionRecord::Return(result));
-        }
-        self.context.vm.drop_frame();
-        self.come_back(result);
-        Flow::Continue(())
-    }
-
-    /// Goes on in the frame that made a call. Its result skips the stack if it is popped at once.
-    #[inline(always)]
-    unsafe fn come_back(&mut self, result: JsValue) {
-        self.relocate();
-        match (self.step().action, self.step().target) {
-            (Action::Pop, Target::Register(register)) => *self.get_mut(register) = result,
-            (Action::Pop, Target::Nowhere) => drop(result),
-            // SAFETY: the call took more room than this.
-            _ => return unsafe { self.context.vm.stack.push_all_unchecked([result]) },
-        }
-        self.advance();
     }
 }

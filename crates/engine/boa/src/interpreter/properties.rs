@@ -1,13 +1,11 @@
-//! Steps on data properties, elements and private fields.
+//! Steps on named data properties and private fields.
 
 use std::cell::Cell;
 
 use super::machine::Machine;
 use super::routine::Outcome;
 use super::step::{Operand, Part, Register};
-use crate::builtins::typed_array::{TypedArray, typed_array_get_element, typed_array_set_element};
 use crate::object::{ErasedObject, PrivateElement};
-use crate::property::PropertyKey;
 use crate::property_cache::{Access, Site};
 use crate::{Context, JsObject, JsString, JsValue};
 
@@ -80,46 +78,6 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
                 .or_else(|| site.store(&object, value, access, &self.vm().property_cache))?;
             Some(JsValue::undefined())
         })
-    }
-
-    #[inline(always)]
-    pub(super) unsafe fn element(&self, object: Register, key: Operand) -> Option<JsValue> {
-        let (object, key) = (self.get(object), self.read(key));
-        match (object.borrow_object(), key.as_integer32()) {
-            (Some(array), Some(index)) if array.is_array() => array.dense_element(index as u32),
-            (Some(object), Some(index)) => typed_element(&object, index),
-            (Some(object), None) => keyed(&object, key, self.context),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) unsafe fn set_element(
-        &mut self,
-        object: Register,
-        key: Operand,
-        source: Operand,
-    ) -> Option<()> {
-        let (object, key, value) =
-            (self.get(object).borrow_object()?, self.read(key), self.read(source));
-        match key.as_integer32() {
-            Some(index) if value.is_number() && object.is::<TypedArray>() => {
-                let value = value.clone();
-                set_typed_element(&object, index, value, self.context)
-            }
-            Some(index) => {
-                object.store_dense_element(index.try_into().ok()?, value, Access::Set, self.context)
-            }
-            None => set_keyed(&object, key, value, self.context),
-        }
-    }
-
-    /// Adds an element to the array of a literal.
-    #[inline(always)]
-    pub(super) unsafe fn append(&self, array: Register, source: Operand) -> Option<()> {
-        let array = self.get(array).borrow_object()?;
-        let length = array.try_borrow().ok()?.properties.storage.first()?.as_integer32()?;
-        array.store_dense_element(length as u32, self.read(source), Access::Define, self.context)
     }
 
     /// Where `object` keeps the private element.
@@ -200,40 +158,4 @@ fn primitive_property(base: &JsValue, site: &Site, context: &Context) -> Option<
         return None;
     }
     site.address(&base.base_class(context).ok()?, &context.vm.property_cache)
-}
-
-#[inline(never)]
-fn typed_element(array: &JsObject, index: i32) -> Option<JsValue> {
-    array.is::<TypedArray>().then(|| typed_array_get_element(array, index.into()).ok())??
-}
-
-/// A number converts without running a script. An array of `BigInt`s refuses it, unchanged.
-#[inline(never)]
-fn set_typed_element(
-    array: &JsObject,
-    index: i32,
-    number: JsValue,
-    context: &mut Context,
-) -> Option<()> {
-    typed_array_set_element(array, index.into(), &number, &mut context.into()).ok()
-}
-
-fn name(key: &JsValue) -> Option<PropertyKey> {
-    key.as_string().map(PropertyKey::from).or_else(|| key.as_symbol().map(PropertyKey::from))
-}
-
-/// The data property that a string or a symbol names.
-#[inline(never)]
-fn keyed(object: &JsObject, key: &JsValue, context: &Context) -> Option<JsValue> {
-    let table = &context.vm.property_cache;
-    let known = table.known_route(object, key, Access::Get);
-    let route = known.or_else(|| table.route(object, &name(key)?, Access::Get))?;
-    // SAFETY: the route has just been found.
-    unsafe { route.read() }.data()
-}
-
-/// Overwrites the own data property that a string or a symbol names.
-#[inline(never)]
-fn set_keyed(object: &JsObject, key: &JsValue, value: &JsValue, context: &Context) -> Option<()> {
-    context.vm.property_cache.known_route(object, key, Access::Set)?.overwrite(value)
 }

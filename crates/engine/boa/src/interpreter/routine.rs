@@ -2,6 +2,9 @@
 //!
 //! An action has one *general* routine, and *special* ones for the usual kinds of target and
 //! operand. A special routine tests neither, and leaves anything slow to the general one.
+//!
+//! A special routine jumps to the next step's. A general one lends its variables to the functions
+//! that it calls, after which the compiler will not jump, so it returns to the loop instead.
 
 use std::hint::{cold_path, unreachable_unchecked};
 use std::ptr::NonNull;
@@ -50,6 +53,8 @@ pub(super) enum Outcome {
     Replaced(JsValue),
     /// The same, and the step jumps.
     Jump(JsValue),
+    /// The machine is now in another frame.
+    Moved,
 }
 
 /// The work of one action.
@@ -142,6 +147,7 @@ unsafe fn routine<W: Work, const T: u8, const O: u8>(
             machine.jump();
             machine.drop_and_go_on(old)
         }
+        Some(Outcome::Moved) => machine.go_on(),
         None if T == ANY => Stop { step, gave_up: true },
         None => {
             cold_path();
@@ -156,12 +162,14 @@ impl General<'_> {
     #[inline(always)]
     pub(super) unsafe fn run_routines(&mut self) {
         loop {
-            // SAFETY: the routine was picked for this step, and routines leave the frame in place.
+            // SAFETY: the routine was picked for this step.
             let stop = unsafe {
                 (self.step().routine)(self.context, self.frame, self.step, self.registers)
             };
+            self.find_frame();
+            self.find_registers();
             self.step = stop.step;
-            if CHAINS || stop.gave_up {
+            if stop.gave_up {
                 return;
             }
         }
@@ -186,7 +194,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     /// An optimising compiler makes this call a jump. Without one, it would overflow the stack.
     #[inline(always)]
     unsafe fn go_on(self) -> Stop {
-        if CHAINS {
+        if CHAINS && T != ANY {
             // SAFETY: the routine was picked for this step.
             unsafe { (self.step().routine)(self.context, self.frame, self.step, self.registers) }
         } else {
@@ -233,6 +241,8 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     #[inline(always)]
     unsafe fn put_copy(self, value: &JsValue) -> Stop {
         match self.target() {
+            Target::JumpIf(when) if T == ANY => self.branch(value.is_truthy() == when),
+            _ if T == ANY => self.put(value.clone()),
             Target::JumpIf(when) => match value.quick_truthiness() {
                 Some(truth) => self.branch(truth == when),
                 None => self.put_copy_slowly(value),
@@ -272,7 +282,11 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
             old: JsValue,
         ) -> Stop {
             drop(old);
-            General { context, frame, step, registers }.go_on()
+            Machine::<NOWHERE, ANY> { context, frame, step, registers }.go_on()
+        }
+        if T == ANY {
+            drop(old);
+            return self.go_on();
         }
         match old.drop_if_quick() {
             None => self.go_on(),

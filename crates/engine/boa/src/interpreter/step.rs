@@ -91,6 +91,14 @@ pub(super) enum Target {
     Nowhere,
 }
 
+/// Where a function's result is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Returned {
+    Operand(Operand),
+    Accumulator,
+    Popped,
+}
+
 /// A variable in an environment.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Place {
@@ -142,13 +150,18 @@ pub(super) enum Action {
     Pop,
     This,
     Argument(u32),
-    /// Moves the first arguments to consecutive registers.
+    /// Moves the first arguments to consecutive registers, and may copy `this` to the one before.
     Arguments {
         first: Register,
         count: u32,
+        with_this: bool,
     },
+    /// Moves an argument to a variable.
+    Capture(u32, Place),
+    Rest,
     Variable(Place),
     Global(Part<Site>),
+    GlobalOrUndefined(Part<BindingLocator>),
     Initialize(Place, Operand),
     Assign(Place, Operand),
     AssignGlobal(Part<BindingLocator>, Register),
@@ -156,6 +169,7 @@ pub(super) enum Action {
     PopScope,
 
     Property(Register, Part<Site>),
+    VariableProperty(Place, Part<Site>),
     Length(Register, Part<Site>),
     /// Pushes an object and then one of its properties.
     Method(Operand, Part<Site>),
@@ -168,6 +182,13 @@ pub(super) enum Action {
     Array,
     Append(Register, Operand),
     Closure(u32),
+    Promise,
+    /// The result object of a `yield`.
+    Yielded(Register),
+    /// The function that `super` is relative to.
+    Function,
+    HomeObject(Register),
+    Prototype(Register),
 
     Add(Register, Operand),
     Subtract(Register, Operand),
@@ -182,6 +203,10 @@ pub(super) enum Action {
     ShiftUnsigned(Register, Operand),
     /// `++` or `--`.
     Count(Register, i32),
+    Negate(Register),
+    Complement(Register),
+    /// Gives up on anything but a number.
+    Number(Register),
     TypeOf(Register),
 
     Less(Register, Operand),
@@ -191,12 +216,17 @@ pub(super) enum Action {
     Identical(Register, Operand, bool),
     Equal(Register, Operand, bool),
     HasType(Register, TypeName, bool),
+    InstanceOf(Register, Operand),
+    In(Register, Operand),
     Truthy(Register, bool),
     Nullish(Register),
     Undefined(Register),
     /// Gives up on `null` and `undefined`.
     NotNullish(Register),
 
+    Iterate(Register),
+    /// Drops an iterator that has no `return` to call, and gives `false`.
+    IteratorClose,
     IteratorNext,
     IteratorDone,
     IteratorValue,
@@ -220,8 +250,8 @@ pub(super) enum Action {
         value: Register,
     },
     Call(u32),
-    /// Returns the operand, or else the accumulator.
-    Return(Option<Operand>),
+    New(u32),
+    Return(Returned),
 }
 
 /// An input of an action.
@@ -235,7 +265,11 @@ impl Action {
     pub fn each_input(&mut self, mut visit: impl FnMut(Input<'_>)) {
         use Action::*;
         match self {
-            Load(a) | Initialize(_, a) | Assign(_, a) | Method(a, _) | Return(Some(a)) => {
+            Load(a)
+            | Initialize(_, a)
+            | Assign(_, a)
+            | Method(a, _)
+            | Return(Returned::Operand(a)) => {
                 visit(Input::Operand(a));
             }
             AssignGlobal(_, a)
@@ -243,6 +277,13 @@ impl Action {
             | Length(a, _)
             | Private(a, _)
             | Count(a, _)
+            | Negate(a)
+            | Complement(a)
+            | Number(a)
+            | Yielded(a)
+            | HomeObject(a)
+            | Prototype(a)
+            | Iterate(a)
             | TypeOf(a)
             | HasType(a, ..)
             | Truthy(a, _)
@@ -269,6 +310,8 @@ impl Action {
             | AtMost(a, b)
             | Greater(a, b)
             | AtLeast(a, b)
+            | InstanceOf(a, b)
+            | In(a, b)
             | Identical(a, b, _)
             | Equal(a, b, _) => {
                 visit(Input::Register(a));
@@ -284,13 +327,20 @@ impl Action {
             | This
             | Argument(_)
             | Arguments { .. }
+            | Capture(..)
+            | Rest
             | Variable(_)
+            | VariableProperty(..)
+            | GlobalOrUndefined(_)
             | Global(_)
             | PushScope(_)
             | PopScope
             | Object
             | Array
             | Closure(_)
+            | Promise
+            | Function
+            | IteratorClose
             | IteratorNext
             | IteratorDone
             | IteratorValue
@@ -301,7 +351,8 @@ impl Action {
             | Repeat
             | Resumed { .. }
             | Call(_)
-            | Return(None) => {}
+            | New(_)
+            | Return(Returned::Accumulator | Returned::Popped) => {}
         }
     }
 }

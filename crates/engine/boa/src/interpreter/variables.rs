@@ -31,13 +31,29 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     /// What the registers held takes the arguments' places, and is dropped with the frame.
     #[inline(always)]
-    pub(super) unsafe fn take_arguments(&mut self, first: Register, count: u32) -> Option<()> {
+    pub(super) unsafe fn take_arguments(
+        &mut self,
+        first: Register,
+        count: u32,
+        with_this: bool,
+    ) -> Option<()> {
         let arguments = self.context.vm.stack.as_mut_ptr().add(self.frame().fp as usize + 1);
         let (registers, given) = (self.register(first), self.frame().argument_count);
-        if given < count {
-            self.slowly()?;
-            (given..count)
-                .for_each(|index| *self.get_mut(Register(first.0 + index)) = JsValue::undefined());
+        let before = Register(first.0.wrapping_sub(1));
+        if with_this {
+            (self.frame().has_this_value_cached() && self.get(before).is_plain()).then_some(())?;
+            if !self.slot(0).is_quick_to_clone() {
+                self.slowly()?;
+            }
+        }
+        for missing in (given..count).map(|index| Register(first.0 + index)) {
+            if !self.get(missing).is_undefined() {
+                self.slowly()?;
+                *self.get_mut(missing) = JsValue::undefined();
+            }
+        }
+        if with_this {
+            self.register(before).write(self.copy(self.slot(0)));
         }
         for index in 0..count.min(given) as usize {
             // SAFETY: the arguments follow the function, and are not registers.
@@ -46,6 +62,11 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
             std::hint::black_box(());
         }
         Some(())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn capture(&mut self, index: u32, place: Place) -> Option<JsValue> {
+        self.scope(place)?.bindings().initialize(place.index, || self.take_argument(index))
     }
 
     /// Gives up if `with` or `eval` may have changed what names refer to.
@@ -80,6 +101,22 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
         }
     }
 
+    #[inline(always)]
+    pub(super) unsafe fn variable_property(
+        &self,
+        place: Place,
+        site: Part<Site>,
+    ) -> Option<Outcome> {
+        let value = match self.variable(place)? {
+            // SAFETY: see `Outcome::Copy`.
+            Outcome::Copy(base) => self.property(unsafe { &*base }, site),
+            // It is an import, and the module that exports it keeps it alive.
+            Outcome::Value(base) => self.property(&base, site),
+            _ => None,
+        };
+        value.map(Outcome::Copy)
+    }
+
     /// Whether a name that no scope had at compile time still means the global object's property.
     #[inline(always)]
     unsafe fn sees_globals(&self) -> Option<()> {
@@ -92,6 +129,16 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
         self.sees_globals()?;
         let value = self.look_up(self.frame().realm.global_object(), site)?;
         site.get().was_present().then_some(value)
+    }
+
+    /// What `typeof` looks at.
+    #[inline(always)]
+    pub(super) unsafe fn global_or_undefined(&self, name: Part<BindingLocator>) -> Option<JsValue> {
+        self.sees_globals()?;
+        let key = PropertyKey::String(name.get().name().clone());
+        let global = self.frame().realm.global_object();
+        // SAFETY: the route has just been found.
+        unsafe { self.vm().property_cache.route(global, &key, Access::Get)?.read() }.data()
     }
 
     #[inline(always)]

@@ -49,7 +49,9 @@ fn fault(step: &Step, index: usize, steps: &[Step], code: &CodeBlock) -> Option<
 /// The registers that a step reads or writes, and the number of its constants.
 fn operands(step: &Step) -> (Vec<Register>, usize) {
     let mut registers = match step.action {
-        Action::Arguments { first, count } => vec![Register(first.0 + count - 1)],
+        Action::Arguments { first, count, with_this } => {
+            vec![Register(first.0.wrapping_sub(with_this.into())), Register(first.0 + count - 1)]
+        }
         Action::IteratorAnswered { kind, result } => vec![kind, result],
         Action::Resumed { kind, value } => vec![kind, value],
         _ => Vec::new(),
@@ -83,7 +85,8 @@ mod tests {
         assert_eq!(check(Action::Jump, next), None);
         for (action, to) in [
             (Action::TypeOf(Register(2)), 0),
-            (Action::Arguments { first: Register(1), count: 2 }, 0),
+            (Action::Arguments { first: Register(1), count: 2, with_this: false }, 0),
+            (Action::Arguments { first: Register(0), count: 1, with_this: true }, 0),
             (Action::SetElement(Register(0), Operand::Constant, Operand::Constant), 0),
             (Action::Jump, next + 8),
             (Action::Jump, -next),

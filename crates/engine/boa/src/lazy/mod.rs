@@ -5,5 +5,5 @@ mod property;
 mod prototype;
 
 pub(crate) use intrinsic::{BundledIcuData, Lazy, LazyTemplate};
-pub(crate) use property::{get_own_property, is_unbuilt};
+pub(crate) use property::{get_own_property, is_unbuilt, stands_in};
 pub(crate) use prototype::unbuilt_prototype;

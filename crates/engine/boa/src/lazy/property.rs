@@ -82,7 +82,8 @@ pub(crate) fn is_unbuilt(object: &JsObject, slot: Slot) -> bool {
     stands_in(&object.borrow().properties().storage[slot.index as usize])
 }
 
-fn stands_in(value: &JsValue) -> bool {
+#[inline]
+pub(crate) fn stands_in(value: &JsValue) -> bool {
     value.borrow_object().is_some_and(|value| value.is::<Placeholder>() || value.is::<Marker>())
 }
 

@@ -186,7 +186,7 @@ impl Promise {
 
 /// A function knows its script or module through its code, and a top level through its frame.
 fn is_top_level(frame: &CallFrame) -> bool {
-    frame.active_runnable.is_some() && frame.code_block.script_or_module.get().is_none()
+    frame.active_runnable.is_some() && frame.code_block.script_or_module.borrow().is_none()
 }
 
 impl Context {

@@ -29,7 +29,7 @@ impl JsObject {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         if let PropertyKey::Index(index) = key {
-            if let Some(value) = self.dense_element(index.get()) {
+            if let Some(value) = self.plain_element(index.get()) {
                 return Ok(value);
             }
         } else if let Some(route) = context.vm.property_cache.route(self, key, Access::Get) {
@@ -47,7 +47,8 @@ impl JsObject {
         context: &mut Context,
     ) -> JsResult<bool> {
         if let PropertyKey::Index(index) = key {
-            if self.store_dense_element(index.get(), &value, Access::Set, context).is_some() {
+            let stored = self.store_dense_element(index.get(), &value, Access::Set, context);
+            if stored.or_else(|| self.store_plain_element(index.get(), &value)).is_some() {
                 return Ok(true);
             }
         } else if self.set_plain_length(key, &value, context).is_some() {

@@ -50,15 +50,20 @@ impl Site {
 
     #[inline(never)]
     fn search(&self, object: &JsObject, table: &Table) -> Option<*const JsValue> {
-        let shape = object.try_borrow().ok()?.shape().id();
-        if self.last.get().holds_for(shape) {
+        // SAFETY: nothing changes while they are in use.
+        let (data, last) = unsafe { (glance(object)?, self.last()) };
+        let shape = data.shape().id();
+        if last.holds_for(shape) {
             return None;
         }
-        // SAFETY: the entry is copied at once.
-        match unsafe { table.known_entry(shape, &self.key) }.filter(|it| it.holds_for(shape)) {
-            Some(entry) => self.last.set(*entry),
-            None => self.refill(object, Access::Get, table)?,
+        // SAFETY: the table learns nothing before the entry is copied.
+        if let Some(entry) = unsafe { table.known_entry(shape, &self.key) }
+            && let Some(address) = entry.address(data)
+        {
+            self.last.set(*entry);
+            return Some(address);
         }
+        self.refill(object, Access::Get, table)?;
         self.address_as_before(object)
     }
 

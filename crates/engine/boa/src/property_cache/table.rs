@@ -107,7 +107,10 @@ impl Table {
         key: &JsValue,
         access: Access,
     ) -> Option<Route<'a>> {
-        let question = Question::of_string(&*key.borrow_string()?, access);
+        let question = match key.borrow_string() {
+            Some(name) => Question::of_string(&name, access),
+            None => Question::of_symbol(&*key.borrow_symbol()?, access),
+        };
         Some(Route { object, action: self.recall(object.borrow().shape().id(), question)?.action })
     }
 

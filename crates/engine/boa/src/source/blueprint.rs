@@ -1,8 +1,10 @@
 //! Compiled code that one context leaves for the next.
 //!
-//! Running code ties it to a realm, so a blueprint keeps a copy that never runs.
+//! Running code ties it to a realm, so a blueprint lends its code to one context at a time, and
+//! unties it when that is dropped. The lowered steps stay. So do the property caches, which know
+//! shapes by ids that are never used again. Whoever finds the code lent compiles its own.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -18,7 +20,7 @@ use crate::{Context, JsExpect, JsResult, Module, Script};
 /// What [`Context::compile_function`] makes, for any context of this thread.
 #[derive(Debug)]
 pub struct FunctionBlueprint {
-    code: Gc<CodeBlock>,
+    body: SharedBody,
     text: Text,
     path: Option<PathBuf>,
 }
@@ -32,7 +34,9 @@ impl FunctionBlueprint {
     pub fn new(body: Source<'_>, parameters: &[&str], context: &mut Context) -> JsResult<Self> {
         let script = context.wrap_in_function(body, parameters)?;
         let path = script.path().map(Into::into);
-        Ok(Self { code: script.codeblock(context)?, text: script.get_source(), path })
+        let body = SharedBody::default();
+        body.keep(&(script.codeblock(context)?, Vec::new()));
+        Ok(Self { body, text: script.get_source(), path })
     }
 
     /// Makes the function.
@@ -41,8 +45,14 @@ impl FunctionBlueprint {
     ///
     /// If the context is interrupted or out of stack.
     pub fn build(&self, context: &mut Context) -> JsResult<JsFunction> {
-        let code = self.text.room().run(|| copy(&self.code));
-        let script = Script::from_code(code, self.text.clone(), self.path.clone(), context);
+        let (text, path) = (self.text.clone(), self.path.clone());
+        let script = match self.body.lend(context).and_then(|body| body.get()) {
+            Some((code, _)) => Script::from_code(code, text, path, context),
+            None => text.room().run(|| {
+                let tree = text.parse(context, |parser, names| parser.parse_eval(false, names))?;
+                Script::from_tree(tree.0, text.clone(), path, None, context)
+            })?,
+        };
         Ok(script.evaluate(context)?.as_function().js_expect("the script is a function")?)
     }
 }
@@ -52,6 +62,7 @@ impl FunctionBlueprint {
 #[derive(Debug)]
 pub struct ModuleBlueprint {
     unlinked: Box<SourceTextModule>,
+    body: SharedBody,
     path: Option<PathBuf>,
 }
 
@@ -64,14 +75,14 @@ impl ModuleBlueprint {
     pub fn new(source: Source<'_>, context: &mut Context) -> JsResult<Self> {
         let module = Module::parse(source, None, context)?;
         let unlinked = module.kind().as_source_text().js_expect("it was parsed from text")?;
-        let unlinked = unlinked.twin(Some(SharedBody::default()));
-        Ok(Self { unlinked, path: module.path().map(Into::into) })
+        let path = module.path().map(Into::into);
+        Ok(Self { unlinked: unlinked.twin(None), body: SharedBody::default(), path })
     }
 
-    /// Makes a module, which is compiled only if it is the first of this blueprint to be linked.
+    /// Makes a module. The first to be linked leaves its code for the others.
     #[must_use]
-    pub fn build(&self, context: &Context) -> Module {
-        let kind = ModuleKind::SourceText(self.unlinked.twin(None));
+    pub fn build(&self, context: &mut Context) -> Module {
+        let kind = ModuleKind::SourceText(self.unlinked.twin(self.body.lend(context)));
         Module::of_kind(kind, context.realm().clone(), self.path.clone())
     }
 }
@@ -79,17 +90,52 @@ impl ModuleBlueprint {
 /// A module's code, and which of its functions each hoisted variable starts as.
 pub(crate) type Body = (Gc<CodeBlock>, Vec<(u32, BindingLocator)>);
 
-/// Where the modules of one blueprint keep their body.
+/// Where a blueprint keeps its code.
 #[derive(Debug, Default, Clone)]
-pub(crate) struct SharedBody(Rc<OnceCell<Body>>);
+pub(crate) struct SharedBody(Rc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    body: OnceCell<Body>,
+    is_lent: Cell<bool>,
+}
 
 impl SharedBody {
     pub(crate) fn get(&self) -> Option<Body> {
-        self.0.get().map(|(code, functions)| (copy(code), functions.clone()))
+        self.0.body.get().cloned()
     }
 
-    pub(crate) fn keep(&self, (code, functions): &Body) {
-        self.0.get_or_init(|| (copy(code), functions.clone()));
+    pub(crate) fn keep(&self, body: &Body) {
+        self.0.body.get_or_init(|| body.clone());
+    }
+
+    fn lend(&self, context: &mut Context) -> Option<Self> {
+        if self.0.is_lent.replace(true) {
+            return None;
+        }
+        let mut loans = context.remove_data::<Vec<Loan>>().unwrap_or_default();
+        loans.push(Loan(self.clone()));
+        context.insert_data(*loans);
+        Some(self.clone())
+    }
+}
+
+/// Code that a context has until it is dropped.
+struct Loan(SharedBody);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        let Shared { body, is_lent } = &*self.0.0;
+        let mut pending = Vec::from_iter(body.get().map(|(code, _)| code));
+        while let Some(code) = pending.pop() {
+            code.script_or_module.borrow_mut().take();
+            code.templates.borrow_mut().clear();
+            pending.extend(code.constants.iter().filter_map(|constant| match constant {
+                Constant::Function(inner) => Some(inner),
+                _ => None,
+            }));
+        }
+        is_lent.set(false);
     }
 }
 
@@ -99,14 +145,4 @@ impl Context {
     pub fn can_share_code(&self) -> bool {
         self.realm().scope().num_bindings() == 0
     }
-}
-
-fn copy(code: &CodeBlock) -> Gc<CodeBlock> {
-    let mut code = code.clone();
-    for constant in &mut code.constants {
-        if let Constant::Function(function) = constant {
-            *function = copy(function);
-        }
-    }
-    Gc::new(code)
 }

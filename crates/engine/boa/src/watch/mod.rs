@@ -21,7 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use instructions::instruction;
 pub use objects::{entry, part, property, whole};
 pub(crate) use objects::{gathering, promise};
-pub(crate) use work::count_turn;
+pub(crate) use work::{count_turn, may_call_quickly};
 pub use work::{count_work, pause_every, work};
 
 use crate::native_function::NativeFunctionObject;

@@ -34,6 +34,13 @@ pub(crate) fn count_turn() {
     LEFT.set(LEFT.get().wrapping_sub(1));
 }
 
+/// Whether a call may take the quick path, and be counted as a turn. Every 64th takes the slow one.
+#[inline(always)]
+pub(crate) fn may_call_quickly() -> bool {
+    let left = LEFT.get();
+    left > 0 && left & 63 != 0
+}
+
 /// Calls `pause` each time that this thread has done about `amount` more work, or never if that is
 /// `None`. It comes in the middle of any code, so it may block but must run no JavaScript.
 pub fn pause_every(amount: Option<u32>, pause: fn()) {

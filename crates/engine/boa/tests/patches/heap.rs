@@ -194,3 +194,14 @@ fn registries_call_back_at_a_pace() {
     assert!(calls.starts_with("20@26,10@26") && !calls.contains(['k', 'w']), "{calls}");
     assert_eq!(calls, calls_with(1));
 }
+
+#[test]
+#[cfg_attr(feature = "checked", ignore = "measures memory")]
+fn short_lived_arrays_bring_no_collection() {
+    let context = &mut Context::default();
+    eval_in(context, "var queue = [{}], churn = () => { queue.push([queue, 1]); queue.shift() }");
+    heap::collect();
+    let before = boa_engine::gc::collections();
+    eval_in(context, "for (let i = 0; i < 200000; i++) churn()");
+    assert_eq!(boa_engine::gc::collections(), before);
+}

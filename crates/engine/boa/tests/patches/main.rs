@@ -19,6 +19,7 @@ mod promises;
 mod properties;
 mod property_cache;
 mod regexps;
+mod shortcuts;
 mod sources;
 mod stack;
 mod strings;
