@@ -257,3 +257,13 @@ fn the_child_of_a_dropped_runtime_is_reaped() {
     };
     assert!((0..6000).any(is_gone));
 }
+
+#[test]
+fn a_worker_needs_a_grant_and_has_no_more_than_its_parent() {
+    let code = "const work = `try { require('fs').readdirSync('/') } catch ({ code }) { console.log(code) }`;
+        try { new worker_threads.Worker(work, { eval: true }) } catch ({ code }) { console.log('no', code) }";
+    let printed = |builder| run(builder, &Entry::Eval(code.into())).0;
+    assert_eq!(printed(Runtime::builder().allow_children()), "no ERR_ACCESS_DENIED\n");
+    assert_eq!(printed(Runtime::builder().allow_threads()), "ERR_ACCESS_DENIED\n");
+    assert_eq!(printed(Runtime::builder().allow_threads().allow_files()), "");
+}

@@ -1,4 +1,4 @@
-//! Dropped runtimes give back their memory and descriptors. It has a process to itself, to count.
+//! Dropped runtimes and ended workers give back their memory and descriptors. It has a process to itself, to count.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicIsize, Ordering};
@@ -29,22 +29,40 @@ const SCRIPT: &str = "
     setImmediate(() => setImmediate(() => process.on('exit', () => console)));
     (async () => { await never(); })(); Promise.reject(1).catch(() => {});";
 
-/// The live bytes and open descriptors after so many more runtimes.
-fn after(runtimes: u32) -> (isize, usize) {
-    for _ in 0..runtimes {
-        let mut runtime = jsrun::Runtime::builder().build().unwrap();
-        runtime.register_async("never", |()| std::future::pending::<Result<(), String>>()).unwrap();
-        runtime.exec("pending.js", SCRIPT).unwrap();
-        runtime.tick().unwrap();
-    }
+const WORKER: &str = "function work() {
+    const code = `require('worker_threads').parentPort.postMessage(+setInterval(Object, 1000))`;
+    const worker = new (process.getBuiltinModule('worker_threads').Worker)(code, { eval: true });
+    worker.on('message', () => worker.terminate());
+}";
+
+/// The live bytes and open descriptors after `work`.
+fn after(work: impl FnOnce()) -> (isize, usize) {
+    work();
     // What one collection frees may let go of more.
     (0..3).for_each(|_| jsrun::boa_engine::gc::force_collect());
     (LIVE_BYTES.load(Ordering::Relaxed), std::fs::read_dir("/dev/fd").unwrap().count())
 }
 
-#[test]
-fn ten_thousand_runtimes_leak_nothing() {
-    let (before, later) = (after(100), after(10_000));
+#[track_caller]
+fn leaks_nothing(count: u32, mut round: impl FnMut()) {
+    let [before, later] = [100, count].map(|count| after(|| (0..count).for_each(|_| round())));
     assert!(later.0 - before.0 < 10_000, "{} more bytes are live", later.0 - before.0);
     assert_eq!(later.1, before.1);
+}
+
+/// One test, because two would count each other's memory.
+#[test]
+fn runtimes_and_workers_leak_nothing() {
+    leaks_nothing(10_000, || {
+        let mut runtime = jsrun::Runtime::builder().build().unwrap();
+        runtime.register_async("never", |()| std::future::pending::<Result<(), String>>()).unwrap();
+        runtime.exec("pending.js", SCRIPT).unwrap();
+        runtime.tick().unwrap();
+    });
+    let mut runtime = jsrun::Runtime::builder().allow_threads().build().unwrap();
+    runtime.exec("worker.js", WORKER).unwrap();
+    leaks_nothing(1_000, || {
+        runtime.exec("round.js", "work()").unwrap();
+        runtime.run().unwrap();
+    });
 }

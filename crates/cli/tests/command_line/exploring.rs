@@ -7,7 +7,7 @@ use crate::{Folder, JSRUN, Ran, run};
 const RACE: &str = "setTimeout(console.log, 1, 'timeout'); setImmediate(console.log, 'immediate')";
 
 /// The exit code, whether the search was complete, and each outcome's output and exit, sorted.
-fn explore(folder: &Folder, arguments: &[&str]) -> (i32, bool, Value) {
+pub fn explore(folder: &Folder, arguments: &[&str]) -> (i32, bool, Value) {
     let ran = folder.run(&[&["explore", "--json", "--timeout=10m"], arguments].concat());
     let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"));
     let outcomes = report["outcomes"].as_array().unwrap().iter();

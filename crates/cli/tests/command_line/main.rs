@@ -17,6 +17,7 @@ mod saved_files;
 mod scripts;
 mod test_files;
 mod testing;
+mod threads;
 mod tls;
 mod typescript;
 mod why;
