@@ -29,7 +29,7 @@ const SCRIPT: &str = "
     setImmediate(() => setImmediate(() => process.on('exit', () => console)));
     (async () => { await never(); })(); Promise.reject(1).catch(() => {});";
 
-const WORKER: &str = "function work() {
+const WORKER: &str = "() => {
     const code = `require('worker_threads').parentPort.postMessage(+setInterval(Object, 1000))`;
     const worker = new (process.getBuiltinModule('worker_threads').Worker)(code, { eval: true });
     worker.on('message', () => worker.terminate());
@@ -60,9 +60,9 @@ fn runtimes_and_workers_leak_nothing() {
         runtime.tick().unwrap();
     });
     let mut runtime = jsrun::Runtime::builder().allow_threads().build().unwrap();
-    runtime.exec("worker.js", WORKER).unwrap();
+    let work = runtime.eval(WORKER).unwrap();
     leaks_nothing(1_000, || {
-        runtime.exec("round.js", "work()").unwrap();
+        runtime.apply::<()>(&work, ()).unwrap();
         runtime.run().unwrap();
     });
 }

@@ -61,6 +61,7 @@ pub trait Driver {
     }
 
     /// When another loop next has something to do, for a driver whose `wait` gives those their turns.
+    /// That is now if one has sent something which this loop has yet to see.
     fn next_turn_of_others(&self) -> Wake {
         Wake::Never
     }

@@ -225,7 +225,7 @@ impl Driver for VirtualDriver {
     }
 
     fn next_turn_of_others(&self) -> Wake {
-        self.others().wake
+        if self.inbox.is_woken() { Wake::Now } else { self.others().wake }
     }
 
     fn simulated_requests(&self) -> usize {

@@ -338,6 +338,9 @@ impl Timeline {
                 _ if let Some(package) = self.folded(blocker.work.place()) => printable(package),
                 1 if is_source(&blocker.work.name) => words::label(&blocker.work),
                 1 => words::title(&blocker.work),
+                runs if words::name(&blocker.work).is_none() => {
+                    format!("{runs} runs of {}", words::label(&blocker.work))
+                }
                 runs => format!("{runs} runs of {}", printable(&blocker.work.name)),
             };
             text += &format!(", blocked {extent}by {who}");

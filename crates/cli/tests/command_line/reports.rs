@@ -47,7 +47,7 @@ fn a_wrong_option_is_a_usage_error() {
 
 #[test]
 fn an_absent_api_is_undefined_and_named_when_used() {
-    for name in ["WebSocket", "WebAssembly", "Atomics.waitAsync", "process.binding"] {
+    for name in ["WebSocket", "WebAssembly", "process.binding"] {
         run(&["-p", &format!("typeof {name}")]).prints("undefined\n");
         run(&["-e", &format!("{name}()")]).fails(1, &format!("jsrun does not support {name}."));
     }
@@ -59,7 +59,7 @@ fn an_absent_api_is_undefined_and_named_when_used() {
 #[test]
 fn an_absent_module_throws_when_it_is_used() {
     for (code, name) in [
-        ("import { serialize } from 'v8'; serialize(1)", "v8.serialize"),
+        ("import { takeCoverage } from 'v8'; takeCoverage()", "v8.takeCoverage"),
         ("new (class extends cluster.Worker {})()", "cluster.Worker"),
         ("v8.promiseHooks.onInit(() => {})", "v8.promiseHooks.onInit"),
         ("require('_stream_wrap')", "the module node:_stream_wrap"),

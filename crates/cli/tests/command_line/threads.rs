@@ -56,7 +56,9 @@ fn a_deadlock_names_the_line_of_each_thread() {
 fn limits_reach_a_worker() {
     for clock in ["--seed=0", "--virtual"] {
         let spinning = with_workers("spawn(() => { for (;;); })");
-        spinning.run(&[clock, "--timeout=300ms", "main.js"]).fails(124, "--timeout");
+        spinning
+            .run(&[clock, "--timeout=300ms", "main.js"])
+            .fails(124, "while running [worker eval]:1");
         let growing = with_workers("spawn(() => { for (const all = []; ; ) all.push({}); })");
         growing.run(&[clock, "--max-memory=128MB", "main.js"]).fails(1, "memory limit");
     }

@@ -217,9 +217,10 @@ impl Run {
             Kind::Request => {
                 origin.map(|it| &*it.api).filter(|it| !it.is_empty()).unwrap_or("operation")
             }
-            Kind::Handle => match origin.map(|it| &*it.api) {
-                Some("MessageChannel" | "BroadcastChannel") => "message",
-                Some("start") => "news from the worker",
+            Kind::Handle => match origin.and_then(|it| it.label) {
+                Some("MessagePort") => "message",
+                Some("Worker") => "worker's event",
+                Some("AtomicsWait") => "Atomics.waitAsync",
                 _ => "socket",
             },
             Kind::Tick | Kind::Deferred | Kind::Close => "callback",

@@ -20,6 +20,8 @@ pub(super) struct Site {
     pub api: String,
     /// Whether a built-in made it on the way, as `fetch` does for its timeouts.
     pub is_internal: bool,
+    /// What the loop calls the handle that it made, once that has been called back.
+    pub label: Option<&'static str>,
     /// The line that made it.
     pub frame: Frame,
     /// The user's line that led there, if that is another.
@@ -117,6 +119,7 @@ impl NoteTaker {
         Some(Site {
             api: api.clone(),
             is_internal: *is_internal,
+            label: None,
             frame: frame.clone(),
             caller: caller.cloned(),
             ordinal: 0,

@@ -40,7 +40,11 @@ impl Witness {
         if let Some(mut notes) = self.notes.as_ref().map(RefCell::borrow_mut) {
             let steps = self.driver.position().1;
             match event {
-                Event::Started { id, .. } => notes.enter(Some(id), steps),
+                Event::Started { id, .. } => {
+                    let label = self.state.upgrade().and_then(|state| state.event_loop.label(id));
+                    notes.notes.origins.entry(id).and_modify(|origin| origin.label = label);
+                    notes.enter(Some(id), steps);
+                }
                 Event::Finished { .. } | Event::Phase(_) | Event::ListDropped { .. } => {
                     notes.enter(None, steps)
                 }

@@ -54,6 +54,11 @@ impl<T> EventLoop<T> {
         self.timers.borrow().is_due(self.driver.now(Reading::Peek).millis())
     }
 
+    /// The label of an open request or handle.
+    pub fn label(&self, id: Id) -> Option<&'static str> {
+        self.io.borrow().sources.get(&id).map(|source| source.label)
+    }
+
     /// How many timers keep the loop alive, the running one included.
     pub fn referenced_timers(&self) -> usize {
         self.timers.borrow().referenced

@@ -89,7 +89,7 @@ fn serve(end: End, context: &mut Context) {
         crate::call_export("internal/worker_threads/requests", "serve", &[request], context)
             .map(drop)
     });
-    state.probe.queuing("workerMessage", &callback, context);
+    state.probe.queuing("inbox for other threads", &callback, context);
     let handle = state.event_loop.open_port("MessagePort", move || counting.backlog(), callback);
     state.event_loop.set_io_ref(handle, false);
     if line.attach(handle, &state) {

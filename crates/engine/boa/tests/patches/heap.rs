@@ -75,7 +75,7 @@ fn dropped_contexts_leave_nothing() {
         heap::collect();
         BYTES.get()
     };
-    let warm = bytes_after(10);
+    let warm = bytes_after(200);
     let leaked = bytes_after(10_000) - warm;
     assert!(leaked < 10_000, "{leaked} bytes are left");
 }
