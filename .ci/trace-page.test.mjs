@@ -583,3 +583,36 @@ test('the browser model has tasks, rendering and timers by deadline', async (t) 
   assert.deepEqual(['raised', 'between', 'idle', 'draw'].map(stageOf), ['task', 'microtasks', 'idle', 'render']);
   assert(steps.indexOf(at(/^Run .*between/)) < steps.indexOf(at(/^Print second/)));
 });
+
+const THREADS = `const { Worker, isMainThread } = require('node:worker_threads');
+if (isMainThread) {
+  new Worker(__filename, { name: 'clock' });
+  setTimeout(function here() {}, 90);
+} else {
+  setTimeout(function there() {}, 60);
+}`;
+
+test('the menu and the lanes lead from one thread to another', async (t) => {
+  const { page } = await open(t, THREADS);
+  const timers = async () => {
+    const { steps } = await walk(page);
+    return [...new Set(steps.flatMap(({ headline }) => headline.match(/\bt?here\b/) ?? []))];
+  };
+  const threads = await page.locator('#thread option').allTextContents();
+  assert.deepEqual(threads, ['main thread', 'worker 1 (clock)']);
+  assert.deepEqual(await timers(), ['here']);
+
+  await Promise.all([page.waitForURL(/thread=1/), page.selectOption('#thread', '1')]);
+  assert.deepEqual(await timers(), ['there']);
+
+  // The other thread's lane is the last.
+  const position = await page.evaluate(() => {
+    const { width, height, top } = document.getElementById('marks').getBoundingClientRect();
+    const rows = [...Array(Math.floor(height)).keys()];
+    // eslint-disable-next-line no-undef -- the page's own variable
+    const lane = rows.filter((y) => axis.threadAt(top + y) === 0);
+    return { x: width / 2, y: lane[lane.length >> 1] };
+  });
+  await Promise.all([page.waitForURL(/thread=0/), page.click('#marks', { position, force: true })]);
+  assert.deepEqual(await timers(), ['here']);
+});

@@ -20,9 +20,11 @@ pub(crate) struct Waiters(Arc<Mutex<Lists>>);
 #[derive(Default)]
 struct Lists {
     count: u64,
-    /// Each one's loop, and its handle there unless it blocks.
-    waiting: BTreeMap<(usize, u64), (Arc<dyn Remote>, Option<Id>)>,
+    waiting: BTreeMap<(usize, u64), Waiter>,
 }
+
+/// Its loop, and its handle there unless it blocks.
+type Waiter = (Arc<dyn Remote>, Option<Id>);
 
 /// A place among the waiters, which is given up as this is dropped.
 struct Ticket {

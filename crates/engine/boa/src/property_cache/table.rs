@@ -15,6 +15,8 @@ const FIRST_ROWS: usize = 512;
 const ROWS: usize = 8192;
 /// How many keys are kept alive for each row, before all rows are forgotten and more are used.
 const KEYS_PER_ROW: usize = 2;
+/// A longer name is data rather than a field, and would hold much memory.
+const MAX_NAME: usize = 256;
 /// How many shapes are kept alive for the rows before the epoch ends.
 const MAX_SHAPES: usize = 4096;
 
@@ -192,6 +194,12 @@ impl Table {
             Action::Missing if access != Access::Get => self.addition(&shape, key),
             action => action,
         };
+        let entry = Entry { shape: id, epoch: Epoch::current(), action };
+        // An insertion changes the object's own shape, so that question is not asked again.
+        let is_long = matches!(key, PropertyKey::String(name) if name.len() > MAX_NAME);
+        if is_long || matches!(action, Action::Insert) {
+            return Some(entry);
+        }
         let mut keys = self.keys.borrow_mut();
         let rows = self.mask.get() + 1;
         if keys.len() == rows * KEYS_PER_ROW {
@@ -199,7 +207,6 @@ impl Table {
             keys.clear();
         }
         keys.push(key.clone());
-        let entry = Entry { shape: id, epoch: Epoch::current(), action };
         let row = question.hash(id) & self.mask.get();
         self.entries[row].set(MaybeUninit::new(entry));
         self.questions[row].set(MaybeUninit::new(question));

@@ -50,6 +50,7 @@ fn garbage_stays_bounded() {
         "new Array(5000).fill(0.5)",
         "new Set(block.matchAll(/x/g).take(100))",
         "JSON.parse(json)",
+        "Math[block.repeat(200) + i]",
         "JSON.parse(`\"${block.repeat(200)}${i}\"`)",
     ] {
         PEAK.set(BYTES.get());
