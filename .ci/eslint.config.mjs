@@ -82,6 +82,7 @@ export default [
       'no-fallthrough': 'off',
       'no-func-assign': 'off',
       'no-redeclare': 'off',
+      'no-shadow-restricted-names': 'off',
       'no-undef': 'off',
       'no-unreachable': 'off',
       'no-unsafe-finally': 'off',
