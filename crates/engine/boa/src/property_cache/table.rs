@@ -13,8 +13,8 @@ use crate::{JsObject, JsString, JsSymbol, JsValue};
 /// A short script uses few rows, and so touches few pages.
 const FIRST_ROWS: usize = 512;
 const ROWS: usize = 8192;
-/// How many keys are kept alive for each row, before all rows are forgotten and more are used.
-const KEYS_PER_ROW: usize = 2;
+/// After so many misses for each row, all rows are forgotten and more are used.
+const MISSES_PER_ROW: usize = 2;
 /// A longer name is data rather than a field, and would hold much memory.
 const MAX_NAME: usize = 256;
 /// How many shapes are kept alive for the rows before the epoch ends.
@@ -62,8 +62,9 @@ pub(crate) struct Table {
     questions: Box<[Cell<MaybeUninit<Question>>; ROWS]>,
     /// Set wherever there is a question.
     entries: Box<[Cell<MaybeUninit<Entry>>; ROWS]>,
-    /// Held so that no other name can take the address of one.
-    keys: RefCell<Vec<PropertyKey>>,
+    /// Each row's key, held so that no other name can take its address.
+    keys: RefCell<Vec<Option<PropertyKey>>>,
+    misses: Cell<usize>,
     /// The shapes that this epoch's `Action::Add`s lead to.
     next_shapes: RefCell<Vec<Succession>>,
 }
@@ -75,7 +76,8 @@ impl Default for Table {
             // SAFETY: questions and entries may be uninitialised.
             questions: unsafe { Box::new_uninit().assume_init() },
             entries: unsafe { Box::new_uninit().assume_init() },
-            keys: RefCell::default(),
+            keys: Vec::with_capacity(ROWS).into(),
+            misses: Cell::default(),
             next_shapes: RefCell::default(),
         };
         table.start_afresh(FIRST_ROWS);
@@ -151,6 +153,7 @@ impl Table {
 
     fn start_afresh(&self, rows: usize) {
         self.questions[..rows].iter().for_each(|it| it.set(MaybeUninit::new(Question::NONE)));
+        self.keys.borrow_mut().resize(rows, None);
         self.mask.set(rows - 1);
     }
 
@@ -200,14 +203,13 @@ impl Table {
         if is_long || matches!(action, Action::Insert) {
             return Some(entry);
         }
-        let mut keys = self.keys.borrow_mut();
         let rows = self.mask.get() + 1;
-        if keys.len() == rows * KEYS_PER_ROW {
-            self.start_afresh(ROWS.min(rows * 4));
-            keys.clear();
+        self.misses.update(|misses| misses + 1);
+        if rows < ROWS && self.misses.get() == rows * MISSES_PER_ROW {
+            self.start_afresh(rows * 4);
         }
-        keys.push(key.clone());
         let row = question.hash(id) & self.mask.get();
+        self.keys.borrow_mut()[row] = Some(key.clone());
         self.entries[row].set(MaybeUninit::new(entry));
         self.questions[row].set(MaybeUninit::new(question));
         Some(entry)
