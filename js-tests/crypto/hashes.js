@@ -65,3 +65,4 @@ try {
 } catch (error) {
   console.log(error.name);
 }
+console.log(['pseudoRandomBytes', 'prng', 'rng'].map((name) => crypto[name](5).length));

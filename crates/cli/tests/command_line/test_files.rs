@@ -162,6 +162,21 @@ fn a_mocha_project_has_its_configuration_and_one_process() {
 }
 
 #[test]
+fn avas_files_are_found_with_the_extensions_that_it_is_given() {
+    let test = "import test from 'ava'; test('works', (t) => t.pass())";
+    let names = ["test/a.js", "test/b.ts", "test/helpers/c.ts", "lib/d.test.js", "lib/e.test.ts"];
+    for (settings, found) in [
+        ("{}", ["lib/d.test.js", "test/a.js"]),
+        (r#"{ "extensions": ["ts"] }"#, ["lib/e.test.ts", "test/b.ts"]),
+        (r#"{ "extensions": { "ts": "module" } }"#, ["lib/e.test.ts", "test/b.ts"]),
+    ] {
+        let manifest = format!(r#"{{ "scripts": {{ "test": "ava" }}, "ava": {settings} }}"#);
+        let project = project(&names.map(|name| (name, test))).with("package.json", &manifest);
+        assert_eq!(project.verdicts(&[]), found.map(|name| format!("pass {name}: works")));
+    }
+}
+
+#[test]
 fn aliases_and_set_up_files_come_from_the_configuration() {
     let check = "import { one } from '@/one'; test('finds', () => { if (one !== globalThis.ready) throw 1 })";
     let files = [("src/one.ts", "export const one: number = 1"), ("a.test.ts", check)];

@@ -40,7 +40,7 @@ impl Vm {
                 $(let value = $value; unsafe { (&raw mut (*frame).$field).write(value) };)*
             };
         }
-        forget(function.environments.clone());
+        function.environments.retain();
         fill! {
             code_block: function.code.clone(),
             realm: function.realm.clone(),

@@ -1,6 +1,7 @@
 'use strict';
 
 const native = require('internal/crypto/native');
+const random = require('internal/crypto/random');
 const { defineLazy } = require('internal/inherit');
 const { checkObject, checkType, lacking } = require('internal/validate');
 
@@ -21,7 +22,9 @@ const keys = () => require('internal/crypto/keys');
 const web = () => require('internal/crypto/web').crypto;
 
 module.exports = {
-  ...require('internal/crypto/random'),
+  ...random,
+  // Node's old names, which packages for cookies and passwords still call.
+  ...Object.fromEntries(['pseudoRandomBytes', 'prng', 'rng'].map((name) => [name, random.randomBytes])),
   ...lacking('crypto', LACKING.split(/\s+/)),
   getHashes: native.getHashes,
   timingSafeEqual: native.timingSafeEqual,

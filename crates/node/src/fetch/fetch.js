@@ -94,7 +94,8 @@ async function verify(answer, integrity) {
 /** @param {unknown} input */
 async function fetch(input, init = undefined) {
   const plan = planOf(input, init);
-  const { leader, settings } = plan;
+  const { dispatcher, leader, settings } = plan;
+  if (dispatcher != null) throw require('internal/errors').unsupported('the dispatcher option of fetch');
   try {
     if (leader?.aborted) throw leader.reason;
     const answer = await (isHttp(plan.url) ? follow(plan) : require('internal/fetch/local')(plan.url, settings.method));

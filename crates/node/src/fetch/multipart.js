@@ -15,7 +15,8 @@ const quote = (name) => `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
 
 /** @param {Entry[]} entries */
 function writeMultipart(entries) {
-  const boundary = `----formdata-${require('crypto').randomBytes(12).toString('hex')}`;
+  // It is as long as Node's, since tests pin the length of a body.
+  const boundary = `----formdata-jsrun-${require('crypto').randomBytes(7).toString('hex').slice(1)}`;
   const parts = entries.flatMap(([name, value]) => {
     const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quote(withCrLf(name))}`;
     if (typeof value === 'string') return Buffer.from(`${head}\r\n\r\n${withCrLf(value)}\r\n`);

@@ -43,6 +43,7 @@ const DEFAULTS = {
  * @property {typeof DEFAULTS} settings
  * @property {InstanceType<typeof import('internal/fetch/headers').Fields>} fields
  * @property {InstanceType<typeof import('internal/fetch/body').Body> | null} body
+ * @property {unknown} dispatcher A request may carry one, but cannot be sent through it.
  * @property {AbortSignal | null} leader The signal that it was given.
  * @property {AbortSignal} [signal] Its own, which follows that one, once a script has asked for it.
  */
@@ -86,7 +87,6 @@ function settingsOf(inherited, init) {
   if (keepalive !== undefined) settings.keepalive = Boolean(keepalive);
   const { cache, mode } = settings;
   if (init.window != null) throw new TypeError("'window' option 'client' must be null");
-  if (init.dispatcher != null) throw require('internal/errors').unsupported('the dispatcher option of fetch');
   if (mode === 'navigate') throw new TypeError('Request constructor: invalid request mode navigate.');
   if (mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(settings.method)) {
     throw new TypeError(`'${settings.method} is unsupported in no-cors mode.`);
@@ -112,7 +112,7 @@ function planOf(input, options) {
     throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${input}`);
   }
   const settings = settingsOf(base?.settings ?? DEFAULTS, init);
-  const { body: content, headers, signal = base?.leader ?? null } = init;
+  const { body: content, dispatcher = base?.dispatcher, headers, signal = base?.leader ?? null } = init;
   const leader = leaderOf(signal);
   const fields = base && headers === undefined ? base.fields.copy() : fieldsFrom(headers);
   if ((content ?? base?.body) != null && /^(GET|HEAD)$/.test(settings.method)) {
@@ -122,13 +122,13 @@ function planOf(input, options) {
     if (base?.body?.isUsable === false) {
       throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
     }
-    return { url, settings, fields, leader, body: base?.body?.handOver() ?? null };
+    return { url, settings, fields, leader, dispatcher, body: base?.body?.handOver() ?? null };
   }
   const body = bodyFrom(content);
   if (!body.parts && settings.keepalive) throw new TypeError('keepalive');
   if (!body.parts && init.duplex === undefined) throw new TypeError('RequestInit: duplex option is required when sending a body.');
   fields.setDefault('content-type', body.type);
-  return { url, settings, fields, leader, body };
+  return { url, settings, fields, leader, dispatcher, body };
 }
 
 class Request {

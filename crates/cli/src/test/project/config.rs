@@ -219,10 +219,15 @@ impl Config {
         self.variables.extend(sources.pairs("environmentVariables"));
         let mut files = [sources.files("spec", "**"), sources.texts(&["files"])].concat();
         if files.iter().all(|pattern| pattern.starts_with('!')) {
-            let usual = ["{,src/,source/}test.*", "**/test-*", "**/{test,tests,__tests__}/**"];
-            files.extend(
-                usual.map(|it| format!("{it}{}", if it.ends_with("**") { "/*js" } else { "js" })),
-            );
+            // They are a list, or the keys of a map.
+            let mut extensions = sources.texts(&["extensions"]);
+            extensions.extend(sources.pairs("extensions").into_iter().map(|(name, _)| name));
+            extensions.extend(sources.values(&["typescript"]).map(|_| "ts".into()));
+            let extensions = Some(extensions.join(",")).filter(|it| !it.is_empty());
+            let extensions = extensions.unwrap_or("js,cjs,mjs".into());
+            let usual = ["{,src/,source/}test", "**/test-*", "**/*.{test,spec}"];
+            let usual = usual.into_iter().chain(["**/{test,tests,__tests__}/**/*"]);
+            files.extend(usual.map(|it| format!("{it}.{{{extensions}}}")));
             files.push("!**/{fixture,fixtures,helper,helpers,__fixtures__,__helpers__}".into());
         }
         files.push("!**/_[!_]*".into());

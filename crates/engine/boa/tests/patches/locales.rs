@@ -31,6 +31,16 @@ fn what_is_unsupported_is_named() {
 }
 
 #[test]
+fn methods_for_ranges_of_dates_can_be_bound_and_say_that_they_are_lacking() {
+    for name in ["formatRange", "formatRangeToParts"] {
+        let source =
+            format!("var format = Intl.DateTimeFormat(); format.{name}.bind(format)(0, 1)");
+        let error = run(&mut Context::default(), &source).unwrap_err().to_string();
+        assert!(error.contains("formatRange is not supported"), "{error}");
+    }
+}
+
+#[test]
 fn a_long_language_is_passed_over() {
     let source = "[(1.5).toLocaleString('default') === (1.5).toLocaleString(),
         (1.5).toLocaleString(['generic-US', 'de']), Intl.Collator.supportedLocalesOf('default').length].join(' ')";

@@ -29,6 +29,7 @@ pub enum Role {
 pub struct Rules {
     pub role: Role,
     pub max_head_size: usize,
+    /// A server refuses more. A client frames the body by them all, and then drops the rest.
     pub max_fields: usize,
     /// Takes sloppy lines in a head, but still no ambiguous length.
     pub is_lenient: bool,
@@ -188,7 +189,8 @@ impl Decoder {
         if self.unread().is_empty() || !self.find_blank_line()? {
             return Ok(Step::Starved);
         }
-        let head = Head::parse(self.scanned(), self.scan.lines, &self.rules)?;
+        let mut head = Head::parse(self.scanned(), self.scan.lines, &self.rules)?;
+        head.fields.truncate(self.rules.max_fields);
         self.consume_scanned();
         self.persists = head.persists;
         self.stage = match head.extent {
@@ -251,7 +253,8 @@ impl Decoder {
             let allowance = if is_start { START_LINE_ALLOWANCE } else { FIELD_ALLOWANCE };
             let size = self.scan.size + len.saturating_sub(allowance).max(1);
             let fields = self.scan.lines.saturating_sub(start_lines);
-            if size > self.rules.max_head_size || fields > self.rules.max_fields {
+            let has_too_many = self.rules.role == Role::Server && fields > self.rules.max_fields;
+            if size > self.rules.max_head_size || has_too_many {
                 return Err(Fault::HeadTooLarge);
             } else if !is_whole {
                 return Ok(false);
