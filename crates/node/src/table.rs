@@ -120,7 +120,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
             "watch_list", "watch_tree", "watchers",
         ],
         "http" => [
-            "agent", "errors", "exchange", "incoming", "outgoing", "request",
+            "agent", "errors", "exchange", "incoming", "outgoing", "parser", "request",
             "response", "server", "session", "status", "target", "wire",
         ],
         "https" => ["agent", "server"],

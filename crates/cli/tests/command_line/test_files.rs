@@ -162,6 +162,16 @@ fn a_mocha_project_has_its_configuration_and_one_process() {
 }
 
 #[test]
+fn the_loop_turns_as_often_between_tests_as_under_mocha() {
+    let source = "let turns = 0, last;
+        (function count() { if (++turns < 99) setImmediate(count) })();
+        const since = (expected) => () => { if (turns - last !== expected) throw turns - last; last = turns };
+        describe('a', () => { it('starts', () => { last = turns }); it('follows', since(4));
+          describe('b', () => { it('starts', () => { last = turns }); it('follows', since(6)) }) })";
+    assert!(project(&[("a.test.js", source)]).test(&[], 0).contains("4 passed"));
+}
+
+#[test]
 fn avas_files_are_found_with_the_extensions_that_it_is_given() {
     let test = "import test from 'ava'; test('works', (t) => t.pass())";
     let names = ["test/a.js", "test/b.ts", "test/helpers/c.ts", "lib/d.test.js", "lib/e.test.ts"];

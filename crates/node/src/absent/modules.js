@@ -7,6 +7,7 @@ const { unsupported } = require('internal/errors');
 
 /** The functions and classes of each module. One in a dotted name belongs to a nested object. */
 const REFUSED = /** @type {Record<string, string>} */ ({
+  _http_common: '_checkInvalidHeaderChar _checkIsHttpToken freeParser prepareError',
   cluster: 'Worker disconnect fork setupMaster setupPrimary',
   dgram: 'Socket createSocket',
   domain: 'Domain create createDomain',
@@ -39,6 +40,7 @@ const words = (text) => text.split(/\s+/);
 
 /** What else each module holds. */
 const FACTS = /** @type {Record<string, () => object>} */ ({
+  _http_common: () => ({ ...require('internal/http/parser') }),
   cluster: () =>
     Object.assign(new (require('events'))(), {
       isWorker: false,
@@ -71,6 +73,9 @@ const FACTS = /** @type {Record<string, () => object>} */ ({
 
 /** @param {string} id */
 exports.standIn = (id) => {
+  // Node's other undocumented modules are pieces of these two.
+  const whole = /^_(http|tls)_/.exec(id)?.[1];
+  if (whole && !Object.hasOwn(REFUSED, id)) return require(whole);
   if (!Object.hasOwn(REFUSED, id)) throw unsupported(`the module node:${id}`);
   const module = /** @type {Record<string, any>} */ (FACTS[id]?.() ?? {});
   for (const path of words(REFUSED[id])) {

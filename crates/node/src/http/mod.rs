@@ -7,6 +7,7 @@ mod fields;
 mod framing;
 mod outgoing;
 mod session;
+mod tokens;
 mod wire;
 
 use std::cell::Cell;
@@ -23,7 +24,7 @@ pub(super) fn module(context: &mut Context) -> JsResult<JsValue> {
         Members::new(context)
             .value("METHODS", methods)
             .method("now", 0, |_, _, context| Ok(now(context).into()));
-    wire::add(outgoing::add(fields::add(members))).into_result()
+    wire::add(outgoing::add(fields::add(tokens::add(members)))).into_result()
 }
 
 /// On the wire each byte of a head is one character.

@@ -35,6 +35,16 @@ export const SOURCE: unique symbol;
 /** Lets the rest of a body go by unseen. */
 export function discard(message: object): void;
 
+/** The headers, minor version, whether it upgrades and persists, and the method and target or status and reason. */
+export type HeadToken = ['head', string[], number, boolean, boolean, string | number, string];
+/** An end has the trailers, and a fault a code and a reason. Their number counts the bytes that are left. */
+export type Token = HeadToken | ['body', Buffer] | ['end', string[], number] | ['fault', string, string, number];
+export function openTokens(isClient: boolean, maxHeadSize: number, isLenient: boolean): object;
+/** `null` says that no more bytes will come. */
+export function feedTokens(tokens: object, chunk: Uint8Array | null): void;
+export function nextToken(tokens: object): Token | undefined;
+export function skipBody(tokens: object): void;
+
 /** The method of a client's request, or the settings of a server. */
 export type Side = string | { ServerResponse: Function; responseOptions: object; uniqueHeaders?: string[] };
 

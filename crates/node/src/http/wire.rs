@@ -78,7 +78,7 @@ pub(super) fn discard(message: &JsObject, context: &mut Context) -> JsResult<()>
     call_method(message, hot!("read"), &[0.into()], context).map(drop)
 }
 
-fn raw(fields: &[Field], context: &mut Context) -> JsValue {
+pub(super) fn raw(fields: &[Field], context: &mut Context) -> JsValue {
     let mut texts = Vec::with_capacity(2 * fields.len());
     texts.extend(fields.iter().flat_map(|field| [latin1(&field.name), latin1(&field.value)]));
     bind::array(texts, context)

@@ -33,6 +33,14 @@ fn a_hot_property_is_read_and_written_as_by_a_script() {
 }
 
 #[test]
+fn for_in_asks_a_proxy_for_its_prototype() {
+    let source = "var keys = []; for (var key in new Proxy({ __proto__: { a: 1 }, b: 1 }, {})) keys.push(key); keys";
+    assert_eq!(crate::support::eval_in(&mut boa_engine::Context::default(), source), "b,a");
+    let circle = "var o = {}; o.__proto__ = new Proxy(o, {}); try { for (var key in o); } catch (e) { e.name }";
+    assert_eq!(crate::support::eval_in(&mut boa_engine::Context::default(), circle), "RangeError");
+}
+
+#[test]
 fn a_proxy_from_the_builder_shares_no_cache_with_plain_objects() {
     use boa_engine::object::builtins::JsProxy;
     use boa_engine::{Context, JsObject, js_string};

@@ -103,6 +103,11 @@ impl Decoder {
         self.is_input_over = true;
     }
 
+    /// Takes the message whose head came last to have no body.
+    pub fn skip_body(&mut self) {
+        self.stage = Stage::Counted(0);
+    }
+
     pub fn unread(&self) -> &[u8] {
         &self.buffer[self.read..]
     }

@@ -149,8 +149,19 @@ const describe = withForms((title, fn, options) =>
   currentTask(FACE).define(Suite, title, options, (suite) => void fn?.call(new Runnable(suite))),
 );
 
+/**
+ * Between tests Mocha lets the loop turn twice for each suite around them, in which sockets may close.
+ * @type {import('internal/test/task').Work}
+ */
+async function idle(test) {
+  const turn = () => new Promise((resolve) => timers.setImmediate(resolve));
+  for (let suite = test.parent; suite?.parent; suite = suite.parent) await turn().then(turn);
+  await turn();
+}
+
 const it = withForms((title, fn, options) => {
   const suite = currentTask(FACE);
+  if (!root.hooks.afterEach.some((hook) => hook.fn === idle)) root.addHook('afterEach', idle);
   return suite.define(Test, title, { ...options, skip: !fn }, fn ? work(fn, suite, limitOf) : () => {});
 });
 
