@@ -19,3 +19,7 @@ for (const item of 'abcd') source.emit('item', item);
 source.emit('end');
 for await (const [item] of items) console.log(item);
 console.log(source.eventNames());
+
+const facade = { on: source.on.bind(source), once: source.once.bind(source) };
+setImmediate(() => source.emit('exit', 0));
+console.log(await once(facade, 'exit'));

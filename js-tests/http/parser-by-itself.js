@@ -1,4 +1,4 @@
-// What nock and msw ask of Node's undocumented modules.
+// What nock asks of Node's undocumented modules.
 const { HTTPParser, methods } = require('_http_common');
 
 function parse(type, pieces, answer) {

@@ -28,6 +28,7 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     ("internal/crypto/subtle", &["CryptoKey", "SubtleCrypto"]),
     ("internal/url/whatwg", &["URL", "URLSearchParams"]),
     ("internal/buffer/blob", &["Blob", "File"]),
+    ("internal/os/navigator", &["Navigator", "navigator"]),
     // Web streams and fetch.
     ("stream/web", &["ReadableStream", "ReadableStreamDefaultReader", "ReadableStreamBYOBReader"]),
     ("stream/web", &["ReadableStreamDefaultController", "ReadableByteStreamController"]),
@@ -43,6 +44,9 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     ("internal/fetch/request", &["Request"]),
     ("internal/fetch/response", &["Response"]),
 ];
+
+/// A browser's `navigator` tells of a browser.
+const NOT_IN_BROWSERS: &[&str] = &["Buffer", "Navigator", "navigator"];
 
 pub(crate) fn install(context: &mut Context) {
     let global = context.global_object();
@@ -60,7 +64,7 @@ pub(crate) fn install(context: &mut Context) {
     let globals = Members::of(&global, context).hidden();
     globals.lazy("console", |context| builtin::require("console", context));
     for &(module, names) in EXPORTED_GLOBALS {
-        for &name in names.iter().filter(|&&name| !is_browser || name != "Buffer") {
+        for &name in names.iter().filter(|name| !is_browser || !NOT_IN_BROWSERS.contains(name)) {
             // As on the web, classes are not enumerable.
             let is_class = name.starts_with(char::is_uppercase);
             let globals = Members::of(&global, context);

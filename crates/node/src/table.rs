@@ -129,6 +129,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "net" => [
             "block_list", "channel", "dial", "endpoint", "errors", "server", "socket", "socket_address",
         ],
+        "os" => ["navigator"],
         "path" => ["glob"],
         "perf_hooks" => ["entries", "histogram", "members", "observer", "spans"],
         "process" => ["extras", "stdin", "stdout"],

@@ -33,6 +33,10 @@ fn call(files: &dyn FileSystem, root: &Path, seed: u64) -> String {
         0 | 1 => "mkdir ".to_owned() + &show(files.make_dir(&path, 0o755)),
         2 => "rmdir ".to_owned() + &show(files.remove_dir(&path)),
         3 => "unlink ".to_owned() + &show(files.remove_file(&path)),
+        // With a trailing slash it can be wrong in two ways, and kernels differ in which they tell.
+        4 if name.ends_with('/') || other.ends_with('/') => {
+            format!("rename {}", files.rename(&path, &to).is_ok())
+        }
         4 => "rename ".to_owned() + &show(files.rename(&path, &to)),
         5 => "link ".to_owned() + &show(files.link(&path, &to)),
         // A target with `..` could lead out of the root.

@@ -173,7 +173,7 @@ fn the_loop_turns_as_often_between_tests_as_under_mocha() {
 
 #[test]
 fn avas_files_are_found_with_the_extensions_that_it_is_given() {
-    let test = "import test from 'ava'; test('works', (t) => t.pass())";
+    let test = "import test from 'ava'; test.skip('works', () => {})";
     let names = ["test/a.js", "test/b.ts", "test/helpers/c.ts", "lib/d.test.js", "lib/e.test.ts"];
     for (settings, found) in [
         ("{}", ["lib/d.test.js", "test/a.js"]),
@@ -182,7 +182,7 @@ fn avas_files_are_found_with_the_extensions_that_it_is_given() {
     ] {
         let manifest = format!(r#"{{ "scripts": {{ "test": "ava" }}, "ava": {settings} }}"#);
         let project = project(&names.map(|name| (name, test))).with("package.json", &manifest);
-        assert_eq!(project.verdicts(&[]), found.map(|name| format!("pass {name}: works")));
+        assert_eq!(project.verdicts(&[]), found.map(|name| format!("skip {name}: works")));
     }
 }
 

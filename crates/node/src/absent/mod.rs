@@ -3,12 +3,10 @@
 //! The modules that it lacks are in `modules.js`.
 
 const ABSENT: &str = "
-    CloseEvent ErrorEvent
-    Navigator PerformanceResourceTiming QuotaExceededError Storage URLPattern WebAssembly WebSocket
-    Worker XMLHttpRequest localStorage navigator process._getActiveHandles
-    process._getActiveRequests process.binding
+    CloseEvent ErrorEvent PerformanceResourceTiming QuotaExceededError Storage URLPattern
+    WebAssembly WebSocket Worker XMLHttpRequest localStorage sessionStorage
+    process._getActiveHandles process._getActiveRequests process.binding
     process.addUncaughtExceptionCaptureCallback process.finalization process.report
-    sessionStorage
     console.context console.createTask crypto.constants crypto.secureHeapUsed
     diagnostics_channel.BoundedChannel fs.Utf8Stream fs.lchmod fs.lchmodSync fs/promises.lchmod
     http.CloseEvent http.MessageEvent http.WebSocket perf_hooks.PerformanceResourceTiming

@@ -7,7 +7,7 @@ use crate::absent::subject_of;
 const OF_THE_DOM: &str = "
     Audio DOMParser Document Element FileReader HTMLElement Image IntersectionObserver KeyboardEvent
     MouseEvent MutationObserver ResizeObserver alert confirm customElements document getComputedStyle
-    history innerHeight innerWidth location matchMedia prompt screen";
+    history innerHeight innerWidth location matchMedia navigator prompt screen";
 const OF_THE_BROWSER_MODEL: &str = "
     TaskController TaskSignal addEventListener cancelAnimationFrame cancelIdleCallback dispatchEvent
     postMessage removeEventListener reportError requestAnimationFrame requestIdleCallback scheduler

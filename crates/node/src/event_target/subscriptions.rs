@@ -109,7 +109,10 @@ impl Subscriptions {
         let all = std::mem::take(&mut *self.0.borrow_mut());
         all.iter().try_for_each(|subscription| match subscription {
             Subscription::Event(Source::Emitter(emitter), entry) => {
-                bind::call_method(emitter, hot!("removeListener"), entry, context).map(drop)
+                // Some packages wait on a facade that has only `on` and `once`.
+                let remove = hot!("removeListener").get(emitter, context)?.as_callable();
+                remove
+                    .map_or(Ok(()), |it| it.call(&emitter.clone().into(), entry, context).map(drop))
             }
             Subscription::Event(Source::Target(target), entry) => {
                 bind::call_method(target, key!("removeEventListener"), entry, context).map(drop)

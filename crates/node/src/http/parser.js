@@ -1,5 +1,5 @@
 'use strict';
-// Node's undocumented `HTTPParser`, on which nock and msw build their stand-ins for sockets.
+// Node's undocumented `HTTPParser`, on which nock builds its stand-ins for sockets.
 
 const { METHODS, feedTokens, nextToken, openTokens, skipBody } = require('internal/http/native');
 const { MAX_HEADER_SIZE } = require('internal/http/wire');

@@ -70,7 +70,14 @@ impl List {
                 Some(_) => "Transfer list contains duplicate MessagePort",
                 None => return Ok(()),
             },
-            _ => invalid,
+            _ => {
+                let class = object.get(JsSymbol::to_string_tag(), context)?.as_string();
+                let class = class.unwrap_or_default().to_std_string_lossy();
+                if STREAMS.contains(&class.as_str()) {
+                    return Err(errors::unsupported(&format!("transferring a {class}"), context));
+                }
+                invalid
+            }
         };
         Err(refusal(problem, context))
     }
@@ -86,6 +93,9 @@ impl List {
         Ok(())
     }
 }
+
+/// The classes that Node can move, and not copy.
+pub(super) const STREAMS: [&str; 3] = ["ReadableStream", "WritableStream", "TransformStream"];
 
 const UNSUPPORTED: &str = "Cannot transfer object of unsupported type.";
 

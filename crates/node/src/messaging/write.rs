@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::form::{ERRORS, Serialised, Tag, VIEWS};
 use super::port::Port;
-use super::transfer::{List, Mark, refusal};
+use super::transfer::{List, Mark, STREAMS, refusal};
 use crate::event_target::target::Target;
 
 const UNSUPPORTED: &str = "Cannot clone object of unsupported type.";
@@ -276,9 +276,7 @@ impl Writer<'_> {
             "URL" | "URLSearchParams" | "Headers" | "Request" | "Response" | "FormData" => {
                 return Err(refusal(UNSUPPORTED, self.context));
             }
-            "ReadableStream" | "WritableStream" | "TransformStream" => {
-                return Err(refusal(UNLISTED, self.context));
-            }
+            class if STREAMS.contains(&class) => return Err(refusal(UNLISTED, self.context)),
             _ => return Ok(false),
         }
         let given = [object.clone().into(), name.into()];
