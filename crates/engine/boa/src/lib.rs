@@ -83,6 +83,8 @@ mod frames;
 #[warn(clippy::all)]
 mod interpreter;
 #[warn(clippy::all)]
+mod key_index;
+#[warn(clippy::all)]
 mod known_names;
 #[warn(clippy::all)]
 mod native_iterators;

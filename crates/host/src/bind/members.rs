@@ -45,8 +45,7 @@ impl<'a> Members<'a> {
     }
 
     pub fn method(self, name: &str, length: usize, body: Native) -> Self {
-        let function = (self.make)(name, length, NativeFunction::from_fn_ptr(body), self.context);
-        self.value(name, function)
+        self.function(name, length, NativeFunction::from_fn_ptr(body))
     }
 
     /// A method whose body carries plain data.
@@ -56,7 +55,11 @@ impl<'a> Members<'a> {
         length: usize,
         body: impl Fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue> + Copy + 'static,
     ) -> Self {
-        let body = NativeFunction::from_copy_closure(body);
+        self.function(name, length, NativeFunction::from_copy_closure(body))
+    }
+
+    fn function(self, name: &str, length: usize, body: NativeFunction) -> Self {
+        self.object.expect_no_twin();
         let function = (self.make)(name, length, body, self.context);
         self.value(name, function)
     }

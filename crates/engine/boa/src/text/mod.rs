@@ -27,10 +27,19 @@ pub(crate) fn address(string: &JsString) -> usize {
 /// Hashes `string`. A long one is read only the first time.
 #[inline]
 pub(crate) fn hash(string: &JsString, state: &mut impl Hasher) {
-    if string.len() < long_strings::LONG {
-        string.hash(state);
-    } else {
-        state.write_u64(long_strings::hash(string));
+    match string.as_str().variant() {
+        _ if string.len() >= long_strings::LONG => state.write_u64(long_strings::hash(string)),
+        JsStrVariant::Latin1(bytes) => state.write(bytes),
+        JsStrVariant::Utf16(units) => hash_units(units, state),
+    }
+}
+
+/// Text that would fit in bytes hashes as those do.
+#[inline(never)]
+fn hash_units(units: &[u16], state: &mut impl Hasher) {
+    match units.iter().map(|&unit| u8::try_from(unit)).collect::<Result<Vec<_>, _>>() {
+        Ok(bytes) => state.write(&bytes),
+        Err(_) => units.hash(state),
     }
 }
 
