@@ -7,6 +7,7 @@ use std::rc::Rc;
 use boa_engine::{Context, JsResult, JsString, Module};
 use rustc_hash::FxHashMap;
 
+use super::reuse;
 use super::scan::imports::Imports;
 use crate::bind;
 use crate::bind::file_url::href_of;
@@ -61,22 +62,20 @@ impl Registry {
 
     pub fn imports(&self, module: &Module, context: &Context) -> Rc<Imports> {
         let scan = || {
-            let text = module
-                .path()
-                .and_then(|path| State::of(context).sources.borrow().get(path).cloned());
-            Rc::new(text.map(|text| Imports::scan(&text)).unwrap_or_default())
+            let path = module.path()?;
+            let text = State::of(context).sources.borrow().get(path).cloned()?;
+            Some(reuse::imports(path, &text, context))
         };
         let mut sources = self.sources.borrow_mut();
         sources
             .get_mut(module)
-            .map(|source| source.imports.get_or_insert_with(scan).clone())
+            .map(|source| source.imports.get_or_insert_with(|| scan().unwrap_or_default()).clone())
             .unwrap_or_default()
     }
 
     /// For a module whose code is not the text of its file.
-    pub fn scan_imports(&self, module: &Module, code: &str) {
-        let imports = Some(Rc::new(Imports::scan(code)));
-        self.sources.borrow_mut().entry(module.clone()).or_default().imports = imports;
+    pub fn set_imports(&self, module: &Module, imports: Rc<Imports>) {
+        self.sources.borrow_mut().entry(module.clone()).or_default().imports = Some(imports);
     }
 
     pub fn target(&self, module: &Module, specifier: &str) -> Option<Module> {

@@ -9,6 +9,7 @@ use boa_engine::{Context, FunctionBlueprint, JsObject, JsResult, Module, ModuleB
 use rustc_hash::FxHashMap;
 
 use super::origins::source;
+use super::scan::imports::Imports;
 
 /// The latest text of each file, and what was made of it.
 type Shelf<T> = RefCell<FxHashMap<PathBuf, (Box<str>, Rc<T>)>>;
@@ -20,6 +21,7 @@ pub struct CodeCache(Rc<Shelves>);
 struct Shelves {
     functions: Shelf<FunctionBlueprint>,
     modules: Shelf<ModuleBlueprint>,
+    imports: Shelf<Imports>,
     /// The names that the modules refer to, while no runtime has them.
     interner: RefCell<Interner>,
 }
@@ -65,6 +67,14 @@ pub(super) fn module(path: &Path, text: &str, context: &mut Context) -> JsResult
             Ok(find(&cache.0.modules, path, text, make)?.build(context))
         }
         None => Module::parse(source(path, text, context), None, context),
+    }
+}
+
+pub(super) fn imports(path: &Path, text: &str, context: &Context) -> Rc<Imports> {
+    let scan = || Imports::scan(text);
+    match CodeCache::of(context) {
+        Some(cache) => find(&cache.0.imports, path, text, || Ok(scan())).unwrap_or_default(),
+        None => Rc::new(scan()),
     }
 }
 

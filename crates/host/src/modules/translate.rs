@@ -83,7 +83,8 @@ pub(super) fn compile(
 pub(super) fn module(path: &Path, source: &str, context: &mut Context) -> JsResult<Module> {
     let translation = javascript(Format::Module, path, source, context)?;
     let module = compile::module(path, &translation.code, context)?;
-    Registry::of(context)?.scan_imports(&module, &translation.code);
+    Registry::of(context)?
+        .set_imports(&module, super::reuse::imports(path, &translation.code, context));
     Ok(module)
 }
 

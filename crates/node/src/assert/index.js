@@ -9,7 +9,6 @@ const {
   structuralEqual,
 } = require('internal/assert/binding');
 const { coded, invalidArgType, invalidArgValue } = require('internal/errors');
-const { isRegExp } = require('util/types');
 const AssertionError = require('internal/assert/error');
 
 /** @typedef {{ diff?: string, skipPrototype?: boolean }} Settings */
@@ -90,7 +89,8 @@ function matching(name, wanted) {
    * @param {unknown[]} message
    */
   function assertion(actual, expected, ...message) {
-    if (!isRegExp(expected)) throw invalidArgType('regexp', 'an instance of RegExp', expected);
+    if (!require('util/types').isRegExp(expected))
+      throw invalidArgType('regexp', 'an instance of RegExp', expected);
     if (
       typeof actual === 'string' &&
       (RegExp.prototype.exec.call(expected, actual) !== null) === wanted

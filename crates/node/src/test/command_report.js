@@ -2,9 +2,11 @@
 // The report under `jsrun test`: records for the command to show. Its `test/record.rs` reads them.
 
 const process = require('process');
-const { inspect } = require('internal/inspect/native');
 const native = require('internal/test/native');
 const { Test } = require('internal/test/task');
+
+/** @type {(value: unknown, options?: import('util').InspectOptions) => string} Only a failure needs it. */
+const inspect = (value, options = {}) => require('internal/inspect/native').inspect(value, options);
 
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
 

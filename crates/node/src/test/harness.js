@@ -2,7 +2,6 @@
 // The root of the tree, and its ties to the process: when tests begin and end, and stray errors.
 
 const process = require('process');
-const { inspect } = require('internal/inspect/native');
 const { entryEvaluation, settings } = require('internal/test/native');
 const { Task, running } = require('internal/test/task');
 const { longestWait } = require('internal/timers/backlog');
@@ -147,7 +146,8 @@ const listeners = {
     if (face?.rejections === 'late') unhandled.set(promise, [running.getStore(), reason]);
     else if (face?.rejections !== 'noted') blame(reason, 'unhandledRejection');
     else if (process.listenerCount('unhandledRejection') === 1) {
-      innermost(root)[0].diagnostics.push(`an unhandled rejection, which its runner ignores: ${inspect(reason).split('\n')[0]}`);
+      const [line] = require('internal/inspect/native').inspect(reason).split('\n');
+      innermost(root)[0].diagnostics.push(`an unhandled rejection, which its runner ignores: ${line}`);
     }
   },
   rejectionHandled: (promise) => unhandled.delete(promise),
