@@ -47,7 +47,7 @@ class HTTPParser {
 
   /** @type {(index: number, ...values: unknown[]) => unknown} */
   #tell(index, ...values) {
-    return Reflect.get(this, index)?.apply(this, values);
+    return Object(this)[index]?.apply(this, values);
   }
 
   /** @param {number} length */

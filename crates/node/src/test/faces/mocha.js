@@ -151,7 +151,7 @@ const describe = withForms((title, fn, options) =>
 
 /**
  * Between tests Mocha lets the loop turn twice for each suite around them, in which sockets may close.
- * @type {import('internal/test/task').Work}
+ * @param {Parameters<import('internal/test/task').Work>[0]} test
  */
 async function idle(test) {
   const turn = () => new Promise((resolve) => timers.setImmediate(resolve));
