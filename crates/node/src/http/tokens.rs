@@ -31,13 +31,13 @@ pub(super) fn add(exports: Members<'_>) -> Members<'_> {
         .method("feedTokens", 2, |_, arguments, context| {
             let chunk = arguments.get_or_undefined(1);
             if chunk.is_null() {
-                return with_decoder(arguments, context, |decoder, _| Ok(decoder.finish().into()));
+                return change(arguments, context, Decoder::finish);
             }
             let bytes = ByteView::expect_uint8("chunk", chunk, context)?;
-            with_decoder(arguments, context, |it, _| Ok(bytes.read(|bytes| it.push(bytes)).into()))
+            change(arguments, context, |decoder| bytes.read(|bytes| decoder.push(bytes)))
         })
         .method("skipBody", 1, |_, arguments, context| {
-            with_decoder(arguments, context, |decoder, _| Ok(decoder.skip_body().into()))
+            change(arguments, context, Decoder::skip_body)
         })
         .method("nextToken", 1, |_, arguments, context| with_decoder(arguments, context, next))
 }
@@ -52,6 +52,17 @@ fn with_decoder(
     let tokens = object.as_ref().and_then(JsObject::downcast_mut::<Tokens>);
     let mut tokens = tokens.ok_or_else(|| errors::invalid_this("HTTPParser", context))?;
     work(&mut tokens.0, context)
+}
+
+fn change(
+    arguments: &[JsValue],
+    context: &mut Context,
+    work: impl FnOnce(&mut Decoder),
+) -> JsResult<JsValue> {
+    with_decoder(arguments, context, |decoder, _| {
+        work(decoder);
+        Ok(JsValue::undefined())
+    })
 }
 
 fn next(decoder: &mut Decoder, context: &mut Context) -> JsResult<JsValue> {
