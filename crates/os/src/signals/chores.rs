@@ -102,7 +102,9 @@ pub(super) fn succumb_to(signal: i32) {
     if FATAL.contains(&signal) {
         let _ending = do_chores();
         relay::give_default_action(signal);
-        // SAFETY: `kill` takes any numbers.
-        unsafe { libc::kill(libc::getpid(), signal) };
+        // `kill` may return while the signal still waits for another thread, and `raise` does
+        // nothing if this thread blocks it.
+        // SAFETY: both take any numbers.
+        unsafe { (libc::kill(libc::getpid(), signal), libc::raise(signal)) };
     }
 }
