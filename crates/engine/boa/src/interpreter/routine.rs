@@ -55,6 +55,8 @@ pub(super) enum Outcome {
     Jump(JsValue),
     /// The machine is now in another frame.
     Moved,
+    /// Nothing was done, and the general routine could do no more.
+    ForTheLoop,
 }
 
 /// The work of one action.
@@ -148,6 +150,7 @@ unsafe fn routine<W: Work, const T: u8, const O: u8>(
             machine.drop_and_go_on(old)
         }
         Some(Outcome::Moved) => machine.go_on(),
+        Some(Outcome::ForTheLoop) => Stop { step, gave_up: true },
         None if T == ANY => Stop { step, gave_up: true },
         None => {
             cold_path();

@@ -37,15 +37,15 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
 
     #[inline(always)]
     pub(super) unsafe fn call_bytecode(&mut self, count: u32) -> Option<Outcome> {
-        // The general routine could do no more.
-        if self.slowly().is_some() || !watch::may_call_quickly() {
-            return None;
+        if !watch::may_call_quickly() {
+            return Some(Outcome::ForTheLoop);
         }
         self.enter_with(
             #[inline(always)]
             |this| calls::enter_from_bytecode(count as usize, this.context),
         )
         .inspect(|_| watch::count_turn())
+        .or(Some(Outcome::ForTheLoop))
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
             || self.is_tracked()
             || self.vm().frames.len().is_multiple_of(64)
         {
-            return None;
+            return Some(Outcome::ForTheLoop);
         }
         let result = self.finish_frame(returned)?;
         self.context.vm.drop_frame();
