@@ -31,6 +31,7 @@ const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!(".
 /// Does what the process's arguments ask.
 pub fn main() -> ! {
     jsrun::system::survive_file_size_limit();
+    jsrun::system::heed_ignored_signals();
     let error = script_thread::run(|| dispatch().unwrap_or_else(|error| report(&error)));
     let problem = format!("cannot start a thread: {error}; see `ulimit -v` and `ulimit -u`");
     std::process::exit(report(&io::Error::other(problem)).into())

@@ -134,6 +134,14 @@ fn output_survives_a_fatal_signal() {
 }
 
 #[test]
+fn a_signal_that_the_parent_ignores_is_still_fatal() {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "trap '' INT && exec \"$0\" \"$@\"", JSRUN]);
+    let script = Script::spawn(&mut shell, "process.kill(process.pid, 'SIGINT'); console.log(1)");
+    assert_eq!(script.ends("").signal(), Some(number("SIGINT")));
+}
+
+#[test]
 fn files_do_not_run_out_at_the_soft_limit() {
     let code = "for (let i = 0; i < 200; i++) fs.openSync('/dev/null')";
     let mut limited = Command::new("sh");

@@ -14,8 +14,8 @@
 
 pub use jsrun_os::memory::await_activity;
 pub use jsrun_os::signals::{
-    fatal_signal, on_ctrl_c, on_stop_request, send as send_signal, survive_file_size_limit,
-    without_stopping,
+    fatal_signal, heed_ignored_signals, on_ctrl_c, on_stop_request, send as send_signal,
+    survive_file_size_limit, without_stopping,
 };
 pub use jsrun_os::{LastChore, MapLargeBlocks, TerminalSettings, exit_at_once};
 pub use jsrun_world::Signal;

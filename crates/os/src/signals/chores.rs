@@ -9,7 +9,7 @@ use super::relay;
 use super::subscriptions::{Rank, Subscription};
 
 /// The signals that end a process from outside, and that it can catch.
-const FATAL: &[i32] = &[
+pub(super) const FATAL: &[i32] = &[
     libc::SIGHUP,
     libc::SIGINT,
     libc::SIGQUIT,

@@ -105,6 +105,14 @@ pub fn survive_file_size_limit() {
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
+/// Gives back its default action to each fatal signal that the parent left ignored, as Node does. A
+/// shell ignores `SIGINT` in the background. A hang-up stays ignored, for `nohup`.
+pub fn heed_ignored_signals() {
+    let is_kept = |signal| [libc::SIGHUP, libc::SIGPIPE, libc::SIGXFSZ].contains(&signal);
+    let ignored = chores::FATAL.iter().filter(|&&it| !is_kept(it) && relay::is_ignored(it));
+    ignored.copied().for_each(relay::give_default_action);
+}
+
 /// The number of the signal that killed a child process, if one did.
 #[must_use]
 pub fn fatal_signal(status: ExitStatus) -> Option<i32> {
