@@ -36,8 +36,6 @@ const WORKER: &str = "() => {
 }";
 
 const SLACK: isize = 10_000;
-/// A runtime that lives on fills its property cache, at a pace that depends on addresses.
-const CACHES: isize = 400_000;
 
 /// The live bytes and open descriptors after `work`.
 fn after(work: impl FnOnce()) -> (isize, usize) {
@@ -48,16 +46,16 @@ fn after(work: impl FnOnce()) -> (isize, usize) {
 }
 
 #[track_caller]
-fn leaks_nothing(count: u32, allowed: isize, mut round: impl FnMut()) {
+fn leaks_nothing(count: u32, mut round: impl FnMut()) {
     let [before, later] = [100, count].map(|count| after(|| (0..count).for_each(|_| round())));
-    assert!(later.0 - before.0 < allowed, "{} more bytes are live", later.0 - before.0);
+    assert!(later.0 - before.0 < SLACK, "{} more bytes are live", later.0 - before.0);
     assert_eq!(later.1, before.1);
 }
 
 /// One test, because two would count each other's memory.
 #[test]
 fn runtimes_and_workers_leak_nothing() {
-    leaks_nothing(10_000, SLACK, || {
+    leaks_nothing(10_000, || {
         let mut runtime = jsrun::Runtime::builder().build().unwrap();
         runtime.register_async("never", |()| std::future::pending::<Result<(), String>>()).unwrap();
         runtime.exec("pending.js", SCRIPT).unwrap();
@@ -71,6 +69,6 @@ fn runtimes_and_workers_leak_nothing() {
             runtime.run().unwrap();
         }
     };
-    leaks_nothing(1_000, SLACK, || parent()());
-    leaks_nothing(1_000, CACHES, parent());
+    leaks_nothing(1_000, || parent()());
+    leaks_nothing(1_000, parent());
 }

@@ -35,7 +35,7 @@ thread_local! {
 }
 
 /// Names one layout of properties together with a prototype.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ShapeId(u64);
 
 impl Default for ShapeId {

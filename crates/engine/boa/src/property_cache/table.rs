@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 
+use rustc_hash::FxHashMap;
+
 use super::search::search;
 use super::{Access, Action, Entry, Epoch, PLAIN_DATA, Route, ShapeId};
 use crate::object::shape::Shape;
@@ -66,7 +68,7 @@ pub(crate) struct Table {
     keys: RefCell<Vec<Option<PropertyKey>>>,
     misses: Cell<usize>,
     /// The shapes that this epoch's `Action::Add`s lead to.
-    next_shapes: RefCell<Vec<Succession>>,
+    next_shapes: RefCell<FxHashMap<ShapeId, Succession>>,
 }
 
 impl Default for Table {
@@ -221,11 +223,17 @@ impl Table {
         let next = shape.insert_property_transition(transition);
         let Some(next) = next.as_shared() else { return Action::Insert };
         let mut kept = self.next_shapes.borrow_mut();
+        if kept.len() == kept.capacity() {
+            kept.retain(|_, succession| succession.is_alive());
+            // Room for as many again keeps these sweeps rare.
+            let alive = kept.len();
+            kept.reserve(alive);
+        }
         if kept.len() == MAX_SHAPES {
             kept.clear();
             Epoch::end();
         }
-        kept.push(previous.succeeded_by(next));
+        kept.entry(next.id()).or_insert_with(|| previous.succeeded_by(next));
         Action::Add(next.as_raw())
     }
 }
