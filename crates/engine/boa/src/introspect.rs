@@ -190,12 +190,6 @@ impl JsPromise {
     pub fn mark_handled(&self) {
         self.borrow_mut().data_mut().handled = true;
     }
-
-    /// Whether this promise has ever had a handler, or was marked handled.
-    #[must_use]
-    pub fn is_handled(&self) -> bool {
-        self.borrow().data().handled
-    }
 }
 
 impl Module {

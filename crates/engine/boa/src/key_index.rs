@@ -29,6 +29,12 @@ fn hash(key: &PropertyKey) -> u32 {
     FxBuildHasher.hash_one(key) as u32
 }
 
+/// It tells most keys apart without a call.
+#[inline(always)]
+fn length(key: &PropertyKey) -> usize {
+    if let PropertyKey::String(name) = key { name.len() } else { 0 }
+}
+
 /// The table reads bits at both ends.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -40,7 +46,8 @@ impl KeyIndex {
             return None;
         }
         if list.len() <= SHORT {
-            return list.iter().position(|(own, _)| own == key);
+            let length = length(key);
+            return list.iter().position(|(own, _)| self::length(own) == length && own == key);
         }
         let hash = hash(key);
         let is_it = |it: &Place| it.hash == hash && list[it.position as usize].0 == *key;

@@ -1,4 +1,4 @@
-//! Making many plain objects that have the same keys, with no look-up for each.
+//! Shapes for the objects that a host makes: one for many with the same keys, or one apiece.
 
 use crate::builtins::OrdinaryObject;
 use crate::object::shape::shared_shape::template::ObjectTemplate;
@@ -44,5 +44,17 @@ impl Layout {
     #[inline]
     pub fn fill(object: &JsObject, index: usize, value: JsValue) {
         object.borrow_mut().properties_mut().storage[index] = value;
+    }
+}
+
+impl JsObject {
+    /// For an object that is being filled, and is one of a kind once it has many properties. Then it
+    /// gets a shape of its own, and no new one for each further property.
+    pub fn expect_no_twin(&self) {
+        const MANY: usize = 12;
+        let properties = &mut self.borrow_mut().properties;
+        if properties.shape.is_shared() && properties.storage.len() >= MANY {
+            properties.shape = properties.shape.to_new_unique();
+        }
     }
 }

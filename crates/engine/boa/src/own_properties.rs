@@ -14,16 +14,6 @@ fn data(object: &ErasedObject, slot: Slot) -> Option<&JsValue> {
 }
 
 impl JsObject {
-    /// For an object that is being filled, and is one of a kind once it has many properties. Then it
-    /// gets a shape of its own, and no new one for each further property.
-    pub fn expect_no_twin(&self) {
-        const MANY: usize = 12;
-        let properties = &mut self.borrow_mut().properties;
-        if properties.shape.is_shared() && properties.storage.len() >= MANY {
-            properties.shape = properties.shape.to_new_unique();
-        }
-    }
-
     /// Shows each enumerable property that has a string for its key, in order. Gives up on an
     /// object that is not ordinary or has elements, and when `visit` does.
     ///

@@ -8,6 +8,11 @@ fn inline_caches_follow_changes() {
 }
 
 #[test]
+fn keys_are_found_as_tables_grow_and_shrink() {
+    assert_matches_node("property-tables");
+}
+
+#[test]
 fn attributes_can_be_cleared() {
     let mut attribute = Attribute::all();
     attribute.set_writable(false);
