@@ -38,6 +38,14 @@ pub(crate) enum Called {
     Returned(JsValue),
 }
 
+/// Whether the function of the call that is on the stack is bytecode.
+#[inline(always)]
+pub(crate) unsafe fn is_bytecode(count: usize, context: &Context) -> bool {
+    // SAFETY: the function lies below its arguments.
+    let callee = unsafe { context.vm.stack.at(context.vm.stack.len() - 1 - count) }.borrow_object();
+    callee.is_some_and(|callee| callee.is::<OrdinaryFunction>())
+}
+
 /// Pushes the frame for the call that is on the stack, if its function is plain bytecode.
 #[inline(always)]
 pub(crate) unsafe fn enter_from_bytecode(count: usize, context: &mut Context) -> bool {

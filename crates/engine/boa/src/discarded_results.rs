@@ -3,21 +3,19 @@
 use crate::builtins::function::{BoundFunction, OrdinaryFunction};
 use crate::calls::Caller;
 use crate::native_function::NativeFunctionObject;
-use crate::vm::{CallFrame, CallFrameFlags, Instruction, Opcode};
+use crate::vm::{CallFrame, CallFrameFlags, Opcode};
 use crate::{Context, JsObject, JsResult, JsValue};
 
 /// Whether the frame's next instructions return the value on top of the stack, and do no more.
 fn returns_top(frame: &CallFrame) -> bool {
-    let bytecode = &frame.code_block.bytecode;
-    let (Instruction::PopIntoRegister { dst }, next) = bytecode.next_instruction(frame.pc as usize)
-    else {
-        return false;
-    };
-    let (Instruction::SetAccumulator { src }, next) = bytecode.next_instruction(next) else {
-        return false;
-    };
-    let mut rest = bytecode.bytes[next..].iter().map(|byte| Opcode::decode(*byte));
-    u32::from(src) == u32::from(dst)
+    let bytes = &frame.code_block.bytecode.bytes[frame.pc as usize..];
+    // Each of the first two is an opcode and a register.
+    let Some(([pop, popped @ ..], bytes)) = bytes.split_first_chunk::<5>() else { return false };
+    let Some(([set, result @ ..], rest)) = bytes.split_first_chunk::<5>() else { return false };
+    let mut rest = rest.iter().map(|byte| Opcode::decode(*byte));
+    Opcode::decode(*set) == Opcode::SetAccumulator
+        && Opcode::decode(*pop) == Opcode::PopIntoRegister
+        && result == popped
         && !frame.construct()
         && !frame.code_block.is_generator()
         && matches!(

@@ -81,7 +81,7 @@ impl Host for BoaHost<'_> {
         if self.state.interrupt.is_set() { Err(Stop::Interrupt) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, callback: &mut Callback, cause: Cause) -> Result<Completion, Stop> {
         self.state.running.set(Some(cause.id));
         let result = callback.run(cause, self.state.library, self.context);
@@ -90,6 +90,7 @@ impl Host for BoaHost<'_> {
         completion
     }
 
+    #[inline]
     fn drain_microtasks(&mut self) -> Result<(), Stop> {
         self.state.jobs.queue.is_draining.set(true);
         let result = self.drain_microtasks_asking(|_| Ok(()));

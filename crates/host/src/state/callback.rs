@@ -129,7 +129,7 @@ impl Callback {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(
         &mut self,
         cause: Cause,

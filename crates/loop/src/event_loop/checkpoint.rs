@@ -57,9 +57,14 @@ impl<T> EventLoop<T> {
         Ok(())
     }
 
-    /// Runs the checkpoint that is owed, if any. A throwing tick abandons it (rule 26).
-    #[inline]
+    /// Runs the checkpoint that is owed, if any.
+    #[inline(always)]
     pub(super) fn settle<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
+        if self.owed.get().is_some() { self.run_stages(host) } else { Ok(()) }
+    }
+
+    /// A throwing tick abandons them (rule 26).
+    fn run_stages<H: Host<Callback = T>>(&self, host: &mut H) -> Result<(), H::Stop> {
         while let Some(stage) = self.owed.get() {
             self.owed.set(match stage {
                 Stage::Ticks if self.run_ticks(host)? == Completion::Threw => None,

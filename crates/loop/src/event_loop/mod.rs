@@ -144,6 +144,7 @@ impl<T> EventLoop<T> {
         id
     }
 
+    #[inline(always)]
     fn call<H: Host<Callback = T>>(
         &self,
         host: &mut H,

@@ -74,6 +74,7 @@ impl<T> EventLoop<T> {
         }
     }
 
+    #[inline(always)]
     fn after(&self, step: Step) -> Step {
         match step {
             Step::Unstarted | Step::Outside => Step::FirstTimers,
@@ -105,6 +106,7 @@ impl<T> EventLoop<T> {
         }
     }
 
+    #[inline(always)]
     fn enter(&self, step: Step) {
         self.step.set(step);
         self.step_is_done.set(false);

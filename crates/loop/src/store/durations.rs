@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::Slot;
 
-/// The longest array that so many lists justify: 16 KB for one, soon 1 MB, and beyond that eight
+/// Whether so many lists justify an array this long: 16 KB for one, soon 1 MB, and beyond that eight
 /// bytes for each.
-fn affordable(lists: usize) -> usize {
-    (4096 * lists.isqrt()).min(1 << 18).max(2 * lists)
+fn is_affordable(length: usize, lists: usize) -> bool {
+    length < 2 * lists || length < 1 << 18 && (length / 4096 + 1).pow(2) <= lists
 }
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Durations {
         self.long.insert(duration, list);
         // Growing by a share of the length pays for the search of the map.
         let length = (duration as usize).max(self.short.len() + self.short.len() / 4);
-        if length < affordable(lists) {
+        if is_affordable(length, lists) {
             self.short.resize(length + 1, None);
             for (duration, list) in self.long.extract_if(|&long, _| long as usize <= length) {
                 self.short[duration as usize] = Some(list);

@@ -81,9 +81,9 @@ impl Program {
             super::verify::verify(&steps, &lines, code);
         }
         // As in `count_iteration`, a step gives up now and then.
-        for (index, step) in steps.iter_mut().enumerate() {
+        for (index, step) in steps.iter().enumerate() {
             if index % 1024 != 1023 {
-                step.routine = super::routines::for_step(step);
+                step.routine.set(super::routines::for_step(step));
             }
         }
         heap::charge(size_of_val(&*steps));

@@ -167,7 +167,7 @@ impl General<'_> {
         loop {
             // SAFETY: the routine was picked for this step.
             let stop = unsafe {
-                (self.step().routine)(self.context, self.frame, self.step, self.registers)
+                self.step().routine.get()(self.context, self.frame, self.step, self.registers)
             };
             self.find_frame();
             self.find_registers();
@@ -199,7 +199,9 @@ impl<const T: u8, const O: u8> Machine<'_, T, O> {
     unsafe fn go_on(self) -> Stop {
         if CHAINS && T != ANY {
             // SAFETY: the routine was picked for this step.
-            unsafe { (self.step().routine)(self.context, self.frame, self.step, self.registers) }
+            unsafe {
+                self.step().routine.get()(self.context, self.frame, self.step, self.registers)
+            }
         } else {
             Stop { step: self.step, gave_up: false }
         }

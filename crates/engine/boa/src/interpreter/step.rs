@@ -1,5 +1,6 @@
 //! What bytecode is lowered to.
 
+use std::cell::Cell;
 use std::ptr::NonNull;
 
 use boa_ast::scope::BindingLocator;
@@ -14,7 +15,8 @@ use crate::vm::opcode::RegisterOperand;
 /// One or several instructions.
 #[derive(Debug)]
 pub(super) struct Step {
-    pub routine: Routine,
+    /// That of a call changes with the kind of function that it last met.
+    pub routine: Cell<Routine>,
     pub action: Action,
     /// Where the action's value goes, if it has one.
     pub target: Target,
@@ -31,7 +33,7 @@ impl Step {
     pub fn other(pc: u32) -> Self {
         let (action, target) = (Action::Other, Target::Nowhere);
         Self {
-            routine: routine::give_up,
+            routine: Cell::new(routine::give_up),
             action,
             target,
             to: 0,

@@ -3,10 +3,10 @@
 //! Routines do those between bytecode and bytecode, unless a tracker is to be told of them. The
 //! loop does the rest.
 
-use super::Flow;
 use super::machine::{General, Machine};
-use super::routine::Outcome;
+use super::routine::{self, Outcome};
 use super::step::{Action, Returned, Target};
+use super::{Flow, routines};
 use crate::calls::{self, Called};
 use crate::vm::CompletionRecord;
 use crate::{JsValue, prologue, watch};
@@ -119,10 +119,17 @@ impl General<'_> {
     #[inline(always)]
     pub(super) unsafe fn call(&mut self, count: u32) -> Flow {
         watch::count_work(1);
+        let step = self.step();
         self.leave();
-        if calls::enter_from_bytecode(count as usize, self.context) {
-            self.relocate();
-            return Flow::Continue(());
+        // A call mostly meets one kind of function, and its routine would only hold up the others.
+        if calls::is_bytecode(count as usize, self.context) {
+            step.routine.set(routines::for_step(step));
+            if calls::enter_from_bytecode(count as usize, self.context) {
+                self.relocate();
+                return Flow::Continue(());
+            }
+        } else {
+            step.routine.set(routine::give_up);
         }
         match calls::call_other(count as usize, self.context) {
             Ok(Called::Returned(result)) => self.come_back(result),
