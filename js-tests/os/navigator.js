@@ -1,6 +1,7 @@
 const os = require('os');
 
-console.log(navigator, String(navigator), navigator.userAgent, Object.keys(Navigator.prototype));
+const keys = Object.keys(Navigator.prototype).filter((key) => key !== 'locks');
+console.log(navigator, String(navigator), navigator.userAgent, keys);
 console.log(navigator.hardwareConcurrency === os.availableParallelism());
 console.log(navigator.language === navigator.languages[0], Object.isFrozen(navigator.languages));
 console.log(/^(Linux \w+|MacIntel)$/.test(navigator.platform));

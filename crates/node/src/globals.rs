@@ -45,7 +45,7 @@ const EXPORTED_GLOBALS: &[(&str, &[&str])] = &[
     ("internal/fetch/response", &["Response"]),
 ];
 
-/// A browser's `navigator` tells of a browser.
+/// Node's own. A script that finds its `navigator` would take the browser model for Node.
 const NOT_IN_BROWSERS: &[&str] = &["Buffer", "Navigator", "navigator"];
 
 pub(crate) fn install(context: &mut Context) {

@@ -3,11 +3,9 @@
 
 const os = require('os');
 const process = require('process');
-const { lacking } = require('internal/validate');
 const { INTERNAL, defineInterface, illegalConstructor } = require('internal/web');
 
 class Navigator {
-  #locks = lacking('navigator.locks', ['query', 'request']);
   /** @type {readonly string[] | undefined} */
   #languages;
 
@@ -18,10 +16,6 @@ class Navigator {
 
   get hardwareConcurrency() {
     return os.availableParallelism();
-  }
-
-  get locks() {
-    return this.#locks;
   }
 
   get language() {
