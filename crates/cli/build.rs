@@ -1,18 +1,24 @@
 //! Links the command so that it starts quickly. It runs the same without any of this.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-/// The functions that every run calls, as patterns that `scripts/start-up-functions` writes.
+/// The functions that every run calls, as `scripts/start-up-functions` lists them.
 const START_UP_FUNCTIONS: &str = include_str!("start-up-functions.txt");
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(bare_main)");
     if !variable("TARGET").ends_with("-linux-gnu") {
         return Ok(());
     }
     let out = PathBuf::from(variable("OUT_DIR"));
+
+    // Rust's own start-up reads /proc/self/maps to find the main thread's stack, on which no script
+    // runs. That is a twentieth of a short run, and glibc gives `std` the arguments without it.
+    println!("cargo::rustc-cfg=bare_main");
 
     // The loader patches tens of thousands of pointers at every start. Packed, their list takes
     // few pages. The linker and the C library must both know the format.
@@ -43,9 +49,15 @@ fn variable(name: &str) -> String {
     env::var(name).unwrap_or_default()
 }
 
+/// The hash that ends a name tells one instance of a generic function from the others. It depends on
+/// the compiler, so all instances come next.
 fn linker_script() -> String {
+    let exact = START_UP_FUNCTIONS.lines().map(str::to_owned);
+    let any = START_UP_FUNCTIONS
+        .lines()
+        .filter_map(|name| Some(format!("{}17h*", name.rsplit_once("17h")?.0)));
     let rule = |name| format!("*(.text.{name} .text.unlikely.{name} .text.startup.{name})\n");
-    let rules: String = START_UP_FUNCTIONS.lines().map(rule).collect();
+    let rules: String = exact.chain(any.collect::<BTreeSet<_>>()).map(rule).collect();
     format!("SECTIONS {{ .text.start_up : {{\n{rules}}} }} INSERT BEFORE .text;\n")
 }
 

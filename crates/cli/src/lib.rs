@@ -25,11 +25,13 @@ use clap_complete::Shell;
 
 use args::{Args, Command};
 use ending::USAGE_ERROR;
+use options::Options;
 
 const LICENSES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICE"));
 
 /// Does what the process's arguments ask.
 pub fn main() -> ! {
+    jsrun::system::secure_standard_streams();
     jsrun::system::survive_file_size_limit();
     jsrun::system::heed_ignored_signals();
     let error = script_thread::run(|| dispatch().unwrap_or_else(|error| report(&error)));
@@ -57,21 +59,29 @@ fn dispatch() -> io::Result<u8> {
         }
         None if advice::asks_for_help(&script) => advice::print_help(&script),
         None => Ok(run::run(&script, &options)),
-        Some(Command::Test(args)) => test::run(args, &options, |builder, script| {
-            run::run_with(builder, script, &options, None)
+        Some(command) => obey(command, &options),
+    }
+}
+
+/// Kept apart, so that a plain run touches none of its code or stack.
+#[inline(never)]
+fn obey(command: Command, options: &Options) -> io::Result<u8> {
+    match command {
+        Command::Test(args) => test::run(args, options, |builder, script| {
+            run::run_with(builder, script, options, None)
         }),
-        Some(Command::Trace(args)) => trace::run(&args, &options, run::run_with).inspect(|_| {
+        Command::Trace(args) => trace::run(&args, options, run::run_with).inspect(|_| {
             let advice = advice::on_late_option(&args.script).filter(|_| args.output.is_none());
             advice.inspect(|advice| text::say(advice));
         }),
-        Some(Command::Explore(args)) if args.script.is_absent() && io::stdin().is_terminal() => {
+        Command::Explore(args) if args.script.is_absent() && io::stdin().is_terminal() => {
             Err(io::Error::other("explore needs a script, as in `jsrun explore app.js`"))
         }
-        Some(Command::Explore(_)) if options.why => {
+        Command::Explore(_) if options.why => {
             Err(io::Error::other("--why needs one run; give it a schedule with --replay"))
         }
-        Some(Command::Explore(args)) => explore::run(&args, &options),
-        Some(Command::Completions { shell }) => print_completions(shell),
+        Command::Explore(args) => explore::run(&args, options),
+        Command::Completions { shell } => print_completions(shell),
     }
 }
 

@@ -17,5 +17,7 @@ pub use jsrun_os::signals::{
     fatal_signal, heed_ignored_signals, on_ctrl_c, on_stop_request, send as send_signal,
     survive_file_size_limit, without_stopping,
 };
-pub use jsrun_os::{LastChore, MapLargeBlocks, TerminalSettings, exit_at_once};
+pub use jsrun_os::{
+    LastChore, MapLargeBlocks, TerminalSettings, exit_at_once, secure_standard_streams,
+};
 pub use jsrun_world::Signal;

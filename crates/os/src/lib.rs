@@ -30,6 +30,6 @@ pub use machine::ThisMachine;
 pub use signals::{LastChore, ThisProcess, exit_at_once};
 pub use socket::OsNetwork;
 pub use stdin::StandardInput;
-pub use stdio::{Stdio, Stream};
+pub use stdio::{Stdio, Stream, secure_standard_streams};
 pub use terminal::TerminalSettings;
 pub use watcher::watcher;

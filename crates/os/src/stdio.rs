@@ -4,14 +4,14 @@
 //! sends what has waited a moment, so output stays prompt even if the script then loops for ever.
 //! The buffer also goes out before a fatal signal takes effect.
 
-use std::io;
 use std::os::fd::BorrowedFd;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, mem, thread};
 
 use jsrun_world::files::File;
 use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
 use crate::LastChore;
@@ -21,6 +21,19 @@ const BURST: u32 = 32;
 /// The longest that output waits in the buffer.
 const PATIENCE: Duration = Duration::from_millis(2);
 const BUFFER_SIZE: usize = 64 * 1024;
+
+/// For a program without Rust's `main`, which does the same. A write to a closed pipe then fails and
+/// does not kill it, and no file that it opens takes the place of a closed standard stream.
+pub fn secure_standard_streams() {
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    for stream in [rustix::stdio::stdin(), rustix::stdio::stdout(), rustix::stdio::stderr()] {
+        if rustix::io::fcntl_getfd(stream).is_err() {
+            // It gets the lowest free number, and keeps it for good.
+            rustix::fs::open("/dev/null", OFlags::RDWR, Mode::empty()).map(mem::forget).ok();
+        }
+    }
+}
 
 /// One of a program's two output streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

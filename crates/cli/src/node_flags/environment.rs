@@ -25,16 +25,18 @@ pub(super) fn settings(env_files: &[PathBuf]) -> io::Result<Settings> {
         let content = fs::read(path).map_err(unreadable)?;
         in_files = value_in(&String::from_utf8_lossy(&content))?.or(in_files);
     }
-    let Some(text) = env::var_os(NAME).map(|it| it.to_string_lossy().into_owned()).or(in_files)
-    else {
-        return Ok(Settings::default());
-    };
+    let text = env::var_os(NAME).map(|it| it.to_string_lossy().into_owned()).or(in_files);
+    text.as_deref().map_or_else(|| Ok(Settings::default()), parse)
+}
+
+#[cold]
+fn parse(text: &str) -> io::Result<Settings> {
     let problem = |error: clap::Error| match unknown_flag(&error) {
         Some(flag) if jsrun::is_flag_of_node(&flag) => refusal(&flag),
         Some(flag) => format!("{flag} is not allowed"),
         None => error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1),
     };
-    let words = split(&text).ok_or("a string has no end".to_owned());
+    let words = split(text).ok_or("a string has no end".to_owned());
     let variable = words.and_then(|words| Variable::try_parse_from(words).map_err(problem));
     variable
         .map(|it| it.settings)

@@ -45,6 +45,7 @@ struct Repl {
 }
 
 /// Runs the REPL to its end, after the file or code of `script` if there is any.
+#[inline(never)]
 pub fn run(script: &Script, options: &Options) -> io::Result<u8> {
     if options.until.is_some() {
         return Err(io::Error::other("--until needs a script; in the REPL, use .advance"));

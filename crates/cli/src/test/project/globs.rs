@@ -3,25 +3,22 @@
 use std::io;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet};
-
 #[derive(Clone, Default)]
-pub(in crate::test) struct Globs(GlobSet);
+pub(in crate::test) struct Globs(Vec<String>);
 
 impl Globs {
     pub fn new(patterns: &[String]) -> io::Result<Self> {
-        let mut set = GlobSet::builder();
-        for pattern in patterns {
-            let pattern = with_braces(pattern.trim_start_matches("./"));
-            let glob =
-                GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
-            set.add(glob.map_err(io::Error::other)?);
-        }
-        set.build().map(Self).map_err(io::Error::other)
+        let read = |given: &String| {
+            let pattern = with_braces(given.trim_start_matches("./"));
+            let invalid =
+                |error| io::Error::other(format!("the glob '{given}' is invalid: {error}"));
+            fast_glob::validate(&pattern).map_err(invalid).map(|()| pattern)
+        };
+        patterns.iter().map(read).collect::<io::Result<_>>().map(Self)
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        self.0.is_match(path)
+        self.0.iter().any(|glob| fast_glob::glob_match(glob, path.as_os_str().as_encoded_bytes()))
     }
 
     pub fn is_empty(&self) -> bool {
