@@ -67,6 +67,19 @@ fn a_name_chooses_tests() {
 }
 
 #[test]
+fn a_test_that_is_left_out_still_ends_after_the_chosen_one() {
+    let source = "import test from 'node:test'; let isOpen = true;
+        test('slow', () => new Promise((done) => setTimeout(done, 50)).then(() => { if (!isOpen) throw 1 }));
+        await test('slow too', () => {});
+        isOpen = false;
+        test('last', () => {});";
+    let project = project(&[("a.test.mjs", source)]);
+    for name in ["slow", "slow too", "last"] {
+        assert_eq!(project.verdicts(&["--only", name]), [format!("pass a.test.mjs: {name}")]);
+    }
+}
+
+#[test]
 fn failures_come_first_with_their_line_and_output() {
     let failing =
         "it('breaks', () => {\n  console.log('\\x1b[2Jsaid');\n  throw new Error('boom');\n});";

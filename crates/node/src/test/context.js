@@ -10,9 +10,11 @@ const { checkObject, checkType, lacking } = require('internal/validate');
 /** @typedef {InstanceType<typeof import('internal/test/task').Task>} Task */
 /** @typedef {import('internal/test/task').Options & { plan?: number }} Options */
 
-const FROM_ASSERT = `deepEqual deepStrictEqual doesNotMatch doesNotReject doesNotThrow equal fail
-  ifError match notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok partialDeepStrictEqual
-  rejects strictEqual throws`.split(/\s+/);
+const FROM_ASSERT = [
+  'deepEqual', 'deepStrictEqual', 'doesNotMatch', 'doesNotReject', 'doesNotThrow', 'equal', 'fail',
+  'ifError', 'match', 'notDeepEqual', 'notDeepStrictEqual', 'notEqual', 'notStrictEqual', 'ok',
+  'partialDeepStrictEqual', 'rejects', 'strictEqual', 'throws',
+];
 
 /**
  * The members of `t.assert`, to which scripts can add.
@@ -68,6 +70,7 @@ function define(parent, Kind, args, preset) {
   const given = args.find((arg) => typeof arg === 'function');
   const options = { ...args.find((arg) => typeof arg === 'object' && arg !== null), ...preset };
   const name = (typeof args[0] === 'string' && args[0]) || given?.name || '<anonymous>';
+  if (Kind === Test && parent.rulesOut(name, options)) return (parent.children.at(-1) ?? parent).finished.promise;
   const fn = given ?? (() => {});
   const plan = Kind === Test && options.plan !== undefined && new Plan(options.plan);
   /** @param {Task} test */

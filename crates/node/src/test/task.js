@@ -171,6 +171,18 @@ class Task {
   }
 
   /**
+   * Whether a test of this name need not even be made, since the command wants another. That is so
+   * in each run of a search. An idle root still needs it, to know that the file goes on.
+   * @param {string} name
+   * @param {Options} options
+   */
+  rulesOut(name, options) {
+    const isOther = settings?.only?.startsWith(this.parent ? `${this.key} > ${name}` : name) === false;
+    const isOpen = this.parent ? this instanceof Suite && this.state !== 'finished' : !this.isIdle;
+    return isOther && isOpen && !options.only;
+  }
+
+  /**
    * Adds a child.
    * @param {typeof Test | typeof Suite} Kind
    * @param {string} name

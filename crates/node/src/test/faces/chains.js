@@ -136,6 +136,7 @@ function definers(dialect, tools) {
   }, dialect);
   const test = chain((title, options, fn, row) => {
     const suite = currentTask(dialect);
+    if (suite.rulesOut(title, options)) return;
     suite.define(Test, title, { concurrent: suite.inherited('concurrent'), ...options, skip: !fn }, (task) => {
       task.allow(task.inherited('limit') ?? DEFAULT_TIMEOUT);
       return fn && dialect.callTest(fn, row, task);
