@@ -174,6 +174,8 @@ struct Pending {
     resolver: Resolver,
     ticket: Cell<Option<Ticket>>,
     handle: Cell<Id>,
+    /// The milliseconds to wait, until the timer is started.
+    delay: Cell<Option<u32>>,
     timer: Cell<Option<TimerKey>>,
 }
 
@@ -182,7 +184,17 @@ impl Pending {
         let this = Rc::clone(self);
         let callback = Callback::native(None, context, move |_, context| {
             let event_loop = &State::of(context).event_loop;
-            let outcome = this.ticket.take().map(|ticket| ticket.close()).unwrap_or_default();
+            let ticket = this.ticket.take();
+            if let Some(delay) = this.delay.take()
+                && ticket.as_ref().is_some_and(Ticket::is_waiting)
+            {
+                let timer = event_loop.set_timeout(delay, this.callback(context));
+                event_loop.set_timer_ref(timer, false);
+                this.timer.set(Some(timer));
+                this.ticket.set(ticket);
+                return Ok(());
+            }
+            let outcome = ticket.map(|ticket| ticket.close()).unwrap_or_default();
             event_loop.cancel_io(this.handle.get());
             drop(this.timer.take().map(|timer| event_loop.clear_timer(timer)));
             this.resolver.settle(Ok(outcome), context)
@@ -210,8 +222,8 @@ fn wait_async(
     }
     let (event_loop, (resolver, promise)) =
         (&State::of(context).event_loop, Resolver::with_promise(context));
-    let (ticket, timer) = Default::default();
-    let pending = Rc::new(Pending { resolver, ticket, handle: Cell::new(Id(0)), timer });
+    let (ticket, delay, timer) = Default::default();
+    let pending = Rc::new(Pending { resolver, ticket, handle: Cell::new(Id(0)), delay, timer });
     let status = Status::new(format!("at index {}", spot.index), "waiting");
     let callback = pending.callback(context).with_status(move || Some(status.clone()));
     let handle = event_loop.open_handle("AtomicsWait", callback);
@@ -222,13 +234,12 @@ fn wait_async(
         return result(js_string!("not-equal").into(), context);
     };
     pending.ticket.set(Some(ticket));
-    let millis = span.and_then(|span| i32::try_from(span.as_micros().div_ceil(1000)).ok());
-    pending.timer.set(millis.map(|millis| {
-        let timer =
-            event_loop.set_timeout(millis.max(1).cast_unsigned(), pending.callback(context));
-        event_loop.set_timer_ref(timer, false);
-        timer
-    }));
+    if let Some(millis) = span.and_then(|span| i32::try_from(span.as_micros().div_ceil(1000)).ok())
+    {
+        // As in Node, the time counts from the next poll phase.
+        pending.delay.set(Some(millis.max(1).cast_unsigned()));
+        event_loop.notify(handle, Notice::Message(Box::new(())));
+    }
     result(promise, context)
 }
 

@@ -158,7 +158,7 @@ pub(crate) const MODULES: &[Builtin] = modules! {
         "web_streams" => [
             "backlog", "bytes", "checks", "compression", "controllers", "from_web", "iteration",
             "pipe", "promises", "readable", "readers", "sink", "source", "strategies", "tee",
-            "text", "to_web", "transform", "works", "writable",
+            "text", "to_web", "transfer", "transform", "works", "writable",
         ],
         "worker_threads" => ["data", "errors", "options", "requests", "stdin", "worker"],
         "zlib" => ["constants", "formats", "passage", "stream", "whole"],

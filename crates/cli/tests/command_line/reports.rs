@@ -53,8 +53,6 @@ fn an_absent_api_is_undefined_and_named_when_used() {
     }
     run(&["-e", "new globalThis.URLPattern()"]).fails(1, "jsrun does not support URLPattern.");
     run(&["-e", "process.setuid(0)"]).fails(1, "jsrun does not support process.setuid.");
-    let transfer = "const it = new ReadableStream(); structuredClone(it, { transfer: [it] })";
-    run(&["-e", transfer]).fails(1, "jsrun does not support transferring a ReadableStream.");
     assert!(!run(&["-e", "fletch()"]).stderr.contains("support"));
 }
 

@@ -124,7 +124,9 @@ fn run_text(name: &str, code: &str, print: Option<Print>, context: &mut Context)
             Err(errors::error("ERR_EVAL_ESM_CANNOT_PRINT", message, context))
         }
         Program::Module(module) => {
-            install_builtin_globals(context)?;
+            if name != "[worker eval]" {
+                install_builtin_globals(context)?;
+            }
             main_module::start(module, &path, None, context)
         }
     }

@@ -161,7 +161,7 @@ pub(super) fn open(arguments: &mut Arguments) -> JsResult<Task> {
     let mode = arguments.mode(arguments.at(2), Some(DEFAULT_MODE))?;
     Task::new(move |files| {
         let file = files.open(&path, flags, mode).during("open", &[&path])?;
-        Ok(Outcome::Number(files.register(file)))
+        Ok(Outcome::Number(files.descriptors.register(file)))
     })
 }
 

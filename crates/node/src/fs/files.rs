@@ -8,15 +8,14 @@ use jsrun_world::children::TakeFile;
 use jsrun_world::files::{Change, File, FileSystem, Kind, Stat, errno};
 use jsrun_world::{Output, Stream, posix};
 
-/// Descriptors are the runtime's own, so that a script can reach no other file of the process and
-/// a dropped runtime closes them. They start where Node's usually do.
-const FIRST_DESCRIPTOR: usize = 17;
+use super::descriptors::Descriptors;
 
 pub(super) struct Files {
     pub system: Arc<dyn FileSystem>,
-    descriptors: Mutex<Vec<Option<Arc<dyn File>>>>,
+    /// Descriptors 0 to 2, which each thread has for itself.
+    standard: Mutex<[Option<Arc<dyn File>>; 3]>,
+    pub descriptors: Descriptors,
     printed: Arc<Printed>,
-    /// Fills a place below the first, when a script asks for it.
     inherited: Option<TakeFile>,
 }
 
@@ -33,15 +32,15 @@ impl Files {
         input: Option<Arc<dyn File>>,
         sink: &dyn Output,
         inherited: Option<TakeFile>,
+        descriptors: Descriptors,
     ) -> Self {
         let printed = Arc::<Printed>::default();
         let output = |stream| {
             Arc::new(OutputFile { stream, printed: printed.clone(), behind: sink.file(stream) })
                 as Arc<dyn File>
         };
-        let mut descriptors = vec![input, Some(output(Stream::Out)), Some(output(Stream::Err))];
-        descriptors.resize(FIRST_DESCRIPTOR, None);
-        Self { system, descriptors: Mutex::new(descriptors), printed, inherited }
+        let standard = Mutex::new([input, Some(output(Stream::Out)), Some(output(Stream::Err))]);
+        Self { system, standard, descriptors, printed, inherited }
     }
 
     pub fn open(&self, path: &Path, flags: i32, mode: u32) -> io::Result<Arc<dyn File>> {
@@ -53,34 +52,31 @@ impl Files {
         }
     }
 
-    /// Gives `file` the lowest free descriptor.
-    pub fn register(&self, file: Arc<dyn File>) -> usize {
-        let mut descriptors = lock(&self.descriptors);
-        let taken = descriptors[FIRST_DESCRIPTOR..].iter().take_while(|slot| slot.is_some());
-        let free = FIRST_DESCRIPTOR + taken.count();
-        if free == descriptors.len() {
-            descriptors.push(None);
-        }
-        descriptors[free] = Some(file);
-        free
-    }
-
     pub fn get(&self, descriptor: usize) -> io::Result<Arc<dyn File>> {
-        let mut descriptors = lock(&self.descriptors);
-        if (3..FIRST_DESCRIPTOR).contains(&descriptor) && descriptors[descriptor].is_none() {
-            descriptors[descriptor] = self.inherited.and_then(|take| take(descriptor as i32));
+        match descriptor {
+            ..3 => lock(&self.standard)[descriptor].clone().ok_or_else(|| errno(posix::EBADF)),
+            _ => self.descriptors.get(descriptor, self.inherited),
         }
-        descriptors.get(descriptor).cloned().flatten().ok_or_else(|| errno(posix::EBADF))
     }
 
     pub fn close(&self, descriptor: usize) -> io::Result<()> {
         self.get(descriptor)?;
-        let file = lock(&self.descriptors).get_mut(descriptor).and_then(Option::take);
-        file.map(drop).ok_or_else(|| errno(posix::EBADF))
+        match lock(&self.standard).get_mut(descriptor) {
+            Some(stream) => *stream = None,
+            None => self.descriptors.close(descriptor)?,
+        }
+        Ok(())
     }
 
     pub fn take_printed(&self) -> Vec<(Stream, Vec<u8>)> {
         std::mem::take(&mut lock(&self.printed))
+    }
+}
+
+/// A job may open a file after its worker has ended.
+impl Drop for Files {
+    fn drop(&mut self) {
+        self.descriptors.close_kept();
     }
 }
 

@@ -10,6 +10,7 @@ use jsrun_loop::{Job, Notice, Unfinished};
 use jsrun_world::{Footprint, Stream};
 
 use super::arguments::Arguments;
+use super::descriptors::Descriptors;
 use super::files::Files;
 use super::work::{During, Failure, Outcome, Spelling, Step, Work, work};
 use super::{content, failure, outcomes};
@@ -65,7 +66,8 @@ fn files(name: &str, context: &mut Context) -> JsResult<Arc<Files>> {
         let input = state.input().ok();
         let inherited = state.world.parent().map(|children| children.inherited_files());
         let input = input.and_then(|input| input.file());
-        Ok(Arc::new(Files::new(system, input, &*state.world.output, inherited)))
+        let descriptors = Descriptors::clone(&*Descriptors::of(context)?);
+        Ok(Arc::new(Files::new(system, input, &*state.world.output, inherited, descriptors)))
     })?;
     Ok(Arc::clone(&files))
 }

@@ -5,11 +5,16 @@ const { Buffer } = require('buffer');
 const EventEmitter = require('events');
 const { abortError } = require('internal/errors');
 const { checkSignal, checkType } = require('internal/validate');
-const { checkEncoding, promised } = require('internal/fs/native');
+const { checkEncoding, keep, promised } = require('internal/fs/native');
 
 /** @param {any} data */
 const isIterable = (data) =>
   typeof data === 'object' && !ArrayBuffer.isView(data) && (data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
+
+/** @type {(handle: FileHandle) => boolean} */
+let isInUse;
+/** @type {(handle: FileHandle) => number} Takes its descriptor, for another thread. */
+let giveUp;
 
 class FileHandle extends EventEmitter {
   #fd;
@@ -43,6 +48,16 @@ class FileHandle extends EventEmitter {
     } finally {
       this.#running.delete(running);
     }
+  }
+
+  static {
+    isInUse = (handle) => handle.#fd === -1 || handle.#running.size > 0;
+    giveUp = (handle) => {
+      const fd = handle.#fd;
+      [handle.#fd, handle.#closing] = [-1, Promise.resolve()];
+      keep(fd, false);
+      return fd;
+    };
   }
 
   static {
@@ -157,4 +172,10 @@ function wholeFile(name, file, data, options) {
   return writeChunks(file, data, options, name === 'appendFile' ? 'a' : 'w');
 }
 
-module.exports = { FileHandle, open, wholeFile };
+/** @param {number} fd One that another handle has given up. */
+function receive(fd) {
+  keep(fd, true);
+  return new FileHandle(fd);
+}
+
+module.exports = { FileHandle, giveUp, isInUse, open, receive, wholeFile };

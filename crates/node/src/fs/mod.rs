@@ -7,6 +7,7 @@
 mod arguments;
 mod constants;
 mod content;
+mod descriptors;
 mod failure;
 mod files;
 mod forms;
@@ -26,6 +27,7 @@ use jsrun_world::posix::{O_APPEND, O_TRUNC};
 use crate::buffer::ByteView;
 use arguments::Arguments;
 use content::on_file;
+pub(crate) use descriptors::Descriptors;
 pub(crate) use forms::open_file;
 use forms::{Form, Operation};
 use outcomes::Classes;
@@ -219,6 +221,12 @@ pub(crate) fn native_module(context: &mut Context) -> JsResult<JsValue> {
         .value("promised", promised.finish())
         .method("checkEncoding", 1, |_, values, context| {
             Arguments::new(values, Form::Sync, context).spelled_options(0, Spelling::Buffer)?;
+            Ok(JsValue::undefined())
+        })
+        .method("keep", 2, |_, values, context| {
+            let [descriptor, keeps] = [0, 1].map(|at| values.get_or_undefined(at));
+            Descriptors::of(context)?
+                .keep(descriptor.to_u32(context)? as usize, keeps.to_boolean());
             Ok(JsValue::undefined())
         })
         .method("checkPath", 2, |_, values, context| {

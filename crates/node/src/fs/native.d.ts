@@ -6,6 +6,8 @@ export const promised: Record<string, (...args: any[]) => Promise<any>>;
 export function checkEncoding(options: unknown): void;
 /** Throws unless `path` is one, and turns a URL into a string. */
 export function checkPath(path: unknown, name?: string): string | Uint8Array;
+/** Sets whether this thread closes the file as it ends. */
+export function keep(fd: number, keeps: boolean): void;
 /** Like `fs.stat`, but gives all zeros in place of an error. */
 export function statOrZeros(path: string, options: object, done: (error: null, stats: object) => void): void;
 

@@ -20,6 +20,8 @@ pub(crate) struct Serialised {
     pub buffers: Vec<(AlignedVec<u8>, Option<u64>)>,
     pub shared: Vec<SharedArrayBuffer>,
     pub ports: Vec<End>,
+    /// Other transferred objects, each as for [`Tag::Platform`].
+    pub moved: Vec<Self>,
 }
 
 impl Serialised {
@@ -80,10 +82,11 @@ tags! {
     Buffer,
     /// Its class in [`VIEWS`], its offset, its length, and its buffer.
     View,
-    /// These three have an index into what is beside the bytes.
+    /// These four have an index into what is beside the bytes.
     MovedBuffer,
     SharedBuffer,
     Port,
+    Moved,
 }
 
 type Class = fn(&Classes) -> &StandardConstructor;

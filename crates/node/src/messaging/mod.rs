@@ -59,3 +59,8 @@ fn structured_clone(
     let form = write::serialise(&arguments[0], &list, context)?;
     read::deserialise(form, context).map(|(value, _)| value)
 }
+
+/// Calls a function of `platform.js`.
+fn platform(name: &str, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    crate::call_export("internal/messaging/platform", name, arguments, context)
+}

@@ -166,6 +166,8 @@ impl Port {
     pub(super) fn deliver(&self, target: &JsObject<Target>, context: &mut Context) -> JsResult<()> {
         let (name, value, ports) = match self.take(context) {
             None => return Ok(()),
+            // Unlike a port, a broadcast channel is deaf as soon as it is closed.
+            Some(_) if self.name.is_some() && !self.is_open() => return Ok(()),
             Some(Ok((value, ports))) => (js_string!("message"), value, ports),
             Some(Err(error)) => (js_string!("messageerror"), error.into_opaque(context)?, vec![]),
         };

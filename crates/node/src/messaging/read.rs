@@ -17,13 +17,18 @@ pub(crate) fn deserialise(
     form: Serialised,
     context: &mut Context,
 ) -> JsResult<(JsValue, Vec<JsObject>)> {
-    let Serialised { bytes, buffers, shared, ports } = form;
+    let Serialised { bytes, buffers, shared, ports, moved } = form;
     let buffers = buffers.into_iter().map(|(memory, limit)| buffer(memory, limit, context));
     let buffers = buffers.collect::<JsResult<_>>()?;
     let ports =
         ports.into_iter().map(|end| channel::open(end, context)).collect::<JsResult<_>>()?;
+    let unpack = |form| {
+        super::platform("unpack", &[deserialise(form, context)?.0], context)?.to_object(context)
+    };
+    let moved = moved.into_iter().map(unpack).collect::<JsResult<_>>()?;
     let (objects, layouts) = Default::default();
-    let mut reader = Reader { bytes: &bytes, buffers, shared, ports, objects, layouts, context };
+    let mut reader =
+        Reader { bytes: &bytes, buffers, shared, ports, moved, objects, layouts, context };
     Ok((reader.value()?, reader.ports))
 }
 
@@ -42,6 +47,7 @@ struct Reader<'a> {
     buffers: Vec<JsObject>,
     shared: Vec<SharedArrayBuffer>,
     ports: Vec<JsObject>,
+    moved: Vec<JsObject>,
     /// By number. One whose parts must come first is absent until they have.
     objects: Vec<Option<JsObject>>,
     layouts: Vec<Layout>,
@@ -146,8 +152,7 @@ impl<'a> Reader<'a> {
             }
             Tag::Platform => {
                 let parts = [self.value()?];
-                crate::call_export("internal/messaging/platform", "unpack", &parts, self.context)?
-                    .to_object(self.context)?
+                super::platform("unpack", &parts, self.context)?.to_object(self.context)?
             }
             Tag::Buffer => {
                 let (limit, length) = (self.optional()?.map(|it| it as u64), self.count()?);
@@ -165,6 +170,7 @@ impl<'a> Reader<'a> {
                 JsSharedArrayBuffer::from_buffer(self.pick(|it| &it.shared)?, self.context).into()
             }
             Tag::Port => self.pick(|it| &it.ports)?,
+            Tag::Moved => self.pick(|it| &it.moved)?,
             _ => return Err(damaged()),
         };
         Ok((object, 0))

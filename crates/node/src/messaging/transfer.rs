@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use boa_engine::object::builtins::{JsArrayBuffer, JsWeakMap};
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsSymbol, JsValue, js_string};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jsrun_host::bind::{self, errors, key};
 use rustc_hash::FxBuildHasher;
 
@@ -53,6 +53,8 @@ impl Mark {
 pub(crate) struct List {
     pub(super) buffers: IndexMap<JsObject, JsArrayBuffer, FxBuildHasher>,
     pub(super) ports: IndexMap<JsObject, Rc<Port>, FxBuildHasher>,
+    /// Those that `platform.js` moves.
+    pub(super) others: IndexSet<JsObject, FxBuildHasher>,
 }
 
 impl List {
@@ -71,12 +73,11 @@ impl List {
                 None => return Ok(()),
             },
             _ => {
-                let class = object.get(JsSymbol::to_string_tag(), context)?.as_string();
-                let class = class.unwrap_or_default().to_std_string_lossy();
-                if STREAMS.contains(&class.as_str()) {
-                    return Err(errors::unsupported(&format!("transferring a {class}"), context));
+                check_movable(&object, context)?;
+                match self.others.insert(object) {
+                    false => "Transfer list contains duplicate object",
+                    true => return Ok(()),
                 }
-                invalid
             }
         };
         Err(refusal(problem, context))
@@ -90,12 +91,14 @@ impl List {
         if self.ports.values().any(|port| !port.is_open()) {
             return Err(refusal("MessagePort in transfer list is already detached", context));
         }
-        Ok(())
+        self.others.iter().try_for_each(|object| check_movable(object, context))
     }
 }
 
-/// The classes that Node can move, and not copy.
-pub(super) const STREAMS: [&str; 3] = ["ReadableStream", "WritableStream", "TransformStream"];
+fn check_movable(object: &JsObject, context: &mut Context) -> JsResult<()> {
+    let obstacle = super::platform("obstacle", &[object.clone().into()], context)?.as_string();
+    obstacle.map_or(Ok(()), |why| Err(refusal(&why.to_std_string_lossy(), context)))
+}
 
 const UNSUPPORTED: &str = "Cannot transfer object of unsupported type.";
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::form::{ERRORS, Serialised, Tag, VIEWS};
 use super::port::Port;
-use super::transfer::{List, Mark, STREAMS, refusal};
+use super::transfer::{List, Mark, list_of_post, refusal};
 use crate::event_target::target::Target;
 
 const UNSUPPORTED: &str = "Cannot clone object of unsupported type.";
@@ -45,6 +45,12 @@ pub(crate) fn serialise(
         form.buffers.push((buffer.detach(&JsValue::undefined())?, limit));
     }
     form.ports.extend(list.ports.values().filter_map(|port| port.detach(context)));
+    for object in &list.others {
+        let moved =
+            super::platform("move", &[object.clone().into()], context)?.to_object(context)?;
+        let ports = list_of_post(&moved.get(1, context)?, context)?;
+        form.moved.push(serialise(&moved.get(0, context)?, &ports, context)?);
+    }
     Ok(form)
 }
 
@@ -141,6 +147,9 @@ impl Writer<'_> {
         };
         bind::descend(self.context)?;
         match Kind::of(object) {
+            _ if let Some(index) = self.list.others.get_index_of(object) => {
+                self.tagged(Tag::Moved, index);
+            }
             Kind::Plain => self.instance(object)?,
             Kind::Array => self.array(object)?,
             kind @ (Kind::Map | Kind::Set) => {
@@ -183,6 +192,7 @@ impl Writer<'_> {
                 return Err(refusal(UNLISTED, self.context));
             }
             _ if object.is::<Target>() => self.instance(object)?,
+            Kind::Other if self.platform(object)? => {}
             _ => return Err(self.uncloneable(&object.clone().into())),
         }
         Ok(())
@@ -272,16 +282,17 @@ impl Writer<'_> {
         match name.to_std_string_lossy().as_str() {
             // A prototype has its class's tag too.
             _ if object.has_own_property(key!("constructor"), self.context)? => return Ok(false),
-            "DOMException" | "Blob" | "File" => {}
+            "DOMException" | "Blob" | "File" | "KeyObject" => {}
             "URL" | "URLSearchParams" | "Headers" | "Request" | "Response" | "FormData" => {
                 return Err(refusal(UNSUPPORTED, self.context));
             }
-            class if STREAMS.contains(&class) => return Err(refusal(UNLISTED, self.context)),
+            "ReadableStream" | "WritableStream" | "TransformStream" => {
+                return Err(refusal(UNLISTED, self.context));
+            }
             _ => return Ok(false),
         }
         let given = [object.clone().into(), name.into()];
-        let parts =
-            crate::call_export("internal/messaging/platform", "pack", &given, self.context)?;
+        let parts = super::platform("pack", &given, self.context)?;
         if parts.is_object() {
             self.tag(Tag::Platform);
             self.value(&parts)?;

@@ -3,6 +3,7 @@
 // their leading bits, so memory does not grow with the number of samples.
 
 const { invalidArgType, outOfRange } = require('internal/errors');
+const { markAsUncloneable } = require('internal/messaging/native');
 const { now } = require('internal/perf_hooks/clock');
 const { clearInterval, setInterval } = require('internal/timers/originals');
 const { checkInteger, checkObject, checkType } = require('internal/validate');
@@ -94,6 +95,8 @@ class Histogram {
   constructor(samples) {
     if (!(samples instanceof Samples)) throw web.illegalConstructor();
     this.#samples = samples;
+    // A copy in Node shares the samples, and one here would have none.
+    markAsUncloneable(this);
   }
 
   get count() {

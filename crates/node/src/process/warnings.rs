@@ -111,6 +111,10 @@ pub(super) fn print(
     let title = if is_traced { warning.get(js_string!("stack"), context)? } else { warning.into() };
     let title = title.to_string(context)?.to_std_string_lossy();
     let pid = super::facts::pid(&state);
-    state.write(Stream::Err, format!("(node:{pid}) {code}{title}\n{detail}").as_bytes())?;
+    let text = format!("(node:{pid}) {code}{title}\n{detail}");
+    match super::InWorker::of(context) {
+        Some(worker) => worker.0(Stream::Err, text.as_bytes(), context),
+        None => state.write(Stream::Err, text.as_bytes())?,
+    }
     Ok(JsValue::undefined())
 }

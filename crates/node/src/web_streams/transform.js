@@ -206,4 +206,8 @@ defineInspection(TransformStream, (stream) => {
   return { readable, writable, backpressure: isShut };
 });
 
-module.exports = { TransformStream, TransformStreamDefaultController, Valve };
+/** @type {(readable: object, writable: object) => TransformStream} One whose work is done elsewhere. */
+const transformOver = (readable, writable) =>
+  valves.set(Object.create(TransformStream.prototype), /** @type {any} */ ({ readable, writable }));
+
+module.exports = { TransformStream, TransformStreamDefaultController, Valve, transformOver };

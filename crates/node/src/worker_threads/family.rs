@@ -9,6 +9,7 @@ use jsrun_host::{Callback, State, bind};
 use jsrun_world::threads::Contact;
 
 use crate::atomics::Waiters;
+use crate::fs::Descriptors;
 use crate::messaging::{self, End, Envelope, Line, Queue, Stations};
 
 #[derive(Clone)]
@@ -16,6 +17,7 @@ pub(super) struct Family {
     register: Arc<Mutex<Register>>,
     stations: Stations,
     waiters: Waiters,
+    pub descriptors: Descriptors,
 }
 
 #[derive(Default)]
@@ -31,8 +33,9 @@ impl Family {
         bind::local(context, |context| {
             let stations = Stations::clone(&*Stations::of(context)?);
             let waiters = Waiters::clone(&*Waiters::of(context)?);
-            let (family, end) =
-                (Self { register: Arc::default(), stations, waiters }, End::default());
+            let descriptors = Descriptors::clone(&*Descriptors::of(context)?);
+            let family = Self { register: Arc::default(), stations, waiters, descriptors };
+            let end = End::default();
             family.lock().queues.insert(0, Arc::clone(&end.own));
             serve(end, context);
             Ok(family)
@@ -43,6 +46,7 @@ impl Family {
     pub fn install(self, requests: End, context: &mut Context) {
         context.insert_data(Rc::new(self.stations.clone()));
         context.insert_data(Rc::new(self.waiters.clone()));
+        context.insert_data(Rc::new(self.descriptors.clone()));
         context.insert_data(Rc::new(self));
         serve(requests, context);
     }

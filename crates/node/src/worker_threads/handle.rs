@@ -105,6 +105,7 @@ pub(super) fn start(
     flags.input_type = if kind == "module" { Some(InputType::Module) } else { flags.input_type };
     let argv = strings(&settings.get(key!("argv"), context)?, context)?;
     let heap_limit = settings.get(key!("heapLimit"), context)?.as_number().map(|it| it as usize);
+    let closes_files = settings.get(key!("closesFiles"), context)?.to_boolean();
     let environment = Environment::for_worker(&settings.get(key!("env"), context)?, context)?;
     let list = messaging::list_of_post(&settings.get(key!("transferList"), context)?, context)?;
     let given = messaging::serialise(&settings.get(key!("given"), context)?, &list, context)?;
@@ -116,6 +117,8 @@ pub(super) fn start(
     let ((thread, requests), [own, end]) = (family.enrol(), End::pair());
     let origin =
         Frame::all(&Vec::from_iter(context.call_sites())).into_iter().find(|it| !it.is_builtin());
+    let mut membership = Family::clone(&family);
+    membership.descriptors = family.descriptors.kept_by(closes_files.then_some(thread));
     let assignment = Assignment {
         name,
         origin,
@@ -129,7 +132,7 @@ pub(super) fn start(
         end,
         requests,
         parent: Arc::clone(&own.own),
-        family: Family::clone(&family),
+        family: membership,
     };
     threads.spawn(thread, Box::new(assignment)).map_err(|error| {
         family.strike(thread);

@@ -10,6 +10,8 @@ export interface Settings {
   /** The variables to copy, or nothing to share this thread's. */
   env?: object;
   /** In bytes. */
+  /** Whether the files that it leaves open are closed as it ends. */
+  closesFiles: boolean;
   heapLimit?: number;
   /** Copied for the worker's `given`. */
   given: object;

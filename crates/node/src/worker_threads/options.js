@@ -59,6 +59,7 @@ function settingsOf(filename, options, stdin) {
     name: name?.trim() || 'WorkerThread',
     argv: [process.execPath, kind === 'file' ? source : '[worker eval]', ...(argv || []).map(String)],
     execArgv: execArgv || undefined,
+    closesFiles: options.trackUnmanagedFds ?? true,
     heapLimit: megabytes > 0 ? megabytes * 2 ** 20 : undefined,
     given: { workerData, environmentData, stdin, resourceLimits: limitsOf(resourceLimits) },
     transferList: [...(transferList ?? []), ...(stdin ? [stdin] : [])],
