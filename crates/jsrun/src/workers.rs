@@ -114,7 +114,7 @@ impl Job {
         };
         let mut stopped = runtime.stop_workers();
         jsrun_node::collect_output(&runtime.context);
-        let (code, frames) = match outcome {
+        let (mut code, frames) = match outcome {
             Ok(Outcome::Exited(code)) => (code, None),
             Ok(Outcome::Interrupted(frames)) | Err(Error::MemoryLimit { frames, .. }) => {
                 (1, Some(frames))
@@ -129,7 +129,12 @@ impl Job {
             stopped.push(thread);
         }
         runtime.stop_tracing();
+        let was_stopped = self.switch.is_thrown();
         farewell.close(&mut runtime.context);
+        // Others have had a turn, which may as well have come just before its end.
+        if self.switch.is_thrown() && !was_stopped {
+            code = 1;
+        }
         if limit.is_some_and(|limit| limit.is_passed.get()) {
             farewell.out_of_memory();
         }

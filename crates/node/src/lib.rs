@@ -70,6 +70,7 @@ pub static LIBRARY: Library = Library {
     },
     fails: worker_threads::report_failure,
     warn: |name, message, context| process::warn(name, message, None, context),
+    loading_time: table::loading_time,
     lacks: absent::named_in,
     absent_from: absent::exports_of,
     advice: browser::advice,

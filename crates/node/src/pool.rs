@@ -1,6 +1,7 @@
 //! Work that takes too long for the loop's own thread.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, watch};
 use jsrun_host::{Callback, State};
@@ -21,28 +22,32 @@ pub(crate) fn run<T: Send + 'static>(
     let Some(done) = done.as_callable() else { return convert(work(), context) };
     let (callback, state) = (on_result(done, convert, context), State::of(context));
     state.probe.queuing(api, &callback, context);
-    state.event_loop.submit(api, Box::new(|| Box::new(uncounted(work))), callback);
+    let request = state.event_loop.submit(api, Box::new(|| Box::new(apart(work))), callback);
+    state.world.races.describe_computation(request, || Duration::from_nanos(LAST_JOB.get() * 10));
     Ok(JsValue::undefined())
 }
 
 thread_local! {
     /// A simulated pool works on the loop's thread, but its time is no callback's.
     static IS_POOLED: Cell<bool> = const { Cell::new(false) };
+    /// The work of this thread's latest job.
+    static LAST_JOB: Cell<u64> = const { Cell::new(0) };
 }
 
-fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+fn apart<T>(work: impl FnOnce() -> T) -> T {
     IS_POOLED.set(true);
+    LAST_JOB.set(0);
     let result = work();
     IS_POOLED.set(false);
     result
 }
 
 /// Tells the explorer how long so many bytes take, at so many megabytes a second.
+#[inline]
 pub(crate) fn count_bytes(bytes: usize, speed: u64) {
-    if !IS_POOLED.get() {
-        // A unit of work is 10 ns.
-        watch::count_work((bytes as u64).saturating_mul(100) / speed);
-    }
+    // A unit of work is 10 ns.
+    let work = (bytes as u64).saturating_mul(100) / speed;
+    if IS_POOLED.get() { LAST_JOB.set(LAST_JOB.get() + work) } else { watch::count_work(work) }
 }
 
 fn on_result<T: 'static>(done: JsObject, convert: Convert<T>, context: &Context) -> Callback {

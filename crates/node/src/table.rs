@@ -1,5 +1,7 @@
 //! The table of built-in modules.
 
+use std::time::Duration;
+
 use jsrun_host::bind;
 use jsrun_host::{Builtin, Definition, export};
 
@@ -9,6 +11,15 @@ use crate::{
     assert, async_hooks, buffer, console, crypto, event_target, events, fs, inspect, module, net,
     os, path, perf_hooks, process, stream, timers, timers_promises, url, util, zlib,
 };
+
+/// Node has most of its modules loaded from the start.
+pub(crate) fn loading_time(id: &str) -> Duration {
+    Duration::from_millis(match id {
+        "child_process" | "crypto" | "http" | "https" | "net" | "test" | "tls" | "zlib" => 25,
+        "assert" | "fs/promises" | "readline" | "stream" | "worker_threads" => 5,
+        _ => 0,
+    })
+}
 
 /// Lists the built-ins. Of those in JavaScript, a folder is its `index.js`, a file is the one that
 /// its id names, and a part has the id `internal/FOLDER/PART`.

@@ -9,6 +9,8 @@ use std::time::Duration;
 use jsrun_loop::Time;
 use jsrun_world::files::Timestamp;
 
+use crate::issuer::Issuer;
+
 /// So many looks at the clock in a row are not yet a busy-wait.
 const PATIENCE: u64 = 2000;
 /// After that, each step is a microsecond longer than it was this many looks ago. A long loop
@@ -25,11 +27,14 @@ pub struct Calendar {
     micros_passed: AtomicU64,
     /// Polls since the clock last jumped.
     spins: AtomicU64,
+    /// It is here because the threads, the files and the network all have the calendar.
+    pub(crate) issuer: Issuer,
 }
 
 impl Calendar {
     pub(crate) fn new(start: i64) -> Arc<Self> {
-        Arc::new(Self { start, micros_passed: AtomicU64::new(0), spins: AtomicU64::new(0) })
+        let (micros_passed, spins, issuer) = Default::default();
+        Arc::new(Self { start, micros_passed, spins, issuer })
     }
 
     /// The present.

@@ -203,7 +203,13 @@ impl FileSystem for Dated {
     }
 
     fn make_temp_dir(&self, prefix: &Path) -> io::Result<PathBuf> {
-        self.files.make_temp_dir(&at(prefix)).inspect(|made| self.named(made, Touch::Created))
+        let mut made = self.files.make_temp_dir(&at(prefix))?;
+        if self.ledger.calendar.issuer.offset() > 0 {
+            let usual = std::mem::replace(&mut made, self.files.make_temp_dir(&at(prefix))?);
+            self.files.remove_dir(&usual)?;
+        }
+        self.named(&made, Touch::Created);
+        Ok(made)
     }
 
     fn remove_dir(&self, path: &Path) -> io::Result<()> {

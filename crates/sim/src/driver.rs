@@ -172,6 +172,14 @@ impl Races for VirtualDriver {
                 .insert((self.clock.time() + self.network.latency(), id), job);
         }
     }
+
+    fn show_stamp(&self) {
+        self.depends_on(Unvaried::Stamps);
+    }
+
+    fn show_id(&self, id: i32) -> i32 {
+        id + i32::from(self.clock.issuer.offset())
+    }
 }
 
 impl Driver for VirtualDriver {

@@ -8,6 +8,7 @@ mod entropy;
 mod explore;
 mod gossip;
 mod inbox;
+mod issuer;
 mod network;
 mod overlay;
 mod process;

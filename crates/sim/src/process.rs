@@ -9,6 +9,8 @@ use std::sync::Arc;
 use jsrun_loop::{Id, Remote};
 use jsrun_world::{Identity, Part, Refusal, Signals};
 
+use crate::issuer;
+
 /// A script can hand an id to a child, as in `kill ${process.pid}`, so both are past the highest
 /// that a system gives out, which on Linux is 2^22.
 const ID: i32 = 5_000_001;
@@ -48,6 +50,8 @@ impl Signals for MadeUpProcess {
 
 /// What the system calls `path`, if that is in the made-up process's folder of `/proc`.
 pub(crate) fn real_name(path: &Path) -> Option<PathBuf> {
-    let inside = path.strip_prefix("/proc").ok()?.strip_prefix(ID.to_string()).ok()?;
+    let folder = path.strip_prefix("/proc").ok()?;
+    let ids = [ID, ID + i32::from(issuer::STEP)];
+    let inside = ids.iter().find_map(|id| folder.strip_prefix(id.to_string()).ok())?;
     Some(Path::new("/proc/self").join(inside))
 }

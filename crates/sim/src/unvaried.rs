@@ -9,6 +9,12 @@ pub enum Unvaried {
     ManyReadings,
     /// More readings of the date than the year is made to turn after.
     ManyDates,
+    /// Times that no reading of a clock gave, such as those of files.
+    Stamps,
+    /// What comes between the steps of a file operation that is made in one go.
+    Steps,
+    /// Whether a file operation began before its descriptor or working directory was taken away.
+    Footing,
     /// When garbage is collected.
     Collection,
     /// How much memory or processor time is in use.
@@ -25,6 +31,6 @@ pub enum Unvaried {
     SharedMemory,
     /// How quick a worker is against clocks, timers and files, of which samples are tried.
     WorkerSpeed,
-    /// How far a worker's output lags behind its messages.
+    /// How far a worker's messages and its two streams lag behind one another.
     WorkerOutput,
 }

@@ -26,6 +26,8 @@ enum Action {
     Read(usize),
     Write(usize),
     ReadLarge(usize),
+    /// A job that only computes, for up to 2 ms.
+    Hash(usize),
     ReadNow,
     /// Prints whether so many milliseconds have passed since the last such look.
     Clock(u64),
@@ -38,6 +40,7 @@ enum Action {
     /// Notes the second that it is.
     Date,
     Draw,
+    ProcessId,
     Print,
     /// These use one of a few variables.
     Get(usize),
@@ -93,6 +96,7 @@ fn generate(seed: u64) -> Program {
             8..10 => Action::Immediate(callback),
             10 | 11 => Action::Tick(callback),
             12 => Action::Read(callback),
+            13 if delay > 2 => Action::Hash(callback),
             13 => Action::ReadLarge(callback),
             _ => Action::Write(callback),
         };
@@ -112,6 +116,7 @@ fn generate(seed: u64) -> Program {
                 4 => Action::Compute(random.u64(1..4)),
                 5 => Action::Date,
                 6 if is_loud => Action::Draw,
+                6 => Action::ProcessId,
                 7 => Action::Throw,
                 _ => Action::Clear(target),
             },
@@ -183,7 +188,7 @@ impl Run<'_> {
             Box::new(Unfinished(Box::new(fill))) as _
         };
         let request = self.event_loop.submit("file", Box::new(job), callback);
-        self.driver.describe_job(request, Footprint { paths: Vec::new(), writes, bytes });
+        self.driver.describe_job(request, Footprint { writes, bytes, ..Footprint::default() });
     }
 
     fn timer(&mut self, callback: usize, access: Access) -> &mut Option<TimerKey> {
@@ -243,6 +248,11 @@ impl Run<'_> {
             Action::Read(next) => self.access(next, false, 0),
             Action::ReadLarge(next) => self.access(next, false, 1 << 20),
             Action::Write(next) => self.access(next, true, 0),
+            Action::Hash(next) => {
+                let request = event_loop.submit("hash", Box::new(|| Box::new(0_usize)), next);
+                self.driver.describe_computation(request, || Duration::from_millis(2));
+            }
+            Action::ProcessId => self.seen[callback] += &format!("#{}", self.driver.show_id(1)),
             Action::ReadNow => {
                 self.driver.touch_anything();
                 self.driver.race_to(&Footprint::default());
@@ -267,10 +277,8 @@ impl Run<'_> {
                 let driver = event_loop.driver();
                 driver.sleep_until(driver.now(jsrun_loop::Reading::Peek).after_millis(millis));
             }
-            Action::Compute(millis) => {
-                self.driver.touch_anything();
-                WORK.set(WORK.get() + millis * 100_000);
-            }
+            Action::Compute(1) => self.driver.may_take(Duration::from_millis(1)),
+            Action::Compute(millis) => WORK.set(WORK.get() + millis * 100_000),
             Action::Print => self.print(format!(" {callback}")),
             Action::Get(index) => {
                 let value = format!("{:?}", self.variable(index, Access::Read));
@@ -346,18 +354,19 @@ fn outcomes(
 
 #[test]
 fn pruning_loses_no_outcome() {
-    compare(generate);
+    // These few have what is rare: work that only a first pass leaves time for, and a late first reading.
+    compare(generate, &[4690, 16990, 17509]);
 }
 
 #[test]
 fn pruning_loses_no_outcome_in_a_browser() {
-    compare(for_browser);
+    compare(for_browser, &[]);
 }
 
-fn compare(generate: fn(u64) -> Program) {
+fn compare(generate: fn(u64) -> Program, rare: &[u64]) {
     let programs = std::env::var("PROGRAMS").map_or(400, |count| count.parse().unwrap());
     let (mut compared, mut racy, mut pruned_runs, mut all_runs) = (0, 0, 0, 0);
-    for seed in 0..programs {
+    for seed in (0..programs).chain(rare.iter().copied()) {
         let program = generate(seed);
         let Some((all, runs)) = outcomes(&program, Search::brute_force(program.jitter), 3000)
         else {

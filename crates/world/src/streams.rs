@@ -9,7 +9,7 @@ use crate::files::{File, errno};
 use crate::posix;
 
 /// One of a script's two output streams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
     /// Standard output.
     Out,

@@ -4,6 +4,8 @@ use std::io;
 
 use jsrun_loop::{Id, Message, Wake};
 
+use crate::Stream;
+
 /// Where threads come from. Each gets a world like its parent's.
 pub trait Threads {
     /// Starts the thread of this number on `work`, whose type the world's maker knows.
@@ -36,8 +38,8 @@ pub enum Contact {
     /// It sends to a queue that others send to, or takes a number that all draw from.
     Broadcast,
     /// It sends its parent some output.
-    Print,
-    /// It tells its parent that it has started or failed.
+    Print(Stream),
+    /// It tells its parent that it has started, failed or ended.
     Report,
     /// It takes what has come for this handle, if anything has.
     Receive(Id),

@@ -193,6 +193,98 @@ fn random_numbers_leave_a_search_incomplete_unless_the_seed_is_given() {
 }
 
 #[test]
+fn what_the_system_hands_out_is_named_only_if_it_matters() {
+    for issued in [
+        "process.pid",
+        "fs.mkdtempSync('t')",
+        "net.createServer().listen(0).unref().address().port",
+    ] {
+        let (shown, unvaried) = outputs(&[], &format!("console.log({issued})"));
+        assert!(shown.len() == 2 && unvaried.contains("which process id, port"), "{shown:?}");
+        assert_eq!(
+            outputs(&[], &format!("console.log(!{issued})")),
+            (vec!["false".into()], "".into())
+        );
+    }
+    let kind = "console.log(fs.statSync('.').isDirectory())";
+    assert_eq!(outputs(&[], kind), (vec!["true".into()], "".into()));
+}
+
+/// Node takes milliseconds over each of these at the larger size, and none at the smaller.
+#[test]
+fn heavy_work_in_built_ins_may_take_time() {
+    let folder = Folder::new().with("1.js", "").with("100000.js", "// A line.\n".repeat(20_000));
+    for work in [
+        "'ab,'.repeat(n).split(',')",
+        "JSON.parse(`\"${'abc'.repeat(n)}\"`)",
+        "encodeURIComponent('ab,'.repeat(n))",
+        "new Set(new Uint8Array(n).fill(1).toString())",
+        "/(a+)+b/.test('a'.repeat(Math.log2(n) + 4))",
+        "Buffer.alloc(30 * n).toString('hex')",
+        "structuredClone(Array(n).fill(1))",
+        "util.inspect(Array(n / 10 | 0).fill(1), { maxArrayLength: null })",
+        "for (let i = 0; i < n / 500; i++) fs.existsSync('1.js')",
+        "for (let i = 0; i < n / 20; i++) new Error()",
+        "for (let i = 0; i < n / 100; i++) console.error(i)",
+        "require(`./${n}.js`)",
+        "require(n > 1 ? 'https' : 'path')",
+        "n > 1 && new Intl.NumberFormat()",
+    ] {
+        for (n, orders) in [(1, 1), (100_000, 2)] {
+            let code = format!(
+                "const n = {n}; setTimeout(console.log, 6, 'a'); {work}; setTimeout(console.log, 1, 'b')"
+            );
+            let found = explore(&folder, &["--jitter=1ms", "--max-runs=20", "-e", &code]).2;
+            assert_eq!(found.as_array().unwrap().len(), orders, "{code}");
+        }
+    }
+}
+
+#[test]
+fn a_race_with_an_operation_of_several_steps_is_named() {
+    let both = "for (const it of 'bc') fs.mkdir(`a/${it}`, { recursive: true }, Object)";
+    for code in
+        [both, "fs.writeFileSync('a', ''); fs.copyFile('a', 'b', Object); fs.existsSync('b')"]
+    {
+        assert!(outputs(&[], code).1.starts_with("[eval]:1 has a copy or"), "{code}");
+    }
+    assert_eq!(outputs(&[], "fs.mkdir('a/b', { recursive: true }, Object)").1, "");
+}
+
+/// Node gives each of these.
+#[test]
+fn a_worker_may_end_at_any_point() {
+    let stopped =
+        "it.on('online', it.terminate).on('message', say).on('error', say).on('exit', say)";
+    let awaited = "events.once(it, 'message').then(([data]) => say(data)); it.on('exit', say)";
+    for (work, parent, expected) in [
+        ("parentPort.postMessage(7)", stopped, &["1", "7,0", "7,1"][..]),
+        ("process.exitCode = 4", stopped, &["1", "4"]),
+        ("throw 7", stopped, &["1", "7,1"]),
+        ("parentPort.postMessage(7)", awaited, &["0,7", "7,0"]),
+    ] {
+        let code = format!(
+            "const said = [], say = (it) => said.push(it); process.on('exit', () => console.log(`${{said}}`));
+            const it = new worker_threads.Worker('const {{ parentPort }} = worker_threads; {work}', {{ eval: true }});
+            {parent}"
+        );
+        assert_eq!(outputs(&[], &code).0, expected, "{code}");
+    }
+}
+
+#[test]
+fn heavy_work_on_the_pool_may_take_time() {
+    for (rounds, orders) in [(1, 1), (30_000, 2)] {
+        let code = format!(
+            "crypto.pbkdf2('a', 'b', {rounds}, 8, 'sha256', () => console.log('key'));
+            setTimeout(console.log, 8, 'timer')"
+        );
+        let found = explore(&Folder::new(), &["--jitter=1ms", "-e", &code]).2;
+        assert_eq!(found.as_array().unwrap().len(), orders, "{code}");
+    }
+}
+
+#[test]
 fn a_script_that_always_crashes_is_no_success() {
     assert_eq!(explore(&Folder::new(), &["-e", "throw 1"]), (1, true, json!([["", 1]])));
 }
@@ -201,7 +293,14 @@ fn a_script_that_always_crashes_is_no_success() {
 fn what_no_schedule_decides_is_named_with_its_line() {
     for (code, what) in [
         ("new WeakRef({}).deref()", "[eval]:2 depends on when garbage is collected"),
+        ("new FinalizationRegistry(Object)", "[eval]:2 depends on when garbage is collected"),
         ("process.memoryUsage()", "[eval]:2 reads how much of the machine is in use"),
+        ("fs.stat('.', Object); process.chdir('..')", "[eval]:2 closes a file or changes folder"),
+        ("it = fs.openSync('.'); fs.fstat(it, Object); fs.closeSync(it)", "[eval]:2 closes a file"),
+        ("os.uptime()", "[eval]:2 reads a time that was not varied"),
+        ("fs.statSync('.').mtime", "[eval]:2 reads a time that was not varied"),
+        ("fs.statSync('.', { bigint: true }).ctimeNs", "[eval]:2 reads a time that was not varied"),
+        ("setTimeout(Object)._idleStart", "[eval]:2 reads a time that was not varied"),
         (
             "console.log(performance.now() < 30)",
             "[eval]:2 reads a clock, and the outcome depends on how long",

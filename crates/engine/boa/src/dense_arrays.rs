@@ -15,6 +15,7 @@ use crate::{Context, JsObject, JsValue, heap, watch};
 
 /// About so many take as long as a call.
 const COMPARISONS_PER_CALL: u64 = 16;
+const COPIES_PER_CALL: u64 = 2;
 
 #[inline(always)]
 fn dense_len(object: &ErasedObject) -> Option<usize> {
@@ -132,6 +133,7 @@ impl JsObject {
             .indexed_properties
             .extend_dense(&source.properties.indexed_properties, range)?;
         array.properties.storage[0] = length.max((at + count) as usize).into();
+        watch::count_work(count / COPIES_PER_CALL);
         Some(())
     }
 

@@ -18,6 +18,8 @@ pub enum Halt {
 pub(crate) struct Limits<'a> {
     interrupt: &'a AtomicBool,
     halt: Option<Halt>,
+    /// How often the match has asked whether to go on.
+    pub(crate) steps: u64,
 }
 
 /// A flag that is always set, which a halted match watches from then on. So it goes on failing
@@ -33,12 +35,13 @@ impl Default for Limits<'_> {
 
 impl<'a> Limits<'a> {
     pub(crate) fn new(interrupt: &'a AtomicBool) -> Self {
-        Self { interrupt, halt: None }
+        Self { interrupt, halt: None, steps: 0 }
     }
 
     /// Whether to fail at once, rather than backtrack.
     #[inline]
     pub(crate) fn must_halt(&mut self) -> bool {
+        self.steps += 1;
         self.interrupt.load(Ordering::Relaxed) && self.halt(Halt::Interrupted)
     }
 

@@ -41,7 +41,7 @@ impl From<Regex> for Searcher {
 }
 
 impl Searcher {
-    /// The first match, if there is one.
+    /// The first match, if there is one. It sets `steps` to how often it looped or backtracked.
     ///
     /// # Errors
     ///
@@ -51,19 +51,20 @@ impl Searcher {
         subject: Subject<'_>,
         start: Start,
         interrupt: &AtomicBool,
+        steps: &mut u64,
     ) -> Result<Option<Match>, Halt> {
         let flags = self.regex.cr.flags;
         match subject {
             Subject::Latin1(bytes) => {
                 let skip = |from: usize| self.first.find_in_latin1(&bytes[from..]);
-                self.run(Ucs2Input::new(bytes, flags.unicode), start, interrupt, skip)
+                self.run(Ucs2Input::new(bytes, flags.unicode), start, interrupt, steps, skip)
             }
             Subject::Utf16(units) => {
                 let skip = |from: usize| self.first.find_in(&units[from..]);
                 if flags.unicode || flags.unicode_sets {
-                    self.run(Utf16Input::new(units, flags.unicode), start, interrupt, skip)
+                    self.run(Utf16Input::new(units, flags.unicode), start, interrupt, steps, skip)
                 } else {
-                    self.run(Ucs2Input::new(units, flags.unicode), start, interrupt, skip)
+                    self.run(Ucs2Input::new(units, flags.unicode), start, interrupt, steps, skip)
                 }
             }
         }
@@ -75,6 +76,7 @@ impl Searcher {
         input: Input,
         start: Start,
         interrupt: &AtomicBool,
+        steps: &mut u64,
         skip: impl Fn(usize) -> Option<usize>,
     ) -> Result<Option<Match>, Halt> {
         let mut matcher = MatchAttempter::new(&self.regex.cr, input.left_end());
@@ -83,6 +85,7 @@ impl Searcher {
         let mut next = input.try_move_right(input.left_end(), offset);
         while let Some(position) = next {
             let end = matcher.try_at_pos(input, 0, position, Forward);
+            *steps = matcher.limits.steps;
             matcher.limits.check()?;
             if let Some(end) = end {
                 let mut executor = BacktrackExecutor::new(input, matcher);

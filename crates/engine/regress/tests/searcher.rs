@@ -14,7 +14,7 @@ fn find(
     subject: Subject<'_>,
     start: Start,
 ) -> Option<Vec<Option<Range<usize>>>> {
-    let found = searcher.find(subject, start, &AtomicBool::new(false)).unwrap();
+    let found = searcher.find(subject, start, &AtomicBool::new(false), &mut 0).unwrap();
     found.map(|found| found.groups().collect())
 }
 
@@ -27,7 +27,7 @@ fn a_runaway_match_stops() {
         let (searcher, flag) = (compile(pattern, ""), AtomicBool::new(false));
         let result = std::thread::scope(|scope| {
             scope.spawn(|| flag.store(true, Ordering::Relaxed));
-            searcher.find(Subject::Latin1(&text), Start::From(0), &flag)
+            searcher.find(Subject::Latin1(&text), Start::From(0), &flag, &mut 0)
         });
         assert_eq!(result.unwrap_err(), Halt::Interrupted, "{pattern}");
     }
@@ -35,14 +35,15 @@ fn a_runaway_match_stops() {
 
 #[test]
 fn a_loop_that_never_backtracks_stops() {
-    let result = compile("(){9999}", "").find(Subject::Latin1(b""), Start::At(0), &true.into());
+    let result =
+        compile("(){9999}", "").find(Subject::Latin1(b""), Start::At(0), &true.into(), &mut 0);
     assert_eq!(result.unwrap_err(), Halt::Interrupted);
 }
 
 #[test]
 fn the_backtracking_stack_is_bounded() {
     let searcher = compile("(?!(){9999999999})", "");
-    let result = searcher.find(Subject::Latin1(b""), Start::At(0), &false.into());
+    let result = searcher.find(Subject::Latin1(b""), Start::At(0), &false.into(), &mut 0);
     assert_eq!(result.unwrap_err(), Halt::TooDeep);
 }
 

@@ -52,6 +52,10 @@ pub(super) fn require_public(id: &str, context: &mut Context) -> JsResult<JsValu
         let message = format!("No such built-in module: node:{id}");
         return Err(errors::error("ERR_UNKNOWN_BUILTIN_MODULE", message, context));
     }
+    if bind::existing::<Loaded>(context).is_none_or(|loaded| !loaded.0.borrow().contains_key(id)) {
+        let state = State::of(context);
+        state.world.races.may_take((state.library.loading_time)(id));
+    }
     require(id, context)
 }
 

@@ -1,6 +1,7 @@
 //! Decides what kind of module a file is, and compiles it.
 
 use std::path::Path;
+use std::time::Duration;
 
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
 use boa_engine::{Module, Script, js_string};
@@ -16,6 +17,10 @@ use crate::typescript::is_typescript;
 /// What a CommonJS module is given.
 pub(super) const COMMONJS_NAMES: &[&str] =
     &["exports", "require", "module", "__filename", "__dirname"];
+
+/// How long Node may take to find a module's file, and to compile it.
+const FINDING_TIME: Duration = Duration::from_micros(500);
+const NANOS_PER_BYTE: u64 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -92,6 +97,8 @@ pub(super) fn as_format(
     context: &mut Context,
 ) -> JsResult<Compiled> {
     let source = remember(path, source, context);
+    let time = FINDING_TIME + Duration::from_nanos(NANOS_PER_BYTE * source.len() as u64);
+    State::of(context).world.races.may_take(time);
     match format {
         _ if is_typescript(path) => super::translate::compile(format, path, source, context),
         Format::CommonJs | Format::Unstated if super::translate::is_for_babel(path, context) => {

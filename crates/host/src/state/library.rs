@@ -1,6 +1,7 @@
 //! The built-ins, as the host knows them.
 
 use std::path::Path;
+use std::time::Duration;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsrun_loop::Model;
@@ -31,6 +32,8 @@ pub struct Library {
     pub advice: fn(&str, Model) -> Option<String>,
     /// The exports for a module of Node's that is not among the `modules`.
     pub stand_in: fn(&str, &mut Context) -> JsResult<JsValue>,
+    /// How long Node may take to load its module of this id.
+    pub loading_time: fn(&str) -> Duration,
     /// The objects that stand for a timer, and for an immediate.
     pub timer: Holder,
     pub immediate: Holder,

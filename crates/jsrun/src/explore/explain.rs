@@ -61,6 +61,15 @@ pub(super) fn unvaried(
             Fact::DependsOn(Unvaried::ManyDates) => {
                 "reads the date after many others have; --now fixes it"
             }
+            Fact::DependsOn(Unvaried::Stamps) => {
+                "reads a time that was not varied, such as when a file was changed"
+            }
+            Fact::DependsOn(Unvaried::Steps) => {
+                "has a copy or a recursive mkdir or rm race another operation, which never saw it half done"
+            }
+            Fact::DependsOn(Unvaried::Footing) => {
+                "closes a file or changes folder while an operation that may need it is under way"
+            }
             Fact::DependsOn(Unvaried::Collection) => "depends on when garbage is collected",
             Fact::DependsOn(Unvaried::Usage) => "reads how much of the machine is in use",
             Fact::DependsOn(Unvaried::Network) => {
@@ -82,7 +91,7 @@ pub(super) fn unvaried(
                 return of_program("races a worker against timers, clocks or files, and only some of its speeds were tried");
             }
             Fact::DependsOn(Unvaried::WorkerOutput) => {
-                return of_program("prints in a worker and then sends a message, which in Node may overtake that output");
+                return of_program("has a worker that both prints and sends, or prints to both streams, which in Node may overtake one another");
             }
             // One sample changed the outcome, so others may too.
             Fact::Taken(deviation, _) if is_simplest => match deviation.point.choice {
@@ -92,6 +101,9 @@ pub(super) fn unvaried(
                 }
                 Choice::StartUp => {
                     "reads a clock, and the outcome depends on how long the process took to start"
+                }
+                Choice::Issue => {
+                    return of_program("depends on which process id, port or temporary name it gets");
                 }
                 _ => return None,
             },
@@ -146,7 +158,7 @@ impl Run {
                 format!("the computing in {running} took {millis} ms")
             }
             Choice::Work => format!("the computing before {line} took {millis} ms"),
-            Choice::Bulk => format!("{operation} took {millis} ms over its large file"),
+            Choice::Bulk => format!("{operation} took {millis} ms, given its size"),
             Choice::Frame => {
                 format!(
                     "the frame that {line} asked for came after {} ms",
@@ -154,6 +166,13 @@ impl Run {
                 )
             }
             Choice::StartUp => "the process took 50 ms to start".into(),
+            Choice::Issue => {
+                "the system gave out other process ids, ports and temporary names".into()
+            }
+            Choice::Drain => {
+                "a worker's exit was seen first, and came with its last messages in one callback"
+                    .into()
+            }
             Choice::Arrival
             | Choice::Cut
             | Choice::Refusal

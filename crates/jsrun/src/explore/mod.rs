@@ -1,5 +1,6 @@
 //! Finding every output that a program can give, by running it under every schedule that matters.
 
+mod costs;
 mod difference;
 mod explain;
 mod natives;

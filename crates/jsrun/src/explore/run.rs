@@ -8,6 +8,7 @@ use boa_engine::watch;
 use jsrun_host::modules::CodeCache;
 use jsrun_sim::{Schedule, Trail, Unvaried};
 
+use super::costs::Costs;
 use super::notes::Notes;
 use super::witness::Witness;
 use super::{Explorer, Found};
@@ -74,6 +75,7 @@ pub(super) fn run(
         callbacks: Cell::new(0),
         accesses: Cell::new(0),
         dormant_waits: Cell::new(0),
+        costs: Costs::default(),
     });
     let observer = Rc::clone(capture.witness.get_or_init(|| Rc::clone(&witness)));
     runtime.state.event_loop.observe(Some(Box::new(move |event| observer.observe(event))));

@@ -3,12 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use boa_engine::Context;
 use boa_engine::watch::{self, Call, Use, Watcher};
+use boa_engine::{Context, js_string};
 use jsrun_host::{State, is_builtin};
 use jsrun_loop::{Event, Kind, Wake};
 use jsrun_sim::{Access, ScheduledDriver};
+use jsrun_world::Races;
 
+use super::costs::{self, Costs};
 use super::natives;
 use super::notes::NoteTaker;
 use crate::{Handle, Stream};
@@ -33,6 +35,7 @@ pub(super) struct Witness {
     pub callbacks: Cell<u32>,
     pub accesses: Cell<u32>,
     pub dormant_waits: Cell<u32>,
+    pub costs: Costs,
 }
 
 impl Witness {
@@ -74,6 +77,7 @@ impl Witness {
 
     /// The script has written `bytes`, which make the stream `length` long.
     pub fn print(&self, stream: Stream, bytes: &[u8], length: usize) {
+        self.driver.may_take(costs::PRINT);
         if !self.heeds_output {
             return;
         }
@@ -120,7 +124,17 @@ impl Watcher for Witness {
     }
 
     fn call(&self, call: &Call<'_>, context: &Context) {
-        let name = call.name.as_str();
+        // The engine names its constructors and global functions only by their property.
+        let own = || {
+            call.function
+                .borrow()
+                .properties()
+                .get(&js_string!("name").into())?
+                .value()?
+                .as_string()
+        };
+        let late = call.name.is_empty().then(own).flatten();
+        let name = late.as_ref().unwrap_or(call.name).as_str();
         let name = name.as_latin1().and_then(|it| str::from_utf8(it).ok()).unwrap_or_default();
         if let Some(notes) = &self.notes {
             notes.borrow_mut().call(name, self.driver.position().1, context);
@@ -130,6 +144,7 @@ impl Watcher for Witness {
         {
             self.driver.depends_on(what);
         }
+        self.driver.may_take(self.costs.of(name, call));
         if watch::is_following() && !natives::describe(name, call, context) {
             // An explanation wants the places that are known, even beside those that are not.
             if self.notes.is_some() { self.driver.touch_anything() } else { watch::anything() }

@@ -73,6 +73,10 @@ impl Switch {
         !switch.0
     }
 
+    pub fn is_thrown(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).0
+    }
+
     pub fn throw(&self) {
         let mut switch = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         switch.0 = true;

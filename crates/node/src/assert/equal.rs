@@ -51,6 +51,7 @@ impl Comparison<'_> {
     }
 
     pub(super) fn values(&mut self, actual: &JsValue, expected: &JsValue) -> JsResult<bool> {
+        boa_engine::watch::count_work(10);
         if JsValue::same_value(actual, expected) {
             return Ok(true);
         }

@@ -8,6 +8,11 @@ use boa_engine::string::{JsStr, JsStrVariant};
 use boa_engine::{JsString, JsValue};
 use jsrun_host::bind::{self, utf8};
 
+use crate::pool;
+
+/// In megabytes a second.
+const SPEED: u64 = 500;
+
 /// The longest string that decoding makes, which is V8's limit.
 pub(crate) const MAX_STRING_LENGTH: usize = 0x1fff_ffe8;
 
@@ -60,6 +65,7 @@ impl Encoding {
 
     /// The bytes that `text` stands for. Like Node, it skips or stops at what makes no sense.
     pub fn encode(self, text: &JsString) -> Vec<u8> {
+        pool::count_bytes(text.len(), SPEED);
         match self {
             Self::Utf8 => utf8(text).into_bytes(),
             Self::Utf16Le => text.iter().flat_map(u16::to_le_bytes).collect(),
@@ -108,6 +114,7 @@ impl Encoding {
 
     /// The text for `bytes`, or `None` if it would be longer than a string may be.
     pub fn decode(self, bytes: &[u8]) -> Option<JsString> {
+        pool::count_bytes(bytes.len(), SPEED);
         let length = match self {
             Self::Utf8 | Self::Latin1 | Self::Ascii => bytes.len(),
             Self::Utf16Le => bytes.len() / 2,

@@ -8,6 +8,9 @@ use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer, JsTypedAr
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsrun_host::bind::{errors, reflect, utf8};
 
+/// In megabytes a second, into memory that may be new.
+const COPY_SPEED: u64 = 2000;
+
 /// A range of an array buffer. If a script shrinks or detaches that later, the range is cut short,
 /// so never index the bytes by an earlier [`len`](Self::len).
 #[derive(Clone)]
@@ -107,6 +110,7 @@ impl ByteView {
 
     /// `change` must not touch any JavaScript value.
     pub fn edit(&self, change: impl FnOnce(&mut [u8]), context: &mut Context) -> JsResult<()> {
+        crate::pool::count_bytes(self.len(), COPY_SPEED);
         if self.buffer.is::<SharedArrayBuffer>() {
             let mut bytes = self.to_vec();
             change(&mut bytes);

@@ -26,13 +26,20 @@ fn into_buffer(bytes: Vec<u8>, context: &mut Context) -> JsResult<JsValue> {
     buffer::from_bytes(&bytes, context)
 }
 
+/// In megabytes a second.
+const RANDOM_SPEED: u64 = 1000;
+
 /// The bytes are drawn at once, so that seeded ones do not depend on the order of the pool's work.
 fn random(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let sizes = 0..=i32::MAX.into();
     let size = errors::expect_integer("size", arguments.get_or_undefined(0), sizes, context)?;
     let mut bytes = vec![0; size as usize];
     State::of(context).world.entropy.fill(&mut bytes).map_err(JsError::from_rust)?;
-    pool::run("randomBytes", || bytes, into_buffer, arguments.get_or_undefined(1), context)
+    let work = || {
+        pool::count_bytes(bytes.len(), RANDOM_SPEED);
+        bytes
+    };
+    pool::run("randomBytes", work, into_buffer, arguments.get_or_undefined(1), context)
 }
 
 fn timing_safe_equal(

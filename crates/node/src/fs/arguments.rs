@@ -26,11 +26,13 @@ pub(super) struct Arguments<'a> {
     pub context: &'a mut Context,
     /// The paths read so far, when a schedule needs to know them.
     pub paths: Vec<PathBuf>,
+    /// Whether the operation makes several changes in one go.
+    pub has_steps: bool,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(values: &'a [JsValue], form: Form, context: &'a mut Context) -> Self {
-        Self { values, form, context, paths: Vec::new() }
+        Self { values, form, context, paths: Vec::new(), has_steps: false }
     }
 
     pub fn at(&self, index: usize) -> &'a JsValue {

@@ -89,12 +89,14 @@ pub(super) fn call(
 ) -> JsResult<JsValue> {
     let prepare = |values: &[JsValue], context: &mut Context| -> JsResult<_> {
         let mut arguments = Arguments::new(values, form, context);
-        let (task, paths) = (operation(&mut arguments)?, arguments.paths);
+        let task = operation(&mut arguments)?;
+        let Arguments { paths, has_steps, .. } = arguments;
         let files = files(name, context)?;
         let state = State::of(context);
         // Even a read can show: in a FIFO, or when the file is the script's own output.
         state.flush()?;
         let mut footprint = state.world.races.footprint(&paths, writes(name), &*files.system);
+        footprint.has_steps = has_steps;
         // The data to write, or the buffer to fill.
         if let Some(data) = values.get(1) {
             let text = data.as_string().map(|text| text.len());
@@ -106,7 +108,11 @@ pub(super) fn call(
     match form {
         Form::Sync => {
             let (task, files, footprint) = prepare(values, context)?;
-            State::of(context).world.races.race_to(&footprint);
+            let races = &State::of(context).world.races;
+            races.race_to(&footprint);
+            if name == "close" {
+                races.take_away(true);
+            }
             run_now(task, &files, context)
         }
         Form::Callback => {

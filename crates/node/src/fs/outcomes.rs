@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use boa_engine::property::Attribute;
 use boa_engine::{
-    Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string,
+    Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string, watch,
 };
+use jsrun_host::State;
 use jsrun_host::bind::paths::joined;
 use jsrun_host::bind::{self, Members, errors};
 use jsrun_world::files::{Capacity, Kind, Stat};
@@ -93,21 +95,39 @@ impl Classes {
         let counts =
             [dev, mode.into(), nlink, uid.into(), gid.into(), rdev, blksize, ino, size, blocks];
         let times = [stat.atime, stat.mtime, stat.ctime, stat.birthtime];
-        let (prototype, values): (_, Vec<JsValue>) = match precision {
-            Precision::Number => {
-                let times = times.map(|time| time.split());
-                let times = times.map(|(s, ns)| JsValue::from(s as f64 * 1e3 + ns as f64 / 1e6));
-                (&self.stats.1, counts.map(JsValue::from).into_iter().chain(times).collect())
-            }
-            Precision::BigInt => {
-                let (millis, nanos) = (times.map(|it| it.0 / 1_000_000), times.map(|it| it.0));
-                let all = counts.map(i128::from).into_iter().chain(millis).chain(nanos);
-                (&self.big_stats.1, all.map(|value| JsBigInt::from(value).into()).collect())
-            }
+        let (class, units) = match precision {
+            Precision::Number => (&self.stats, 1),
+            Precision::BigInt => (&self.big_stats, 2),
         };
-        let members = Members::of(&bind::instance(prototype, context), context);
-        let fields = self.fields.iter().cloned().zip(values);
-        fields.fold(members, |all, (name, value)| all.keyed(name, value)).finish().into()
+        let (stats, mut names) = (bind::instance(&class.1, context), self.fields.iter().cloned());
+        let members = Members::of(&stats, context);
+        let mut members =
+            counts.into_iter().zip(&mut names).fold(
+                members,
+                |all, (count, name)| match precision {
+                    Precision::Number => all.keyed(name, count),
+                    Precision::BigInt => all.keyed(name, JsBigInt::from(count)),
+                },
+            );
+        let stamps =
+            [1_000_000, 1].into_iter().take(units).flat_map(|unit| times.map(|it| (it, unit)));
+        for ((time, unit), name) in stamps.zip(names) {
+            let value = move || match (precision, time.split()) {
+                (Precision::Number, (s, ns)) => JsValue::from(s as f64 * 1e3 + ns as f64 / 1e6),
+                (Precision::BigInt, _) => JsBigInt::from(time.0 / unit).into(),
+            };
+            // Most scripts want a file's kind or size, and a search need not vary those.
+            if watch::is_watched() {
+                let show = move |context: &mut Context| {
+                    State::of(context).world.races.show_stamp();
+                    Ok(value())
+                };
+                stats.define_lazy(name, Attribute::all(), show, context);
+            } else {
+                members = members.keyed(name, value());
+            }
+        }
+        members.finish().into()
     }
 }
 

@@ -149,6 +149,7 @@ pub(super) fn mkdir(arguments: &mut Arguments) -> JsResult<Task> {
             (arguments.option(&options, "mode")?, arguments.strict_switch(&options, "recursive")?);
     }
     let mode = arguments.mode(&mode, Some(0o777))?;
+    arguments.has_steps = recursive;
     on_path(path, "mkdir", move |fs, path| {
         let first = if recursive {
             recipes::make_dirs(fs, path, mode)?
@@ -182,6 +183,7 @@ pub(super) fn rm(arguments: &mut Arguments) -> JsResult<Task> {
         arguments.strict_switch(&options, "force")?,
         arguments.strict_switch(&options, "recursive")?,
     );
+    arguments.has_steps = recursive;
     let mut count = |name: &str, most: u32| {
         let value = arguments.option(&options, name)?;
         arguments.integer(&format!("options.{name}"), &value, 0..=most.into())
@@ -220,6 +222,7 @@ pub(super) fn symlink(arguments: &mut Arguments) -> JsResult<Task> {
 pub(super) fn copy_file(arguments: &mut Arguments) -> JsResult<Task> {
     let mode = arguments.selector(2)?;
     let flags = if mode & COPYFILE_EXCL == 0 { 0 } else { posix::O_EXCL };
+    arguments.has_steps = true;
     on_paths(arguments, ["src", "dest"], "copyfile", move |fs, from, to| {
         // As on a file system that cannot share blocks between files.
         if mode & COPYFILE_FICLONE_FORCE != 0 {

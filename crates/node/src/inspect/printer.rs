@@ -80,6 +80,7 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn value(&mut self, value: &JsValue) -> JsResult<String> {
+        boa_engine::watch::count_work(100);
         let (text, style) = match value.variant() {
             JsVariant::Object(object) => return self.object(&object),
             JsVariant::String(string) => return self.string(&string),

@@ -55,6 +55,11 @@ impl Line {
         self.backlog() > 0 && matches!(self.held.borrow().front(), Some(Envelope::Close))
     }
 
+    /// Lets `arrange` see and reorder what had come by the last look.
+    pub fn arrange<T>(&self, arrange: impl FnOnce(&mut VecDeque<Envelope>) -> T) -> T {
+        arrange(&mut self.held.borrow_mut())
+    }
+
     /// The next envelope, with no regard to other threads.
     pub fn pop(&self) -> Option<Envelope> {
         self.backlog();

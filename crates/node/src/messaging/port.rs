@@ -56,13 +56,15 @@ pub(super) fn ring(handle: Id, context: &Context) {
     }
 }
 
-/// Closes the ports of a runtime that runs nothing more.
-pub(crate) fn close_all(context: &mut Context) {
+/// Closes the ports of a runtime that runs nothing more, and gives the queues of their peers.
+pub(crate) fn close_all(context: &mut Context) -> Vec<Arc<Queue>> {
+    let mut peers = Vec::new();
     for target in ports(context).0.take().into_values() {
         let Some(port) = Port::of(&target.upcast().into()) else { continue };
         bind::existing::<Stations>(context).inspect(|stations| stations.leave(&port));
-        port.line.detach();
+        peers.extend(port.line.detach().and_then(|end| end.peer.clone()));
     }
+    peers
 }
 
 impl Port {

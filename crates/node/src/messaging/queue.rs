@@ -43,7 +43,14 @@ impl Queue {
         if let Envelope::Value(form) = &envelope {
             form.announce_sharing(&state);
         }
+        let was_stopped = state.interrupt.is_set();
         state.meet(contact);
+        // A thread that ran meanwhile has terminated this one, just before it spoke.
+        let is_speech =
+            matches!(envelope, Envelope::Value(_)) || matches!(contact, Contact::Print(_));
+        if is_speech && !was_stopped && state.interrupt.is_set() {
+            return;
+        }
         match self.push(envelope) {
             Some((owner, port)) if Arc::ptr_eq(&owner, &state.world.driver.remote()) => {
                 super::port::ring(port, context);

@@ -111,6 +111,7 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, value: &JsValue) -> JsResult<()> {
+        boa_engine::watch::count_work(10);
         match value.variant() {
             JsVariant::Undefined => self.tag(Tag::Undefined),
             JsVariant::Null => self.tag(Tag::Null),

@@ -3,6 +3,7 @@
 use boa_engine::object::IntegrityLevel;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use indexmap::IndexMap;
+use jsrun_host::State;
 use jsrun_host::bind::{self, Members, Options, key};
 use jsrun_world::machine::{Cpu, Machine, arch, platform};
 use jsrun_world::{Errno, Signal};
@@ -22,7 +23,10 @@ const FACTS: &[(&str, Fact)] = &[
     ("release", |machine, _| Some(string(&machine.uname().release))),
     ("totalmem", |machine, _| machine.total_memory().map(JsValue::from)),
     ("type", |machine, _| Some(string(&machine.uname().sysname))),
-    ("uptime", |machine, _| machine.uptime().map(JsValue::from)),
+    ("uptime", |machine, context| {
+        State::of(context).world.races.show_stamp();
+        machine.uptime().map(JsValue::from)
+    }),
     ("version", |machine, _| Some(string(&machine.uname().version))),
 ];
 

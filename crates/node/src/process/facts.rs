@@ -57,8 +57,8 @@ pub(super) fn add(members: Members<'_>) -> Members<'_> {
         })
         .value("platform", js_string!(platform()))
         .value("arch", js_string!(arch()))
-        .lazy("pid", |context| Ok(pid(&State::of(context)).into()))
-        .lazy("ppid", |context| Ok(State::of(context).world.process.identity.parent.into()))
+        .lazy("pid", |context| Ok(shown_id(|identity| identity.id, context)))
+        .lazy("ppid", |context| Ok(shown_id(|identity| identity.parent, context)))
         .lazy("features", features)
         .lazy("mainModule", jsrun_host::modules::require_main)
         .lazy("argv", |context| {
@@ -97,6 +97,11 @@ fn umask(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<
     look_up("process.umask", |machine, _| machine.umask().map(JsValue::from), context)
 }
 
+fn shown_id(which: fn(jsrun_world::Identity) -> i32, context: &Context) -> JsValue {
+    let world = &State::of(context).world;
+    world.races.show_id(which(world.process.identity)).into()
+}
+
 pub(super) fn pid(state: &State) -> i32 {
     state.world.process.identity.id
 }
@@ -115,6 +120,7 @@ fn cwd(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
 fn chdir(_: &JsValue, arguments: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let to = errors::expect_string("directory", arguments.get_or_undefined(0), context)?;
     let paths = [working_directory(context), to.to_std_string_lossy().into()];
+    State::of(context).world.races.take_away(false);
     let changed =
         system::granted(|world| &world.files, "use process.chdir", context)?.change_dir(&paths[1]);
     changed.map_err(|error| system::system_error(&error, "chdir", &paths, context))?;

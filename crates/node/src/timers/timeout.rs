@@ -258,6 +258,7 @@ fn with_fields(members: Members<'_>) -> Members<'_> {
             }),
         )
         .getter("_idleStart", |this, context| {
+            State::of(context).world.races.show_stamp();
             field(this, |data| {
                 data.info(context).map_or(JsValue::null(), |timer| timer.start.millis().into())
             })

@@ -9,6 +9,7 @@ use jsrun_host::bind::{errors, system};
 use jsrun_host::modules::entry::{run_code, run_file};
 use jsrun_host::{Ending, Flags, Frame, State};
 use jsrun_world::Stream;
+use jsrun_world::threads::Contact;
 
 use super::family::Family;
 use super::own::Own;
@@ -94,7 +95,10 @@ impl Assignment {
     ) -> impl FnOnce(&mut Context) -> JsResult<()> + use<> {
         let (own, program) = Own::install(self, context);
         move |context| {
-            own.report(Report::Online, context);
+            own.parent.post(Report::Online.into());
+            // The parent may hear that, and stop it, before its script begins.
+            State::of(context).meet(Contact::Report);
+            context.check_interrupt()?;
             match program {
                 Program::Code(code) => run_code("[worker eval]", &code, None, context),
                 Program::File(path) => {
@@ -118,9 +122,14 @@ impl Assignment {
 impl Farewell {
     /// Closes the ports of the worker's runtime, which runs nothing more.
     pub fn close(&self, context: &mut Context) {
-        State::of(context).meet(jsrun_world::threads::Contact::Broadcast);
+        State::of(context).meet(Contact::Broadcast);
         self.family.strike(self.thread);
-        crate::messaging::close_all(context);
+        self.family.descriptors.close_kept();
+        if crate::messaging::close_all(context).iter().any(|peer| !Arc::ptr_eq(peer, &self.parent))
+        {
+            // Their peers may hear of that before the parent does of the exit.
+            State::of(context).meet(Contact::Report);
+        }
         if let Some(ending @ Ending::Unmodelled(_)) = &*State::of(context).ending.borrow() {
             self.parent.post(Report::Fatal(ending.clone()).into());
         }

@@ -185,15 +185,33 @@ impl Running {
     }
 
     fn deliver(self: &Rc<Self>, context: &mut Context) -> JsResult<()> {
-        let event = match self.line.take(self.id(), context) {
-            None => return Ok(()),
-            Some(Envelope::Close) => {
-                return self.tell(js_string!("close"), JsValue::null(), context);
+        if !self.has_ended_unheard() || !State::of(context).world.races.sees_exit_first() {
+            let envelope = self.line.take(self.id(), context);
+            return envelope.map_or(Ok(()), |envelope| self.open(envelope, context));
+        }
+        // Node then delivers the messages and all else, with no checkpoint between them.
+        let is_other = |envelope: &Envelope| !matches!(envelope, Envelope::Value(_));
+        self.line.arrange(|all| all.make_contiguous().sort_by_key(is_other));
+        std::iter::from_fn(|| self.line.pop()).try_for_each(|envelope| self.open(envelope, context))
+    }
+
+    /// Whether a message is next, and the worker's exit waits behind it.
+    fn has_ended_unheard(&self) -> bool {
+        self.line.arrange(|all| match (all.front(), all.back()) {
+            (Some(Envelope::Value(_)), Some(Envelope::Report(last))) => {
+                matches!(last.downcast_ref(), Some(Report::Exit(_)))
             }
-            Some(Envelope::Report(report)) => {
+            _ => false,
+        })
+    }
+
+    fn open(self: &Rc<Self>, envelope: Envelope, context: &mut Context) -> JsResult<()> {
+        let event = match envelope {
+            Envelope::Close => return self.tell(js_string!("close"), JsValue::null(), context),
+            Envelope::Report(report) => {
                 return report.downcast().map_or(Ok(()), |report| self.take(*report, context));
             }
-            Some(Envelope::Value(form)) => match messaging::deserialise(form, context) {
+            Envelope::Value(form) => match messaging::deserialise(form, context) {
                 Ok((value, _)) => [js_string!("message").into(), value],
                 Err(error) => [js_string!("messageerror").into(), error.into_opaque(context)?],
             },

@@ -15,7 +15,7 @@ use crate::process::InWorker;
 pub(super) struct Own {
     pub thread: u32,
     pub name: String,
-    parent: Arc<Queue>,
+    pub parent: Arc<Queue>,
     /// These two wait until a script asks for them.
     end: Cell<Option<End>>,
     unread: Cell<Serialised>,
@@ -33,16 +33,16 @@ impl Own {
         let own = Rc::new(Self { thread, name, parent, end, unread, given: OnceCell::new() });
         let parent = Arc::clone(&own.parent);
         context.insert_data(Rc::new(InWorker(Box::new(move |stream, bytes, context| {
-            parent.send(Report::Output(stream, bytes.into()).into(), Contact::Print, context);
+            parent.send(
+                Report::Output(stream, bytes.into()).into(),
+                Contact::Print(stream),
+                context,
+            );
         }))));
         context.insert_data(Rc::clone(&own));
         assignment.environment.install(context);
         family.install(assignment.requests, context);
         (own, assignment.program)
-    }
-
-    pub fn report(&self, report: Report, context: &Context) {
-        self.parent.send(report.into(), Contact::Report, context);
     }
 
     pub fn parent_port(&self, context: &mut Context) -> JsResult<JsValue> {
@@ -72,6 +72,6 @@ pub(crate) fn report_failure(thrown: &JsValue, context: &mut Context) {
         .and_then(|packed| messaging::serialise(&packed, &List::default(), context));
     // Scripts can spoil what packing needs, and the failure must still be told.
     if !State::of(context).interrupt.is_set() {
-        own.report(Report::Error(form.unwrap_or_default()), context);
+        own.parent.send(Report::Error(form.unwrap_or_default()).into(), Contact::Report, context);
     }
 }

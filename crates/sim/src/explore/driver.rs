@@ -15,6 +15,7 @@ use super::readings::Readings;
 use super::recorder::Recorder;
 use super::threads::Lag;
 use super::traffic::Traffic;
+use super::trail::Offer;
 use super::{Access, Choice, Deviation, Point, Schedule, ScheduleError, Trail, Unvaried};
 use crate::clock::Calendar;
 use crate::driver::VirtualDriver;
@@ -52,7 +53,7 @@ pub struct ScheduledDriver {
 impl ScheduledDriver {
     /// A driver that follows `schedule` from `date`, in milliseconds since the Unix epoch.
     pub fn new(schedule: Schedule, date: i64) -> Self {
-        Self {
+        let this = Self {
             clock: Rc::new(VirtualDriver::new(date)),
             readings: Readings::default(),
             is_drifting: Cell::new(false),
@@ -67,7 +68,12 @@ impl ScheduledDriver {
             listener: RefCell::default(),
             recorder: RefCell::default(),
             schedule,
+        };
+        // Any thread may be the first to ask, so this choice comes before all others.
+        if this.choose(Choice::Issue, 2, |_| None) > 0 {
+            this.calendar().issuer.give_others();
         }
+        this
     }
 
     /// The clock's date, for files to be stamped with.
@@ -96,6 +102,9 @@ impl ScheduledDriver {
     /// each timer and immediate touches.
     pub fn record(&self, horizon: Option<Time>, meter: fn() -> u64) {
         self.recorder.replace(Some(Recorder::new(self.schedule.jitter, horizon)));
+        if let Some(issue) = self.schedule.deviations[..self.met.get()].first() {
+            self.note(|recorder| recorder.choice(issue.point, 2, issue.option, None));
+        }
         self.meter.set(meter);
         self.metered.set(meter());
     }
@@ -131,6 +140,10 @@ impl ScheduledDriver {
         if let Event::Waiting { .. } = event {
             self.note(|recorder| recorder.traffic(self.clock.network.snapshot()));
         }
+        // Its work takes time only at the next chance, which may come in another callback.
+        if matches!(event, Event::Finished { .. }) && self.work() >= WORK_PER_MILLISECOND {
+            self.touch_anything();
+        }
         self.observe_threads(event);
         self.note(|recorder| recorder.event(event, now, delay_left));
     }
@@ -142,7 +155,19 @@ impl ScheduledDriver {
 
     /// Ends the recording.
     pub fn trail(&self) -> Option<Trail> {
-        Some(self.recorder.take()?.finish(self.peek()))
+        let mut trail = self.recorder.take()?.finish(self.peek());
+        // One more run shows whether what the system hands out matters.
+        match self.schedule.deviations.first() {
+            None if self.calendar().issuer.was_asked() => {
+                let point = Point { choice: Choice::Issue, index: 0 };
+                trail.offers.push(Offer { point, options: 1..2, site: None });
+            }
+            Some(first) if first.point.choice == Choice::Issue => {
+                (trail.offers, trail.visits) = Default::default();
+            }
+            _ => {}
+        }
+        Some(trail)
     }
 
     /// Checks, after a run, that it met every deviation of its schedule. One that is recorded need
@@ -220,17 +245,17 @@ impl ScheduledDriver {
         self.delay_left.set(left - self.pass_time(choice, left, subject));
     }
 
+    /// The work that has yet to have its chance to take time.
+    fn work(&self) -> u64 {
+        self.meter.get()().wrapping_sub(self.metered.get())
+    }
+
     /// Lets the work that was done since the last such chance take time.
     fn compute(&self) {
-        let millis = self.meter.get()().wrapping_sub(self.metered.get()) / WORK_PER_MILLISECOND;
-        self.metered.update(|count| count.wrapping_add(millis * WORK_PER_MILLISECOND));
-        let most = if self.recorder.borrow().as_ref().is_some_and(Recorder::is_timed)
-            && self.jitter() > 0
-        {
-            millis.try_into().unwrap_or(u32::MAX)
-        } else {
-            0
-        };
+        let is_timed = self.recorder.borrow().as_ref().is_some_and(Recorder::is_timed);
+        let work = if is_timed && self.jitter() > 0 { self.work() } else { 0 };
+        self.metered.set(self.meter.get()().wrapping_sub(work % WORK_PER_MILLISECOND));
+        let most = (work / WORK_PER_MILLISECOND).try_into().unwrap_or(u32::MAX);
         self.pass_time(Choice::Work, most, None);
     }
 

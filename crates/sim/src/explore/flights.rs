@@ -1,23 +1,33 @@
 //! Operations on the pool, which may take effect and end in any order.
 
-use std::path::PathBuf;
+use std::cell::RefMut;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use jsrun_loop::{Driver, Id, Job, Message, Notice, Ready, Time, Unfinished, Wake};
+use jsrun_loop::{Driver, Id, Job, Message, Notice, Ready, Time, Unfinished, Wake, finish};
 use jsrun_world::files::{FileSystem, Links};
 use jsrun_world::{Footprint, Races};
 
 use super::driver::WORK_PER_MILLISECOND;
-use super::{Choice, ScheduledDriver};
+use super::{Choice, ScheduledDriver, Unvaried};
 
 /// libuv's pool takes jobs in order, so only this many can be running.
 const WORKERS: usize = 4;
-/// So much of a file may take a millisecond.
-const BYTES_PER_MILLISECOND: u64 = 1 << 19;
+
+/// How long the bytes of a file may take.
+fn bulk(footprint: &Footprint) -> Duration {
+    Duration::from_secs_f64(footprint.bytes as f64 * 0.002 / f64::from(1 << 20))
+}
 
 fn conflict(one: &Footprint, other: &Footprint) -> bool {
     let related = |a: &PathBuf| other.paths.iter().any(|b| a.starts_with(b) || b.starts_with(a));
     let overlap = one.paths.is_empty() || other.paths.is_empty() || one.paths.iter().any(related);
     (one.writes || other.writes) && overlap
+}
+
+fn may_interleave(one: &Footprint, other: &Footprint) -> bool {
+    let lack_one_folder = one.missing.is_some() && one.missing == other.missing;
+    (one.has_steps || other.has_steps) && (lack_one_folder || conflict(one, other))
 }
 
 /// A job that the loop has not yet heard back from.
@@ -60,6 +70,22 @@ impl ScheduledDriver {
         }
     }
 
+    fn flight(&self, id: Id) -> Option<RefMut<'_, Flight>> {
+        RefMut::filter_map(self.flights.borrow_mut(), |all| all.iter_mut().rfind(|it| it.id == id))
+            .ok()
+    }
+
+    /// Lets an operation take up to `most` longer than usual, and tells its flight the rest.
+    fn prolong(&self, request: Id, most: Duration, describe: impl FnOnce(&mut Flight)) {
+        let most = if self.jitter() > 0 { most.as_millis() } else { 0 };
+        let options = u32::try_from(most + 1).unwrap_or(u32::MAX);
+        let longer = self.choose(Choice::Bulk, options, |_| Some(request));
+        if let Some(mut flight) = self.flight(request) {
+            flight.earliest_end = flight.earliest_end.after_millis(longer);
+            describe(&mut flight);
+        }
+    }
+
     /// The earliest time at which an operation can end.
     pub(super) fn first_landing(&self) -> Option<Time> {
         self.flights.borrow().iter().take(WORKERS).map(|flight| flight.earliest_end).min()
@@ -95,6 +121,18 @@ impl ScheduledDriver {
         Some(Ready { id, notice: Notice::Message(flight.result?) })
     }
 
+    /// Comes as an operation is asked for, which is `request` unless it blocks.
+    fn note_steps(&self, footprint: &Footprint, request: Option<Id>) {
+        let is_rival = |flight: &Flight| {
+            flight.job.is_some()
+                && Some(flight.id) != request
+                && may_interleave(&flight.footprint, footprint)
+        };
+        if self.flights.borrow().iter().any(is_rival) {
+            self.depends_on(Unvaried::Steps);
+        }
+    }
+
     fn let_rivals_in(&self, footprint: &Footprint) {
         loop {
             let flights = self.flights.borrow();
@@ -116,27 +154,59 @@ impl Races for ScheduledDriver {
     fn footprint(&self, paths: &[PathBuf], writes: bool, files: &dyn FileSystem) -> Footprint {
         let here = files.real_path(".".as_ref()).unwrap_or_default();
         let names = paths.iter().flat_map(|path| [Ok(here.join(path)), files.real_path(path)]);
+        let whole = here.join(paths.first().unwrap_or(&here));
+        let is_missing = |folder: &&Path| files.access(folder, 0).is_err();
+        let missing = whole.ancestors().skip(1).take_while(is_missing).last().map(Into::into);
         let bytes = paths
             .first()
             .and_then(|path| files.stat(path, Links::Follow).ok())
             .map_or(0, |it| it.size);
-        Footprint { paths: names.flatten().collect(), writes, bytes }
+        Footprint { paths: names.flatten().collect(), missing, writes, bytes, has_steps: false }
     }
 
     fn describe_job(&self, request: Id, footprint: Footprint) {
-        let most = if self.jitter() > 0 { footprint.bytes / BYTES_PER_MILLISECOND } else { 0 };
-        let options = u32::try_from(most + 1).unwrap_or(u32::MAX);
-        let longer = self.choose(Choice::Bulk, options, |_| Some(request));
-        if let Some(flight) = self.flights.borrow_mut().iter_mut().rfind(|it| it.id == request) {
+        self.note_steps(&footprint, Some(request));
+        self.prolong(request, bulk(&footprint), |flight| {
             flight.footprint = footprint;
-            flight.earliest_end =
-                flight.earliest_end.after_millis(longer) + self.clock.network.latency();
-        }
+            flight.earliest_end = flight.earliest_end + self.clock.network.latency();
+        });
+    }
+
+    fn describe_computation(&self, request: Id, cost: fn() -> Duration) {
+        let job = self.flight(request).and_then(|mut flight| flight.job.take());
+        let result = job.map(finish);
+        self.prolong(request, cost(), |flight| flight.result = result);
     }
 
     fn race_to(&self, footprint: &Footprint) {
-        let work = footprint.bytes.saturating_mul(WORK_PER_MILLISECOND) / BYTES_PER_MILLISECOND;
-        self.metered.update(|count| count.wrapping_sub(work));
+        self.note_steps(footprint, None);
+        self.may_take(bulk(footprint));
         self.let_rivals_in(footprint);
+    }
+
+    fn take_away(&self, is_descriptor: bool) {
+        let needs_it = |Flight { job, footprint, .. }: &Flight| {
+            job.is_some() && footprint.paths.is_empty() == is_descriptor
+        };
+        if self.flights.borrow().iter().any(needs_it) {
+            self.depends_on(Unvaried::Footing);
+        }
+    }
+
+    fn sees_exit_first(&self) -> bool {
+        self.choose(Choice::Drain, 2, |_| None) > 0
+    }
+
+    fn may_take(&self, time: Duration) {
+        let work = time.as_nanos() * u128::from(WORK_PER_MILLISECOND) / 1_000_000;
+        self.metered.update(|count| count.wrapping_sub(work as u64));
+    }
+
+    fn show_stamp(&self) {
+        self.depends_on(Unvaried::Stamps);
+    }
+
+    fn show_id(&self, id: i32) -> i32 {
+        self.clock.show_id(id)
     }
 }

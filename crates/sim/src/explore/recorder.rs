@@ -1,10 +1,11 @@
 //! Makes a run's [`Trail`] from its choices and the loop's events.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use jsrun_loop::{Event, Id, Kind, Phase, Priority, Time, Wake};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::causes::{Causes, Moment, Site};
 use super::shadow::Shadow;
@@ -211,6 +212,10 @@ impl Recorder {
     /// A script can compare a reading with anything, so every delay since the last one matters.
     pub fn read(&mut self, now: Time) {
         self.shadow.remember(("read", now));
+        // The first reading shows how long the run has taken so far.
+        for visit in self.trail.visits.iter_mut().take_while(|_| self.last_reading.is_none()) {
+            visit.state = FxBuildHasher.hash_one((visit.state, visit.time));
+        }
         if !self.is_spent() {
             let earlier = self.last_reading.map(|it| it.0).unwrap_or_default();
             self.effort += 4 + self.causes.contend([earlier, self.causes.now()].into_iter());
@@ -234,7 +239,12 @@ impl Recorder {
         if self.shadow.size() <= LARGEST_STATE && !self.is_spent() {
             let marks = [Some(threads), self.horizon, Some(now.millis())];
             let state = self.shadow.state(now, Wake::Never, marks) ^ self.network;
-            self.trail.visits.push(Visit { state, delay_left, offers: self.trail.offers.len() });
+            self.trail.visits.push(Visit {
+                state,
+                time: now,
+                delay_left,
+                offers: self.trail.offers.len(),
+            });
             self.effort += 16;
         }
     }
@@ -326,12 +336,17 @@ impl Recorder {
                         self.shadow.state(now, wake, marks) ^ self.network ^ self.threads,
                         self.trail.offers.len(),
                     );
-                    self.trail.visits.push(Visit { state, delay_left, offers });
+                    self.trail.visits.push(Visit { state, time: now, delay_left, offers });
                 }
             }
             Event::Drained => {
                 self.forget_passed();
                 self.contend(now);
+                // Had the last timer run in the first pass, a whole iteration would have followed.
+                if now.millis() <= self.reach() && (self.others > 0 || self.rivals(now).is_some()) {
+                    let whole_run = [Moment::default(), self.causes.now()];
+                    self.effort += self.causes.contend(whole_run.into_iter());
+                }
             }
             Event::CheckpointSkipped => {
                 self.leftovers = 2;

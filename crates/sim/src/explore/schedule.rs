@@ -34,7 +34,7 @@ pub enum Choice {
     Seed,
     /// Milliseconds that the computing since the last look at a clock took.
     Work,
-    /// Milliseconds that an operation on a large file takes beyond the usual.
+    /// Milliseconds that an operation on much data takes beyond the usual.
     Bulk,
     /// Whether the process had been running for a while when its script began.
     StartUp,
@@ -54,10 +54,14 @@ pub enum Choice {
     Thread,
     /// Which of a few lengths of time a worker takes to start.
     Launch,
+    /// Whether a worker's exit is seen before the messages that wait, and so delivers them.
+    Drain,
+    /// Whether the system hands out other process ids, ports and temporary names.
+    Issue,
 }
 
 impl Choice {
-    pub(super) const ALL: [Self; 23] = [
+    pub(super) const ALL: [Self; 25] = [
         Self::TimersPhase,
         Self::TimerStart,
         Self::Submit,
@@ -81,6 +85,8 @@ impl Choice {
         Self::Stall,
         Self::Thread,
         Self::Launch,
+        Self::Drain,
+        Self::Issue,
     ];
 
     /// Whether the options are amounts of time.
@@ -99,7 +105,7 @@ impl Choice {
 
     /// Whether the options are only samples of what could happen.
     pub fn is_sample(self) -> bool {
-        matches!(self, Self::Fraction | Self::Turn | Self::StartUp)
+        matches!(self, Self::Fraction | Self::Turn | Self::StartUp | Self::Issue)
     }
 
     /// Whether it is one of the faults of a network, of which a search allows only so many.
@@ -142,6 +148,8 @@ impl Choice {
             Self::Stall => 'z',
             Self::Thread => 'm',
             Self::Launch => 'l',
+            Self::Drain => 'v',
+            Self::Issue => 'i',
         };
         (letter, if self.is_time() { '+' } else { '=' })
     }

@@ -68,7 +68,9 @@ pub(super) struct Offer {
 }
 
 pub(super) struct Visit {
+    /// It has times only as distances from `time`.
     pub state: u64,
+    pub time: Time,
     pub delay_left: u32,
     /// How many of the offers came before it.
     pub offers: usize,

@@ -42,6 +42,11 @@ pub(super) struct Hosts {
 }
 
 impl Hosts {
+    /// Free ports start so far into their range.
+    pub fn new(offset: u16) -> Self {
+        Self { ports_tried: offset.into(), ..Self::default() }
+    }
+
     pub fn claim(&mut self, host: &str) {
         if self.find(host).is_none() {
             let address = Ipv4Addr::from_bits(OWN.to_bits() + 1 + self.names.len() as u32).into();

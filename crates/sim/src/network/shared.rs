@@ -79,7 +79,10 @@ impl SharedStack {
     /// Acts on the network as it is by now. With no latency, what is sent has arrived on return.
     pub(super) fn act<T>(&self, action: impl FnOnce(&mut Stack) -> T) -> T {
         let Common { clock, parts, .. } = &*self.common;
-        let parts = parts.get_or_init(Mutex::default);
+        let parts = parts.get_or_init(|| {
+            let (poll, sockets, load) = Default::default();
+            Mutex::new((Hosts::new(clock.issuer.offset()), poll, sockets, load))
+        });
         let (hosts, poll, sockets, load) =
             &mut *parts.lock().unwrap_or_else(PoisonError::into_inner);
         load.latency = self.latency();

@@ -63,7 +63,8 @@ struct Member {
     slices: u32,
     /// What it was last told of the others' next alarm.
     alarm: Wake,
-    has_printed: bool,
+    /// How it first sent or printed.
+    outlet: Option<Contact>,
     /// A fingerprint of its contacts, from which its state follows.
     history: u64,
     /// The same for the news that its last poll brought, and the polls since its last contact.
@@ -77,7 +78,7 @@ fn hash(value: impl Hash) -> u64 {
 impl Member {
     fn new(thread: u32, inbox: Arc<Inbox>, line: Option<Line>, pause: Pause) -> Self {
         let (alarm, history, poll) = (Wake::Never, thread.into(), (0, 0));
-        Self { thread, inbox, line, pause, slices: 0, alarm, has_printed: false, history, poll }
+        Self { thread, inbox, line, pause, slices: 0, alarm, outlet: None, history, poll }
     }
 
     fn holds_clock(&self) -> bool {
@@ -237,11 +238,12 @@ impl Roster {
         member.pause = pause;
         match pause {
             Pause::Meets(contact, _) => {
-                // Node sends a worker's output on by a way of its own, which messages can overtake.
-                if contact == Contact::Send && member.has_printed {
+                // Node gives a worker's messages and each of its streams a way of their own.
+                if matches!(contact, Contact::Send | Contact::Print(_))
+                    && *member.outlet.get_or_insert(contact) != contact
+                {
                     self.note(Unvaried::WorkerOutput);
                 }
-                member.has_printed |= contact == Contact::Print;
                 self.shares_memory.update(|shares| shares || contact == Contact::Share);
                 return index;
             }

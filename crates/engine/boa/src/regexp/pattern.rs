@@ -6,6 +6,9 @@ use jsrun_regress::{Halt, Match, Regex, Searcher, Start, Subject};
 use crate::string::{CodePoint, JsStrVariant};
 use crate::{Context, JsError, JsNativeError, JsResult, JsString, heap};
 
+/// About so many steps of a match take Node as long as a call.
+const STEPS_PER_CALL: u64 = 2;
+
 #[derive(Debug)]
 pub(crate) struct Pattern {
     pub(crate) flags: RegExpFlags,
@@ -67,7 +70,10 @@ impl Pattern {
             JsStrVariant::Latin1(bytes) => Subject::Latin1(bytes),
             JsStrVariant::Utf16(units) => Subject::Utf16(units),
         };
-        self.searcher.find(subject, start, context.vm.interrupt.flag()).map_err(|halt| match halt {
+        let mut steps = 0;
+        let found = self.searcher.find(subject, start, context.vm.interrupt.flag(), &mut steps);
+        crate::watch::count_work(steps / STEPS_PER_CALL);
+        found.map_err(|halt| match halt {
             Halt::Interrupted => JsError::interrupt(),
             Halt::TooDeep => JsError::stack_overflow(),
         })

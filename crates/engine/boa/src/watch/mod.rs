@@ -84,6 +84,12 @@ pub fn set_watcher(watcher: Option<Rc<dyn Watcher>>) {
     RESERVED.take();
 }
 
+/// Whether this thread has a watcher.
+#[must_use]
+pub fn is_watched() -> bool {
+    HAS_WATCHER.get()
+}
+
 /// Reports what the next so many instructions touch. Code that runs on touches [`anything`], and is
 /// back at full speed.
 pub fn follow(instructions: u32) {
