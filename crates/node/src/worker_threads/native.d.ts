@@ -9,9 +9,9 @@ export interface Settings {
   execArgv?: unknown[];
   /** The variables to copy, or nothing to share this thread's. */
   env?: object;
-  /** In bytes. */
   /** Whether the files that it leaves open are closed as it ends. */
   closesFiles: boolean;
+  /** In bytes. */
   heapLimit?: number;
   /** Copied for the worker's `given`. */
   given: object;
